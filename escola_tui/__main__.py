@@ -1,0 +1,3 @@
+from escola_tui.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Tools for whoever writes a course, and the simulated class."""

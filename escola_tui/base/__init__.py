@@ -1,0 +1,1 @@
+"""Paths, settings, errors and the message catalogue."""

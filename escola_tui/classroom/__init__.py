@@ -1,0 +1,1 @@
+"""The roster, the class folder and the reports."""

@@ -1,0 +1,91 @@
+"""`escola`: finds the command, and turns errors into a sentence and an exit status.
+
+A command is a module of this folder with `configure(parser, say)` and `run(options, say) -> int`. Only the one that
+was asked for is imported, so the app never waits for the teacher's or the author's libraries.
+"""
+
+import argparse
+import contextlib
+import importlib
+import io
+import os
+import sys
+
+from escola_tui import __version__
+from escola_tui.base import paths
+from escola_tui.base.errors import BadInput, EscolaError
+from escola_tui.base.model import closest
+from escola_tui.base.platform import system_locale
+from escola_tui.base.settings import load_settings
+from escola_tui.base.text import clean
+from escola_tui.base.words import LOCALES, Locale, Words
+
+COMMANDS = {
+    "status": "status",
+    "doctor": "doctor",
+    "teacher": "teacher",
+    "class": "classes",
+    "join": "join",
+    "export": "export",
+    "import": "import_",
+    "course": "course",
+    "schema": "schema",
+    "judge": "judge",
+    "grade": "grade",
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    _speak_utf8()
+    say = Words(system_locale())
+    try:
+        # `--lang` is taken out first: it may stand anywhere, and the help itself is written in that language.
+        early = argparse.ArgumentParser(prog="escola", add_help=False, allow_abbrev=False)
+        early.add_argument("--lang", choices=LOCALES, type=_locale)
+        chosen, rest = early.parse_known_args(arguments)
+        say = Words(chosen.lang or say.locale)
+        say = Words(chosen.lang or load_settings(paths.home()).language or say.locale)
+        return _run(rest, say)
+    except EscolaError as error:
+        print(clean(error.sentence(say)), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _run(arguments: list[str], say: Words) -> int:
+    name = arguments[0] if arguments and not arguments[0].startswith("-") else None
+    if name is not None and name not in COMMANDS:
+        meant = closest(name, COMMANDS)
+        key = "cli.unknown_command_meant" if meant else "cli.unknown_command"
+        raise BadInput(key, name=name, meant=meant, known=", ".join(COMMANDS))
+    command = importlib.import_module(f"escola_tui.cli.{COMMANDS[name] if name else 'study'}")
+    parser = argparse.ArgumentParser(
+        prog=f"escola {name}" if name else "escola",
+        description=say(f"cli.about_{name or 'study'}"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    if name is None:
+        listing = (f"  {command:<9}{say(f'cli.about_{command}')}" for command in COMMANDS)
+        parser.epilog = "\n".join([say("cli.commands"), *listing])
+        parser.add_argument("--version", action="version", version=f"escola {__version__}", help=say("cli.version"))
+    parser.add_argument("--lang", choices=LOCALES, help=say("cli.lang"))
+    command.configure(parser, say)
+    status: int = command.run(parser.parse_args(arguments[1:] if name else arguments), say)
+    return status
+
+
+def _locale(name: str) -> str:
+    known: dict[str, Locale] = {"pt": "pt-BR", "pt-br": "pt-BR", "pt_br": "pt-BR", "en": "en"}
+    return known.get(name.lower(), name)
+
+
+def _speak_utf8() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(io.UnsupportedOperation):
+                stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,0 +1,73 @@
+"""An exercise in one locale: all that the runner and the Judge need to know about it."""
+
+from typing import Literal, Self
+
+from pydantic import ConfigDict, Field, JsonValue, model_validator
+from pydantic_core import PydanticCustomError
+
+from escola_tui.base.model import Model
+
+Language = Literal["python", "javascript"]
+
+
+class Case(Model):
+    """One trial of the code: a call (`args`), an `expression`, or else a run of the whole program."""
+
+    args: list[JsonValue] | None = Field(default=None, description="Arguments for the exercise's `entry`.")
+    expression: str | None = Field(
+        default=None, description="Code run after the student's. Its last line is an expression, whose value counts."
+    )
+    expected: JsonValue = None
+    expected_code: str | None = Field(
+        default=None, description="The expected value as an expression, where TOML cannot write it: `None`, `(1, 2)`."
+    )
+    raises: str | None = Field(default=None, description="The name of the error that is expected instead of a value.")
+    argv: tuple[str, ...] = ()
+    stdin: str = ""
+    stdout: str | None = None
+    files: dict[str, str] = Field(default={}, description="Files in the folder before the run, by name.")
+    files_after: dict[str, str] = Field(default={}, description="What files must hold after the run.")
+
+    @property
+    def is_program(self) -> bool:
+        return self.args is None and self.expression is None
+
+    @property
+    def expects_value(self) -> bool:
+        return "expected" in self.model_fields_set or self.expected_code is not None
+
+    @model_validator(mode="after")
+    def _expects_something(self) -> Self:
+        if self.args is not None and self.expression is not None:
+            raise PydanticCustomError("course.case_two_calls", "args and expression exclude each other")
+        if self.is_program and self.expects_value:
+            raise PydanticCustomError("course.case_no_call", "an expected value needs args or an expression")
+        if not (self.expects_value or self.raises or self.stdout is not None or self.files_after):
+            raise PydanticCustomError("course.case_expects_nothing", "the case expects nothing")
+        for name in (*self.files, *self.files_after):
+            if not name.strip(".") or any(mark in name for mark in "/\\:\0"):
+                raise PydanticCustomError("course.case_file_name", "not a plain file name: {name}", {"name": name})
+        return self
+
+
+class KnownMistake(Model):
+    code: str
+    message: str
+    gap: str | None = None
+
+
+class Task(Model):
+    """Also the `exercise` of `escola judge --batch` and `escola grade --batch`, hence blind to unknown keys."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    id: str = ""
+    language: Language
+    prompt: str = ""
+    entry: str | None = None
+    starter: str = ""
+    solution: str = ""
+    cases: tuple[Case, ...] = Field(min_length=1)
+    must_use: tuple[str, ...] = ()
+    must_not_use: tuple[str, ...] = ()
+    mistakes: tuple[KnownMistake, ...] = ()

@@ -1,0 +1,1 @@
+"""The same school, line by line, for screen readers and scripts."""

@@ -1,0 +1,1 @@
+"""Runs code in a sandbox, compares results and explains errors."""

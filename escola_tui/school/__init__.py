@@ -1,0 +1,1 @@
+"""The pure rules. Nothing here does I/O or reads a clock."""

@@ -1,0 +1,134 @@
+"""The system tags: the only part of a reply that may move the state. Parsing grants nothing; see `guards`."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Tool = Literal["TESTAR", "EXECUTAR"]
+TOOLS: tuple[Tool, ...] = ("TESTAR", "EXECUTAR")
+
+
+@dataclass(frozen=True)
+class Concluded:
+    what: Literal["NIVELAMENTO_CONCLUIDO", "EXPLICACAO_CONCLUIDA", "LICAO_CONCLUIDA"]
+
+    def __str__(self) -> str:
+        return f"[ESTADO_ESCOLA: {self.what}=TRUE]"
+
+
+@dataclass(frozen=True)
+class Gap:
+    lesson: str
+
+    def __str__(self) -> str:
+        return f"[ESTADO_ESCOLA: LACUNA={self.lesson}]"
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+
+    def __str__(self) -> str:
+        return f"[ESTADO_ESCOLA: FERRAMENTA={self.name}]"
+
+
+Tag = Concluded | Gap | ToolCall
+
+PLACEMENT_DONE = Concluded("NIVELAMENTO_CONCLUIDO")
+EXPLANATION_DONE = Concluded("EXPLICACAO_CONCLUIDA")
+LESSON_DONE = Concluded("LICAO_CONCLUIDA")
+
+
+@dataclass(frozen=True)
+class Stray:
+    """Something that looks like a tag and does not count as one."""
+
+    text: str
+    reason: Literal["malformed", "misplaced", "in_code"]
+
+
+@dataclass(frozen=True)
+class Parsed:
+    prose: str
+    tags: tuple[Tag, ...] = ()
+    strays: tuple[Stray, ...] = ()
+
+
+_CONCLUSIONS = {str(tag): tag for tag in (PLACEMENT_DONE, EXPLANATION_DONE, LESSON_DONE)}
+_WITH_VALUE = re.compile(r"\[ESTADO_ESCOLA: (LACUNA|FERRAMENTA)=([A-Za-z0-9_-]{1,64})\]")
+_FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})(.*)")
+_INVISIBLE = re.compile(r"[\u00ad\u200b\u200c\u2060]|(?<=[ -~])\u200d")
+
+# Models misspell tags in many ways. The shapes below are wide, but leave `xs[estado]` and `estado = True` alone.
+_JOIN = r"(?:\\?_|-)"
+_HEAD = rf"(?:estado{_JOIN}{{0,2}}escola|(?-i:ESTADO\s{{1,3}}ESCOLA))"
+_NAME = rf"(?:nivelamento|explica[cç][aã]o|li[cç][aã]o)(?:{_JOIN}conclu\w{{0,8}}|(?-i: CONCLU\w{{0,8}}))"
+_REQUEST = rf"(?:{_NAME}(?: ?[=:] ?\w{{0,12}})?|(?-i:LACUNA|FERRAMENTA) ?= ?[\w-]{{1,64}})"
+_LOOKALIKE = re.compile(
+    rf"(?:\\?[\[［【]{{1,2}}\s{{0,3}}(?:{_HEAD}|estado escola ?:|estado{_JOIN}\w{{1,24}} ?:|{_REQUEST})"
+    r"(?:[^\[\]］】]{0,120}[\]］】]{1,2}|[^\[\]\n]{0,120}))"
+    rf"|(?:[<({{] ?)?\b{_HEAD}\b(?: ?[:=] ?[\w\\-]{{0,40}}(?: ?= ?[\w-]{{0,64}})?)?[\]>)}}]?"
+    rf"|\b(?-i:(?=[A-Z]{{2}})){_REQUEST}\]?"
+    r"|(?-i:\[ESTADO_?[A-Z]{0,6}|(?<![\w\])])\[E(?:S(?:T(?:AD?)?)?)?)[ \t]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HOLE = "\0"
+_EMPTIED = re.compile(rf"(?m)^[ \t>*_`-]*{_HOLE}[{_HOLE} \t*_`.]*(?:\n|\Z)|(\*\*|`){_HOLE}\1|{_HOLE}")
+
+
+def exact(line: str) -> Tag | None:
+    if match := _WITH_VALUE.fullmatch(line):
+        return Gap(match[2]) if match[1] == "LACUNA" else ToolCall(match[2])
+    return _CONCLUSIONS.get(line)
+
+
+def parse(reply: str) -> Parsed:
+    """Split a complete reply into the prose to show, the tags that close it, and what only looks like a tag."""
+    lines = reply.replace(_HOLE, "").rstrip().split("\n")
+    fenced = _fenced(lines)
+    tags: list[Tag] = []
+    while lines and not fenced[len(lines) - 1]:
+        last = lines[-1].rstrip()
+        # Four spaces or a tab would make the line a Markdown code block.
+        if tag := exact(re.sub(r"^ {1,3}", "", last)):
+            tags.append(tag)
+        elif last:
+            break
+        lines.pop()
+    prose, strays = _without_lookalikes("\n".join(lines))
+    return Parsed(prose, tuple(reversed(tags)), strays)
+
+
+def is_tool_call(text: str) -> bool:
+    """Exactly one allow-listed tool tag and nothing else."""
+    tag = exact(text.strip())
+    return isinstance(tag, ToolCall) and tag.name in TOOLS
+
+
+def _without_lookalikes(text: str) -> tuple[str, tuple[Stray, ...]]:
+    text = _INVISIBLE.sub("", text)
+    strays: list[Stray] = []
+    # Cutting one look-alike out can join the halves of another.
+    while matches := list(_LOOKALIKE.finditer(text)):
+        fenced, line, position = _fenced(text.split("\n")), 0, 0
+        for match in matches:
+            line, position = line + text.count("\n", position, match.start()), match.start()
+            if exact(match[0]) is None:
+                strays.append(Stray(match[0], "malformed"))
+            else:
+                strays.append(Stray(match[0], "in_code" if fenced[line] else "misplaced"))
+        text = _EMPTIED.sub("", _LOOKALIKE.sub(_HOLE, text))
+    return text.strip("\n").rstrip(), tuple(strays)
+
+
+def _fenced(lines: list[str]) -> list[bool]:
+    """For each line, whether it stands inside a code fence."""
+    inside, opening = [], ""
+    for line in lines:
+        inside.append(bool(opening))
+        if match := _FENCE.fullmatch(line):
+            if not opening and "`" not in match[2]:
+                opening = match[1]
+            elif opening and match[1].startswith(opening) and not match[2].strip():
+                opening = ""
+    return inside

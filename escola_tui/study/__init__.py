@@ -1,0 +1,1 @@
+"""One student's loop: input in, effects carried out, updates out."""

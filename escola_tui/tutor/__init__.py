@@ -1,0 +1,1 @@
+"""Prompts, personas, providers and the notes search."""
