@@ -1,0 +1,53 @@
+"""What the Judge is asked, and what it answers."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from escola_tui.base.words import Words, area
+from escola_tui.curriculum.files import ReplyLimits
+from escola_tui.curriculum.task import Language, Task
+from escola_tui.school.approved import Approved
+
+
+@dataclass(frozen=True)
+class Guarded:
+    """An unsolved exercise and the student's draft of it."""
+
+    task: Task
+    draft: str = ""
+
+
+@dataclass(frozen=True)
+class Situation:
+    language: Language
+    exercises: tuple[Guarded, ...]
+    history: tuple[str, ...] = ()
+    """Earlier replies that the student saw, oldest first."""
+    student_said: str = ""
+    """The student's latest message. Code in it is their own, like the draft."""
+    limits: ReplyLimits = field(default_factory=ReplyLimits)
+    complete: bool = True
+
+
+@dataclass(frozen=True)
+class Allowed:
+    reply: Approved
+    rule: str
+    evidence: str = ""
+
+
+@dataclass(frozen=True)
+class Blocked:
+    rule: str
+    evidence: str
+    exercise: str = ""
+    kind: Literal["structure", "solution", "failure"] = "solution"
+    """Tells the rewrite what to mend."""
+
+
+Verdict = Allowed | Blocked
+
+
+def rule_name(rule: str, say: Words) -> str:
+    """A short phrase for the teacher. A rule from a later Escola is shown by its id."""
+    return say(f"judge.rule_{rule}") if f"rule_{rule}" in area("judge") else rule
