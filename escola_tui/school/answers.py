@@ -1,0 +1,20 @@
+"""Whether a typed line is what a question's code prints."""
+
+import re
+import unicodedata
+
+_QUOTES = str.maketrans(dict.fromkeys('"`´‘’“”', "'") | {"−": "-"})
+# A word or a number stays whole, so `1 2` is not `12`; around any other sign, spaces don't count.
+_PIECES = re.compile(r"\w+|\S")
+
+
+def is_right(typed: str, answer: str) -> bool:
+    """Blind to spacing, line breaks, Unicode composition and quote style. Case counts, as it does to the computer."""
+    given, wanted = _pieces(typed), _pieces(answer)
+    # Beginners put text in quotes. Not so a number: telling `"5"` from `5` may be the point of the question.
+    quoted = given == ["'", *wanted, "'"] and any(character.isalpha() for character in answer)
+    return given == wanted or quoted
+
+
+def _pieces(text: str) -> list[str]:
+    return _PIECES.findall(unicodedata.normalize("NFC", text).translate(_QUOTES))
