@@ -1,0 +1,86 @@
+"""API keys. They live in the environment or the system's keyring, and are wiped from any text that may be kept."""
+
+import os
+import re
+
+from escola_tui.base.errors import BadInput
+from escola_tui.base.settings import ProviderName
+
+# In order of precedence, which for Gemini is the SDK's own.
+VARIABLES: dict[ProviderName, tuple[str, ...]] = {
+    "gemini": ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+    "openai": ("OPENAI_API_KEY",),
+    "none": (),
+}
+HIDDEN = "•••"
+
+_SERVICE = "escola"
+# Local servers take any word as a key. Hiding "test" or "ollama" everywhere would mangle a student's code.
+_SHORTEST_SECRET = 8
+_SHAPES = re.compile(r"AIza[\w-]{30,}|\bAQ\.[\w-]{30,}|\bsk-(?=[\w-]{0,60}\d)[\w-]{20,}", re.ASCII)
+_seen: set[str] = set()
+
+
+def key_variable(provider: ProviderName) -> str | None:
+    """The name of the environment variable that holds this provider's key, if one does."""
+    return next((name for name in VARIABLES[provider] if os.environ.get(name, "").strip()), None)
+
+
+def find_key(provider: ProviderName) -> str | None:
+    """The environment wins over the keyring. The keyring can block, so call this off the UI thread."""
+    if name := key_variable(provider):
+        return os.environ[name].strip()
+    if provider == "none":
+        return None
+    import keyring
+
+    try:
+        key = keyring.get_password(_SERVICE, provider)
+    except Exception:  # Back ends raise errors of their own (D-Bus, Win32). A missing keyring holds no key.
+        return None
+    if key:
+        _seen.add(key)
+    return key or None
+
+
+def is_well_formed(key: str) -> bool:
+    """A key travels in an HTTP header, so a curly quote or a space that was copied with it can never work."""
+    return re.fullmatch(r"[!#-&(-~]+", key) is not None
+
+
+def save_key(provider: ProviderName, key: str) -> None:
+    import keyring
+
+    key = key.strip()
+    _seen.add(key)
+    fault = "tutor.key_malformed"
+    if is_well_formed(key):
+        try:
+            return keyring.set_password(_SERVICE, provider, key)
+        except Exception:
+            fault = "tutor.no_keyring"
+    del key  # A crash screen prints the variables of every frame.
+    raise BadInput(fault, variable="".join(VARIABLES[provider][-1:]))
+
+
+def forget_key(provider: ProviderName) -> None:
+    import keyring
+
+    try:
+        if keyring.get_password(_SERVICE, provider) is None:
+            return
+    except Exception:
+        return
+    try:
+        keyring.delete_password(_SERVICE, provider)
+    except Exception:
+        raise BadInput("tutor.key_not_forgotten") from None
+
+
+def redact(text: str) -> str:
+    """Hide the keys of the environment, those already read from the keyring, and anything shaped like a key."""
+    found = {os.environ.get(name, "") for names in VARIABLES.values() for name in names} | _seen
+    for secret in sorted((key.strip().strip("\"'“”‘’") for key in found), key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, HIDDEN)
+    return _SHAPES.sub(HIDDEN, text)

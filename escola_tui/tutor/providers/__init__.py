@@ -1,0 +1,1 @@
+"""One module for each model service. Nothing else imports an SDK."""

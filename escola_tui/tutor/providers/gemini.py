@@ -1,0 +1,96 @@
+"""Gemini, through the Interactions API."""
+
+from collections.abc import AsyncGenerator, Sequence
+
+from google import genai
+from google.genai import interactions as api
+from google.genai import types
+
+from escola_tui.base.settings import Connection
+from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
+from escola_tui.tutor.order import Turn
+from escola_tui.tutor.providers.http import http_client, hush
+from escola_tui.tutor.providers.protocol import MAX_OUTPUT_TOKENS, End, Piece, Prompt
+
+
+class Gemini:
+    def __init__(self, connection: Connection, key: str) -> None:
+        hush("google_genai", "google.genai")
+        self._connection = connection
+        self._http = http_client(connection)
+        # Kept in an attribute, since a client that is collected closes its connections.
+        self._client = genai.Client(
+            api_key=key,
+            vertexai=False,
+            http_options=types.HttpOptions(
+                base_url=connection.base_url or None,
+                httpx_async_client=self._http,
+                # The SDK would retry even a daily quota, and obey any Retry-After.
+                retry_options=types.HttpRetryOptions(attempts=1),
+            ),
+        )
+        # The first use of this attribute imports half of the SDK.
+        self._interactions = self._client.aio.interactions
+
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece | End, None]:
+        events = await self._interactions.create(
+            model=self._connection.model,
+            input=[_step(turn) for turn in prompt.turns],
+            system_instruction=prompt.system,
+            generation_config={"thinking_level": "low", "max_output_tokens": MAX_OUTPUT_TOKENS},
+            stream=True,
+            store=False,
+            automatic_continuation=False,
+        )
+        try:
+            async for event in events:
+                yield self._read(event)
+        finally:
+            await events.close()
+
+    async def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        answer = await self._client.aio.models.embed_content(
+            model=self._connection.embedding_model,
+            # Some models fold a list of bare strings into one vector.
+            contents=[types.Content(parts=[types.Part(text=text)]) for text in texts],
+        )
+        return [embedding.values or [] for embedding in answer.embeddings or ()]
+
+    def fault(self, error: Exception) -> TutorFault:
+        # Interactions raises private classes, which are no `errors.APIError`.
+        status = getattr(error, "status_code", None)
+        if isinstance(status, int):
+            headers = getattr(getattr(error, "response", None), "headers", None)
+            return refusal(self._connection, status, getattr(error, "body", ""), headers)
+        if isinstance(error, genai.errors.APIError):
+            return refusal(self._connection, error.code, error.details)
+        return breakdown(self._connection, error)
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    def _read(self, event: object) -> Piece | End:
+        match event:
+            case api.StepDelta(delta=api.TextDelta(text=text)):
+                return Piece(text)
+            case api.StepDelta(delta=api.ThoughtSummaryDelta()):
+                return Piece(thought=True)
+            case api.StepStart(step=api.ModelOutputStep(content=[*parts])):
+                return Piece("".join(part.text for part in parts if isinstance(part, api.TextContent)))
+            case api.InteractionCompletedEvent(interaction=interaction) if interaction.status != "failed":
+                usage = interaction.usage
+                return End(interaction.status == "completed", usage.total_tokens if usage else None)
+            case api.InteractionCompletedEvent():
+                raise TutorFault(Cause.BUSY, self._connection)
+            case api.ErrorEvent(error=error):
+                raise refusal(self._connection, None, error.model_dump() if error else "")
+            case str():
+                # An event that could not be parsed. It may have held a part of the reply.
+                raise TutorFault(Cause.GARBLED, self._connection)
+        return Piece()
+
+
+def _step(turn: Turn) -> api.StepParam:
+    if turn.role == "student":
+        return {"type": "user_input", "content": [{"type": "text", "text": turn.text}]}
+    return {"type": "model_output", "content": [{"type": "text", "text": turn.text}]}

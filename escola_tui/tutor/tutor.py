@@ -1,0 +1,86 @@
+"""The tutor with a model behind it: an order goes in, a raw reply comes out, for the Judge."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from escola_tui.base.settings import Connection
+from escola_tui.tutor.delivery import Delivery, Patience, Progress
+from escola_tui.tutor.faults import Cause, TutorFault
+from escola_tui.tutor.line import Line
+from escola_tui.tutor.notes import Notes
+from escola_tui.tutor.order import Order, Turn
+from escola_tui.tutor.prompt import build_prompt
+from escola_tui.tutor.providers.protocol import Prompt
+from escola_tui.tutor.vectors import Embedder
+
+__all__ = ["ModelTutor", "Progress", "Reply", "embedder_for", "try_connection"]
+
+# Characters that a reply may spend in a `<think>` block, on top of the course's limit.
+ROOM_TO_THINK = 16_000
+PATIENCE = Patience()
+_GREETING = Prompt("Answer with one word.", (Turn("student", "Say OK."),))
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    complete: bool
+    tokens: int
+    source: str | None  # the id of the lesson whose notes it drew on
+
+
+class ModelTutor:
+    def __init__(self, connection: Connection, notes: Notes, patience: Patience = PATIENCE) -> None:
+        self._line = Line(connection)
+        self._notes = notes
+        self._patience = patience
+
+    async def reply(self, order: Order, on_progress: Callable[[Progress], None]) -> Reply:
+        """Raises only `TutorFault`."""
+        delivery = Delivery(self._line, on_progress, self._patience)
+        # During the placement the notes would give away what is being asked.
+        reached = () if order.phase == "placement" else (*order.known, *filter(None, [order.lesson]))
+        passages = await self._notes.search(order.message, reached)
+        most = order.course.file.limits.reply_characters + ROOM_TO_THINK
+        got = await delivery.fetch(build_prompt(order, passages), most)
+        return Reply(got.text, got.complete, got.tokens, passages[0].lesson if passages else None)
+
+    async def warm_up(self) -> None:
+        """Imports the SDK. A fault waits for the first reply, where there is a student to tell."""
+        with contextlib.suppress(TutorFault):
+            await self._line.open()
+
+    async def aclose(self) -> None:
+        await self._line.aclose()
+        await self._notes.aclose()
+
+
+async def try_connection(connection: Connection) -> None:
+    """One tiny request, with nothing of a student's in it, and one more for the embedding model. No retry."""
+    if connection.provider == "none":
+        return
+    async with contextlib.aclosing(Line(connection)) as line:
+        try:
+            await Delivery(line, lambda _: None, Patience(pauses=())).fetch(_GREETING, most_characters=20)
+        except TutorFault as fault:
+            if fault.cause is not Cause.ONLY_THOUGHT:  # It did answer, and was stopped while it thought.
+                raise
+    if connection.embedding_model:
+        await _try_embedding(connection.model_copy(update={"model": connection.embedding_model}))
+
+
+async def _try_embedding(connection: Connection) -> None:
+    async with contextlib.aclosing(Line(connection)) as line:
+        try:
+            async with asyncio.timeout(connection.timeout):
+                vectors = await line.embed(["OK"])
+        except TimeoutError:
+            raise TutorFault(Cause.SILENT, connection) from None
+    if not any(vectors):
+        raise TutorFault(Cause.GARBLED, connection)
+
+
+def embedder_for(connection: Connection) -> Embedder | None:
+    return Line(connection) if connection.provider != "none" and connection.embedding_model else None
