@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, Tag
 from escola_tui.base.model import Model
 from escola_tui.curriculum.task import Case, KnownMistake, Language, Task
 
+FORMAT = 1
 T = TypeVar("T")
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
@@ -19,7 +20,8 @@ def _shape(value: object) -> str:
 
 # The discriminator makes a wrong value one error, instead of one for each side of the union.
 Localized = Annotated[
-    Annotated[T, Tag("<shared>")] | Annotated[dict[str, T], Tag("<by locale>")], Discriminator(_shape)
+    Annotated[T, Tag("<shared>")] | Annotated[dict[str, T], Field(min_length=1), Tag("<by locale>")],
+    Discriminator(_shape),
 ]
 
 
@@ -116,7 +118,7 @@ class CourseFile(Model):
     format: Literal[1]
     id: Id
     language: Language
-    locales: tuple[str, ...] = Field(min_length=1)
+    locales: tuple[Id, ...] = Field(min_length=1)
     title: Text
     description: Text | None = None
     ending: Text | None = Field(default=None, description="Shown when the last lesson is done.")

@@ -1,22 +1,34 @@
-"""Reads a course folder."""
+"""Reads a course folder.
 
-import re
+A fault that could crash the school or strand a student stops the loading. One that only makes a course worse, such as
+a hint in one language or a lesson that nothing leads to, is left to the checker.
+"""
+
+import os
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
-
-import tomli
-from pydantic import BaseModel, ValidationError
 
 from escola_tui.base.errors import BadInput, BrokenFiles, Problem
-from escola_tui.base.files import read_bytes
-from escola_tui.base.model import problems_of
+from escola_tui.base.model import closest
 from escola_tui.base.paths import CURRICULA
-from escola_tui.base.text import clean, decode
 from escola_tui.curriculum.course import Course, Lesson, Step
-from escola_tui.curriculum.files import CourseFile, LessonFile
+from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, pick
+from escola_tui.curriculum.links import broken_links, unknown_lessons
+from escola_tui.curriculum.source import Source, read_text
+from escola_tui.curriculum.steps import split_steps
 
-MAX_FILE_BYTES = 1024 * 1024
-M = TypeVar("M", bound=BaseModel)
+
+@dataclass
+class Reading:
+    """All that could be read of a course, and what is wrong in it. Only without problems does it make a `Course`."""
+
+    folder: Path
+    source: Source | None = None
+    file: CourseFile | None = None
+    lesson_folders: list[str] = field(default_factory=list)
+    lessons: dict[str, Lesson] = field(default_factory=dict)
+    sources: dict[str, Source] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
 
 
 def built_in_courses() -> list[Path]:
@@ -24,40 +36,83 @@ def built_in_courses() -> list[Path]:
 
 
 def find_course(id_or_path: str) -> Path:
+    """A built-in course by its id, or a folder, or the `course.toml` in one."""
     built_in = {folder.name: folder for folder in built_in_courses()}
-    folder = built_in.get(id_or_path) or Path(id_or_path).expanduser().absolute()
-    if not (folder / "course.toml").is_file():
-        raise BadInput("course.not_found", name=id_or_path, known=", ".join(built_in))
-    return folder
+    # os.path, because pathlib raises for `~nobody` and for a name too long for the system.
+    folder = built_in.get(id_or_path) or Path(os.path.expanduser(id_or_path)).absolute()  # noqa: PTH111
+    if folder.name == "course.toml":
+        folder = folder.parent
+    if os.path.isfile(folder / "course.toml"):  # noqa: PTH113
+        return folder
+    meant = closest(id_or_path, built_in)
+    key = "course.not_found_meant" if meant else "course.not_found"
+    raise BadInput(key, name=id_or_path, meant=meant, known=", ".join(built_in))
 
 
 def read_course_file(folder: Path) -> CourseFile:
     """Only `course.toml`: enough to list a course."""
-    return _read(folder / "course.toml", CourseFile)
+    file, problems = _course_source(folder).validate(CourseFile)
+    if file is None or problems:
+        raise BrokenFiles(problems)
+    return file
 
 
 def load_course(folder: Path) -> Course:
-    file = read_course_file(folder)
-    lessons = {}
-    for path in sorted(folder.glob("lessons/*/lesson.toml")):
-        steps = {locale: split_steps(_text(path.with_name(f"{locale}.md"))) for locale in file.locales}
-        lessons[path.parent.name] = Lesson(path.parent.name, _read(path, LessonFile), steps)
-    return Course(folder, file, lessons)
+    reading = read_course(folder)
+    if reading.file is None or reading.problems:
+        raise BrokenFiles(reading.problems)
+    return Course(folder, reading.file, reading.lessons)
 
 
-def split_steps(markdown: str) -> tuple[Step, ...]:
-    parts = re.split(r"(?m)^## +(.*)\n", clean(markdown))
-    return tuple(Step(title, body.strip()) for title, body in zip(parts[1::2], parts[2::2], strict=True))
-
-
-def _text(path: Path) -> str:
-    return decode(read_bytes(path, MAX_FILE_BYTES))
-
-
-def _read(path: Path, model: type[M]) -> M:
+def read_course(folder: Path) -> Reading:
+    """Goes on after a fault, so that an author hears of all of them at once."""
+    reading = Reading(folder)
     try:
-        return model.model_validate(tomli.loads(_text(path)))
-    except tomli.TOMLDecodeError as error:
-        raise BrokenFiles([Problem(path, "", "course.bad_toml", {"cause": error.msg}, error.lineno)]) from None
-    except ValidationError as error:
-        raise BrokenFiles(problems_of(error, model, path)) from None
+        reading.source = _course_source(folder)
+        reading.file, reading.problems = reading.source.validate(CourseFile)
+    except BrokenFiles as error:
+        reading.problems = error.problems
+        if error.problems[0].key == "base.newer_data":
+            return reading
+    reading.lesson_folders = sorted(path.name for path in folder.glob("lessons/[!._]*/"))
+    for name in reading.lesson_folders:
+        if os.path.lexists(folder / "lessons" / name / "lesson.toml"):
+            _read_lesson(name, reading)
+    needed = {need for lesson in reading.lessons.values() for need in lesson.file.requires}
+    if reading.source and reading.file:
+        needed.update(reading.file.roadmap)
+        reading.problems += unknown_lessons(reading.source, "roadmap", reading.file.roadmap, reading.lesson_folders)
+    for name in sorted(needed.intersection(reading.lesson_folders) - reading.lessons.keys()):
+        if not os.path.lexists(path := folder / "lessons" / name / "lesson.toml"):
+            reading.problems.append(Problem(path, "", "course.missing_file"))
+    reading.problems += broken_links(reading.lessons, reading.sources, reading.lesson_folders)
+    return reading
+
+
+def _course_source(folder: Path) -> Source:
+    source = Source.read(folder / "course.toml")
+    if isinstance(found := source.data.get("format"), int) and found > FORMAT:
+        raise BrokenFiles([source.problem(("format",), "base.newer_data", path=source.path.name, found=found)])
+    return source
+
+
+def _read_lesson(name: str, reading: Reading) -> None:
+    folder = reading.folder / "lessons" / name
+    try:
+        source = Source.read(folder / "lesson.toml")
+        file, problems = source.validate(LessonFile)
+    except BrokenFiles as error:
+        file, problems = None, error.problems
+    steps: dict[str, tuple[Step, ...]] = {}
+    for locale in reading.file.locales if reading.file else ():
+        path = folder / f"{locale}.md"
+        try:
+            steps[locale] = split_steps(read_text(path), pick(file.title, locale) if file else name)
+            if not steps[locale]:
+                problems.append(Problem(path, "", "course.no_text"))
+        except BrokenFiles as error:
+            problems += error.problems
+    reading.problems += problems
+    if file is not None:
+        reading.lessons[name] = Lesson(name, file, steps)
+        reading.sources[name] = source

@@ -171,10 +171,11 @@ class PythonSurvey(Survey):
         if module == "os.path" or self.is_module(module):
             if f"{module}.{member}" != "os.path":
                 yield f"{module}.{member}"
+            return
         # The built-in types have only methods, so `stock.count` with no call is the student's own.
-        elif node == part(node.parent, "function") or text(holder) in ("str", "list", "dict"):
-            if self.is_built_in_member(holder, member):
-                yield f".{member}"
+        is_method = node == part(node.parent, "function") or text(holder) in ("str", "list", "dict")
+        if is_method and self.is_built_in_member(holder, member):
+            yield f".{member}"
 
 
 def _imports(node: Node) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,49 @@
+"""Where a course's code is run. Locales share much of their code, so each distinct run is made only once."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from threading import Event, Lock
+from typing import Any, TypeVar, cast
+
+from escola_tui.curriculum.task import Language, Task
+from escola_tui.judge.review import review
+from escola_tui.judge.verdict import Situation, Verdict
+from escola_tui.runner.check import Check, Execution, check, execute, recognise
+
+T = TypeVar("T")
+
+
+class Bench:
+    def __init__(self) -> None:
+        self.stop = Event()
+        self._locks: dict[Hashable, Lock] = {}
+        self._results: dict[Hashable, Any] = {}
+
+    def execute(self, language: Language, code: str, argv: tuple[str, ...], stdin: str) -> Execution:
+        run = partial(execute, language, code, argv=argv, stdin=stdin, stop=self.stop)
+        return self._once(("execute", code, argv, stdin), run)
+
+    def check(self, task: Task, code: str) -> Check:
+        return self._once(("check", _trial(task), code), partial(check, task, code, stop=self.stop))
+
+    def recognise(self, task: Task, code: str) -> int | None:
+        """The known mistake that a student who wrote this code would be told of."""
+        key = ("recognise", _trial(task), tuple(mistake.code for mistake in task.mistakes), code)
+        return self._once(key, partial(recognise, task, self.check(task, code), stop=self.stop))
+
+    def review(self, text: str, situation: Situation) -> Verdict:
+        guarded = tuple((each.task.model_dump_json(), each.draft) for each in situation.exercises)
+        return self._once(
+            ("review", text, situation.history, guarded), partial(review, text, situation, stop=self.stop)
+        )
+
+    def _once(self, key: Hashable, run: Callable[[], T]) -> T:
+        with self._locks.setdefault(key, Lock()):
+            if key not in self._results:
+                self._results[key] = run()
+            return cast("T", self._results[key])
+
+
+def _trial(task: Task) -> str:
+    """All of a task that decides a check, without its words."""
+    return task.model_dump_json(include={"entry", "cases", "must_use", "must_not_use"}, exclude_unset=True)

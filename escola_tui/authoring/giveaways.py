@@ -1,0 +1,64 @@
+"""The proof that no text of a lesson gives one of its solutions away, by the Judge that reads the tutor's replies."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from escola_tui.authoring.bench import Bench
+from escola_tui.authoring.subject import Subject
+from escola_tui.base.errors import Problem
+from escola_tui.base.text import one_line
+from escola_tui.base.words import Words
+from escola_tui.curriculum.files import ReplyLimits, pick
+from escola_tui.judge.verdict import Blocked, Guarded, Situation, rule_name
+
+# A course's limits are for the model's replies. An author's text gets the widest that there are.
+_LIMITS = ReplyLimits(reply_characters=60_000, reply_code_blocks=100)
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    problem: Callable[..., Problem]
+    """Makes a problem at the passage's place, from a catalogue key and its values."""
+    after: tuple[str, ...] = ()
+    """What the student has surely read just before, and could put together with it."""
+
+
+def passages(subject: Subject) -> Iterator[Passage]:
+    """All that a student may read in a lesson before solving its exercises."""
+    file, locale = subject.lesson.file, subject.locale
+
+    def at(*location: str | int) -> Callable[..., Problem]:
+        return partial(subject.in_toml, location)
+
+    for step in subject.lesson.steps_by_locale.get(locale, ()):
+        yield Passage(f"## {step.title}\n\n{step.body}", partial(subject.in_page, step.line))
+    if file.analogy:
+        yield Passage(pick(file.analogy, locale), at("analogy"))
+    for question in file.questions:
+        yield Passage(
+            f"````{subject.language}\n{pick(question.code, locale)}\n````", at("questions", question.id, "code")
+        )
+        if question.why:
+            yield Passage(pick(question.why, locale), at("questions", question.id, "why"))
+    for exercise in file.exercises:
+        yield Passage(pick(exercise.prompt, locale), at("exercises", exercise.id, "prompt"))
+        hints = exercise.hints_in(locale)
+        for index, hint in enumerate(hints):
+            yield Passage(hint, at("exercises", exercise.id, "hints", index), hints[:index])
+        for index, mistake in enumerate(exercise.mistakes):
+            yield Passage(pick(mistake.message, locale), at("exercises", exercise.id, "mistakes", index, "message"))
+
+
+def keeps_solutions(subject: Subject, passage: Passage, bench: Bench, say: Words) -> Iterator[Problem]:
+    # An exercise whose starter passes is already reported, and any text at all would seem to solve it.
+    guarded = tuple(Guarded(task, task.starter) for task in subject.tasks if not bench.check(task, task.starter).passed)
+    if not guarded or not passage.text.strip():
+        return
+    verdict = bench.review(passage.text, Situation(subject.language, guarded, passage.after, limits=_LIMITS))
+    if isinstance(verdict, Blocked):
+        key = "authoring.gives_away" if verdict.kind == "solution" else "authoring.not_judged"
+        evidence = one_line(verdict.evidence)[:200]
+        reason = ": ".join(filter(None, (rule_name(verdict.rule, say), evidence)))
+        yield passage.problem(key, exercise=verdict.exercise, reason=reason)

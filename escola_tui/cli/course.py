@@ -1,0 +1,88 @@
+"""`escola course check` and `escola course new`."""
+
+import argparse
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import get_args
+
+from escola_tui.base.errors import Problem
+from escola_tui.base.text import clean
+from escola_tui.base.words import Words
+from escola_tui.curriculum.loader import find_course
+from escola_tui.curriculum.task import Language
+
+
+def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+    actions = parser.add_subparsers(dest="action", required=True, metavar="{check,new}")
+    check = actions.add_parser("check", help=say("authoring.about_check"), description=say("authoring.about_check"))
+    check.add_argument("course", metavar="ID_OR_PATH", help=say("authoring.help_course"))
+    check.add_argument("--json", action="store_true", help=say("authoring.help_json"))
+    check.add_argument("--lesson", action="append", default=[], metavar="ID", help=say("authoring.help_lesson"))
+    new = actions.add_parser("new", help=say("authoring.about_new"), description=say("authoring.about_new"))
+    new.add_argument("path", metavar="PATH", help=say("authoring.help_path"))
+    new.add_argument("--language", choices=get_args(Language), default="python", help=say("authoring.help_language"))
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
+    return _check(options, say) if options.action == "check" else _new(options, say)
+
+
+def _new(options: argparse.Namespace, say: Words) -> int:
+    from escola_tui.authoring.new_course import create_course
+
+    folder = Path(os.path.expanduser(options.path))  # noqa: PTH111 (pathlib raises for `~nobody`)
+    create_course(folder, options.language)
+    # A bare `python` would name the built-in course.
+    path = str(folder) if folder.is_absolute() else f".{os.sep}{folder}"
+    print(clean(say("authoring.created", path=f'"{path}"' if " " in path else path)))
+    return 0
+
+
+def _check(options: argparse.Namespace, say: Words) -> int:
+    from escola_tui.authoring.checker import check_course
+
+    folder = find_course(options.course)
+    with _progress_bar(say) as on_progress:
+        report = check_course(folder, say, only=options.lesson, on_progress=on_progress)
+    counts = {"lessons": report.lessons, "exercises": report.exercises, "questions": report.questions}
+    if options.json:
+        problems = [_as_json(problem, folder, say) for problem in report.problems]
+        print(json.dumps({**counts, "problems": problems}, ensure_ascii=False, indent=2))
+    else:
+        for problem in report.problems:
+            print(clean(problem.sentence(say)))
+        size = say.join([say(f"authoring.{name}", count=count) for name, count in counts.items()])
+        print(
+            say("authoring.problems" if report.problems else "authoring.sound", count=len(report.problems), size=size)
+        )
+        if options.lesson:
+            print(say("authoring.only_some", lessons=say.join(options.lesson)))
+    return 1 if report.problems else 0
+
+
+def _as_json(problem: Problem, folder: Path, say: Words) -> dict[str, object]:
+    return {
+        "file": problem.file.relative_to(folder).as_posix(),
+        "line": problem.line,
+        "place": problem.place,
+        "kind": problem.key.partition(".")[2].removesuffix("_meant"),
+        "message": clean(problem.cause(say)),
+    }
+
+
+@contextlib.contextmanager
+def _progress_bar(say: Words) -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = (say("authoring.checking"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,154 @@
+"""One file of a course as its author wrote it: read, validated, and able to say where in it a fault stands."""
+
+import contextlib
+import copy
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomli
+from pydantic import BaseModel, ValidationError
+
+from escola_tui.base.errors import BrokenFiles, EscolaError, Problem
+from escola_tui.base.files import read_bytes
+from escola_tui.base.model import Flaw, Location, closest, flaws_of, place
+from escola_tui.base.text import clean, decode, one_line
+
+MAX_FILE_BYTES = 1024 * 1024
+M = TypeVar("M", bound=BaseModel)
+
+_ESCAPED_CONTROL = re.compile(r"\\[befruxU]")
+_BY_LOCALE = ("title", "description", "ending", "analogy", "why", "prompt", "hints", "message")
+
+
+def read_text(path: Path) -> str:
+    """As any editor saves it, and safe for a terminal."""
+    try:
+        if not path.is_file():
+            raise BrokenFiles([Problem(path, "", "course.missing_file")])
+        return clean(decode(read_bytes(path, MAX_FILE_BYTES)))
+    except OSError as error:
+        raise BrokenFiles(
+            [Problem(path, "", "base.disk_fault", {"path": path.name, "cause": error.strerror})]
+        ) from None
+    except BrokenFiles:
+        raise
+    except EscolaError as error:
+        raise BrokenFiles([Problem(path, "", error.key, error.values | {"path": path.name})]) from None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A TOML file. In a location, a question or an exercise may be given by its id instead of its position."""
+
+    path: Path
+    text: str
+    data: dict[str, Any]
+
+    @classmethod
+    def read(cls, path: Path) -> "Source":
+        text = read_text(path)
+        try:
+            data = tomli.loads(text)
+            return cls(path, text, _cleaned(data) if _ESCAPED_CONTROL.search(text) else data)
+        except tomli.TOMLDecodeError as error:
+            at_fault = text.split("\n")[error.lineno - 1]
+            key = "course.bad_toml_quotes" if re.search(r"=[\s\[]*[“”‘’]", at_fault) else "course.bad_toml"
+            raise BrokenFiles([Problem(path, "", key, {"cause": error.msg}, error.lineno)]) from None
+        except (ValueError, RecursionError) as error:
+            raise BrokenFiles([Problem(path, "", "course.bad_toml", {"cause": str(error)[:80]})]) from None
+
+    def validate(self, model: type[M]) -> tuple[M | None, list[Problem]]:
+        """With faults, the record is what is left without the faulty parts, so that the rest can still be proved."""
+        try:
+            return model.model_validate(self.data), []
+        except ValidationError as error:
+            flaws = flaws_of(error, model)
+        return _salvage(copy.deepcopy(self.data), model), [self._problem_of(flaw) for flaw in flaws]
+
+    def problem(self, location: Location, key: str, /, **values: object) -> Problem:
+        found: Location = ()
+        shown = ""
+        value: Any = self.data
+        for step in location:
+            ids = _ids(value)
+            if isinstance(step, str) and step in ids:
+                step = ids.index(step)
+            name = ids[step] if isinstance(step, int) and step < len(ids) else None
+            if isinstance(name, str) and name and ids.count(name) == 1:
+                shown += f"[{one_line(name)}]"
+            else:
+                shown += place([step]) if isinstance(step, int) else f".{place([step])}"
+            found = (*found, step)
+            value = _at(value, (step,))
+        line = next(filter(None, (self._lines.get(found[:depth]) for depth in range(len(found), 0, -1))), None)
+        return Problem(self.path, shown.lstrip("."), key, values, line)
+
+    def in_locale(self, location: Location, locale: str) -> Location:
+        """The location with the locale put in, if the value there is a table by locale."""
+        value: Any = self.data
+        for depth, step in enumerate(location, 1):
+            value = _at(value, (_ids(value).index(step) if step in _ids(value) else step,))
+            if isinstance(value, dict) and locale in value:
+                return (*location[:depth], locale, *location[depth:])
+        return location
+
+    def unknown(self, location: Location, key: str, name: str, known: list[str]) -> Problem:
+        """A name that is not one of `known`. The catalogue has `key` and `key_meant`."""
+        meant = closest(name, known)
+        return self.problem(location, f"{key}_meant" if meant else key, name=name, meant=meant)
+
+    def _problem_of(self, flaw: Flaw) -> Problem:
+        if flaw.key == "course.not_table" and flaw.location[-1] in _BY_LOCALE:
+            return self.problem(flaw.location, "course.not_by_locale", name=flaw.location[-1])
+        return self.problem(flaw.location, flaw.key, **flaw.values)
+
+    @cached_property
+    def _lines(self) -> dict[Location, int]:
+        from escola_tui.curriculum.toml_lines import lines_of
+
+        return lines_of(self.text)
+
+
+def _cleaned(value: Any) -> Any:
+    """TOML can spell a control character as an escape. Cases keep theirs: they are data, and may be about one."""
+    if isinstance(value, dict):
+        return {clean(key): item if key == "cases" else _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    return clean(value) if isinstance(value, str) else value
+
+
+def _ids(value: Any) -> list[Any]:
+    return [item.get("id") if isinstance(item, dict) else None for item in value] if isinstance(value, list) else []
+
+
+def _at(value: Any, location: Location) -> Any:
+    with contextlib.suppress(LookupError, TypeError):
+        for step in location:
+            value = value[step]
+        return value
+    return None
+
+
+def _salvage(data: dict[str, Any], model: type[M]) -> M | None:
+    """Read misspelt keys as they were meant, then leave out each question or exercise that is still faulty."""
+    for _ in range(6):
+        try:
+            return model.model_validate(data)
+        except ValidationError as error:
+            flaws = flaws_of(error, model)
+        unknown = [flaw for flaw in flaws if flaw.key.startswith("base.unknown_key")]
+        for flaw in unknown:
+            table = _at(data, flaw.location[:-1])
+            value = table.pop(flaw.location[-1])
+            if "meant" in flaw.values:
+                table.setdefault(flaw.values["meant"], value)
+        if not unknown:
+            faulty = {flaw.location[:2] for flaw in flaws}
+            for name in ("questions", "exercises"):
+                if isinstance(data.get(name), list):
+                    data[name] = [item for index, item in enumerate(data[name]) if (name, index) not in faulty]
+    return None
