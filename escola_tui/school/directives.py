@@ -1,0 +1,40 @@
+"""What a teacher may ask of a student's school. Each is obeyed once, by its id, in whatever order they arrive."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from escola_tui.base.model import Model
+
+
+class _Directive(Model):
+    id: str
+    serial: int
+    """Grows with each directive of the class, so that the last word on the AI wins whenever it arrives."""
+
+
+class Assign(_Directive):
+    kind: Literal["assign"] = "assign"
+    lesson: str
+    due: date | None = None
+
+
+class Excuse(_Directive):
+    kind: Literal["excuse"] = "excuse"
+    exercise: str
+
+
+class Note(_Directive):
+    """It also lowers a raised hand."""
+
+    kind: Literal["note"] = "note"
+    text: str
+
+
+class SwitchAi(_Directive):
+    kind: Literal["switch_ai"] = "switch_ai"
+    on: bool
+
+
+Directive = Annotated[Assign | Excuse | Note | SwitchAi, Field(discriminator="kind")]

@@ -1,0 +1,54 @@
+"""How far a student has come, for the progress view and the teacher's grid."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from escola_tui.curriculum.course import Course
+from escola_tui.school import queue
+from escola_tui.school.state import State
+
+Level = Literal["none", "started", "placed", "deferred", "helped", "alone", "confirmed"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    lesson: str
+    level: Level
+    requires: tuple[str, ...]
+    missing: tuple[str, ...]
+    review_on: date | None
+
+
+def level(course: Course, state: State, lesson: str) -> Level:
+    """A done lesson is `alone` only if every required exercise was."""
+    mastery = state.mastery.get(lesson)
+    if mastery is None:
+        return "started" if any(stop.started for stop in state.queue if stop.lesson == lesson) else "none"
+    outcomes = {state.work_on(exercise.id).outcome for exercise in course.lessons[lesson].required}
+    if mastery.how == "placed":
+        return "placed"
+    if "deferred" in outcomes:
+        return "deferred"
+    if mastery.confirmed:
+        return "confirmed"
+    return "helped" if outcomes & {"helped", "excused"} else "alone"
+
+
+def standings(course: Course, state: State) -> list[Standing]:
+    """Every lesson of the course, each after its prerequisites."""
+    return [
+        Standing(
+            lesson,
+            level(course, state, lesson),
+            course.lessons[lesson].file.requires,
+            queue.missing(course, state, lesson),
+            mastery.memory.due if (mastery := state.mastery.get(lesson)) and mastery.memory else None,
+        )
+        for lesson in course.order
+    ]
+
+
+def mastered(course: Course, state: State) -> tuple[int, int]:
+    """How many lessons are mastered, of how many."""
+    return sum(lesson in state.mastery for lesson in course.order), len(course.order)

@@ -1,0 +1,80 @@
+"""One TinyDB file, written whole and atomically. TinyDB's own storage writes in place, and a crash tears the file."""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tinydb import TinyDB
+from tinydb.storages import Storage
+
+from escola_tui.base.errors import DiskFault, EscolaError
+from escola_tui.base.files import write_atomically
+from escola_tui.base.text import decode
+
+LOCK_SECONDS = 15
+
+Tables = dict[str, dict[str, Any]]
+
+
+class Damaged(Exception):
+    """The file is there, and is not a TinyDB database."""
+
+
+class AtomicStorage(Storage):
+    def __init__(self, path: Path, private: bool = False) -> None:
+        self.path = path
+        self.private = private
+
+    def read(self) -> Tables | None:
+        try:
+            # An empty file fails here too. TinyDB would read it as an empty database, and hide the loss.
+            tables = json.loads(decode(self.path.read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise DiskFault(self.path, error) from error
+        except (ValueError, RecursionError) as error:
+            raise Damaged from error
+        if not (isinstance(tables, dict) and all(map(_is_table, tables.values()))):
+            raise Damaged
+        return tables
+
+    def write(self, data: Tables) -> None:
+        write_atomically(self.path, json.dumps(data, ensure_ascii=False).encode() + b"\n", private=self.private)
+
+
+def _is_table(table: object) -> bool:
+    return isinstance(table, dict) and all(key.isdecimal() and isinstance(row, dict) for key, row in table.items())
+
+
+def database(path: Path, *, private: bool = False) -> TinyDB:
+    """Open one for each read or write, under `locked` when writing: an instance caches its next id and its queries."""
+    return TinyDB(path, private=private, storage=AtomicStorage)
+
+
+def set_aside(path: Path) -> None:
+    """Keep a damaged file for whoever wants to look at it."""
+    with contextlib.suppress(OSError):
+        path.replace(path.with_name(f"{path.name}.damaged-{os.urandom(3).hex()}"))
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One writer at a time in a folder, across threads and processes. It is not re-entrant."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / ".lock", timeout=LOCK_SECONDS)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(poll_interval=0.005)
+    except Timeout:
+        raise EscolaError("storage.locked", path=folder) from None
+    except OSError as error:
+        raise DiskFault(folder, error) from error
+    try:
+        yield
+    finally:
+        lock.release()
