@@ -7,8 +7,7 @@ operations on long integers.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 
 # Each lesson with its direct prerequisites, in the order in which the course teaches them.
@@ -18,71 +17,90 @@ Graph = tuple[tuple[str, tuple[str, ...]], ...]
 IF_KNOWN = {True: 0.9, False: 0.085, None: 0.015}
 IF_UNKNOWN = {True: 0.06, False: 0.47, None: 0.47}
 
-_CROWD = 1 << 15
+# Who knows each lesson.
+Knowers = dict[str, int]
+
+_CROWD = 1 << 14
 
 
-@dataclass(frozen=True)
-class _Background:
-    """One way to have learnt: up to some point of the course, with some chance of each lesson before and after it."""
+def chances(graph: Graph, answers: Iterable[tuple[str, bool | None]]) -> dict[str, float]:
+    """For each lesson, the chance that the student knows it. It is never above that of a prerequisite."""
+    everyone, knowers = _crowd(graph)
+    # Those whom the answers make equally likely are kept together, which keeps the groups to a few dozen.
+    groups = {1.0: everyone}
+    for lesson, answer in answers:
+        odds = IF_KNOWN[answer] / IF_UNKNOWN[answer]
+        split: dict[float, int] = defaultdict(int)
+        for weight, group in groups.items():
+            knowing = group & knowers[lesson]
+            split[float(f"{weight * odds:.6g}")] |= knowing
+            split[weight] |= group ^ knowing
+        groups = {weight: group for weight, group in split.items() if group}
 
-    share: float
-    before: float
-    after: float
+    def weigh(students: int) -> float:
+        return sum(weight * (group & students).bit_count() for weight, group in groups.items())
 
-
-_BACKGROUNDS = (
-    _Background(0.40, before=1, after=0),
-    _Background(0.20, before=0.9, after=0),
-    _Background(0.05, before=0.75, after=0),
-    _Background(0.15, before=1, after=0.4),
-    _Background(0.10, before=0.9, after=0.7),
-    _Background(0.05, before=0.7, after=0.5),
-    _Background(0.05, before=0, after=0),
-)
-
-
-class Belief:
-    def __init__(self, graph: Graph, answers: Iterable[tuple[str, bool | None]]) -> None:
-        everyone, self._knowers = _crowd(graph)
-        # Those whom the answers make equally likely are kept together, which keeps the groups to a few dozen.
-        groups = {1.0: everyone}
-        for lesson, answer in answers:
-            odds = IF_KNOWN[answer] / IF_UNKNOWN[answer]
-            split: dict[float, int] = defaultdict(int)
-            for weight, group in groups.items():
-                knowing = group & self._knowers[lesson]
-                split[float(f"{weight * odds:.6g}")] |= knowing
-                split[weight] |= group ^ knowing
-            groups = {weight: group for weight, group in split.items() if group}
-        self._groups = groups
-        self._total = self._weigh(everyone)
-        self.chance = {lesson: self._weigh(knowers) / self._total for lesson, knowers in self._knowers.items()}
-
-    def chance_of_both(self, one: str, other: str) -> float:
-        return self._weigh(self._knowers[one] & self._knowers[other]) / self._total
-
-    def _weigh(self, students: int) -> float:
-        return sum(weight * (group & students).bit_count() for weight, group in self._groups.items())
+    total = weigh(everyone)
+    return {lesson: weigh(students) / total for lesson, students in knowers.items()}
 
 
 @lru_cache(maxsize=8)
-def _crowd(graph: Graph) -> tuple[int, dict[str, int]]:
-    """Everyone, and who knows each lesson. The seed is fixed: the same answers always lead to the same question."""
+def _crowd(graph: Graph) -> tuple[int, Knowers]:
+    """Everyone, and who knows what. The seed is fixed: the same answers always lead to the same question."""
+    backgrounds = (
+        (0.27, partial(_followed_the_course, before=1, after=0)),
+        (0.18, partial(_followed_the_course, before=0.9, after=0)),
+        (0.04, partial(_followed_the_course, before=0.9, after=0.7)),
+        (0.04, partial(_followed_the_course, before=0.7, after=0.5)),
+        (0.04, partial(_followed_the_course, before=0, after=0)),
+        (0.25, _learnt_in_any_order),
+        (0.09, partial(_had_goals, goals=1.5)),
+        (0.09, partial(_had_goals, goals=3.5)),
+    )
     random = Random(0)
     knowers = {lesson: 0 for lesson, _ in graph}
-    size = 0
-    for background in _BACKGROUNDS:
-        alike = max(1, round(_CROWD * background.share / (len(graph) + 1)))
-        count = alike * (len(graph) + 1)
-        for position, (lesson, _) in enumerate(graph):
-            not_there_yet = (1 << alike * (position + 1)) - 1
-            before, after = _some(random, count, background.before), _some(random, count, background.after)
-            knowers[lesson] |= (before & ~not_there_yet | after & not_there_yet) << size
-        size += count
-    for lesson, needs in graph:
+    size, stages = 0, len(graph) + 1
+    for share, imagine in backgrounds:
+        # A background has this many students for each stage, from knowing nothing to knowing all.
+        each = max(1, round(_CROWD * share / stages))
+        for lesson, students in imagine(graph, random, each).items():
+            knowers[lesson] |= students << size
+        size += each * stages
+    return (1 << size) - 1, knowers
+
+
+def _followed_the_course(graph: Graph, random: Random, each: int, *, before: float, after: float) -> Knowers:
+    """They got to some lesson, with one chance of having learnt each lesson before it and another for those after."""
+    count = each * (len(graph) + 1)
+    knowers: Knowers = {}
+    for position, (lesson, needs) in enumerate(graph):
+        behind = (1 << each * (position + 1)) - 1
+        knowers[lesson] = _some(random, count, before) & ~behind | _some(random, count, after) & behind
         for need in needs:
             knowers[lesson] &= knowers[need]
-    return (1 << size) - 1, knowers
+    return knowers
+
+
+def _learnt_in_any_order(graph: Graph, random: Random, each: int) -> Knowers:
+    """They took the lessons in some order that the prerequisites allow, and stopped somewhere."""
+    knowers = {lesson: 0 for lesson, _ in graph}
+    for _ in range(each):
+        learnt_at: dict[str, float] = {}
+        for lesson, needs in graph:
+            learnt_at[lesson] = max([learnt_at[need] for need in needs], default=0) + random.expovariate(1)
+        for position, lesson in enumerate(sorted(learnt_at, key=learnt_at.__getitem__)):
+            knowers[lesson] = (knowers[lesson] << len(graph) + 1) | (1 << len(graph) - position) - 1
+    return knowers
+
+
+def _had_goals(graph: Graph, random: Random, each: int, *, goals: float) -> Knowers:
+    """They learnt a few lessons from anywhere in the course, and what those need."""
+    chance = min(0.5, goals / len(graph))
+    knowers = {lesson: _some(random, each * (len(graph) + 1), chance) for lesson, _ in graph}
+    for lesson, needs in reversed(graph):
+        for need in needs:
+            knowers[need] |= knowers[lesson]
+    return knowers
 
 
 def _some(random: Random, count: int, chance: float) -> int:
@@ -90,7 +108,7 @@ def _some(random: Random, count: int, chance: float) -> int:
     if chance == 1:
         return (1 << count) - 1
     bits = 0
-    for digit in reversed(f"{round(chance * 64):06b}"):
+    for digit in reversed(f"{round(chance * 256):08b}"):
         tosses = random.getrandbits(count)
         bits = bits | tosses if digit == "1" else bits & tosses
     return bits

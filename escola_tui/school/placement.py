@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 
 from escola_tui.curriculum.course import Course
-from escola_tui.school.knowledge import Belief
+from escola_tui.school.knowledge import chances
 
 # Lesson id, question id, and whether the answer was right (None: "I don't know"). The ids may be stale.
 Answers = Sequence[tuple[str, str, bool | None]]
 
 MAX_QUESTIONS = 10
-# Skipping a lesson that was needed costs more than sitting through a known one, so a tie goes to teaching.
-SURE_ENOUGH = 0.65
+# One who has only ever said "I don't know" is asked no more than this.
+BEGINNER_QUESTIONS = 3
+# Skipping a lesson that was needed costs more than sitting through a known one, so doubt goes to teaching.
+SURE_ENOUGH = 0.72
+# For a lesson whose own questions were all missed: only the lessons built on it can show that to be a slip.
+SURE_OF_A_SLIP = 0.85
+# The asking ends when this few lessons, among those with a question left, are expected to be classed wrongly.
+DOUBT_LEFT = 0.1
 
 
 def next_question(course: Course, answers: Answers) -> tuple[str, str] | None:
     """The lesson and the question to ask; None when the placement has its answers."""
-    if len(answers) >= MAX_QUESTIONS:
-        return None
     asked = {(lesson, question) for lesson, question, _ in answers}
     left = {
         lesson: question.id
@@ -24,21 +28,40 @@ def next_question(course: Course, answers: Answers) -> tuple[str, str] | None:
         for question in reversed(course.lessons[lesson].file.questions)
         if (lesson, question.id) not in asked
     }
-    chance = _belief(course, answers).chance
-    if not left or sum(min(p, 1 - p) for p in chance.values()) < 0.1:
+    beginner = all(right is None for _, _, right in answers)
+    if not left or len(answers) >= (BEGINNER_QUESTIONS if beginner else MAX_QUESTIONS):
         return None
-    lesson = min(left, key=lambda lesson: abs(chance[lesson] - 0.5))
+    chance = _chances(course, answers)
+    if sum(min(chance[lesson], 1 - chance[lesson]) for lesson in left) < DOUBT_LEFT:
+        return None
+    if beginner and len(answers) == BEGINNER_QUESTIONS - 1:
+        lesson = max(left, key=chance.__getitem__)
+    else:
+        # An answer tells the most where it is the hardest to foresee. That may be a lesson's second question.
+        lesson = min(left, key=lambda lesson: abs(chance[lesson] - 0.5))
     return lesson, left[lesson]
 
 
 def placed(course: Course, answers: Answers) -> tuple[str, ...]:
-    """Closed under prerequisites, in the course's order."""
-    if not any(right and lesson in course.order for lesson, _, right in answers):
+    """Closed under prerequisites, in the course's order, and never beyond the furthest right answer."""
+    shown = {lesson for lesson, _, right in answers if right}.intersection(course.order)
+    if not shown:
         return ()
-    chance = _belief(course, answers).chance
-    return tuple(lesson for lesson in course.order if chance[lesson] >= SURE_ENOUGH)
+    if next_question(course, answers) is None:
+        candidates = set(course.order[: max(map(course.order.index, shown)) + 1])
+    else:
+        # Ended early: nothing is inferred from the order of the lessons, only from what a right answer rests on.
+        candidates = shown.union(*map(course.prerequisites, shown))
+    missed = {lesson for lesson, _, _ in answers} - shown
+    chance = _chances(course, answers)
+    known: list[str] = []
+    for lesson in course.order:
+        sure = chance[lesson] >= (SURE_OF_A_SLIP if lesson in missed else SURE_ENOUGH)
+        if sure and lesson in candidates and all(need in known for need in course.lessons[lesson].file.requires):
+            known.append(lesson)
+    return tuple(known)
 
 
-def _belief(course: Course, answers: Answers) -> Belief:
+def _chances(course: Course, answers: Answers) -> dict[str, float]:
     graph = tuple((lesson, course.lessons[lesson].file.requires) for lesson in course.order)
-    return Belief(graph, [(lesson, right) for lesson, _, right in answers if lesson in course.order])
+    return chances(graph, [(lesson, right) for lesson, _, right in answers if lesson in course.order])
