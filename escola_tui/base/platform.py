@@ -1,8 +1,10 @@
 """All that differs between Linux, macOS and Windows."""
 
+import contextlib
 import locale
 import os
 import sys
+from typing import Any
 
 from escola_tui.base.words import Locale
 
@@ -12,3 +14,126 @@ def system_locale() -> Locale:
     if not name and sys.platform == "win32":
         name = locale.getlocale()[0] or ""
     return "pt-BR" if name.lower().startswith(("pt", "portuguese")) else "en"
+
+
+def read_pipe(descriptor: int, seconds: float) -> bytes | None:
+    """What a pipe holds within `seconds`: None if nothing yet, and empty at its end."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+        import time
+
+        patience = time.monotonic() + seconds
+        try:
+            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor))[-2]:
+                if time.monotonic() >= patience:
+                    return None
+                time.sleep(0.001)
+        except OSError:
+            return b""
+    else:
+        import selectors
+
+        with selectors.DefaultSelector() as selector:
+            selector.register(descriptor, selectors.EVENT_READ)
+            if not selector.select(seconds):
+                return None
+    return os.read(descriptor, 65536)
+
+
+def process_usage(pid: int) -> tuple[float, int]:
+    """The processor seconds and the bytes of memory that a process has used; zeros if it is gone."""
+    if sys.platform == "linux":
+        try:
+            with open(f"/proc/{pid}/stat", "rb") as file:  # noqa: PTH123
+                fields = file.read().rpartition(b")")[2].split()
+            ticks = int(fields[11]) + int(fields[12])
+        except (OSError, IndexError):
+            return 0, 0
+        return ticks / os.sysconf("SC_CLK_TCK"), int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+    else:  # noqa: RET505 (mypy tells platforms apart only by branches)
+        import psutil
+
+        try:
+            process = psutil.Process(pid)
+            return sum(process.cpu_times()[:2]), process.memory_info().rss
+        except psutil.Error:
+            return 0, 0
+
+
+class Leash:
+    """Ties a child, and all that it starts, to this process: they end on `release`, or when this process dies."""
+
+    def __init__(self) -> None:
+        self._pid = 0
+        self.options: dict[str, Any] = {}
+        """For the child's `Popen`."""
+        if sys.platform == "win32":
+            self._job: Any = None
+            self.options = {"creationflags": 0x08000200}  # No window, and a group that Ctrl+C doesn't reach.
+        else:
+            self._watcher: Any = None
+            self._watched, self._held = os.pipe()
+            self.options = {"start_new_session": True, "pass_fds": (self._watched,)}
+
+    def hold(self, pid: int, *, memory: int | None, file_size: int) -> None:
+        """Also sets those limits that the system has."""
+        self._pid = pid
+        if sys.platform == "win32":
+            self._job = _windows_job(pid, memory)
+        elif sys.platform == "linux":
+            import fcntl
+            import resource
+
+            limits = {resource.RLIMIT_FSIZE: file_size, resource.RLIMIT_CORE: 0, resource.RLIMIT_DATA: memory}
+            with contextlib.suppress(ProcessLookupError):
+                # When the pipe's last writer is gone, the kernel sends the group this signal in place of SIGIO.
+                fcntl.fcntl(self._watched, fcntl.F_SETOWN, -pid)
+                fcntl.fcntl(self._watched, fcntl.F_SETSIG, 9)
+                fcntl.fcntl(self._watched, fcntl.F_SETFL, os.O_ASYNC)
+                for kind, most in limits.items():
+                    if most is not None:
+                        with contextlib.suppress(PermissionError):  # A lower limit is in force already.
+                            resource.prlimit(pid, kind, (most, most))
+        else:
+            import subprocess
+
+            command = ["/bin/sh", "-c", f"read line; kill -9 -{pid} 2>/dev/null"]
+            self._watcher = subprocess.Popen(command, stdin=self._watched, start_new_session=True)
+
+    def release(self) -> None:
+        if sys.platform == "win32":
+            import _winapi
+
+            if self._job:
+                _winapi.CloseHandle(self._job)
+        else:
+            if self._pid:
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._pid, 9)
+            os.close(self._watched)
+            os.close(self._held)
+            if self._watcher:
+                self._watcher.wait()
+
+
+if sys.platform == "win32":
+
+    def _windows_job(pid: int, memory: int | None) -> int:
+        """A job object that allows one process, and kills it when its last handle closes."""
+        import _winapi
+        import ctypes
+        import struct
+
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateJobObjectW.restype = ctypes.c_void_p
+        job: int = kernel.CreateJobObjectW(None, None)
+        flags = 0x2000 | 0x8 | (0x100 if memory else 0)  # Kill on close, active processes, memory per process.
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION: the basic limits, six I/O counters, then the memory limits.
+        limits = struct.pack("qqINNINII6Q4N", 0, 0, flags, 0, 0, 1, 0, 0, 0, *[0] * 6, memory or 0, 0, 0, 0)
+        kernel.SetInformationJobObject(ctypes.c_void_p(job), 9, limits, len(limits))
+        with contextlib.suppress(OSError):
+            process = _winapi.OpenProcess(0x0101, False, pid)  # To set quotas and to terminate.
+            kernel.AssignProcessToJobObject(ctypes.c_void_p(job), ctypes.c_void_p(process))
+            _winapi.CloseHandle(process)
+        return job

@@ -1,0 +1,63 @@
+"""JSON Lines in, JSON Lines out: what `grade --batch` and `judge --batch` share."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from escola_tui.base.errors import BadInput, BrokenFiles, EscolaError, Problem
+from escola_tui.base.files import read_bytes
+from escola_tui.base.model import problems_of
+from escola_tui.base.text import clean, decode
+from escola_tui.base.words import Words
+
+M = TypeVar("M", bound=BaseModel)
+MAX_MEGABYTES = 128
+
+
+def run_batch(file: str, model: type[M], handle: Callable[[M], dict[str, object]], say: Words) -> int:
+    """Print each line's `id` with what `handle` makes of it. A bad line is reported, and the rest still go through."""
+    status = 0
+    # Not `splitlines`: U+2028 and its kin may stand bare inside a JSON string.
+    for number, line in enumerate(_read(file).split("\n"), 1):
+        line = line.lstrip("\ufeff")  # Files that were joined keep a mark each.
+        if not line.strip():
+            continue
+        try:
+            name, record = _parse(line, model, Path(file), number)
+            answer = {"id": name} | handle(record) | {"id": name}
+        except EscolaError as error:
+            place = "" if isinstance(error, BrokenFiles) else f"{file}:{number}: "
+            print(clean(place + error.sentence(say)), file=sys.stderr, flush=True)
+            status = 2
+        else:
+            # Half of a surrogate pair has no UTF-8, and this writes it as the JSON escape that it came from.
+            print(json.dumps(answer, ensure_ascii=False).encode(errors="backslashreplace").decode(), flush=True)
+    return status
+
+
+def _read(file: str) -> str:
+    limit = MAX_MEGABYTES * 1024 * 1024
+    data = sys.stdin.buffer.read(limit + 1) if file == "-" else read_bytes(Path(file), limit)
+    if len(data) > limit:
+        raise BadInput("runner.batch_too_large", limit=MAX_MEGABYTES)
+    return decode(data)
+
+
+def _parse(line: str, model: type[M], file: Path, number: int) -> tuple[object, M]:
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise BrokenFiles(
+            [Problem(file, "", "base.bad_json", {"cause": getattr(error, "msg", error)}, number)]
+        ) from None
+    if not isinstance(data, dict):
+        raise BrokenFiles([Problem(file, "", "runner.batch_not_object", line=number)])
+    try:
+        return data.get("id"), model.model_validate(data, extra="ignore")
+    except ValidationError as error:
+        problems = problems_of(error, model, file)
+        raise BrokenFiles([Problem(file, it.place, it.key, it.values, number) for it in problems]) from None

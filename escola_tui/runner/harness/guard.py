@@ -1,0 +1,54 @@
+"""The audit hook: on every system, it stops the accidents that the kernel stops only on Linux."""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+# How many of each event's first arguments are paths that it changes.
+_CHANGES = {"os.rename": 2} | dict.fromkeys(
+    ("os.remove", "os.rmdir", "os.mkdir", "os.truncate", "os.chmod", "os.chown", "os.utime", "os.chdir"), 1
+)
+_NEVER = (
+    *("os.system", "os.exec", "os.fork", "os.spawn", "os.posix_spawn", "os.startfile", "os.kill", "os.link"),
+    *("os.symlink", "os.setxattr", "os.removexattr", "os.chflags", "subprocess.", "socket.", "ctypes.", "winreg."),
+    *("_winapi.Create", "_winapi.OpenProcess", "_winapi.Terminate", "_winapi.Copy", "webbrowser.", "resource.set"),
+    *("resource.prlimit", "syslog."),
+)
+# These reach the system without raising an audit event.
+_UNAUDITED = ("_posixsubprocess", "_ctypes", "_tkinter", "_dbm", "_gdbm", "_posixshmem", "_multiprocessing")
+
+
+class Forbidden(PermissionError):
+    pass
+
+
+def install() -> None:
+    folder = os.path.realpath(".")
+    library = [os.path.realpath(path) for path in (*sys.path, "/usr/share/zoneinfo") if path]
+    realpath, normcase, fsdecode, separator = os.path.realpath, os.path.normcase, os.fsdecode, os.sep
+
+    def require(path: "Any", places: list[str]) -> None:
+        if isinstance(path, int) or path == os.devnull:
+            return
+        real = normcase(realpath(fsdecode(path or "."))) + separator
+        if "site-packages" in real or not any(real.startswith(normcase(place) + separator) for place in places):
+            raise Forbidden(13, "Permission denied", path)
+
+    def hook(event: str, arguments: "tuple[Any, ...]") -> None:
+        if event == "open":
+            require(arguments[0], [folder] if arguments[2] & _WRITING else [folder, *library])
+        elif event in ("os.listdir", "os.scandir"):
+            require(arguments[0], [folder, *library])
+        elif event in _CHANGES:
+            for path in arguments[: _CHANGES[event]]:
+                require(path, [folder])
+        elif event == "sqlite3.connect":
+            require("/" if fsdecode(arguments[0]).startswith("file:") else arguments[0], [folder])
+        elif event.startswith(_NEVER) or (event == "import" and arguments[0] in _UNAUDITED):
+            raise Forbidden(13, "Permission denied", arguments[0] if event == "import" else event)
+
+    sys.addaudithook(hook)

@@ -1,0 +1,179 @@
+// Runs the student's JavaScript, once for each request, and reports what it did.
+"use strict";
+const { createRequire, isBuiltin } = require("module");
+const path = require("path");
+const { inspect, types } = require("util");
+const { shapeOf } = require("./shapes.js");
+const { remember, rememberBuiltIns, wipe } = require("./slate.js");
+const { FILE, lineOf, prepare } = require("./source.js");
+const { Wire, connect, exit, receive, watchReadline } = require("./wire.js");
+
+const { setImmediate } = globalThis;
+const FOLDER = process.cwd();
+const HARMLESS =
+  /^(assert|buffer|console|crypto|events|fs|os|path|perf_hooks|process|querystring|readline|stream|string_decoder|timers|url|util|zlib)(\/|$)/;
+const DENIED = new Set(["ERR_ACCESS_DENIED", "EACCES", "EPERM"]);
+const requireFromFolder = createRequire(path.join(FOLDER, FILE));
+
+let trial;
+
+function forbid(what) {
+  throw Object.assign(new Error(`Access to ${what} has been restricted`), { code: "ERR_ACCESS_DENIED" });
+}
+
+function studentRequire(name) {
+  const bare = String(name).replace(/^node:/, "");
+  if (!isBuiltin(name)) {
+    trial.spoilt = true; // It would stay in the cache of modules.
+    return requireFromFolder(name);
+  }
+  if (!HARMLESS.test(bare)) forbid(name);
+  if (bare === "console") return console;
+  if (bare.startsWith("readline")) watchReadline();
+  const module = require(name);
+  remember(module);
+  return module;
+}
+
+class Trial {
+  // What to do when the program next runs out of work.
+  next = () => this.end({});
+  spoilt = false;
+  result = null;
+
+  constructor(request) {
+    this.request = request;
+    this.isProgram = request.args === null && request.expression === null;
+    this.wire = new Wire(request.mark, request.live);
+    this.module = { exports: {}, filename: path.join(FOLDER, FILE), path: FOLDER };
+  }
+
+  load() {
+    this.keyboard = connect(this.wire);
+    process.argv = [process.execPath, this.module.filename, ...this.request.argv];
+    studentRequire.main = this.isProgram ? this.module : undefined;
+    const loaded = prepare(this.request.code)(this.module, studentRequire, studentRequire);
+    if (types.isPromise(loaded)) loaded.then((peek) => (this.peek = peek), fail);
+    else this.peek = loaded;
+    if (!this.isProgram) this.next = () => this.call();
+  }
+
+  find(name) {
+    const { exports } = this.module;
+    try {
+      const found = this.peek(name);
+      if (found !== globalThis[name] || !BUILT_IN_GLOBALS.has(name)) return found;
+    } catch {
+      // It is not declared at the top of the file, but it may be exported.
+    }
+    return Object.hasOwn(Object(exports), name) ? exports[name] : typeof exports === "function" ? exports : undefined;
+  }
+
+  call() {
+    const { entry, args, expression, code } = this.request;
+    const target = entry && this.find(entry);
+    if (entry && typeof target !== "function" && (args !== null || target === undefined)) {
+      const declared = code.matchAll(/(?:function|class|const|let|var)\s+([\p{L}\d_$]+)/gu);
+      return this.end({ missing: [...declared].map(([, name]) => name).filter((name) => typeof this.find(name) === "function") });
+    }
+    this.wire.send("call");
+    receive();
+    this.wire.readers.clear();
+    this.keyboard = connect(this.wire);
+    this.next = () => this.end({ value: ["opaque", "Promise { <pending> }"] });
+    const settle = (value) => {
+      const shape = shapeOf(value);
+      this.next = () => this.end({ value: shape });
+    };
+    if (entry && !(entry in globalThis)) globalThis[entry] = target; // For an expression, when it is only exported.
+    const value = args !== null ? target(...args) : this.evaluate(expression);
+    if (types.isPromise(value)) value.then(settle, fail);
+    else settle(value);
+  }
+
+  evaluate(expression) {
+    const lines = expression.trim().replace(/;$/, "").split("\n");
+    const compiles = (text) => {
+      try {
+        return Boolean(new Function(text));
+      } catch {
+        return false;
+      }
+    };
+    // The last expression may span lines, may begin with a brace, and may use `await`, which `eval` alone refuses.
+    for (let start = lines.length - 1; start >= 0; start--) {
+      const [before, last] = [lines.slice(0, start).join("\n"), lines.slice(start).join("\n")];
+      const wrapped = `(async () => {${before}\n;return (${last}\n);})()`;
+      if (compiles(wrapped)) return this.peek(wrapped);
+    }
+    const cut = expression.trim().replace(/;$/, "").lastIndexOf(";");
+    const wrapped = `(async () => {${expression.trim().slice(0, cut + 1)}return ${expression.trim().slice(cut + 1).trim()}\n})()`;
+    return this.peek(compiles(expression) ? expression : wrapped);
+  }
+
+  end(result, { now = false } = {}) {
+    if (this.result) return;
+    this.result = result;
+    if (process.listenerCount("exit") && !this.wire.closed) process.emit("exit", result.exit ?? 0);
+    if (this.isProgram && process.exitCode && !result.error) result.exit ??= Number(process.exitCode);
+    this.wire.closed = true;
+    const busy = now || process.getActiveResourcesInfo().some((kind) => kind !== "Immediate");
+    const listening = process.eventNames().reduce((count, name) => count + process.listenerCount(name), 0);
+    const reusable = !busy && !this.spoilt && !process.exitCode && listening === LISTENERS && wipe();
+    this.wire.send("end", { ...result, reusable });
+    if (!reusable) exit(0);
+    this.next = begin;
+  }
+}
+
+function describe(error) {
+  const line = lineOf(error);
+  if (!types.isNativeError(error)) {
+    return { error: { kinds: ["throw"], message: inspect(error).slice(0, 500), nearby: [] }, line };
+  }
+  if (DENIED.has(error.code)) return { limit: "forbidden", line };
+  if (error.code === "EFBIG") return { limit: "file_size", line };
+  if (/^Invalid string length|allocation failed/.test(error.message)) return { limit: "memory", line };
+  const kinds = [];
+  for (let type = error.constructor; type?.name; type = Object.getPrototypeOf(type)) {
+    kinds.push(type.name);
+    if (BUILT_IN_GLOBALS.has(type.name)) break;
+  }
+  if (error.code && error.constructor.name !== error.name) kinds.unshift(error.name);
+  return { error: { kinds: [...kinds, String(error.name)], message: String(error.message).slice(0, 500), nearby: [] }, line };
+}
+
+function fail(error) {
+  if (!trial.result) trial.end(describe(error));
+}
+
+function begin() {
+  trial = new Trial(receive());
+  trial.load();
+}
+
+// Each step runs as a task of its own, so that the event loop turns again and `beforeExit` comes when it is done.
+function idle() {
+  if (!trial.result && trial.keyboard.type(true)) return;
+  setImmediate(() => trial.next());
+}
+
+process.on("uncaughtException", fail);
+process.on("unhandledRejection", fail);
+process.on("beforeExit", idle);
+process.exit = (status) => {
+  trial.end({ exit: Number(status ?? process.exitCode ?? 0) || 0, line: lineOf(new Error()) }, { now: true });
+  exit(0);
+};
+for (const name of ["kill", "binding", "_linkedBinding", "dlopen", "execve"]) process[name] = () => forbid(name);
+process.getBuiltinModule = studentRequire;
+process.mainModule = undefined;
+for (const name of ["fetch", "WebSocket"]) {
+  if (name in globalThis) Object.defineProperty(globalThis, name, { value: () => forbid("the network"), writable: true });
+}
+
+const BUILT_IN_GLOBALS = new Set(Object.getOwnPropertyNames(globalThis));
+const LISTENERS = process.eventNames().reduce((count, name) => count + process.listenerCount(name), 0);
+rememberBuiltIns();
+new Wire("", false).send("ready");
+setImmediate(begin);

@@ -1,0 +1,149 @@
+"""Confinement by the Linux kernel: Landlock for files and signals, and seccomp for what Landlock leaves open.
+
+Both bind one thread and all that it starts. So a throwaway thread confines itself and then starts the interpreter,
+which needs no launcher, no `preexec_fn` and no help from the interpreter itself.
+"""
+
+import os
+import struct
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(6))
+_MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
+
+LIST = _READ_DIR
+READ = _READ_FILE | _READ_DIR
+RUN = _READ_FILE | _EXECUTE
+WRITE = READ | _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER | _TRUNCATE
+
+Rule = tuple[Path, int]
+
+# By machine: its audit id, then the numbers of socket, ptrace, process_vm_*, and the chmod, chown, utime and xattr
+# families. Landlock covers none of the last four, and of sockets only TCP.
+_DENIED_CALLS = {
+    "x86_64": (0xC000003E, (41, 101, 310, 311, 90, 91, 268, 92, 93, 94, 260, 132, 235, 261, 280, 188, 189, 197, 198)),
+    "aarch64": (0xC00000B7, (198, 117, 270, 271, 52, 53, 54, 55, 88, 5, 6, 14, 15)),
+}
+_DENIED_EVERYWHERE = (425, 452)  # io_uring_setup, fchmodat2
+
+
+def available() -> bool:
+    return _abi() > 0
+
+
+def start_confined(rules: Iterable[Rule], start: Callable[[], T]) -> T:
+    """Call `start` where only `rules` hold, so that the process which it makes is born confined."""
+    ruleset = _ruleset(rules)
+    results: list[T] = []
+    errors: list[Exception] = []
+
+    def confined() -> None:
+        try:
+            _call("prctl", 38, 1, 0, 0, 0)  # PR_SET_NO_NEW_PRIVS
+            _call("syscall", _RESTRICT_SELF, ruleset, 0)
+            _filter_calls()
+            results.append(start())
+        except Exception as error:
+            errors.append(error)
+
+    try:
+        thread = threading.Thread(target=confined, name="confined start")
+        thread.start()
+        thread.join()
+    finally:
+        os.close(ruleset)
+    if errors:
+        raise errors[0]
+    return results[0]
+
+
+def readable(root: Path, hidden: Iterable[Path]) -> Iterator[Rule]:
+    """Rules that open `root` but for what is `hidden` in it. Landlock can only allow, so this goes around them."""
+    inside = [path for path in hidden if path.is_relative_to(root)]
+    if not inside:
+        yield root, READ
+    elif root not in inside and os.access(root, os.R_OK | os.X_OK):
+        yield root, LIST
+        for child in root.iterdir():
+            if not child.is_symlink():
+                yield from readable(child, inside)
+
+
+@cache
+def _abi() -> int:
+    if sys.platform != "linux":
+        return 0
+    try:
+        return _call("syscall", _CREATE_RULESET, 0, 0, 1)
+    except (OSError, ImportError):
+        return 0
+
+
+@cache
+def _libc() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def _call(name: str, *arguments: int | bytes) -> int:
+    import ctypes
+
+    result: int = getattr(_libc(), name)(*(ctypes.c_long(it) if isinstance(it, int) else it for it in arguments))
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def _ruleset(rules: Iterable[Rule]) -> int:
+    abi = _abi()
+    handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi, 16)) - 1
+    # Files; binding and connecting by TCP; signals and abstract sockets that reach outside.
+    attributes = struct.pack("=QQQ", handled, 3 if abi >= 4 else 0, 3 if abi >= 6 else 0)
+    ruleset = _call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
+    for path, access in rules:
+        try:
+            place = os.open(path, getattr(os, "O_PATH", 0))
+        except OSError:
+            continue  # Each system has only some of the usual folders.
+        try:
+            if not path.is_dir():
+                access &= _EXECUTE | _READ_FILE | _WRITE_FILE | _TRUNCATE
+            _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", access & handled, place), 0)
+        except OSError:
+            continue  # A rule only allows, so going without one opens nothing.
+        finally:
+            os.close(place)
+    return ruleset
+
+
+def _filter_calls() -> None:
+    import ctypes
+
+    if sys.platform != "linux" or os.uname().machine not in _DENIED_CALLS or sys.maxsize < 2**32:
+        return
+    architecture, numbers = _DENIED_CALLS[os.uname().machine]
+    numbers += _DENIED_EVERYWHERE
+    load, if_equal, if_at_least, answer = 0x20, 0x15, 0x35, 0x06
+    program = [
+        (load, 0, 0, 4),
+        (if_equal, 0, len(numbers) + 3, architecture),
+        (load, 0, 0, 0),
+        (if_at_least, len(numbers) + 1, 0, 0x40000000),  # The x32 numbers of the same calls.
+        *((if_equal, len(numbers) - index, 0, number) for index, number in enumerate(numbers)),
+        (answer, 0, 0, 0x7FFF0000),  # Allow.
+        (answer, 0, 0, 0x0005000D),  # EACCES.
+    ]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("=HBBI", *step) for step in program))
+    try:
+        _call("prctl", 22, 2, struct.pack("HP", len(program), ctypes.addressof(code)), 0, 0)  # PR_SET_SECCOMP
+    except OSError:
+        return  # A kernel without seccomp still has Landlock, and the interpreter its own guard.

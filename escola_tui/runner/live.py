@@ -1,0 +1,95 @@
+"""Run: the student's program with its output as it comes, and a keyboard."""
+
+import queue
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from threading import Event
+
+from escola_tui.base.text import clean
+from escola_tui.curriculum.task import Language
+from escola_tui.runner.bench import Bench, program
+from escola_tui.runner.limits import LIVE
+from escola_tui.runner.outcome import Execution
+from escola_tui.runner.terminal import Terminal
+
+REDRAW_SECONDS = 0.04
+# The start of an escape sequence or of a CRLF, whose rest may come with the next write.
+_UNFINISHED = re.compile(r"(?:\x1b(?:\[[0-?]{0,30}|\][^\x07\x1b\n]{0,200})?|\r)\Z")
+
+
+class LiveRun:
+    """`run` blocks and calls back from its own thread. The other methods are safe from any thread at any time."""
+
+    def __init__(
+        self,
+        language: Language,
+        code: str,
+        argv: Sequence[str],
+        files: Mapping[str, str],
+        on_output: Callable[[str], None],
+        on_wants_input: Callable[[], None],
+    ) -> None:
+        self._language: Language = language
+        self._code = code
+        self._case = program(tuple(argv), "", files)
+        self._terminal = _LiveTerminal(on_output, on_wants_input)
+        self._stop = Event()
+
+    def run(self) -> Execution:
+        with Bench(self._language, LIVE, self._stop) as bench:
+            outcome = bench.run(self._code, self._case, terminal=self._terminal)
+        self._terminal.draw()
+        return Execution(outcome.stdout, outcome.ending)
+
+    def send(self, line: str) -> None:
+        for part in line.removesuffix("\n").split("\n"):
+            self._terminal.typed.put(part + "\n")
+
+    def close_input(self) -> None:
+        self._terminal.typed.put(None)
+
+    def stop(self) -> None:
+        self._stop.set()
+
+
+class _LiveTerminal(Terminal):
+    is_live = True
+
+    def __init__(self, on_output: Callable[[str], None], on_wants_input: Callable[[], None]) -> None:
+        super().__init__()
+        self.typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._on_output, self._on_wants_input = on_output, on_wants_input
+        self._undrawn: list[str] = []
+        self._drawn_at = 0.0
+        self._closed = False
+
+    def read(self, seconds: float) -> str | None:
+        if self._closed:
+            return None
+        self.draw()
+        if self.typed.empty() and not self.is_waiting:
+            self.is_waiting = True
+            self._on_wants_input()
+        try:
+            line = self.typed.get(timeout=seconds)
+        except queue.Empty:
+            return ""
+        self.is_waiting, self._closed = False, line is None
+        return line
+
+    def show(self, text: str) -> None:
+        self._undrawn.append(text)
+
+    def flush(self) -> None:
+        if time.monotonic() - self._drawn_at >= REDRAW_SECONDS:
+            self.draw()
+
+    def draw(self) -> None:
+        text = "".join(self._undrawn)
+        unfinished = _UNFINISHED.search(text, max(0, len(text) - 256))
+        cut = unfinished.start() if unfinished else len(text)
+        self._undrawn = [text[cut:]]
+        if ready := clean(text[:cut]):
+            self._drawn_at = time.monotonic()
+            self._on_output(ready)

@@ -1,0 +1,88 @@
+"""What one run of the code did. Whether that was right is decided elsewhere."""
+
+from dataclasses import dataclass, field
+
+from escola_tui.runner.limits import Limit
+from escola_tui.runner.values import Value
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A program reached its end."""
+
+
+@dataclass(frozen=True)
+class Returned:
+    value: Value
+
+
+@dataclass(frozen=True)
+class Raised:
+    kinds: tuple[str, ...]
+    """The error's class, then those that it may also be called by."""
+    message: str
+    line: int | None = None
+    nearby: tuple[str, ...] = ()
+    """Names that a misspelt one may have meant."""
+
+    @property
+    def name(self) -> str:
+        return self.kinds[0]
+
+
+@dataclass(frozen=True)
+class Exited:
+    status: int
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Missing:
+    """The exercise's function is not there. These are."""
+
+    defined: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Halted:
+    limit: Limit
+    line: int | None = None
+
+
+Ending = Finished | Returned | Raised | Exited | Missing | Halted
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ending: Ending
+    stdout: str = ""
+    """Without prompts. For a call, only what was printed during it."""
+    unprompted: str = ""
+    """The same, less any unfinished line that stood before a read: a prompt made with `print`."""
+    stderr: str = ""
+    called: bool = False
+    """Whether the file ran to its end and the case's call began."""
+    files: dict[str, str | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Execution:
+    """A whole program, run once."""
+
+    stdout: str
+    ending: Ending = Finished()
+
+    @property
+    def ok(self) -> bool:
+        return not self.error
+
+    @property
+    def error(self) -> str:
+        match self.ending:
+            case Raised() as error:
+                return error.name
+            case Halted(limit):
+                return "timeout" if limit == "too_slow" else limit
+            case Exited(status) if status:
+                return "exit"
+        return ""
