@@ -20,6 +20,7 @@ from escola_tui.base.settings import load_settings
 from escola_tui.base.text import clean
 from escola_tui.base.words import LOCALES, Locale, Words
 
+CRASHED = 70
 COMMANDS = {
     "status": "status",
     "doctor": "doctor",
@@ -55,6 +56,11 @@ def main(arguments: list[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except Exception as error:
+        from escola_tui.study.crash import report_crash
+
+        print(report_crash(error, paths.home(), say), file=sys.stderr)
+        return CRASHED
 
 
 def _run(arguments: list[str], say: Words) -> int:

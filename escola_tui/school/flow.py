@@ -4,7 +4,7 @@ from typing import Literal
 
 from escola_tui.curriculum.files import pick
 from escola_tui.school import facts as f
-from escola_tui.school import guards, pages, questions, queue, review, tags
+from escola_tui.school import guards, pages, practice, questions, queue, review, tags
 from escola_tui.school.limits import REVIEWS_IN_A_ROW
 from escola_tui.school.turn import Turn
 
@@ -108,6 +108,8 @@ def _open(turn: Turn, exercise: str) -> None:
     if turn.state.exercise != exercise:
         turn.record(f.ExerciseOpened(exercise=exercise))
         turn.record(f.Said(message=pages.exercise(turn.setting, turn.state, exercise)))
+        if not turn.setting.full_screen and turn.setting.draft(turn.state, exercise).strip():
+            practice.show_draft(turn, exercise)
 
 
 def _finish(turn: Turn) -> None:

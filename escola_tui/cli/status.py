@@ -1,0 +1,34 @@
+"""`escola status`."""
+
+import argparse
+import json
+
+from escola_tui.base import paths
+from escola_tui.base.words import Words
+from escola_tui.classroom.link import link_of
+from escola_tui.plain.speech import progress_text
+from escola_tui.school.setting import Setting
+from escola_tui.storage.notebook import Notebook
+from escola_tui.storage.profiles import profile_named
+from escola_tui.study.campus import Campus
+from escola_tui.study.status import as_if_opened, status
+
+
+def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+    parser.add_argument("--course", metavar="ID_OR_PATH", required=True, help=say("cli.course"))
+    parser.add_argument("--student", metavar="NAME", required=True, help=say("cli.student"))
+    parser.add_argument("--json", action="store_true", help=say("cli.json"))
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
+    campus = Campus(paths.home(), say)
+    profile = profile_named(campus.home, options.student)
+    course, link = campus.course(options.course, profile), link_of(profile)
+    placement = link.policy.placement if link and link.course_id == course.id else True
+    setting = Setting(course, say, campus.clock().date(), placement=placement)
+    state = as_if_opened(setting, Notebook(profile.notebook_folder(course.id), course).state)
+    if options.json:
+        print(json.dumps({"student": profile.name} | status(setting, state), ensure_ascii=False))
+    else:
+        print(progress_text(setting, state))
+    return 0

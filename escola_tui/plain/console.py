@@ -1,0 +1,182 @@
+"""`escola --plain`: take one line, finish that turn, take the next."""
+
+import asyncio
+import signal
+from collections.abc import Coroutine
+
+from escola_tui.curriculum.course import Course
+from escola_tui.plain import speech
+from escola_tui.plain.keyboard import Keyboard
+from escola_tui.school import commands, pages
+from escola_tui.school import inputs as i
+from escola_tui.school.commands import Command, Verb
+from escola_tui.school.cue import Cue, cue
+from escola_tui.school.desk import Drafting, Running, Waiting
+from escola_tui.school.effects import Leave, Present, Tell
+from escola_tui.school.message import Message
+from escola_tui.storage.profiles import Profile
+from escola_tui.study.campus import Campus
+from escola_tui.study.study import Study
+from escola_tui.study.updates import Arriving, Changed, NoticeDue, NotSaved, Printed, Update, WantsInput
+from escola_tui.tutor.connection import label
+
+
+class Console:
+    def __init__(self, campus: Campus, profile: Profile, course: Course, keyboard: Keyboard) -> None:
+        self._say = campus.say
+        self._keyboard = keyboard
+        self._stirred = asyncio.Event()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._failure: BaseException | None = None
+        self._leaving = False
+        self._program_waits = False
+        self._mid_line = False
+        self._counting_down = False
+        self._cue: Cue | None = None
+        self._last_page: Message | None = None
+        self._delivered = True
+        self._study = Study(campus, profile, course, self._take, self._spawn)
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        usual = signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(self._interrupt))
+        try:
+            await self._greet()
+            while not (self._leaving or self._failure):
+                await self._next_turn()
+        finally:
+            signal.signal(signal.SIGINT, usual)
+            await self._study.close()
+        if self._failure:
+            raise self._failure
+        self._mention_delivery()
+        self._write(self._say("plain.goodbye"))
+
+    async def _greet(self) -> None:
+        study = self._study
+        self._write(self._say("plain.hello", name=study.profile.name, title=study.course.title(study.setting.locale)))
+        await study.open()
+        self._write(self._who_teaches())
+        study.look_ahead()
+        if self._last_page is None and not self._failure:
+            if lesson := study.state.lesson:
+                self._show(Message(voice="lesson", title=study.setting.title(lesson)))
+            study.dispatch(Command(Verb.SHOW))
+
+    async def _next_turn(self) -> None:
+        self._stirred.clear()
+        if isinstance(self._study.desk.mode, Waiting | Running) and not self._program_waits:
+            await self._stirred.wait()
+            return
+        self._prompt()
+        typed, stirred = asyncio.ensure_future(self._keyboard.line()), asyncio.ensure_future(self._stirred.wait())
+        await asyncio.wait([typed, stirred], return_when=asyncio.FIRST_COMPLETED)
+        stirred.cancel()
+        if not typed.cancel():
+            self._hand_over(typed.result())
+
+    def _hand_over(self, line: str | None) -> None:
+        was_waiting, self._program_waits = self._program_waits, False
+        ticket = self._study.desk.ticket
+        if line is None and was_waiting:
+            self._study.dispatch(Command(Verb.END))
+        elif line is None:
+            if isinstance(self._study.desk.mode, Drafting):
+                self._study.dispatch(i.Escaped())
+            self._leaving = True
+        else:
+            self._study.dispatch(i.Typed(line))
+            # A command such as `/hint` leaves the program waiting as it was.
+            command = commands.parse(line)
+            if was_waiting and isinstance(command, Command) and command.verb is not Verb.END:
+                self._program_waits = ticket == self._study.desk.ticket
+
+    def _interrupt(self) -> None:
+        """Ctrl+C is Esc, and leaves when there is nothing to escape from."""
+        if isinstance(self._study.desk.mode, Waiting | Running | Drafting):
+            self._study.dispatch(i.Escaped())
+        else:
+            self._leaving = True
+            self._stirred.set()
+
+    def _take(self, update: Update) -> None:
+        match update:
+            case Tell(message):
+                self._show(message)
+            case Present():
+                self._present(update)
+            case Printed(text):
+                print(text, end="", flush=True)
+                self._mid_line = not text.endswith("\n")
+            case WantsInput():
+                self._program_waits = True
+            case Arriving(retry_in=seconds):
+                if seconds and not self._counting_down:
+                    self._write(self._say("plain.retrying", seconds=seconds))
+                self._counting_down = seconds is not None
+            case NoticeDue(text):
+                self._write(f"{text}\n{self._say('plain.notice')}")
+            case NotSaved(error):
+                self._failure = error
+            case Leave():
+                self._leaving = True
+            case Changed():
+                self._program_waits &= isinstance(self._study.desk.mode, Running)
+                self._mention_delivery()
+        self._stirred.set()
+
+    def _show(self, message: Message) -> None:
+        if message.voice in ("step", "question", "exercise", "ending"):
+            self._last_page, self._cue = message, None
+        if text := speech.spoken(message, self._say):
+            self._write(text)
+
+    def _present(self, what: Present) -> None:
+        study = self._study
+        match what:
+            case Present("help"):
+                self._write(speech.help_text(self._say))
+            case Present("progress"):
+                self._write(speech.progress_text(study.setting, study.state))
+            case Present("settings"):
+                usage = study.state.usage
+                tokens = self._say("plain.tokens", today=usage.on(study.setting.today), total=usage.total)
+                self._write(f"{self._who_teaches()} {tokens}\n{self._say('plain.settings')}")
+            case Present("lesson", str(lesson)):
+                self._show(Message(voice="lesson", title=study.setting.title(lesson)))
+                for number in range(len(study.course.lessons[lesson].steps(study.setting.locale))):
+                    self._show(pages.step(study.setting, lesson, number + 1))
+
+    def _prompt(self) -> None:
+        now = cue(self._study.setting, self._study.state, self._study.desk)
+        if now != self._cue and not self._mid_line:
+            self._cue = now
+            self._write(self._say(f"plain.cue_{now}"))
+
+    def _who_teaches(self) -> str:
+        study = self._study
+        teaches = study.setting.model_teaches(study.state)
+        return self._say("plain.model", label=label(study.connection)) if teaches else self._say("plain.no_model")
+
+    def _mention_delivery(self) -> None:
+        courier = self._study.courier
+        if courier and courier.delivered not in (None, self._delivered):
+            self._delivered = not self._delivered
+            cause = courier.link.problem.sentence(self._say) if courier.link.problem else ""
+            self._write(self._say("plain.delivered" if self._delivered else "plain.not_delivered", cause=cause).strip())
+
+    def _write(self, text: str) -> None:
+        print(("\n" if self._mid_line else "") + text + "\n", flush=True)
+        self._mid_line = False
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._collect)
+        return task
+
+    def _collect(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            self._failure = error
+            self._stirred.set()

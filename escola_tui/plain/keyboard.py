@@ -1,0 +1,49 @@
+"""Lines of standard input, read without holding up the event loop."""
+
+import asyncio
+import codecs
+import io
+import sys
+from collections import deque
+
+from escola_tui.base.threads import in_daemon_thread
+from escola_tui.school.limits import MAX_TEXT_BYTES
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self._lines: deque[str] = deque()
+        self._partial = ""
+        self._ended = sys.stdin is None
+        self._after_cr = False
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")(errors="replace")
+        self._reading: asyncio.Future[bytes] | None = None
+
+    async def line(self) -> str | None:
+        """None at the end of input. Cancelling this loses nothing."""
+        while not (self._lines or self._ended):
+            self._reading = self._reading or in_daemon_thread(_read)
+            data = await asyncio.shield(self._reading)
+            self._reading = None
+            self._take(data)
+        return self._lines.popleft() if self._lines else None
+
+    def _take(self, data: bytes) -> None:
+        text = self._decoder.decode(data, final=not data)
+        text, self._after_cr = text.removeprefix("\n" if self._after_cr else ""), text.endswith("\r")
+        *whole, rest = (self._partial + text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")
+        self._lines += whole
+        # The school refuses a line of this length anyway, so there is no need to hold the rest of it.
+        self._partial = rest[: 2 * MAX_TEXT_BYTES]
+        if not data:
+            self._ended = True
+            self._lines += filter(None, [self._partial])
+
+
+def _read() -> bytes:
+    """Unbuffered: Python aborts at exit if a thread is still waiting inside a buffered reader."""
+    assert isinstance(sys.stdin.buffer, io.BufferedReader)
+    try:
+        return sys.stdin.buffer.raw.read(65536) or b""
+    except OSError:  # The terminal was closed.
+        return b""

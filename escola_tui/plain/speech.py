@@ -1,0 +1,101 @@
+"""Messages as lines that read well aloud: no boxes, no colour, and a word where the screen has a symbol."""
+
+import re
+
+from escola_tui.base.words import Words
+from escola_tui.school import progress, queue, review
+from escola_tui.school.commands import Verb
+from escola_tui.school.message import Message
+from escola_tui.school.setting import Setting
+from escola_tui.school.state import State
+
+_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*([\w-]*)[^`]*")
+_CODE_OR_BOLD = re.compile(r"(`+).+?\1|(?<![\w*)\]])\*\*(?=[^\s*])([^*\n]+)(?<=\S)\*\*(?![\w*])")
+
+
+def spoken(message: Message, say: Words) -> str | None:
+    """None for the student's own words, which plain mode doesn't echo."""
+    match message.voice:
+        case "student" | "answer" | "hand":
+            return None
+        case "school" | "fault":
+            return message.text
+        case "output":
+            return _lines(say("plain.output"), _indented(message.text))
+        case "teacher":
+            return f"{say('plain.teacher')} {_indented(message.text).lstrip()}"
+        case "check" | "run":
+            assert message.card
+            label = say("plain.check" if message.voice == "check" else "plain.run")
+            return f"{label} {message.card.as_text()}"
+        case "tutor":
+            # Only the school's own lines start at the margin, so no reply can pass for a check or a lesson.
+            text = _indented(_from_markdown(message.text, say)).lstrip()
+            return _lines(f"{say('plain.tutor')} {text}", message.title and f"({message.title})")
+        case "guide":
+            return f"{say('plain.tutor')} {_from_markdown(message.text, say)}"
+        case "lesson" | "step" | "notes":
+            keys = {"lesson": "plain.lesson", "step": "plain.step", "notes": "plain.notes"}
+            return _lines(say(keys[message.voice], title=message.title), _from_markdown(message.text, say))
+        case _:
+            return _lines(message.title, _from_markdown(message.text, say))
+
+
+def help_text(say: Words) -> str:
+    lines = []
+    for verb in Verb:
+        english = verb.spelt(Words("en"))
+        also = "" if english == verb.spelt(say) else f" ({english})"
+        lines.append(f"{verb.usage(say)}{also}: {verb.description(say)}.")
+    return _lines(say("plain.help"), *lines)
+
+
+def progress_text(setting: Setting, state: State) -> str:
+    say, course = setting.say, setting.course
+    done, total = progress.mastered(course, state)
+    standings = {standing.lesson: standing for standing in progress.standings(course, state)}
+    due = {waiting.lesson for waiting in review.due(setting, state)}
+    lines = [say("plain.progress", title=course.title(setting.locale), done=done, total=total)]
+    for number, entry in enumerate(queue.roadmap(course, state), 1):
+        standing = standings.get(entry.lesson)
+        level = standing.level if standing else "none"
+        notes = [say(f"study.level_{level}" if entry.status == "done" else f"study.status_{entry.status}")]
+        if entry.injected_for and entry.status not in ("done", "placed"):
+            notes.append(say(f"study.because_{entry.cause}", title=setting.title(entry.injected_for)))
+        elif needs := tuple(need for need in course.lessons[entry.lesson].file.requires if need not in state.mastery):
+            notes.append(say("study.needs", titles=setting.titles(needs)))
+        if entry.lesson in due:
+            notes.append(say("study.review_due"))
+        elif standing and standing.review_on:
+            notes.append(say("study.review_on", day=standing.review_on))
+        if (day := state.assigned.get(entry.lesson)) and entry.status != "done":
+            notes.append(say("study.assigned_for", day=day))
+        lines.append(f"{number}. {setting.title(entry.lesson)}: {'; '.join(notes)}.")
+    return _lines(*lines)
+
+
+def _from_markdown(text: str, say: Words) -> str:
+    """Fences become words, and bold loses its stars. All else stays as written, since it may be code."""
+    lines, opening, closing = [], "", ""
+    for line in text.split("\n"):
+        fence = _FENCE.fullmatch(line)
+        if fence and not opening:
+            opening, output = fence[1], fence[2] == "output"
+            closing = say("plain.output_ends" if output else "plain.code_ends")
+            lines.append(say("plain.output" if output else "plain.code"))
+        elif fence and fence[1].startswith(opening) and not fence[2]:
+            opening = ""
+            lines.append(closing)
+        elif opening:
+            lines.append(line)
+        elif line.strip():
+            lines.append(_CODE_OR_BOLD.sub(lambda match: match[2] or match[0], re.sub(r"^#{2,6} +", "", line)))
+    return "\n".join(lines)
+
+
+def _indented(text: str) -> str:
+    return "\n".join(f"  {line}" for line in text.splitlines())
+
+
+def _lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))

@@ -1,0 +1,67 @@
+"""The notice of what is sent to a provider. Each student of a shared computer answers it for themselves."""
+
+from collections.abc import Callable
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.settings import Connection
+from escola_tui.school.effects import Tell
+from escola_tui.school.message import Message
+from escola_tui.storage.profiles import Profile
+from escola_tui.study.campus import Campus
+from escola_tui.study.updates import NoticeDue, NotSaved, Update
+from escola_tui.tutor.notice import notice_id, notice_text
+
+
+class Consent:
+    def __init__(
+        self, campus: Campus, profile: Profile, connection: Callable[[], Connection], report: Callable[[Update], None]
+    ) -> None:
+        self._campus = campus
+        self._profile = profile
+        self._connection = connection
+        self._report = report
+        self._shown: str | None = None
+
+    @property
+    def given(self) -> bool:
+        """Also true where nothing leaves the computer, and so there is nothing to ask."""
+        return self._needed in (None, *self._profile.record.accepted_notices)
+
+    def offer(self) -> None:
+        """Show the notice, unless it was answered or is already on show."""
+        if self._campus.accept_notice and not self.given:
+            self._store(accepted_notices=(*self._profile.record.accepted_notices, self._needed))
+        elif not self.given and self._needed not in (self._shown, *self._profile.record.declined_notices):
+            self._show()
+
+    def accept(self) -> None:
+        """Nobody accepts what they haven't been shown: after a refusal, this shows the notice again first."""
+        if self.given:
+            self._tell("study.no_notice")
+        elif self._shown != self._needed:
+            self._show()
+        else:
+            self._store(accepted_notices=(*self._profile.record.accepted_notices, self._needed))
+            self._tell("study.notice_accepted")
+
+    def decline(self) -> None:
+        self._shown = None
+        if self._needed not in (None, *self._profile.record.declined_notices):
+            self._store(declined_notices=(*self._profile.record.declined_notices, self._needed))
+
+    @property
+    def _needed(self) -> str | None:
+        return notice_id(self._connection())
+
+    def _show(self) -> None:
+        self._shown = self._needed
+        self._report(NoticeDue(notice_text(self._connection(), self._campus.say)))
+
+    def _tell(self, key: str) -> None:
+        self._report(Tell(Message(voice="school", text=self._campus.say(key))))
+
+    def _store(self, **changes: object) -> None:
+        try:
+            self._profile = self._profile.save(**changes)
+        except EscolaError as error:
+            self._report(NotSaved(error))

@@ -1,0 +1,173 @@
+"""The slow work: asking the model, judging, searching, checking and running. A job only reports; it changes nothing.
+
+Their modules are imported here, when first needed, and not before the first frame.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.text import clean
+from escola_tui.school import facts as f
+from escola_tui.school import inputs as i
+from escola_tui.school.effects import AskTutor, CheckDraft, Job, RunDraft, SearchNotes, Tell
+from escola_tui.school.limits import MAX_RECORDED_REPLY
+from escola_tui.school.message import Message
+from escola_tui.school.setting import Setting
+from escola_tui.school.state import State
+from escola_tui.study.staff import Staff
+from escola_tui.study.updates import Arriving, Printed, Update, WantsInput
+from escola_tui.tutor.keys import redact
+
+if TYPE_CHECKING:
+    from escola_tui.judge.verdict import Situation, Verdict
+    from escola_tui.runner.live import LiveRun
+
+MAX_TOOL_OUTPUT = 4000
+
+
+@dataclass
+class Errand:
+    """One job, with the ticket that its result must bring back."""
+
+    job: Job
+    ticket: int
+    setting: Setting
+    current_state: Callable[[], State]
+    staff: Staff
+    report: Callable[[Update], None]
+    _stop: threading.Event = field(default_factory=threading.Event)
+    _program: "LiveRun | None" = None
+    _typed_ahead: list[str | None] = field(default_factory=list)
+
+    async def run(self) -> i.Result:
+        try:
+            match self.job:
+                case AskTutor():
+                    return await self._ask(self.job)
+                case SearchNotes():
+                    return await self._search(self.job)
+                case CheckDraft():
+                    return await asyncio.to_thread(self._check, self.job)
+                case RunDraft(stdin=None):
+                    return await self._run_live(self.job)
+                case RunDraft():
+                    return await asyncio.to_thread(self._run_once, self.job)
+        except EscolaError as error:
+            failed = i.TutorFailed if isinstance(self.job, AskTutor) else i.WorkFailed
+            return failed(self.ticket, redact(error.sentence(self.setting.say)))
+        except OSError as error:
+            return i.WorkFailed(self.ticket, self.setting.say("study.cannot_run", cause=error.strerror or error))
+        finally:
+            # Cancelling a task leaves its thread running, and the thread its process.
+            self.stop()
+
+    def stop(self) -> None:
+        self._stop.set()
+        if self._program:
+            self._program.stop()
+
+    def feed(self, line: str | None) -> None:
+        if self._program is None:
+            self._typed_ahead.append(line)
+        elif line is None:
+            self._program.close_input()
+        else:
+            self._program.send(line)
+
+    def _report(self, update: Update) -> None:
+        if not self._stop.is_set():
+            self.report(update)
+
+    async def _ask(self, job: AskTutor) -> i.Replied:
+        from escola_tui.judge.verdict import Allowed
+        from escola_tui.study import briefing
+        from escola_tui.tutor.order import MAX_DRAFT
+
+        self._report(Arriving())
+        order = briefing.order_for(self.setting, self.current_state(), job.request)
+        if len(order.draft) > MAX_DRAFT and order.occasion == "message" and not order.rewrite:
+            text = self.setting.say("school.draft_cut", sent=MAX_DRAFT, length=len(order.draft))
+            self._report(Tell(Message(voice="school", text=text)))
+        reply = await self.staff.tutor.reply(
+            order, lambda so_far: self._report(Arriving(so_far.characters, so_far.retry_in))
+        )
+
+        self._report(Arriving(len(reply.text), judging=True))
+        # The draft may have changed while the reply arrived.
+        state, text = self.current_state(), redact(reply.text[:MAX_RECORDED_REPLY]).encode(errors="replace").decode()
+        guarded = briefing.guarded_now(self.setting, state)
+        situation = briefing.situation(self.setting.course, state, guarded, complete=reply.complete)
+        verdict = await asyncio.to_thread(self._judge, text, situation)
+        judged = f.Judged(
+            verdict="allow" if isinstance(verdict, Allowed) else "block",
+            rule=verdict.rule,
+            evidence=verdict.evidence,
+            exercise="" if isinstance(verdict, Allowed) else verdict.exercise,
+            reply=text,
+            complete=reply.complete,
+            guarded=guarded,
+        )
+        outcome = verdict.reply if isinstance(verdict, Allowed) else verdict.kind
+        return i.Replied(self.ticket, judged, outcome, reply.tokens, reply.source)
+
+    def _judge(self, reply: str, situation: "Situation") -> "Verdict":
+        from escola_tui.judge.review import review
+
+        return review(reply, situation, stop=self._stop)
+
+    async def _search(self, job: SearchNotes) -> i.NotesFound:
+        from escola_tui.study.briefing import lessons_reached
+
+        state = self.current_state()
+        notes = self.staff.notes_by_meaning if self.setting.model_teaches(state) else self.staff.notes
+        passages = await notes.search(job.query, lessons_reached(self.setting.course, state))
+        found = tuple((" · ".join(filter(None, [p.lesson_title, p.title])), p.text) for p in passages)
+        return i.NotesFound(self.ticket, found, job.asked)
+
+    def _check(self, job: CheckDraft) -> i.CheckEnded:
+        from escola_tui.runner.cards import check_card
+        from escola_tui.runner.check import check, recognise
+
+        result = check(job.task, job.code, stop=self._stop)
+        mistake = None if result.passed else recognise(job.task, result, stop=self._stop)
+        card = check_card(job.task, job.code, result, self.setting.say)
+        return i.CheckEnded(self.ticket, job.task.id, job.code, result.passed, card, result.fault, mistake)
+
+    def _run_once(self, job: RunDraft) -> i.RunEnded:
+        from escola_tui.runner.cards import run_card
+        from escola_tui.runner.check import execute
+
+        language, files = job.task.language, job.task.cases[0].files
+        result = execute(language, job.code, argv=job.argv, stdin=job.stdin or "", files=files, stop=self._stop)
+        output = clean(result.stdout[:MAX_TOOL_OUTPUT]).rstrip() + (
+            "\n…" if len(result.stdout) > MAX_TOOL_OUTPUT else ""
+        )
+        return i.RunEnded(self.ticket, run_card(language, job.code, result, self.setting.say), output)
+
+    async def _run_live(self, job: RunDraft) -> i.RunEnded:
+        from escola_tui.runner.cards import run_card
+        from escola_tui.runner.live import LiveRun
+
+        loop = asyncio.get_running_loop()
+
+        def from_thread(update: Update) -> None:
+            if not self._stop.is_set():
+                loop.call_soon_threadsafe(self._report, update)
+
+        # An exercise about files finds its first case's files in the folder, as a check would.
+        self._program = LiveRun(
+            job.task.language,
+            job.code,
+            job.argv,
+            job.task.cases[0].files,
+            lambda text: from_thread(Printed(text)),
+            lambda: from_thread(WantsInput()),
+        )
+        for line in self._typed_ahead:
+            self.feed(line)
+        result = await asyncio.to_thread(self._program.run)
+        return i.RunEnded(self.ticket, run_card(job.task.language, job.code, result, self.setting.say), "")

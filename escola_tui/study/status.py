@@ -1,0 +1,47 @@
+"""Where a student is, as `escola status` tells it."""
+
+from escola_tui.school import progress, queue, review
+from escola_tui.school.desk import Desk
+from escola_tui.school.inputs import Opened
+from escola_tui.school.machine import step
+from escola_tui.school.replay import replay
+from escola_tui.school.setting import Setting
+from escola_tui.school.state import State
+
+
+def as_if_opened(setting: Setting, state: State) -> State:
+    """The state that the student would find now, with the course as it is today. Nothing is written."""
+    return replay(step(setting, state, Desk(), Opened()).facts, state)
+
+
+def status(setting: Setting, state: State) -> dict[str, object]:
+    course, exercise = setting.course, setting.open_exercise(state)
+
+    def ended(*outcomes: str) -> list[str]:
+        return [name for name, work in state.work.items() if work.outcome in outcomes]
+
+    return {
+        "course": course.id,
+        "phase": state.phase,
+        "lesson": state.review.lesson if state.review else state.lesson,
+        "exercise": exercise,
+        "draft": setting.draft(state, exercise) if exercise else "",
+        "persona": state.persona,
+        "passed": ended("alone", "helped"),
+        "passed_with_help": ended("helped"),
+        "confirmed": [name for name, work in state.work.items() if work.confirmed],
+        "deferred": ended("deferred"),
+        "excused": ended("excused"),
+        "reviews_due": [waiting.lesson for waiting in review.due(setting, state)],
+        "tokens_today": state.usage.on(setting.today),
+        "queue": [
+            {
+                "lesson": entry.lesson,
+                "title": setting.title(entry.lesson),
+                "status": entry.status,
+                "injected_for": entry.injected_for,
+                "level": progress.level(course, state, entry.lesson),
+            }
+            for entry in queue.roadmap(course, state)
+        ],
+    }
