@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Other people's data for the Judge's and the grader's benchmarks; see docs/measurements.md.
+PUBLIC ?=
+
+.PHONY: run test check snapshots screenshots bench test-live fuzz
+
+run: .venv/.app
+	@$(BIN)/escola $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto $(ARGS)
+
+check: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy --platform win32
+	$(BIN)/mypy --platform darwin
+	$(BIN)/lint-imports
+	$(BIN)/escola course check python
+	$(BIN)/escola course check javascript
+
+snapshots: .venv/.dev
+	$(BIN)/pytest tests/ui --snapshot-update
+
+screenshots: .venv/.dev
+	$(BIN)/python -m tests.screenshots
+
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks $(if $(PUBLIC),--public "$(PUBLIC)") $(ARGS)
+
+test-live: .venv/.dev
+	$(BIN)/python -m tests.live.run $(ARGS)
+
+fuzz: .venv/.dev
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest -n auto -m hypothesis $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Escola needs Python 3.11 or later. Try: make run PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.app: pyproject.toml | $(BIN)/pip
+	@echo "Installing Escola in .venv (only this once)..."
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/.app
