@@ -1,45 +1,119 @@
-"""Keyword search over passages: SQLite's FTS5 and BM25, in memory."""
+"""Keyword search over passages: SQLite's FTS5 and BM25, in memory, and a test of whether the best match is any good."""
 
-import difflib
+import re
 import sqlite3
-import threading
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from escola_tui.tutor.terms import Terms
+from escola_tui.tutor.passages import Passage
+from escola_tui.tutor.spelling import Speller
+from escola_tui.tutor.terms import Terms, words
 
-MAX_QUERY_WORDS = 64
+MAX_QUERY_CHARACTERS = 2000
+MAX_QUERY_WORDS = 48
+
+# Where a word stands in a passage: its weight in BM25, and how surely it shows what the passage is about.
+# Examples are about pizzas and football, so a word of theirs says little.
+_COLUMNS = {"lesson": (3.0, 1.0), "marked": (2.0, 1.0), "title": (2.5, 0.7), "prose": (1.0, 0.5), "code": (0.4, 0.3)}
+_ENOUGH = 0.45
+_FOREIGN_WORD = 0.3  # counts against a question, as the lessons searched never use it
+_OTHER_WORD = 0.08
+_RESPELT = 0.85
+_SYNONYM = 0.7
+_WHOLE_LESSON = 0.6
+
+_FENCED = re.compile(r"^(`{3,}|~{3,}).*?\n(.*?)^\1", re.DOTALL | re.MULTILINE)
+_INLINE = re.compile(r"`([^`\n]+)`|\*\*([^*`]+)\*\*")
+_STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 
 
 class KeywordIndex:
-    def __init__(self, entries: Sequence[tuple[str, str]], locale: str) -> None:
-        """Each entry is a heading and a body, and is known by its position."""
+    """Knows a passage by its position. Not for two threads at once."""
+
+    def __init__(self, passages: Sequence[Passage], locale: str) -> None:
         self._terms = Terms(locale)
-        self._lock = threading.Lock()
-        self._words: set[str] = set()
+        self._lesson_of = [passage.lesson for passage in passages]
+        self._aboutness: dict[str, dict[int, float]] = defaultdict(dict)
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
-        self._db.execute("CREATE VIRTUAL TABLE notes USING fts5(head, body, tokenize='unicode61 remove_diacritics 2')")
-        for position, entry in enumerate(entries):
-            columns = [self._terms.words(text) for text in entry]
-            self._words.update(*columns)
-            stems = [" ".join(map(self._terms.stem, words)) for words in columns]
-            self._db.execute("INSERT INTO notes(rowid, head, body) VALUES (?, ?, ?)", (position, *stems))
-        self._stems = {self._terms.stem(word) for word in self._words}
+        self._db.execute(f"CREATE VIRTUAL TABLE notes USING fts5({', '.join(_COLUMNS)})")
+        counts: Counter[str] = Counter(self._terms.stop_words)
+        for position, passage in enumerate(passages):
+            columns = self._columns(passage)
+            counts.update(word for column in columns for word in column)
+            self._add(position, [[self._terms.stem(word) for word in column] for column in columns])
+        self._synonyms: dict[str, set[str]] = defaultdict(set)
+        for group in self._terms.synonyms:
+            counts.update(group)
+            stems = set(map(self._terms.stem, group))
+            for stem in stems:
+                self._synonyms[stem] |= stems
+        self._speller = Speller(counts)
 
     def search(self, query: str, among: Collection[int]) -> dict[int, float]:
-        """The entries that match, best first, with their scores."""
-        with self._lock:
-            words = [word for word in self._terms.words(query) if word not in self._terms.stop_words]
-            stems = {self._known(word) for word in words[:MAX_QUERY_WORDS]} - {""}
-            if not stems:
-                return {}
-            rows = self._db.execute(
-                "SELECT rowid, -bm25(notes, 3, 1) FROM notes WHERE notes MATCH ? ORDER BY 2 DESC",
-                (" OR ".join(f'"{stem}"' for stem in sorted(stems)),),
-            )
-            return {position: score for position, score in rows if position in among}
+        """The scores of the passages that match, or none at all if the question is about something else."""
+        scores: dict[int, float] = defaultdict(float)
+        by_lesson: dict[str, float] = defaultdict(float)
+        asked = self._asked(query[:MAX_QUERY_CHARACTERS])
+        for readings in asked:
+            best_in_lesson: dict[str, float] = defaultdict(float)
+            for position, score in self._matches(readings, among).items():
+                scores[position] += score
+                lesson = self._lesson_of[position]
+                best_in_lesson[lesson] = max(best_in_lesson[lesson], score)
+            for lesson, score in best_in_lesson.items():
+                by_lesson[lesson] += score
+        if not self._is_covered(asked, scores):
+            return {}
+        return {at: score + _WHOLE_LESSON * by_lesson[self._lesson_of[at]] for at, score in scores.items()}
 
-    def _known(self, word: str) -> str:
-        if (stem := self._terms.stem(word)) in self._stems:
-            return stem
-        meant = difflib.get_close_matches(word, self._words, n=1, cutoff=0.8)
-        return self._terms.stem(meant[0]) if meant else ""
+    def _columns(self, passage: Passage) -> list[list[str]]:
+        code = " ".join(block for _, block in _FENCED.findall(passage.text))
+        prose = _FENCED.sub("", passage.text)
+        inline = _INLINE.findall(f"{passage.title}\n{prose}")
+        of_prose = self._terms.of_prose
+        marked = [word for span, bold in inline for word in (*words(_STRING.sub(" ", span)), *of_prose(bold))]
+        prose = _INLINE.sub(r" \1 \2 ", prose)
+        return [of_prose(passage.lesson_title), marked, of_prose(passage.title), of_prose(prose), of_prose(code)]
+
+    def _add(self, position: int, columns: list[list[str]]) -> None:
+        self._db.execute(
+            f"INSERT INTO notes(rowid, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)})",
+            (position, *map(" ".join, columns)),
+        )
+        for stems, (_, aboutness) in zip(columns, _COLUMNS.values(), strict=True):
+            for stem in stems:
+                self._aboutness[stem].setdefault(position, aboutness)
+
+    def _asked(self, query: str) -> list[dict[str, float]]:
+        """For each word of the question, the stems that it may stand for, with the weight of each."""
+        keywords = sorted(word for word in self._terms.mentioned(query) if self._terms.stem(word) in self._aboutness)
+        typed = list(dict.fromkeys((*keywords, *self._terms.of_prose(query.replace("`", " ")))))
+        asked = {}
+        for word in typed[:MAX_QUERY_WORDS]:
+            stem, weight = self._terms.stem(word), 1.0
+            if stem not in self._aboutness and stem not in self._synonyms and (meant := self._speller.meant(word)):
+                if meant in self._terms.stop_words:
+                    continue
+                stem, weight = self._terms.stem(meant), _RESPELT
+            asked[stem] = dict.fromkeys(self._synonyms.get(stem, ()), weight * _SYNONYM) | {stem: weight}
+        return list(asked.values())
+
+    def _matches(self, readings: dict[str, float], among: Collection[int]) -> dict[int, float]:
+        weights = ", ".join(str(weight) for weight, _ in _COLUMNS.values())
+        found: dict[int, float] = {}
+        for stem, weight in readings.items():
+            rows = self._db.execute(f"SELECT rowid, -bm25(notes, {weights}) FROM notes(?)", (f'"{stem}"',))
+            found |= {at: max(found.get(at, 0), weight * score) for at, score in rows if at in among}
+        return found
+
+    def _is_covered(self, asked: list[dict[str, float]], candidates: Collection[int]) -> bool:
+        evidence = dict.fromkeys(candidates, 0.0)
+        for readings in asked:
+            aboutness = {
+                at: max(weight * self._aboutness.get(stem, {}).get(at, 0) for stem, weight in readings.items())
+                for at in candidates
+            }
+            against = _OTHER_WORD if any(aboutness.values()) else _FOREIGN_WORD
+            for at in candidates:
+                evidence[at] += aboutness[at] or -against
+        return any(total >= _ENOUGH for total in evidence.values())

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import tomli
 
-from escola_tui.base.text import clean
+from escola_tui.base.text import clean, fold
 from escola_tui.curriculum.files import pick
+from escola_tui.school.commands import spellings
 from escola_tui.school.tags import TOOLS, Gap, ToolCall
 from escola_tui.tutor.keys import redact
-from escola_tui.tutor.notes import Passage
 from escola_tui.tutor.order import MAX_DRAFT, Order, Turn
+from escola_tui.tutor.passages import Passage
 from escola_tui.tutor.personas import DEFAULT
 from escola_tui.tutor.providers.protocol import Prompt
 
@@ -26,7 +27,7 @@ MAX_RESULT = 2000
 MAX_LESSONS_NAMED = 40
 
 _LANGUAGES = {"python": "Python", "javascript": "JavaScript"}
-_COMMAND = re.compile(r"(?<![^\s`*\"'“(])/(?=[^\W\d_]{3,}(?![\w/]|\.\w))")
+_SLASHED = re.compile(r"(?<![\w/])/(\w+)")
 
 
 @cache
@@ -157,4 +158,9 @@ class _Writer:
 
 def _without_commands(text: str) -> str:
     """Lessons and cards tell the student what to type. The model is never to learn of commands."""
-    return _COMMAND.sub("", text)
+    return _SLASHED.sub(lambda found: found[1] if fold(found[1]) in _commands() else found[0], text)
+
+
+@cache
+def _commands() -> frozenset[str]:
+    return frozenset(map(fold, spellings()))

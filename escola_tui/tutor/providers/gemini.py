@@ -42,11 +42,13 @@ class Gemini:
             store=False,
             automatic_continuation=False,
         )
+        if isinstance(events, api.Interaction):
+            raise TutorFault(Cause.GARBLED, self._connection)
         try:
             async for event in events:
                 yield self._read(event)
         finally:
-            await events.close()
+            await events.close()  # type: ignore[no-untyped-call]
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         answer = await self._client.aio.models.embed_content(

@@ -10,7 +10,7 @@ from escola_tui.base.settings import Connection
 from escola_tui.tutor.connection import is_loopback
 from escola_tui.tutor.faults import Cause, TutorFault
 
-MAX_RESPONSE_BYTES = 16 * 1024 * 1024
+MAX_RESPONSE_BYTES = 4 * 1024 * 1024
 
 
 def http_client(connection: Connection) -> httpx2.AsyncClient:

@@ -1,0 +1,124 @@
+"""`escola doctor`: what works on this computer, and how to mend what doesn't. It changes nothing."""
+
+import argparse
+import asyncio
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from enum import Enum
+from pathlib import Path
+
+from escola_tui.base import paths
+from escola_tui.base.errors import DiskFault, EscolaError
+from escola_tui.base.settings import Connection, load_settings
+from escola_tui.base.text import clean
+from escola_tui.base.words import Words
+from escola_tui.curriculum.task import Language
+from escola_tui.runner import runtimes
+from escola_tui.runner.check import execute
+from escola_tui.runner.sandbox import confinement
+from escola_tui.tutor import keys
+from escola_tui.tutor.connection import host, label, resolve
+from escola_tui.tutor.faults import Cause, TutorFault
+from escola_tui.tutor.notice import notice_id
+from escola_tui.tutor.tutor import try_connection
+
+LOW_SPACE = 50 * 2**20
+_PROGRAMS: dict[Language, str] = {"python": "print(6 * 7)", "javascript": "console.log(6 * 7)"}
+
+
+class Level(Enum):
+    OK = "doctor.ok"
+    ADVICE = "doctor.advice"
+    FAULT = "doctor.fault"
+
+
+Finding = tuple[Level, str]
+
+
+def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+    parser.add_argument("--provider", choices=("gemini", "openai", "none"), help=say("doctor.help_provider"))
+    parser.add_argument("--model", help=say("doctor.help_model"))
+    parser.add_argument("--base-url", help=say("doctor.help_base_url"))
+    parser.add_argument("--timeout", type=float, help=say("doctor.help_timeout"))
+    parser.add_argument("--connect", "--accept-notice", action="store_true", help=say("doctor.help_connect"))
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
+    home = paths.home()
+    flags = {name: getattr(options, name) for name in ("provider", "model", "base_url", "timeout")}
+    connection = resolve(load_settings(home).connection, **flags)
+    checks: dict[str, Callable[[], Finding]] = {
+        "Python": lambda: _language("python", say),
+        "Node.js": lambda: _node(say),
+        say("doctor.sandbox"): lambda: _sandbox(say),
+        say("doctor.data"): lambda: _data_folder(home, say),
+        say("doctor.provider"): lambda: _provider(connection, options.connect, say),
+    }
+    faults = 0
+    for name, (level, sentence) in _findings(checks, say):
+        print(clean(f"{say(level.value):<8} {name}: {sentence}"), flush=True)
+        faults += level is Level.FAULT
+    print("\n" + (say("doctor.faults", count=faults) if faults else say("doctor.ready")))
+    return 1 if faults else 0
+
+
+def _findings(checks: dict[str, Callable[[], Finding]], say: Words) -> Iterator[tuple[str, Finding]]:
+    for name, check in checks.items():
+        try:
+            yield name, check()
+        except EscolaError as error:
+            yield name, (Level.FAULT, error.sentence(say))
+
+
+def _language(language: Language, say: Words) -> Finding:
+    version, result = runtimes.version(language), execute(language, _PROGRAMS[language])
+    if result.stdout.strip() != "42":
+        return Level.FAULT, say("doctor.does_not_run", version=version, cause=result.error or "?")
+    return Level.OK, say("doctor.runs", version=version)
+
+
+def _node(say: Words) -> Finding:
+    try:
+        runtimes.require("javascript")
+    except runtimes.MissingRuntime as missing:
+        return Level.ADVICE, missing.sentence(say)
+    return _language("javascript", say)
+
+
+def _sandbox(say: Words) -> Finding:
+    if confinement("python") == "kernel":
+        return Level.OK, say("doctor.sandbox_kernel")
+    return Level.ADVICE, say("doctor.sandbox_interpreter")
+
+
+def _data_folder(home: Path, say: Words) -> Finding:
+    try:
+        existing = next(folder for folder in (home, *home.parents) if folder.exists())
+        with tempfile.TemporaryFile(dir=existing, buffering=0) as probe:
+            probe.write(bytes(4096))
+        free = shutil.disk_usage(existing).free
+    except OSError as error:
+        return Level.FAULT, say("doctor.data_unusable", cause=DiskFault(home, error).sentence(say))
+    if free < LOW_SPACE:
+        return Level.ADVICE, say("doctor.data_low", path=home, free=free // 2**20)
+    return Level.OK, say("doctor.data_ok", path=home)
+
+
+def _provider(connection: Connection, may_connect: bool, say: Words) -> Finding:
+    if connection.provider == "none":
+        return Level.ADVICE, say("doctor.no_model")
+    if may_connect or notice_id(connection) is None:
+        asyncio.run(try_connection(connection))
+        return Level.OK, say("doctor.answers", label=label(connection))
+    if not (key := keys.find_key(connection.provider)):
+        if connection.provider == "gemini":
+            raise TutorFault(Cause.NO_KEY, connection)
+        source = say("doctor.key_none")
+    elif not keys.is_well_formed(key):
+        raise TutorFault(Cause.KEY_MALFORMED, connection)
+    elif variable := keys.key_variable(connection.provider):
+        source = say("doctor.key_variable", variable=variable)
+    else:
+        source = say("doctor.key_keyring")
+    return Level.ADVICE, say("doctor.not_tried", label=label(connection), key=source, host=host(connection))
