@@ -87,7 +87,7 @@ class KeywordIndex:
     def _asked(self, query: str) -> list[dict[str, float]]:
         """For each word of the question, the stems that it may stand for, with the weight of each."""
         keywords = sorted(word for word in self._terms.mentioned(query) if self._terms.stem(word) in self._aboutness)
-        typed = list(dict.fromkeys((*keywords, *self._terms.of_prose(query.replace("`", " ")))))
+        typed = list(dict.fromkeys((*keywords, *self._terms.of_question(query))))
         asked = {}
         for word in typed[:MAX_QUERY_WORDS]:
             stem, weight = self._terms.stem(word), 1.0

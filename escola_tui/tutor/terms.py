@@ -43,10 +43,17 @@ class Terms:
         known = vocabulary(locale)
         self.stop_words = frozenset(known.stop_words.split())
         self.synonyms = [group.split() for group in known.synonyms]
+        self._small_talk = known.small_talk
         self._mentions = [re.compile(pattern) for pattern in (_QUOTED, *known.mentions)]
 
     def of_prose(self, text: str) -> list[str]:
         return [word for word in words(text) if word not in self.stop_words]
+
+    def of_question(self, question: str) -> list[str]:
+        question = fold(question).replace("’", "'")
+        for phrase in self._small_talk:
+            question = re.sub(rf"\b{phrase}\b", " ", question)
+        return self.of_prose(question.replace("`", " "))
 
     def mentioned(self, question: str) -> set[str]:
         """The stop words that a question is about, such as `for` and `in`."""

@@ -11,6 +11,7 @@ import tomli
 @dataclass(frozen=True)
 class Vocabulary:
     stop_words: str = ""
+    small_talk: Sequence[str] = ()
     mentions: Sequence[str] = ()
     synonyms: Sequence[str] = ()
     decoys: Sequence[str] = ()

@@ -16,7 +16,7 @@ ALL = ("variables", "arrays", "argv")
 
 
 async def lessons_found(notes, query, lessons=ALL):
-    return [passage.lesson for passage in await notes.search(query, lessons)]
+    return list(dict.fromkeys(passage.lesson for passage in await notes.search(query, lessons)))
 
 
 @pytest.mark.parametrize(
