@@ -59,7 +59,7 @@ class Delivery:
         self._ends = self._started + max(patience.wasted, self._timeout * patience.timeouts_per_reply)
 
     async def fetch(self, prompt: Prompt, most_characters: int) -> Delivered:
-        """A reply that runs past `most_characters` is dropped there, and comes back as not complete."""
+        """A reply that loops, or runs past `most_characters`, is dropped there, and comes back as not complete."""
         pauses = iter(self._patience.pauses)
         while True:
             try:
@@ -94,7 +94,7 @@ class Delivery:
                         if event.text:
                             raw += event.text
                             self._on_progress(Progress(len(raw)))
-                        if len(raw) > most_characters:
+                        if len(raw) > most_characters or _is_looping(raw):
                             end = End(complete=False)
                             break
                         # A stream that is always ready would never give the screen, or the time limit, a turn.
@@ -115,6 +115,11 @@ class Delivery:
     def _deadline(self, last_content: float, wasted: float) -> float:
         spare = max(self._may_waste - wasted, min(self._patience.long_gap, 1))
         return min(self._now() + self._timeout, last_content + spare, self._ends)
+
+
+def _is_looping(reply: str) -> bool:
+    """A small model may repeat itself for minutes. Far less than this is enough for the Judge to refuse the reply."""
+    return reply.count(reply[-200:]) >= 8
 
 
 def without_thinking(reply: str) -> str:

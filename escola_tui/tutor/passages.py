@@ -10,7 +10,7 @@ from escola_tui.curriculum.files import pick
 class Passage:
     lesson: str
     lesson_title: str
-    title: str
+    title: str  # of the step; empty for an analogy
     text: str
     score: float = 0.0
 
@@ -23,5 +23,5 @@ def passages_of(course: Course, locale: str) -> list[Passage]:
         analogy = pick(lesson.file.analogy, locale) if lesson.file.analogy else ""
         # A step that tells the analogy in the same words makes a better answer than the analogy alone.
         if analogy and not any(analogy[:20] in step.body for step in lesson.steps(locale)):
-            found.append(Passage(lesson.id, title, title, analogy))
+            found.append(Passage(lesson.id, title, "", analogy))
     return found

@@ -38,7 +38,7 @@ def templates(locale: str) -> dict[str, str]:
 def build_prompt(order: Order, passages: Sequence[Passage] = ()) -> Prompt:
     writer = _Writer(order)
     # What changes least comes first: a local server reuses its work on the part that is the same as last time.
-    parts = (*writer.role(), *writer.lesson(), *writer.work(), *writer.notes(passages), *writer.duties())
+    parts = (*writer.role(), *writer.lesson(passages), *writer.work(), *writer.notes(passages), *writer.duties())
     turns = (Turn(turn.role, redact(clean(turn.text))) for turn in writer.conversation())
     return Prompt(redact(clean("\n\n".join(parts))), tuple(turns))
 
@@ -57,7 +57,7 @@ class _Writer:
             yield self.templates.get(f"persona_{order.persona}", self.templates[f"persona_{DEFAULT}"]).strip()
         yield self.fill("rules")
 
-    def lesson(self) -> Iterator[str]:
+    def lesson(self, passages: Sequence[Passage]) -> Iterator[str]:
         order, locale = self.order, self.order.locale
         known = ", ".join(self.titles(order.known).values())
         yield self.fill("known", lessons=known) if known else self.fill("known_nothing")
@@ -67,7 +67,8 @@ class _Writer:
                 yield self.fill("analogy", analogy=pick(lesson.file.analogy, locale))
             if paused := order.course.lessons.get(order.paused_for or ""):
                 yield self.fill("paused", title=paused.title(locale))
-            if order.phase == "explaining" and (shown := lesson.steps(locale)[: order.steps_shown]):
+            shown = lesson.steps(locale)[: order.steps_shown] if order.phase == "explaining" else ()
+            if shown and all(passage.text != shown[-1].body for passage in passages):
                 text = self.cut(_without_commands(shown[-1].body), MAX_PASSAGE)
                 yield self.fill("step", title=shown[-1].title, text=text)
         yield self.fill(f"phase_{order.phase}")
@@ -91,7 +92,9 @@ class _Writer:
             yield self.fill("notes")
         for passage in passages:
             text = self.cut(_without_commands(passage.text), MAX_PASSAGE)
-            yield self.fill("passage", lesson=passage.lesson_title, title=passage.title, text=text)
+            yield self.fill(
+                "passage", lesson=passage.lesson_title, title=passage.title or passage.lesson_title, text=text
+            )
 
     def duties(self) -> Iterator[str]:
         order = self.order

@@ -79,7 +79,7 @@ async def test_no_query_is_taken_for_search_syntax(sample, parts):
 
 def by_topic(texts):
     """An embedding model that knows one thing: a locomotive goes with a train."""
-    return [[3.0, 0.0] if "train" in text or "locomotive" in text else [0.0, 2.0] for text in texts]
+    return [[3.0, 0.0] if "is a train" in text or "locomotive" in text else [0.0, 2.0] for text in texts]
 
 
 @pytest.fixture(params=[("gemini", FakeGemini), ("openai", FakeOpenAI)], ids=["gemini", "openai"])

@@ -177,9 +177,14 @@ async def test_a_trickle_that_never_ends_is_stopped(bench):
     assert (await bench.fault(trickle, patience=patience)).cause is Cause.ENDLESS
 
 
-async def test_a_flood_is_dropped_as_not_complete(bench):
-    reply = await bench.ask(Reply("again " * 100, chunk_size=600, fault="endless"))
-    assert not reply.complete
+async def test_a_reply_far_past_the_courses_limit_is_dropped_as_not_complete(bench):
+    reply = await bench.ask(Reply(str(list(range(20_000))), chunk_size=1000))
+    assert (reply.complete, len(reply.text)) == (False, 29_000)
+
+
+async def test_a_loop_is_dropped_early(bench):
+    reply = await bench.ask(Reply("again and " * 10, chunk_size=100, fault="endless"))
+    assert (reply.complete, len(reply.text)) == (False, 1600)
     assert await asyncio.to_thread(bench.server.requests[0].left.wait, 30)
 
 
