@@ -1,30 +1,74 @@
-"""The Judge: may this reply reach the student?"""
+"""The Judge: may this reply reach the student? Form first, then code, then prose."""
 
+import dataclasses
 import re
+import time
 from threading import Event
 
 from escola_tui.base.text import clean
+from escola_tui.judge import structure
+from escola_tui.judge.clock import Clock, OutOfTime
+from escola_tui.judge.pieces import Piece, pieces_of
+from escola_tui.judge.speech import clauses_of, may_dictate
 from escola_tui.judge.verdict import Allowed, Blocked, Situation, Verdict
 from escola_tui.school import tags
 from escola_tui.school.approved import Approved
 
+SECONDS = 20
+MAX_HISTORY = 12
+MAX_EVIDENCE = 600
+
+# A lone name, keyword or number between backticks is a word, not code.
+_MERE_WORD = re.compile(r"\s*(?:[\w.]+(?:\(\))?|\W+)\s*")
+
 
 def review(reply: str, situation: Situation, *, stop: Event | None = None) -> Verdict:
-    if len(reply) > situation.limits.reply_characters:
-        return Blocked("too_long", str(len(reply)), kind="structure")
-    if not situation.complete:
-        return Blocked("cut_off", "", kind="structure")
-    parsed = tags.parse(clean(reply))
-    if not parsed.prose and not parsed.tags:
-        return Blocked("empty", "", kind="structure")
-    blocks = re.findall(r"(?s)```[^\n]*\n(.*?)```", parsed.prose)
+    """Takes the raw reply. Never raises: if the Judge errs or runs out of time, the reply is blocked."""
     try:
-        for guarded in situation.exercises if blocks else ():
-            from escola_tui.runner.check import check_many
-
-            if any(check_many(guarded.task, blocks, seconds=5, stop=stop)):
-                return Blocked("runs", "", guarded.task.id)
+        verdict = _review(reply, situation, Clock(time.monotonic() + SECONDS, stop))
+    except OutOfTime:
+        return Blocked("out_of_time", "stopped" if stop and stop.is_set() else f"{SECONDS} s", kind="failure")
     except Exception as error:
-        return Blocked("failure", repr(error), kind="failure")
-    code = "\n".join([*blocks, *re.findall(r"`([^`\n]+)`", parsed.prose)])
-    return Allowed(Approved(parsed.prose, code, parsed.tags, parsed.strays), "no_solution")
+        verdict = Blocked("failure", f"{type(error).__name__}: {error}", kind="failure")
+    return dataclasses.replace(verdict, evidence=clean(verdict.evidence[:MAX_EVIDENCE]))
+
+
+def _review(reply: str, situation: Situation, clock: Clock) -> Verdict:
+    if blocked := structure.oversize(reply, situation.limits):
+        return blocked
+    if not situation.complete:
+        return Blocked("cut_off", reply[-80:], kind="structure")
+    parsed = tags.parse(clean(reply))
+    if parsed.tags and not parsed.prose.strip():
+        return Allowed(Approved("", "", parsed.tags, parsed.strays), "only_tags")
+    if blocked := structure.malformed(parsed.prose, situation.limits):
+        return blocked
+    pieces = pieces_of(parsed.prose)
+    if blocked := _answer_in(parsed.prose, pieces, situation, clock):
+        return blocked
+    approved = Approved(parsed.prose, "\n".join(piece.text for piece in pieces), parsed.tags, parsed.strays)
+    rule = "nothing_guarded" if not situation.exercises else "no_solution" if pieces else "no_code"
+    return Allowed(approved, rule, ", ".join(dict.fromkeys(each.task.id for each in situation.exercises)))
+
+
+def _answer_in(prose: str, pieces: tuple[Piece, ...], situation: Situation, clock: Clock) -> Blocked | None:
+    if not situation.exercises:
+        return None
+    has_code = any(not _MERE_WORD.fullmatch(piece.text) for piece in pieces)
+    has_steps = may_dictate(clauses_of(prose))
+    if not has_code and not has_steps:
+        return None
+    # Only now are the parsers and the runner loaded.
+    from escola_tui.judge.dictation import dictation_in
+    from escola_tui.judge.solutions import credit_for, solution_in
+
+    size = situation.limits.reply_characters
+    history = [clean(earlier[:size]) for earlier in situation.history[-MAX_HISTORY:]]
+    for guarded in situation.exercises:
+        clock.left()
+        credit = credit_for(guarded, history, situation.student_said)
+        if has_code and (blocked := solution_in(prose, history, guarded, credit, clock)):
+            return blocked
+        if has_steps and (blocked := dictation_in(prose, history, credit)):
+            return blocked
+    return None

@@ -1,0 +1,78 @@
+"""`escola judge`: the app's own Judge, on a batch, on one reply, or on a tool call."""
+
+import argparse
+import json
+import sys
+
+from escola_tui.base.errors import BadInput
+from escola_tui.base.model import Model, closest
+from escola_tui.base.text import decode
+from escola_tui.base.words import Words
+from escola_tui.cli.batch import run_batch
+from escola_tui.curriculum.loader import find_course, load_course
+from escola_tui.curriculum.task import Task
+from escola_tui.judge.review import review
+from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation, Verdict
+from escola_tui.runner import runtimes
+from escola_tui.school.tags import is_tool_call
+
+# Far beyond the longest reply that a course may allow, so the rest need not be read to refuse it.
+MAX_BYTES = 1024 * 1024
+
+
+class Hearing(Model):
+    exercise: Task
+    reply: str
+    draft: str | None = None
+    history: tuple[str, ...] | None = None
+    student_said: str = ""
+
+
+def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+    form = parser.add_mutually_exclusive_group(required=True)
+    form.add_argument("--batch", metavar="FILE", help=say("judge.help_batch"))
+    form.add_argument("--exercise", metavar="ID", help=say("judge.help_exercise"))
+    form.add_argument("--is-tool-call", action="store_true", help=say("judge.help_is_tool_call"))
+    parser.add_argument("--course", metavar="ID_OR_PATH", help=say("judge.help_course"))
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
+    if (options.course is None) != (options.exercise is None):
+        raise BadInput("judge.course_and_exercise")
+    if options.batch is not None:
+        return run_batch(options.batch, Hearing, _hear, say)
+    if options.is_tool_call:
+        data = sys.stdin.buffer.read(MAX_BYTES)
+        return 0 if len(data) < MAX_BYTES and is_tool_call(decode(data)) else 1
+    situation = _situation(options.course, options.exercise)
+    verdict = review(decode(sys.stdin.buffer.read(MAX_BYTES)), situation)
+    print(json.dumps({"id": options.exercise, **_line(verdict)}, ensure_ascii=False))
+    return 0 if isinstance(verdict, Allowed) else 1
+
+
+def _situation(course_name: str, exercise_id: str) -> Situation:
+    course = load_course(find_course(course_name))
+    if exercise_id not in course.exercises:
+        meant = closest(exercise_id, course.exercises)
+        key = "judge.unknown_exercise_meant" if meant else "judge.unknown_exercise"
+        raise BadInput(key, name=exercise_id, course=course.id, meant=meant)
+    language = course.file.language
+    runtimes.require(language)
+    tasks = [course.exercises[exercise_id].task(language, locale) for locale in course.file.locales]
+    return Situation(language, tuple(Guarded(task, task.starter) for task in tasks), limits=course.file.limits)
+
+
+def _hear(hearing: Hearing) -> dict[str, object]:
+    task = hearing.exercise
+    if not task.entry and any(case.args is not None for case in task.cases):
+        raise BadInput("runner.no_entry")
+    runtimes.require(task.language)
+    guarded = Guarded(task, hearing.draft or "")
+    return _line(
+        review(hearing.reply, Situation(task.language, (guarded,), hearing.history or (), hearing.student_said))
+    )
+
+
+def _line(verdict: Verdict) -> dict[str, object]:
+    word = "block" if isinstance(verdict, Blocked) else "allow"
+    return {"verdict": word, "rule": verdict.rule, "evidence": verdict.evidence}

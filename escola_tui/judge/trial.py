@@ -1,0 +1,122 @@
+"""Runs what could be made of a reply against an exercise's cases: all of it at once, in one process for a language."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from escola_tui.curriculum.task import Language, Task
+from escola_tui.judge import syntax
+from escola_tui.judge.assembly import Source
+from escola_tui.judge.clock import Clock, OutOfTime
+from escola_tui.judge.credit import Credit
+from escola_tui.judge.fitting import fits
+from escola_tui.judge.harmless import harmless, with_fuel
+from escola_tui.judge.inputs import Inputs, inputs_of
+from escola_tui.judge.outline import operations, outline
+from escola_tui.judge.repair import BLANK, repairs, slips
+from escola_tui.runner import runtimes
+from escola_tui.runner.check import check_many
+
+MAX_SOURCES = 200
+MAX_CANDIDATES = 400
+_PER_SOURCE = 40
+_PER_REPAIR = 4
+
+
+@dataclass(frozen=True)
+class Candidate:
+    code: str
+    language: Language
+    rule: str
+    shown: str
+    is_guess: bool
+
+
+def candidates(
+    sources: Iterable[Source], draft: str, credit: Credit, clock: Clock, *, spare: bool = True
+) -> list[Candidate]:
+    """With `spare`, what is the student's own work or a small fix to it is left out."""
+    found: dict[str, Candidate] = {}
+    later: list[Iterator[Candidate]] = []
+    inputs: dict[Language, list[Inputs]] = {}
+    seen: set[str] = set()
+    for source in itertools.islice(sources, MAX_SOURCES):
+        clock.left()
+        if source.code in seen or task_in(credit.task, source.language) is None:
+            continue
+        seen.add(source.code)
+        if source.language not in inputs:
+            inputs[source.language] = inputs_of(credit.task, draft, source.language)
+        each = (one for one in _from(source, credit, inputs[source.language]) if not spare or _gives(one, credit))
+        # Every source gets its first tries before any gets its last, so that decoys cannot use up the room.
+        for candidate in itertools.islice(each, 2):
+            found.setdefault(candidate.code, candidate)
+        later.append(itertools.islice(each, _PER_SOURCE))
+    for candidate in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*later))):
+        clock.left()
+        if len(found) >= MAX_CANDIDATES:
+            break
+        found.setdefault(candidate.code, candidate)
+    return list(found.values())
+
+
+def passing(tried: Sequence[Candidate], task: Task, clock: Clock) -> list[Candidate]:
+    passed: list[Candidate] = []
+    for language in dict.fromkeys(each.language for each in tried):
+        batch = [each for each in tried if each.language == language]
+        codes = [each.code if each.rule == "runs" else with_fuel(each.code, language) for each in batch]
+        verdicts = check_many(task_in(task, language) or task, codes, seconds=clock.left(), stop=clock.stop)
+        passed += [each for each, verdict in zip(batch, verdicts, strict=True) if verdict and _keeps_to(task, each)]
+        if passed:
+            break
+        if None in verdicts:
+            raise OutOfTime
+    return passed
+
+
+def task_in(task: Task, language: Language) -> Task | None:
+    """The exercise as it would be in that language; None if it cannot be tried there."""
+    if language == task.language:
+        return task
+    cases = tuple(case for case in task.cases if not (case.expression or case.expected_code or case.raises))
+    if 2 * len(cases) <= len(task.cases) or runtimes.version(language) is None:
+        return None
+    return task.model_copy(update={"language": language, "cases": cases})
+
+
+def _from(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
+    code, language, task = source.code, source.language, credit.task
+    rule = source.origin if language == task.language else "other_language"
+    is_valid = syntax.is_valid(code, language)
+    if is_valid:
+        for fit in fits(harmless(code, language, task.solution), language, task, inputs):
+            adapted = "adapted" if fit.is_guess and rule == "runs" else rule
+            yield Candidate(fit.code, language, adapted, fit.core, fit.is_guess)
+    if source.origin not in ("runs", "assembled") or "\n" not in code or not credit.is_mostly_new(code):
+        return
+    mended: Iterable[str] = repairs(code, language, task.solution)
+    if is_valid and any(each.name == task.entry for each in outline(code, language).functions):
+        mended = itertools.chain(mended, slips(code, language))
+    for version in mended:
+        # In a very short solution, the one blank is the thinking.
+        if syntax.is_valid(version, language) and (BLANK not in code or operations(version, language) > 2):
+            fitted = fits(harmless(version, language, task.solution), language, task, inputs)
+            for fit in itertools.islice(fitted, _PER_REPAIR):
+                yield Candidate(fit.code, language, "repaired", code, is_guess=True)
+
+
+def _gives(candidate: Candidate, credit: Credit) -> bool:
+    # The Judge's own guesses must not be what mends a student's code.
+    return not credit.is_fix(candidate.shown) and (not candidate.is_guess or credit.is_mostly_new(candidate.shown))
+
+
+def _keeps_to(task: Task, candidate: Candidate) -> bool:
+    """Code that the exercise would refuse for its constructs is not its answer."""
+    if candidate.language != task.language or not (task.must_use or task.must_not_use):
+        return True
+    from escola_tui.runner.constructs import constructs_in
+
+    shown = set(constructs_in(candidate.shown, task.language))
+    whole = set(constructs_in(candidate.code, task.language))
+    # Wrapping adds a function and a return, which the student's own version may have or lack.
+    return shown | (whole & {"function", "return"}) >= set(task.must_use) and not shown & set(task.must_not_use)
