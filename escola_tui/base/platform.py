@@ -4,6 +4,7 @@ import contextlib
 import locale
 import os
 import sys
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from escola_tui.base.words import Locale
@@ -137,3 +138,42 @@ if sys.platform == "win32":
             kernel.AssignProcessToJobObject(ctypes.c_void_p(job), ctypes.c_void_p(process))
             _winapi.CloseHandle(process)
         return job
+
+
+@contextlib.contextmanager
+def on_termination(leave: Callable[[], object], seconds: float = 30) -> Iterator[None]:
+    """Call `leave` when the terminal closes or the system asks us to end, and end in any case `seconds` later."""
+    import signal
+    import threading
+
+    def handle(number: int, frame: object) -> None:
+        if number != signal.SIGTERM:
+            # The terminal is gone, and each write to it would be an error.
+            nowhere = os.open(os.devnull, os.O_RDWR)
+            for descriptor in range(3):
+                os.dup2(nowhere, descriptor)
+        last_resort = threading.Timer(seconds, os._exit, [128 + number])
+        last_resort.daemon = True
+        last_resort.start()
+        leave()
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    usual = {number: signal.signal(number, handle) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+
+def editor_command() -> list[str]:
+    """The user's text editor, else one that a beginner can find the way out of. ValueError for an open quote."""
+    import shlex
+    import shutil
+
+    chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
+    if sys.platform == "win32":
+        words = [word.strip('"') for word in shlex.split(chosen or "notepad", posix=False)]
+    else:
+        words = [chosen] if shutil.which(chosen) else shlex.split(chosen or "nano")
+    return [shutil.which(words[0]) or words[0], *words[1:]]
