@@ -4,12 +4,14 @@ import importlib.util
 import json
 import marshal
 import os
+import re
 import sys
 import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from escola_tui.base import paths
 from escola_tui.curriculum.task import Language
@@ -37,7 +39,7 @@ class Launch:
     command: list[str]
     greeting: bytes
     """What the interpreter reads before its first request."""
-    encode: Callable[[object], bytes]
+    encode: Callable[[Any], bytes]
 
 
 def launch(language: Language, folder: Path) -> Launch:
@@ -88,8 +90,6 @@ def _shared_rules(program: Path, home: Path) -> list[landlock.Rule]:
 
 def _loader(program: Path) -> Path:
     """The dynamic linker that an ELF file names near its start. Starting the file runs the linker too."""
-    import re
-
     with program.open("rb") as file:
         named = re.search(rb"(/[ -~]*/ld[-.\w]*\.so[.\d]*)\0", file.read(64 * 1024))
     return Path(os.fsdecode(named[1])) if named else Path("/usr/lib")

@@ -109,11 +109,9 @@ def _same_pairs(wanted: list[tuple[Value, Value]], given: list[tuple[Value, Valu
         return False
     by_key = {key: (key, item) for key, item in given}
     for key, item in wanted:
-        if key not in by_key:  # Equal keys hash alike, unless rounding is all that parts them.
-            key_as_given = next((other for other in by_key if same(key, other)), key)
-        else:
-            key_as_given = key
-        found = by_key.pop(key_as_given, None)
+        # Equal keys hash alike, unless rounding is all that parts them.
+        twin = key if key in by_key else next((other for other in by_key if same(key, other)), key)
+        found = by_key.pop(twin, None)
         if found is None or not same(key, found[0]) or not same(item, found[1]):
             return False
     return True
@@ -154,10 +152,12 @@ def written(value: Value, language: Language) -> str:
         case Pairs("map", pairs):
             return f"new Map({written(Items('list', tuple(Items('list', pair) for pair in pairs)), language)})"
         case Pairs("dict" | "json", pairs):
-            inside = ", ".join(
-                f"{key if not python and str(key).isidentifier() else written(key, language)}: {written(item, language)}"
-                for key, item in pairs
+            keys = (
+                key if not python and isinstance(key, str) and key.isidentifier() else written(key, language)
+                for key, _ in pairs
             )
+            items = (written(item, language) for _, item in pairs)
+            inside = ", ".join(f"{key}: {item}" for key, item in zip(keys, items, strict=True))
             return f"{{{inside}}}" if python or not pairs else f"{{ {inside} }}"
         case Pairs(kind, pairs):
             inside = ", ".join(f"{key}={written(item, language)}" for key, item in pairs)

@@ -126,6 +126,16 @@ class Trial {
   }
 }
 
+// What a misspelt name may have meant.
+function namesNear(error) {
+  const own = trial.request.code.matchAll(/(?:function|class|const|let|var)\s+([\p{L}\d_$]+)|[(,]\s*([\p{L}\d_$]+)(?=[^()]*\)\s*(?:\{|=>))/gu);
+  const declared = Array.from(own, ([, name, parameter]) => name ?? parameter).slice(0, 300);
+  if (error instanceof ReferenceError) return [...declared, "require", ...BUILT_IN_GLOBALS];
+  if (!/is not a function/.test(error.message)) return [];
+  const owners = [Array.prototype, String.prototype, Number.prototype, Math, console, JSON, Object, Number];
+  return [...declared, ...owners.flatMap((owner) => Object.getOwnPropertyNames(owner))];
+}
+
 function describe(error) {
   const line = lineOf(error);
   if (!types.isNativeError(error)) {
@@ -140,7 +150,7 @@ function describe(error) {
     if (BUILT_IN_GLOBALS.has(type.name)) break;
   }
   if (error.code && error.constructor.name !== error.name) kinds.unshift(error.name);
-  return { error: { kinds: [...kinds, String(error.name)], message: String(error.message).slice(0, 500), nearby: [] }, line };
+  return { error: { kinds: [...kinds, String(error.name)], message: String(error.message).slice(0, 500), nearby: namesNear(error) }, line };
 }
 
 function fail(error) {

@@ -117,7 +117,7 @@ class Trial:
     def open(self, file: "Any", *arguments: "Any", **options: "Any") -> "Any":
         if file in (0, "/dev/stdin"):
             return sys.stdin.buffer if "b" in options.get("mode", "".join(arguments[:1])) else sys.stdin
-        return open(file, *arguments, **options)
+        return open(file, *arguments, **options)  # noqa: PTH123
 
     def _alarm(self, seconds: float) -> None:
         """Escola keeps time as well, from outside. Only from here can the line be told."""
