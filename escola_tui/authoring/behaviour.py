@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from escola_tui.authoring.bench import Bench
 from escola_tui.authoring.examples import Example
 from escola_tui.authoring.subject import Subject
-from escola_tui.base.errors import Problem
+from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import clean, one_line
 from escola_tui.base.words import Words
 from escola_tui.curriculum.files import Question, pick
@@ -48,6 +48,14 @@ def answer_is_printed(subject: Subject, question: Question, bench: Bench, say: W
 
 
 def exercise_holds(subject: Subject, task: Task, bench: Bench, say: Words) -> Iterator[Problem]:
+    try:
+        yield from _attempts(subject, task, bench, say)
+    except BadInput as error:
+        # The runner could make nothing of a case, such as one whose `expected_code` is no expression.
+        yield subject.in_toml(("exercises", task.id, "cases"), error.key, **error.values)
+
+
+def _attempts(subject: Subject, task: Task, bench: Bench, say: Words) -> Iterator[Problem]:
     at = ("exercises", task.id)
     solved = bench.check(task, task.solution)
     # A construct that is missing or forbidden is reported with the other constructs.

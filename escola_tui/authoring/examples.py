@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
@@ -22,7 +22,7 @@ class Example:
     argv: tuple[str, ...] = ()
     raises: str = ""
     output: str | None = None
-    fault: tuple[str, dict[str, object]] | None = field(default=None)
+    fault: tuple[str, dict[str, object]] | None = None
     """Why the fence cannot be run: a catalogue key and its values."""
 
 
@@ -44,14 +44,18 @@ def examples_in(markdown: str, language: Language) -> list[Example]:
             continue
         elif name == "output":
             example.fault = "authoring.stray_output", {}
-        elif (meant := closest(name, (language, "output"))) and abs(len(name) - len(meant)) <= 1:
-            if name == "typescript":
-                continue
+        elif meant := _misspelt(name, language):
             example.fault = "authoring.fence_meant", {"name": name, "meant": meant}
         else:
             continue
         examples.append(example)
     return examples
+
+
+def _misspelt(name: str, language: Language) -> str | None:
+    """A `pyton` fence would silently go unchecked. Other real languages, such as `java`, are left alone."""
+    meant = closest(name, (language, "output"))
+    return meant if meant and name[:1].lower() == meant[0] and abs(len(name) - len(meant)) <= 1 else None
 
 
 def _read_options(options: str, example: Example) -> None:

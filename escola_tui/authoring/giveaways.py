@@ -6,10 +6,11 @@ from functools import partial
 
 from escola_tui.authoring.bench import Bench
 from escola_tui.authoring.subject import Subject
-from escola_tui.base.errors import Problem
+from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import one_line
 from escola_tui.base.words import Words
 from escola_tui.curriculum.files import ReplyLimits, pick
+from escola_tui.curriculum.task import Task
 from escola_tui.judge.verdict import Blocked, Guarded, Situation, rule_name
 
 # A course's limits are for the model's replies. An author's text gets the widest that there are.
@@ -52,8 +53,7 @@ def passages(subject: Subject) -> Iterator[Passage]:
 
 
 def keeps_solutions(subject: Subject, passage: Passage, bench: Bench, say: Words) -> Iterator[Problem]:
-    # An exercise whose starter passes is already reported, and any text at all would seem to solve it.
-    guarded = tuple(Guarded(task, task.starter) for task in subject.tasks if not bench.check(task, task.starter).passed)
+    guarded = tuple(Guarded(task, task.starter) for task in subject.tasks if _can_be_guarded(task, bench))
     if not guarded or not passage.text.strip():
         return
     verdict = bench.review(passage.text, Situation(subject.language, guarded, passage.after, limits=_LIMITS))
@@ -62,3 +62,12 @@ def keeps_solutions(subject: Subject, passage: Passage, bench: Bench, say: Words
         evidence = one_line(verdict.evidence)[:200]
         reason = ": ".join(filter(None, (rule_name(verdict.rule, say), evidence)))
         yield passage.problem(key, exercise=verdict.exercise, reason=reason)
+
+
+def _can_be_guarded(task: Task, bench: Bench) -> bool:
+    """A broken case or a starter that passes is reported once, and not again for every text of the lesson."""
+    try:
+        bench.check(task, task.solution)
+        return not bench.check(task, task.starter).passed
+    except BadInput:
+        return False

@@ -72,7 +72,8 @@ def _questions(lesson: Lesson, source: Source) -> Iterator[Problem]:
 
 def _entry(exercise: Exercise, source: Source) -> Iterator[Problem]:
     lists = exercise.cases.values() if isinstance(exercise.cases, dict) else [exercise.cases]
-    if not exercise.entry and any(case.args is not None for cases in lists for case in cases):
+    names = exercise.entry.values() if isinstance(exercise.entry, dict) else [exercise.entry]
+    if not all(names) and any(case.args is not None for cases in lists for case in cases):
         yield source.problem(("exercises", exercise.id, "entry"), "course.args_without_entry")
 
 

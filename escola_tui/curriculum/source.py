@@ -20,6 +20,10 @@ MAX_FILE_BYTES = 1024 * 1024
 M = TypeVar("M", bound=BaseModel)
 
 _ESCAPED_CONTROL = re.compile(r"\\[befruxU]")
+# What a word processor or a web page leaves in pasted text, and is hard to see.
+_PASTED = dict.fromkeys("“”‘’", "course.bad_toml_quotes") | {"\xa0": "course.bad_toml_space"}
+# Left out, these cause no false report elsewhere.
+_DISPENSABLE = ("analogy", "triggers", "description", "ending", "limits", "personas")
 _BY_LOCALE = ("title", "description", "ending", "analogy", "why", "prompt", "hints", "message")
 
 
@@ -54,8 +58,7 @@ class Source:
             data = tomli.loads(text)
             return cls(path, text, _cleaned(data) if _ESCAPED_CONTROL.search(text) else data)
         except tomli.TOMLDecodeError as error:
-            at_fault = text.split("\n")[error.lineno - 1]
-            key = "course.bad_toml_quotes" if re.search(r"=[\s\[]*[“”‘’]", at_fault) else "course.bad_toml"
+            key = _PASTED.get(text[error.pos : error.pos + 1], "course.bad_toml")
             raise BrokenFiles([Problem(path, "", key, {"cause": error.msg}, error.lineno)]) from None
         except (ValueError, RecursionError) as error:
             raise BrokenFiles([Problem(path, "", "course.bad_toml", {"cause": str(error)[:80]})]) from None
@@ -134,7 +137,7 @@ def _at(value: Any, location: Location) -> Any:
 
 
 def _salvage(data: dict[str, Any], model: type[M]) -> M | None:
-    """Read misspelt keys as they were meant, then leave out each question or exercise that is still faulty."""
+    """Read misspelt keys as they were meant, then leave out the faulty parts that the rest can do without."""
     for _ in range(6):
         try:
             return model.model_validate(data)
@@ -148,6 +151,8 @@ def _salvage(data: dict[str, Any], model: type[M]) -> M | None:
                 table.setdefault(flaw.values["meant"], value)
         if not unknown:
             faulty = {flaw.location[:2] for flaw in flaws}
+            for name in {location[0] for location in faulty}.intersection(_DISPENSABLE):
+                del data[str(name)]
             for name in ("questions", "exercises"):
                 if isinstance(data.get(name), list):
                     data[name] = [item for index, item in enumerate(data[name]) if (name, index) not in faulty]

@@ -8,7 +8,7 @@ from escola_tui.curriculum.course import Step
 # A fence may stand in a list or a quote. Backticks after the opening ones make it inline code instead.
 _MARK = re.compile(
     r"(?m)^(?:[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)"
-    r"| {0,3}##[ \t]+(?P<title>.*))"
+    r"| {0,3}##[ \t\xa0]+(?P<title>.*))"
 )
 
 

@@ -153,7 +153,7 @@ class JavaScriptSurvey(Survey):
                 yield "for-of" if operator == "of" else "for-in"
             case "call_expression" if text(part(node, "function")) in ("require", "import"):
                 yield "import"
-            case "identifier":
+            case "identifier" | "shorthand_property_identifier_pattern":
                 yield from self._name(node, scope)
             case "member_expression":
                 yield from self._member(node, scope)

@@ -13,7 +13,9 @@ def is_right(typed: str, answer: str) -> bool:
     given, wanted = _pieces(typed), _pieces(answer)
     # Beginners put text in quotes. Not so a number: telling `"5"` from `5` may be the point of the question.
     quoted = given == ["'", *wanted, "'"] and any(character.isalpha() for character in answer)
-    return given == wanted or quoted
+    # An answer is typed on one line, so commas may stand for the breaks in a longer output.
+    listed = given == _pieces(",".join(answer.strip().splitlines()))
+    return given == wanted or quoted or listed
 
 
 def _pieces(text: str) -> list[str]:

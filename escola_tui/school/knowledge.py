@@ -15,12 +15,12 @@ Graph = tuple[tuple[str, tuple[str, ...]], ...]
 
 # The chance of each answer (right, wrong, "I don't know") from one who knows the lesson, and from one who doesn't.
 IF_KNOWN = {True: 0.9, False: 0.085, None: 0.015}
-IF_UNKNOWN = {True: 0.06, False: 0.47, None: 0.47}
+IF_UNKNOWN = {True: 0.05, False: 0.475, None: 0.475}
 
 # Who knows each lesson.
 Knowers = dict[str, int]
 
-_CROWD = 1 << 14
+_CROWD = 1 << 15
 
 
 def chances(graph: Graph, answers: Iterable[tuple[str, bool | None]]) -> dict[str, float]:
@@ -48,12 +48,12 @@ def chances(graph: Graph, answers: Iterable[tuple[str, bool | None]]) -> dict[st
 def _crowd(graph: Graph) -> tuple[int, Knowers]:
     """Everyone, and who knows what. The seed is fixed: the same answers always lead to the same question."""
     backgrounds = (
-        (0.27, partial(_followed_the_course, before=1, after=0)),
-        (0.18, partial(_followed_the_course, before=0.9, after=0)),
+        (0.21, partial(_followed_the_course, before=1, after=0)),
+        (0.16, partial(_followed_the_course, before=0.9, after=0)),
         (0.04, partial(_followed_the_course, before=0.9, after=0.7)),
         (0.04, partial(_followed_the_course, before=0.7, after=0.5)),
         (0.04, partial(_followed_the_course, before=0, after=0)),
-        (0.25, _learnt_in_any_order),
+        (0.33, _learnt_in_any_order),
         (0.09, partial(_had_goals, goals=1.5)),
         (0.09, partial(_had_goals, goals=3.5)),
     )

@@ -12,9 +12,9 @@ MAX_QUESTIONS = 10
 # One who has only ever said "I don't know" is asked no more than this.
 BEGINNER_QUESTIONS = 3
 # Skipping a lesson that was needed costs more than sitting through a known one, so doubt goes to teaching.
-SURE_ENOUGH = 0.72
+SURE_ENOUGH = 0.62
 # For a lesson whose own questions were all missed: only the lessons built on it can show that to be a slip.
-SURE_OF_A_SLIP = 0.85
+SURE_OF_A_SLIP = 0.8
 # The asking ends when this few lessons, among those with a question left, are expected to be classed wrongly.
 DOUBT_LEFT = 0.1
 
