@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Embedder", "Notes", "Passage"]
 
+_WAIT = 4.0  # seconds that a question waits for its vector and for those of the passages
 _MEANING = 0.8  # its weight beside the keywords'
 _NEAR_ENOUGH = 0.1  # above the decoys, for a passage that has no word of the question
 _SAME_LESSON = 0.6  # each further passage of one lesson counts for less, which leaves room for a second opinion
@@ -36,12 +37,11 @@ class Notes:
 
     async def search(self, query: str, lessons: Collection[str], limit: int = 3) -> list[Passage]:
         """The best passages of those lessons. An empty list means that the notes don't cover it."""
-        among = [at for at, passage in enumerate(self._passages) if passage.lesson in lessons]
-        query = redact(clean(query)).strip()
+        among, query = self._among(lessons), redact(clean(query)).strip()
         if not among or not query:
             return []
         by_words = await asyncio.to_thread(self._by_words, query, among)
-        by_meaning = await self._by_meaning(query, among)
+        by_meaning = await self._by_meaning(query, among, _WAIT)
         if not by_words and max(by_meaning.values(), default=0) < _NEAR_ENOUGH:
             return []
         fused = _scaled(by_words, 1)
@@ -49,20 +49,27 @@ class Notes:
             fused[at] = fused.get(at, 0) + score
         return self._best(fused, limit)
 
+    async def prepare(self, lessons: Collection[str]) -> bool:
+        """Embeds those lessons now, however long it takes. False if there is no search by meaning."""
+        return bool(await self._by_meaning("code", self._among(lessons), wait=None))
+
     async def aclose(self) -> None:
         if self._vectors:
             await self._vectors.aclose()
+
+    def _among(self, lessons: Collection[str]) -> list[int]:
+        return [at for at, passage in enumerate(self._passages) if passage.lesson in lessons]
 
     def _by_words(self, query: str, among: list[int]) -> dict[int, float]:
         with self._lock:
             return self._keywords.search(query, set(among))
 
-    async def _by_meaning(self, query: str, among: list[int]) -> dict[int, float]:
+    async def _by_meaning(self, query: str, among: list[int], wait: float | None) -> dict[int, float]:
         if self._vectors is None:
             return {}
         texts = [f"{p.lesson_title}: {p.title}\n{p.text}" for p in map(self._passages.__getitem__, among)]
-        nearness = await self._vectors.nearness(query, texts, vocabulary(self._locale).decoys)
-        return {at: near for at, near in zip(among, nearness or (), strict=False) if near > 0}
+        nearness = await self._vectors.nearness(query, texts, vocabulary(self._locale).decoys, wait)
+        return dict(zip(among, nearness or (), strict=False))
 
     def _best(self, scores: dict[int, float], limit: int) -> list[Passage]:
         taken: Counter[str] = Counter()
@@ -87,4 +94,4 @@ class Notes:
 
 def _scaled(scores: dict[int, float], top: float) -> dict[int, float]:
     best = max(scores.values(), default=1)
-    return {at: top * score / best for at, score in scores.items()}
+    return {at: top * score / best for at, score in scores.items() if score > 0}

@@ -21,7 +21,6 @@ MAX_TEXT = 2000
 MAX_DIMENSIONS = 16_384
 
 _BATCH = 16
-_WAIT = 4.0  # seconds that a question waits for its vector and for those of the passages
 _BATCH_TIMEOUT = 120.0
 _REST = 60.0  # seconds of keywords alone after a failure, so that not every question waits for the same one
 
@@ -47,7 +46,9 @@ class Vectors:
         self._filling: asyncio.Task[None] | None = None
         self._rests_until = 0.0
 
-    async def nearness(self, query: str, texts: Sequence[str], decoys: Sequence[str]) -> list[float] | None:
+    async def nearness(
+        self, query: str, texts: Sequence[str], decoys: Sequence[str], wait: float | None
+    ) -> list[float] | None:
         """For each text, how much nearer the query is to it than the nearest decoy is. None if that can't be told.
 
         Every model has its own scale of similarity, so off-topic decoys mark where "unrelated" lies on this one's.
@@ -55,7 +56,7 @@ class Vectors:
         if time.monotonic() < self._rests_until:
             return None
         try:
-            async with asyncio.timeout(_WAIT):
+            async with asyncio.timeout(wait):
                 [asked] = await self._embed([query])
                 while missing := [text for text in (*decoys, *texts) if len(self._known.get(text, ())) != len(asked)]:
                     if self._filling is None or self._filling.done():

@@ -117,6 +117,7 @@ async def test_vectors_are_kept_by_content_and_model(semantic, sample, tmp_path)
         assert await lessons_found(notes, "locomotive") == ["arrays"]
         return len(server.embedded_texts) - 1
 
+    assert await (await open_notes(model="ahead")).prepare(ALL)
     first = await embedded(await open_notes())
     assert await embedded(await open_notes()) == 0
     edited = replace(sample.lessons["arrays"], steps_by_locale={"en": (Step("New", "An array is a train."),)})
