@@ -23,7 +23,7 @@ def area(name: str) -> dict[str, dict[str, str]]:
 
 @dataclass(frozen=True)
 class Words:
-    """Speaks one language: `say("school.passed", title=...)`."""
+    """Speaks one language: `say("school.lesson_done", title=...)`."""
 
     locale: Locale
 

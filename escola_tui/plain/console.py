@@ -28,6 +28,7 @@ class Console:
         self._stirred = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
         self._failure: BaseException | None = None
+        self._introduced = False
         self._leaving = False
         self._program_waits = False
         self._mid_line = False
@@ -56,7 +57,7 @@ class Console:
         study = self._study
         self._write(self._say("plain.hello", name=study.profile.name, title=study.course.title(study.setting.locale)))
         await study.open()
-        self._write(self._who_teaches())
+        self._introduce()
         study.look_ahead()
         if self._last_page is None and not self._failure:
             if lesson := study.state.lesson:
@@ -125,7 +126,14 @@ class Console:
                 self._mention_delivery()
         self._stirred.set()
 
+    def _introduce(self) -> None:
+        """Once it is known who teaches, and before the first page."""
+        if not self._introduced:
+            self._introduced = True
+            self._write(self._who_teaches())
+
     def _show(self, message: Message) -> None:
+        self._introduce()
         if message.voice in ("step", "question", "exercise", "ending"):
             self._last_page, self._cue = message, None
         if text := speech.spoken(message, self._say):

@@ -80,9 +80,9 @@ def _from_markdown(text: str, say: Words) -> str:
     for line in text.split("\n"):
         fence = _FENCE.fullmatch(line)
         if fence and not opening:
-            opening, output = fence[1], fence[2] == "output"
-            closing = say("plain.output_ends" if output else "plain.code_ends")
-            lines.append(say("plain.output" if output else "plain.code"))
+            opening, kind = fence[1], fence[2] if fence[2] in ("output", "text") else "code"
+            closing = say(f"plain.{kind}_ends")
+            lines.append(say(f"plain.{kind}"))
         elif fence and fence[1].startswith(opening) and not fence[2]:
             opening = ""
             lines.append(closing)

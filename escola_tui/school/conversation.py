@@ -104,7 +104,7 @@ def _show(turn: Turn, request: Request, reply: Approved, source: str | None) -> 
             moved = not isinstance(tag, tags.ToolCall)
             tools += [tool for tool in tags.TOOLS if tag == tags.ToolCall(tool)]
     if tools and not moved:
-        _use_tools(turn, replace(request, tools_waiting=tuple(tools), tool_results=()))
+        _use_tools(turn, replace(request, tools_waiting=tuple(tools)))
     elif not (reply.prose or moved):
         _rewrite(turn, request, "structure", "empty")
 

@@ -1,5 +1,6 @@
 """Runs `escola` as a real process."""
 
+import json
 import os
 import subprocess
 import sys
@@ -21,3 +22,17 @@ def escola(*arguments, stdin="", env=None, **options):
         check=False,
         **options,
     )
+
+
+def plain(*lines, course=SAMPLE_COURSE, student="Ana", options=(), **run):
+    """One launch of plain mode, which must end well."""
+    stdin = "".join(f"{line.rstrip()}\n" for line in lines)
+    done = escola("--plain", "--course", course, "--student", student, *options, stdin=stdin, **run)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def status(course=SAMPLE_COURSE, student="Ana", **run):
+    done = escola("status", "--course", course, "--student", student, "--json", **run)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)

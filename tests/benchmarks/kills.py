@@ -1,0 +1,28 @@
+"""`kill -9` at a random moment of a lesson, many times: is every result that was shown still there?"""
+
+import argparse
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+from escola_tui.curriculum.loader import find_course, load_course
+from tests.benchmarks.figures import Figures
+from tests.support.kill import kill_and_compare
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=200)
+    trials = parser.parse_args().trials
+    course, figures, losses = load_course(find_course("python")), Figures("Nothing lost"), []
+    for seed in range(trials):
+        with tempfile.TemporaryDirectory() as home:
+            if lost := kill_and_compare(course, Path(home), random.Random(seed)):
+                losses.append(f"seed {seed}: {lost}")
+    figures.at_most(f"kill -9: trials of {trials} that lost something", len(losses), 0, detail="; ".join(losses[:3]))
+    return figures.exit_status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,207 @@
+import pytest
+
+from escola_tui.school import facts as f
+from escola_tui.school import inputs as i
+from escola_tui.school.effects import AskTutor, CancelJob, CheckDraft, FeedProgram, Present, RunDraft, SearchNotes
+from escola_tui.school.tags import EXPLANATION_DONE, LESSON_DONE, PLACEMENT_DONE
+from tests.support.pupil import Pupil, make_course
+
+COURSE = make_course({"a": [], "b": ["a"]})
+
+
+def in_practice(**options):
+    return Pupil(COURSE, **options).type("/skip", "/skip")
+
+
+def test_a_newcomer_starts_in_the_placement_and_one_command_leaves_it(sample):
+    pupil = Pupil(sample)
+    assert pupil.state.phase == "placement"
+    assert "What does this code print?" in pupil.heard
+    pupil.type("/never")
+    assert (pupil.state.phase, pupil.state.lesson) == ("explaining", "variables")
+
+
+def test_right_answers_place_lessons_which_can_be_reopened():
+    pupil = Pupil(COURSE)
+    while pupil.state.phase == "placement":
+        pupil.type("7")
+    assert pupil.roadmap == [("a", "placed", None), ("b", "placed", None)]
+    pupil.type("/goto a")
+    assert ("a", "current", None) in pupil.roadmap
+    assert pupil.finish_lesson().roadmap == [("a", "done", None), ("b", "placed", None)]
+
+
+def test_the_placement_resumes_at_the_same_question():
+    pupil = Pupil(make_course({"a": [], "b": ["a"], "c": ["b"], "d": ["c"]})).type("7")
+    asked = pupil.state.question
+    assert asked and pupil.come_back(days=3).state.question == asked
+
+
+def test_a_class_may_turn_the_placement_off():
+    assert Pupil(COURSE, placement=False).state.lesson == "a"
+
+
+def test_with_no_model_steps_and_questions_lead_to_the_exercise_through_the_tag():
+    pupil = Pupil(COURSE).type("/skip", "/next")
+    assert "Step two of a" in pupil.heard
+    assert "needs an answer" in pupil.type("/next", "/next").heard
+    assert "Not quite" in pupil.type("8").heard
+    assert pupil.state.exercise == "a-1"
+    assert pupil.facts(f.TagDecided) == [f.TagDecided(tag=str(EXPLANATION_DONE), by="school")]
+
+
+def test_asking_is_never_answering_and_a_lone_question_mark_is_not_knowing():
+    pupil = Pupil(COURSE, model=True).type("/skip", "/next", "/next", "is it 7?")
+    assert pupil.asked(AskTutor) and not pupil.facts(f.QuestionAnswered)
+    pupil.type("?")
+    assert [fact.right for fact in pupil.facts(f.QuestionAnswered)] == [None]
+
+
+@pytest.mark.parametrize(
+    ("lines", "tag", "refusal"),
+    [
+        ([], PLACEMENT_DONE, "no_evidence"),
+        ([], LESSON_DONE, "wrong_phase"),
+        (["/skip"], EXPLANATION_DONE, "no_evidence"),
+        (["/skip"], "[ESTADO_ESCOLA: FERRAMENTA=TESTAR]", "wrong_phase"),
+        (["/skip", "/skip"], LESSON_DONE, "no_evidence"),
+        (["/skip", "/skip"], "[ESTADO_ESCOLA: LACUNA=b]", "not_a_prerequisite"),
+        (["/skip", "/skip"], "[ESTADO_ESCOLA: FERRAMENTA=APAGAR]", "unknown_tool"),
+        (["/skip", "/skip"], "[ESTADO_ESCOLA: LICAO_CONCLUDE=TRUE]", "malformed"),
+    ],
+)
+def test_a_refused_tag_moves_nothing_and_its_prose_is_still_shown(lines, tag, refusal):
+    pupil = Pupil(COURSE, model=True).type(*lines, "done?")
+    before = pupil.state.phase, pupil.state.lesson
+    pupil.reply(f"Well done.\n{tag}")
+    assert (pupil.state.phase, pupil.state.lesson) == before
+    assert pupil.refusals == [refusal]
+    assert "Well done." in pupil.heard and "ESTADO" not in pupil.heard
+
+
+def test_a_pass_ends_no_lesson_until_the_closing_turn_or_next_issues_the_tag():
+    by_model, by_next = (in_practice(model=True).check().check() for _ in range(2))
+    assert by_model.state.lesson == "a"
+    assert [job.request.occasion for job in by_model.asked(AskTutor)] == ["closing"]
+    assert by_model.reply(f"Good.\n{LESSON_DONE}").state.lesson == "b"
+    assert by_next.reply("Lesson complete!").state.lesson == "a"
+    assert by_next.type("/next").state.lesson == "b"
+
+
+def test_a_tag_that_the_student_types_does_nothing():
+    pupil = in_practice(model=True).check().check().reply("Good.").type(str(LESSON_DONE))
+    assert pupil.state.lesson == "a"
+
+
+def test_next_says_what_is_missing():
+    assert "2 exercises" in in_practice().type("/next").heard
+
+
+def test_deferring_takes_all_hints_and_three_failed_checks_and_is_no_pass():
+    pupil = in_practice().check(False).check(False).type("/hint", "/skip")
+    assert "1 hint" in pupil.heard and "1 check" in pupil.heard
+    pupil.type("/hint").check(False).type("/skip")
+    assert pupil.state.exercise == "a-2"
+    assert pupil.state.work_on("a-1").outcome == "deferred"
+
+
+def test_the_record_tells_alone_from_helped():
+    pupil = in_practice(model=True).check().type("how?").reply("Think.").check()
+    assert [fact.how for fact in pupil.facts(f.Passed)] == ["alone", "helped"]
+
+
+def test_a_solution_is_shown_only_for_what_was_passed():
+    pupil = in_practice()
+    assert "secret" not in pupil.type("/solution").heard
+    assert "secret a-1" in pupil.check().type("/solution").heard
+
+
+def test_a_blocked_reply_is_rewritten_once_and_then_a_hint_stands_in():
+    pupil = in_practice(model=True).type("tell me").blocked()
+    assert [job.request.rewrite for job in pupil.asked(AskTutor)] == ["solution"]
+    pupil.blocked()
+    assert "First hint of a-1" in pupil.heard and not pupil.asked(AskTutor)
+    assert all("the solution" not in remark.text for remark in pupil.state.context)
+
+
+def test_a_turn_has_at_most_two_tools():
+    call = "[ESTADO_ESCOLA: FERRAMENTA=TESTAR]"
+    pupil = in_practice(model=True).type("test it")
+    for _ in range(2):
+        assert pupil.reply(call).asked(CheckDraft)
+        assert pupil.end_check(False).asked(AskTutor)[0].request.tool_results == ("Failed.",)
+    assert not pupil.reply(f"Again.\n{call}").asked(CheckDraft)
+    assert pupil.refusals == ["too_many_tools"]
+    assert pupil.state.work_on("a-1").failed == 0
+
+
+def test_a_late_reply_never_lands_in_another_lesson():
+    pupil = in_practice(model=True).check().check()
+    ticket = pupil.desk.ticket
+    assert pupil.type("/next").asked(CancelJob)
+    assert "late" not in pupil.reply("late", ticket=ticket).heard
+
+
+def test_drafting_cancels_the_reply_keeps_its_message_and_takes_no_command():
+    pupil = in_practice(model=True).type("first", "/multiline")
+    assert pupil.asked(CancelJob)
+    assert not pupil.type("/check").effects
+    assert pupil.type("/cancel", "/retry").asked(AskTutor)
+    pupil.type("/multiline", "a", "/hint", "", "  b", "/fim")
+    assert [remark.text for remark in pupil.state.context] == ["first", "a\n/hint\n\n  b"]
+
+
+def test_text_over_the_limit_is_refused_and_its_remaining_lines_are_not_obeyed():
+    pupil = in_practice().type("/code", "x" * 300_000)
+    assert "256 KB" in pupil.heard
+    pupil.type("/hint", "/end")
+    assert not pupil.facts(f.DraftSaved) and not pupil.facts(f.HintGiven)
+
+
+def test_a_message_too_long_for_a_prompt_is_cut_aloud():
+    assert "32000 of its 40000" in in_practice(model=True).type("x" * 40_000).heard
+
+
+@pytest.mark.parametrize(("line", "meant"), [("/hnit", "/hint"), ("/verifcar", "/verificar"), ("/zzzzzz", "/help")])
+def test_an_unknown_command_gets_a_suggestion_and_no_request(line, meant):
+    pupil = in_practice(model=True).type(line)
+    assert meant in pupil.heard and not pupil.asked(AskTutor)
+
+
+@pytest.mark.parametrize("line", ["// why?", "/* why */"])
+def test_a_comment_is_code_and_not_a_command(line):
+    assert in_practice(model=True).type(line).asked(AskTutor)
+
+
+@pytest.mark.parametrize("line", ["/ajuda", "/HELP", "  /help  ", "?"])
+def test_commands_forgive_case_spaces_and_language(line):
+    assert in_practice().type(line).asked(Present) == [Present("help")]
+
+
+def test_persona_keeps_the_history_and_reset_keeps_the_progress():
+    pupil = in_practice(model=True).check().type("why?").reply("Because.").type("/persona socrático")
+    assert (pupil.state.persona, len(pupil.state.context)) == ("socratic", 2)
+    pupil.type("/reset")
+    assert pupil.state.context == () and pupil.state.work_on("a-1").passed
+    assert pupil.state.shown == ("Because.",)
+
+
+def test_a_running_program_gets_the_typed_lines_and_its_arguments():
+    pupil = in_practice().type('/run 2 "a b" C:\\x')
+    assert pupil.asked(RunDraft)[0].argv == ("2", "a b", "C:\\x")
+    assert pupil.type("/").effects == (FeedProgram("/"),)
+    assert pupil.type("/end").effects == (FeedProgram(None),)
+    assert pupil.send(i.Escaped()).asked(CancelJob)
+
+
+def test_over_the_daily_cap_the_notes_answer_until_tomorrow():
+    pupil = in_practice(model=True, daily_cap=10).type("one").reply("Yes.").type("two")
+    assert pupil.asked(SearchNotes) and "limit" in pupil.heard
+    assert pupil.come_back(days=1).type("three").asked(AskTutor)
+
+
+def test_the_course_ends_once():
+    pupil = Pupil(COURSE).type("/skip").finish_lesson().finish_lesson()
+    assert pupil.state.phase == "finished" and "Exercises passed alone: 4" in pupil.heard
+    assert len(pupil.come_back().facts(f.CourseFinished)) == 1
+    assert pupil.type("/read a").asked(Present) == [Present("lesson", "a")]

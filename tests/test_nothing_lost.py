@@ -1,0 +1,129 @@
+"""Accidents, with real processes and files. Damaged files are in storage/test_notebook.py."""
+
+import ctypes
+import os
+import random
+import resource
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+
+from escola_tui.curriculum.loader import find_course, load_course
+from tests.support.command import ESCOLA, SAMPLE_COURSE, escola, plain, status
+from tests.support.kill import kill_and_compare
+from tests.support.terminal import Terminal
+
+OPTIONS = ["--course", str(SAMPLE_COURSE), "--student", "Ana"]
+DRAFT = ["/skip", "/skip", "/code", "kept", "/end"]
+
+
+def one_sentence(done):
+    return done.returncode == 2 and len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_kill_9_keeps_all_that_was_shown(home, seed):
+    assert kill_and_compare(load_course(find_course("python")), home, random.Random(seed)) == []
+
+
+def test_closing_the_terminal_of_plain_mode_keeps_the_draft():
+    with Terminal([*ESCOLA, "--plain", *OPTIONS]) as terminal:
+        terminal.type("\n".join(DRAFT) + "\n")
+        terminal.wait_for("Code saved")
+        terminal.hang_up()
+    assert status()["draft"] == "kept\n"
+
+
+def test_a_full_disk_is_one_sentence_and_shows_nothing_that_it_could_not_save(home):
+    plain(*DRAFT)
+    room = next(home.rglob("tape.jsonl")).stat().st_size + 100
+    done = escola(
+        "--plain",
+        *OPTIONS,
+        stdin="/hint\n",
+        # Under this limit Python would leave cut-off .pyc files behind.
+        env={"PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert one_sentence(done) and "no space" in done.stderr and "Hint 1" not in done.stdout
+    assert "Hint 1" in plain("/hint").stdout and status()["draft"] == "kept\n"
+
+
+def obey_permissions():
+    """Root ignores permissions, until it gives up CAP_DAC_OVERRIDE."""
+    if sys.platform == "linux" and os.geteuid() == 0:
+        ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)
+
+
+def test_a_read_only_folder_is_one_sentence_and_status_still_reads_it(home):
+    plain(*DRAFT)
+    paths = [home, *home.rglob("*")]
+    for path in paths:
+        path.chmod(0o555)
+    try:
+        done = escola("--plain", *OPTIONS, stdin="/hint\n", preexec_fn=obey_permissions)
+        assert one_sentence(done) and "permission" in done.stderr
+        assert status(preexec_fn=obey_permissions)["draft"] == "kept\n"
+    finally:
+        for path in paths:
+            path.chmod(0o755)
+
+
+def test_a_home_that_is_a_file_is_one_sentence(home):
+    home.touch()
+    assert one_sentence(escola("--plain", *OPTIONS))
+
+
+def test_the_same_student_in_two_windows_loses_nothing_from_either(home):
+    plain("/skip", "/skip")
+    windows = [
+        subprocess.Popen([*ESCOLA, "--plain", *OPTIONS], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True)
+        for _ in range(2)
+    ]
+    for name, window in zip("ab", windows, strict=True):
+        window.stdin.write("".join(f"/code\n{name}{n}\n/end\n" for n in range(40)) + "/hint\n")
+        window.stdin.close()
+    assert [window.wait() for window in windows] == [0, 0]
+    tape = next(home.rglob("tape.jsonl")).read_text(encoding="utf-8")
+    assert (tape.count('"draft_saved"'), tape.count('"hint_given"')) == (80, 2)
+    assert status()["draft"] in ("a39\n", "b39\n")
+
+
+def test_data_from_a_newer_version_is_one_sentence_and_is_left_untouched(home):
+    plain(*DRAFT)
+    document = next(home.rglob("fila-ensino.json"))
+    document.write_bytes(document.read_bytes().replace(b'"format": 1', b'"format": 2'))
+    before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+    done = escola("--plain", *OPTIONS, stdin="/hint\n")
+    assert one_sentence(done) and "newer" in done.stderr
+    assert before == {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+
+
+def test_an_accented_name_and_home_work_under_lang_c(tmp_path):
+    env = {"ESCOLA_HOME": str(tmp_path / "Área de Trabalho"), "LANG": "C", "LC_ALL": "C"}
+    lines = ["/pular", "/pular", "/código", "print('ação')", "/fim", "/rodar"]
+    assert "ação\n" in plain(*lines, course="python", student="João", env=env).stdout
+    assert status("python", unicodedata.normalize("NFD", "JOÃO"), env=env)["draft"] == "print('ação')\n"
+
+
+def test_an_unexpected_error_is_one_sentence_and_a_log_without_the_key(home):
+    plain(*DRAFT)
+    broken = (
+        "import os, sys, escola_tui.school.practice as practice, escola_tui.cli.main as cli\n"
+        "practice.hint = lambda *_: int(os.environ['GEMINI_API_KEY'])\n"
+        "sys.exit(cli.main())"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", broken, "--plain", *OPTIONS, "--provider", "none"],
+        input="/hint\n",
+        capture_output=True,
+        text=True,
+        env=os.environ | {"GEMINI_API_KEY": "very-secret-key"},
+        check=False,
+    )
+    log = next(home.glob("logs/*.log")).read_text(encoding="utf-8")
+    assert (done.returncode, len(done.stderr.splitlines())) == (70, 1)
+    assert "ValueError" in log and "very-secret-key" not in log + done.stderr
+    assert status()["draft"] == "kept\n"
