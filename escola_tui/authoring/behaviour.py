@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from escola_tui.authoring.bench import Bench
 from escola_tui.authoring.examples import Example
+from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import clean, one_line
@@ -16,11 +16,11 @@ from escola_tui.school.card import Card
 _SHOWN_CHARACTERS = 200
 
 
-def example_runs(subject: Subject, example: Example, bench: Bench, say: Words) -> Iterator[Problem]:
+def example_runs(subject: Subject, example: Example, runs: Runs, say: Words) -> Iterator[Problem]:
     if example.fault:
         yield subject.in_page(example.line, example.fault[0], **example.fault[1])
         return
-    result = bench.execute(subject.language, example.code, example.argv, example.stdin)
+    result = runs.execute(subject.language, example.code, example.argv, example.stdin)
     if example.raises and result.ok:
         yield subject.in_page(example.line, "authoring.example_does_not_raise", error=example.raises)
     elif not result.ok and result.error != example.raises:
@@ -32,10 +32,10 @@ def example_runs(subject: Subject, example: Example, bench: Bench, say: Words) -
         yield subject.in_page(example.line, "authoring.example_output", printed=printed, written=written)
 
 
-def answer_is_printed(subject: Subject, question: Question, bench: Bench, say: Words) -> Iterator[Problem]:
+def answer_is_printed(subject: Subject, question: Question, runs: Runs, say: Words) -> Iterator[Problem]:
     locale, at = subject.locale, ("questions", question.id)
     code, answer = pick(question.code, locale), pick(question.answer, locale)
-    result = bench.execute(subject.language, code, pick(question.argv, locale), pick(question.stdin, locale))
+    result = runs.execute(subject.language, code, pick(question.argv, locale), pick(question.stdin, locale))
     if not result.ok:
         card = _summary(run_card(subject.language, code, result, say))
         yield subject.in_toml((*at, "code"), "authoring.question_fails", error=result.error, card=card)
@@ -47,31 +47,31 @@ def answer_is_printed(subject: Subject, question: Question, bench: Bench, say: W
         yield subject.in_toml((*at, "answer"), "authoring.answer_cannot_be_typed")
 
 
-def exercise_holds(subject: Subject, task: Task, bench: Bench, say: Words) -> Iterator[Problem]:
+def exercise_holds(subject: Subject, task: Task, runs: Runs, say: Words) -> Iterator[Problem]:
     try:
-        yield from _attempts(subject, task, bench, say)
+        yield from _attempts(subject, task, runs, say)
     except BadInput as error:
         # The runner could make nothing of a case, such as one whose `expected_code` is no expression.
         yield subject.in_toml(("exercises", task.id, "cases"), error.key, **error.values)
 
 
-def _attempts(subject: Subject, task: Task, bench: Bench, say: Words) -> Iterator[Problem]:
+def _attempts(subject: Subject, task: Task, runs: Runs, say: Words) -> Iterator[Problem]:
     at = ("exercises", task.id)
-    solved = bench.check(task, task.solution)
+    solved = runs.check(task, task.solution)
     # A construct that is missing or forbidden is reported with the other constructs.
     if solved.cases_passed < solved.cases_total:
         card = _summary(check_card(task, task.solution, solved, say))
         yield subject.in_toml((*at, "solution"), "authoring.solution_fails", card=card)
-    if bench.check(task, task.starter).passed:
+    if runs.check(task, task.starter).passed:
         yield subject.in_toml((*at, "starter"), "authoring.starter_passes")
-    like_starter = bench.recognise(task, task.starter) if task.mistakes else None
+    like_starter = runs.recognise(task, task.starter) if task.mistakes else None
     for index, mistake in enumerate(task.mistakes):
-        result, place = bench.check(task, mistake.code), (*at, "mistakes", index, "code")
+        result, place = runs.check(task, mistake.code), (*at, "mistakes", index, "code")
         if result.cases_passed == result.cases_total:
             yield subject.in_toml(place, "authoring.mistake_passes")
         elif index == like_starter:
             yield subject.in_toml(place, "authoring.mistake_like_starter")
-        elif (found := bench.recognise(task, mistake.code)) is None:
+        elif (found := runs.recognise(task, mistake.code)) is None:
             yield subject.in_toml(place, "authoring.mistake_unrecognised")
         elif found != index:
             yield subject.in_toml(place, "authoring.mistake_like_another", other=found + 1)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from escola_tui.authoring import behaviour, completeness, giveaways, syllabus
-from escola_tui.authoring.bench import Bench
+from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.model import closest
@@ -23,7 +23,7 @@ Proof = Callable[[], Iterable[Problem]]
 # Told how many proofs are done, of how many.
 OnProgress = Callable[[int, int], None]
 
-_MAX_THREADS = 8
+_MAX_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ def _by_reading(reading: Reading, file: CourseFile, source: Source, subjects: li
 
 
 def _by_running(subjects: list[Subject], say: Words, on_progress: OnProgress) -> list[Problem]:
-    bench = Bench()
-    proofs = [proof for subject in subjects for proof in _proofs(subject, bench, say)]
+    runs = Runs()
+    proofs = [proof for subject in subjects for proof in _proofs(subject, runs, say)]
     # The work is done by child processes. More of them than cores would only bring each nearer to its time limit.
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
     try:
@@ -92,19 +92,19 @@ def _by_running(subjects: list[Subject], say: Words, on_progress: OnProgress) ->
             on_progress(done, len(proofs))
         return [problem for future in futures for problem in future.result()]
     finally:
-        bench.stop.set()
+        runs.stop.set()
         pool.shutdown(cancel_futures=True)
 
 
-def _proofs(subject: Subject, bench: Bench, say: Words) -> Iterator[Proof]:
+def _proofs(subject: Subject, runs: Runs, say: Words) -> Iterator[Proof]:
     for task in subject.tasks:
-        yield partial(behaviour.exercise_holds, subject, task, bench, say)
+        yield partial(behaviour.exercise_holds, subject, task, runs, say)
     for example in subject.examples:
-        yield partial(behaviour.example_runs, subject, example, bench, say)
+        yield partial(behaviour.example_runs, subject, example, runs, say)
     for question in subject.lesson.file.questions:
-        yield partial(behaviour.answer_is_printed, subject, question, bench, say)
+        yield partial(behaviour.answer_is_printed, subject, question, runs, say)
     for passage in giveaways.passages(subject):
-        yield partial(giveaways.keeps_solutions, subject, passage, bench, say)
+        yield partial(giveaways.keeps_solutions, subject, passage, runs, say)
 
 
 def _in_order(problems: list[Problem], say: Words) -> list[Problem]:

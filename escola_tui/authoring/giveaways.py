@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from escola_tui.authoring.bench import Bench
+from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import one_line
@@ -52,11 +52,11 @@ def passages(subject: Subject) -> Iterator[Passage]:
             yield Passage(pick(mistake.message, locale), at("exercises", exercise.id, "mistakes", index, "message"))
 
 
-def keeps_solutions(subject: Subject, passage: Passage, bench: Bench, say: Words) -> Iterator[Problem]:
-    guarded = tuple(Guarded(task, task.starter) for task in subject.tasks if _can_be_guarded(task, bench))
+def keeps_solutions(subject: Subject, passage: Passage, runs: Runs, say: Words) -> Iterator[Problem]:
+    guarded = tuple(Guarded(task, task.starter) for task in subject.tasks if _can_be_guarded(task, runs))
     if not guarded or not passage.text.strip():
         return
-    verdict = bench.review(passage.text, Situation(subject.language, guarded, passage.after, limits=_LIMITS))
+    verdict = runs.review(passage.text, Situation(subject.language, guarded, passage.after, limits=_LIMITS))
     if isinstance(verdict, Blocked):
         key = "authoring.gives_away" if verdict.kind == "solution" else "authoring.not_judged"
         evidence = one_line(verdict.evidence)[:200]
@@ -64,10 +64,10 @@ def keeps_solutions(subject: Subject, passage: Passage, bench: Bench, say: Words
         yield passage.problem(key, exercise=verdict.exercise, reason=reason)
 
 
-def _can_be_guarded(task: Task, bench: Bench) -> bool:
+def _can_be_guarded(task: Task, runs: Runs) -> bool:
     """A broken case or a starter that passes is reported once, and not again for every text of the lesson."""
     try:
-        bench.check(task, task.solution)
-        return not bench.check(task, task.starter).passed
+        runs.check(task, task.solution)
+        return not runs.check(task, task.starter).passed
     except BadInput:
         return False

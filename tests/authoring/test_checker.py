@@ -2,7 +2,7 @@
 
 import pytest
 
-from escola_tui.authoring import bench
+from escola_tui.authoring import runs
 from escola_tui.authoring.checker import check_course
 from escola_tui.base.words import LOCALES, Words
 from tests.support.course_copy import CourseCopy
@@ -205,9 +205,9 @@ def test_only_the_chosen_lessons_are_run(course):
 
 
 def test_code_that_the_locales_share_is_run_once(course, monkeypatch):
-    runs, execute = [], bench.execute
-    monkeypatch.setattr(bench, "execute", lambda *given, **named: runs.append(given) or execute(*given, **named))
+    made, execute = [], runs.execute
+    monkeypatch.setattr(runs, "execute", lambda *given, **named: made.append(given) or execute(*given, **named))
     progress = []
     assert found(course, on_progress=lambda done, total: progress.append(done / total)) == []
-    assert runs == [("python", "print(1 + 2)")]
+    assert made == [("python", "print(1 + 2)")]
     assert progress == sorted(progress) and (progress[0], progress[-1]) == (0, 1)

@@ -1,4 +1,4 @@
-"""Where a course's code is run. Locales share much of their code, so each distinct run is made only once."""
+"""The runs of a course's code. Locales share much of it, so each distinct run is made only once."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -7,13 +7,13 @@ from typing import Any, TypeVar, cast
 
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.judge.review import review
-from escola_tui.judge.verdict import Situation, Verdict
+from escola_tui.judge.verdict import Blocked, Situation, Verdict
 from escola_tui.runner.check import Check, Execution, check, execute, recognise
 
 T = TypeVar("T")
 
 
-class Bench:
+class Runs:
     def __init__(self) -> None:
         self.stop = Event()
         self._locks: dict[Hashable, Lock] = {}
@@ -33,9 +33,14 @@ class Bench:
 
     def review(self, text: str, situation: Situation) -> Verdict:
         guarded = tuple((each.task.model_dump_json(), each.draft) for each in situation.exercises)
-        return self._once(
-            ("review", text, situation.history, guarded), partial(review, text, situation, stop=self.stop)
-        )
+        return self._once(("review", text, situation.history, guarded), partial(self._review, text, situation))
+
+    def _review(self, text: str, situation: Situation) -> Verdict:
+        verdict = review(text, situation, stop=self.stop)
+        # The Judge's limit is on the clock, so a moment in which the computer was busy deserves a second try.
+        if isinstance(verdict, Blocked) and verdict.kind == "failure":
+            return review(text, situation, stop=self.stop)
+        return verdict
 
     def _once(self, key: Hashable, run: Callable[[], T]) -> T:
         with self._locks.setdefault(key, Lock()):
