@@ -79,6 +79,8 @@ class ClassLink:
     def _visit(self) -> None:
         # Another window may have read a letter, or joined again with a new code.
         stored = load(self._shelf / TIE, Tie)
+        if not (self._shelf / TIE).exists():
+            raise EscolaError("classroom.left")
         if stored and stored.letter.student != self._tie.letter.student:
             raise EscolaError("classroom.joined_another")
         self._tie = stored or self._tie
