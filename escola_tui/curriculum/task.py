@@ -9,6 +9,8 @@ from escola_tui.base.model import Model
 
 Language = Literal["python", "javascript"]
 
+_MAX_FILE_NAME = 60
+
 
 class Case(Model):
     """One trial of the code: a call (`args`), an `expression`, or else a run of the whole program."""
@@ -45,7 +47,7 @@ class Case(Model):
         if not (self.expects_value or self.raises or self.stdout is not None or self.files_after):
             raise PydanticCustomError("course.case_expects_nothing", "the case expects nothing")
         for name in (*self.files, *self.files_after):
-            if not name.strip(".") or any(mark in name for mark in "/\\:\0"):
+            if not name.strip(".") or len(name) > _MAX_FILE_NAME or any(mark in name for mark in "/\\:\0"):
                 raise PydanticCustomError("course.case_file_name", "not a plain file name: {name}", {"name": name})
         return self
 

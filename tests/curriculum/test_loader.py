@@ -55,6 +55,7 @@ FAULTS = [
     (ARRAYS, '["variables"]', '["variabels"]', "requires[1]", "Did you mean `variables`?"),
     (ARRAYS, "[[9, 4, 7, 5]]", "[[{ day = 2024-01-02 }]]", "exercises[last-item].cases[3].args[1][1].day", "a date"),
     (ARRAYS, "[[1, 2]], expected = 2", "[[1, 2]]", "exercises[last-item].cases[1]", "expects nothing"),
+    (ARRAYS, "expected = 2", f'files_after.{"x" * 61} = ""', "exercises[last-item].cases[1]", "plain file name"),
     (ARRAYS, 'id = "last-item"', 'id = "último item"', "exercises[último item].id", "cannot be an id"),
     (ARRAYS, 'entry = "ultimo"', 'entry = ""', "exercises[last-item].entry", "`args` but no `entry`"),
     (ARRAYS, "entry =", 'role = "extra"\nentry =', "exercises[last-item].role", "'required', 'review'"),
