@@ -64,7 +64,7 @@ class Bench:
                 "expression": case.expression,
                 "argv": list(case.argv),
                 "live": terminal.is_live,
-                "flush": bool(case.files_after),
+                "has_files": bool(case.files or case.files_after),
                 "seconds": self._limits.cpu_seconds,
             }
         )
@@ -94,9 +94,10 @@ class Bench:
                         sandbox.send(terminal.read(0))
                     case ["call"] if not terminal.called:
                         # The file's own trial calls have had their turn: the case starts from its own input and files.
-                        self._folder.reset(case.files, only={*case.files, *case.files_after})
                         terminal.begin_call()
-                        sandbox.send(None)
+                        if names := {*case.files, *case.files_after}:
+                            self._folder.reset(case.files, only=names)
+                            sandbox.send(None)
                     case ["end", dict(end)]:
                         return _ending(end), end.get("reusable") is True
                     case _:

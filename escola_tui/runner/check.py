@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 
 from escola_tui.base.errors import BadInput
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.runner.bench import Bench, program
+from escola_tui.runner.errors import diagnose
 from escola_tui.runner.expectation import fault_of
 from escola_tui.runner.limits import CHECK, QUICK
 from escola_tui.runner.outcome import Execution, Halted, Missing, Outcome, Raised, Returned
@@ -103,18 +105,21 @@ def recognise(task: Task, result: Check, *, stop: Event | None = None) -> int | 
         _mistakes[cases, mistake.code] = known
         if (known.faults, known.fault) == (result.faults, result.fault):
             printed = (case.stdout is not None for case in task.cases)
-            if all(map(_alike, known.outcomes, result.outcomes, printed)):
+            if all(map(partial(_alike, task.language), known.outcomes, result.outcomes, printed)):
                 return index
     return None
 
 
-def _alike(known: Outcome, seen: Outcome, output_counts: bool) -> bool:
+def _alike(language: Language, known: Outcome, seen: Outcome, output_counts: bool) -> bool:
     match known.ending, seen.ending:
         case Halted(), Halted():
             return True
         case Raised() as first, Raised() as second:
-            # Every slip of syntax fails alike, and most are not the one that the author had in mind.
-            return "SyntaxError" not in first.kinds or first.message == second.message
+            # One name covers many slips, and most are not the one that the author had in mind.
+            kind = diagnose(first, "", language)[0]
+            return kind == diagnose(second, "", language)[0] and (
+                kind != "errors.syntax" or first.message == second.message
+            )
         case Returned(first_value), Returned(second_value):
             if first_value != second_value and not same(first_value, second_value):
                 return False

@@ -63,6 +63,7 @@ _PYTHON = (
     (r"TypeError: (?P<name>\w+\.\w+)\(\) takes 0 positional arguments but 1", "errors.py_no_self"),
     (r"TypeError: (?P<name>[\w.<>]+)\(\) missing \d+ required", "errors.py_few_arguments"),
     (r"TypeError: (?P<name>[\w.<>]+)\(\) takes", "errors.py_argument_count"),
+    (r"TypeError: input expected at most 1", "errors.py_input_arguments"),
     (r"TypeError", "errors.wrong_type"),
     (r"ValueError: invalid literal for int\(\) with base 10: (?P<value>.*)", "errors.py_not_an_integer"),
     (r"ValueError: could not convert string to float: (?P<value>.*)", "errors.py_not_a_float"),
@@ -141,19 +142,25 @@ def explain(error: Raised, source: str, language: Language, say: Words) -> Expla
     is_syntax = error.name in ("SyntaxError", "IndentationError")
     if is_syntax and (pasted := _pasted_character(error, source, say)):
         return pasted
-    if not is_syntax and error.name != "ReferenceError" and error.name != "NameError" and _is_thrown(source):
+    if not is_syntax and error.name not in ("ReferenceError", "NameError") and _is_thrown(source):
         return Explanation(say("errors.thrown"))
-    text = f"{error.name}: {error.message.partition(chr(10))[0]}\n{source}"
+    key, found = diagnose(error, source, language)
+    values = {name: visible(value[:80]) for name, value in found.items()}
+    advice, name = say(key, **values), values.get("name", "")
+    if key in ("errors.unknown_name", "errors.py_attribute", "errors.js_not_a_function"):
+        name = name.rpartition(".")[2]
+        if meant := _FOREIGN[language].get(name) or meant_by(name, error.nearby):
+            advice = f"{advice.partition('. ')[0]}. {say('errors.meant', meant=visible(meant))}"
+    return Explanation(advice, name)
+
+
+def diagnose(error: Raised, source: str, language: Language) -> tuple[str, dict[str, str]]:
+    """The catalogue key for this kind of slip, and the words of the message that fill it in."""
+    message = error.message.partition("\n")[0][:500]
     for pattern, key in _PYTHON if language == "python" else _JAVASCRIPT:
-        if found := re.match(pattern, text, re.MULTILINE):
-            values = {name: visible(value[:80]) for name, value in found.groupdict("").items()}
-            advice, name = say(key, **values), values.get("name", "")
-            if key in ("errors.unknown_name", "errors.py_attribute", "errors.js_not_a_function"):
-                name = name.rpartition(".")[2]
-                if meant := _FOREIGN[language].get(name) or meant_by(name, error.nearby):
-                    advice = f"{advice.partition('. ')[0]}. {say('errors.meant', meant=meant)}"
-            return Explanation(advice, name)
-    return Explanation(say("errors.other"))
+        if found := re.match(pattern, f"{error.name}: {message}\n{source}", re.MULTILINE):
+            return key, found.groupdict("")
+    return "errors.other", {}
 
 
 def meant_by(name: str, known: Iterable[str]) -> str | None:

@@ -26,13 +26,14 @@ WRITE = READ | _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE
 
 Rule = tuple[Path, int]
 
-# By machine: its audit id, then the numbers of socket, ptrace, process_vm_*, and the chmod, chown, utime and xattr
-# families. Landlock covers none of the last four, and of sockets only TCP.
-_DENIED_CALLS = {
-    "x86_64": (0xC000003E, (41, 101, 310, 311, 90, 91, 268, 92, 93, 94, 260, 132, 235, 261, 280, 188, 189, 197, 198)),
-    "aarch64": (0xC00000B7, (198, 117, 270, 271, 52, 53, 54, 55, 88, 5, 6, 14, 15)),
+# By machine: its audit id; the numbers of socket, ptrace and process_vm_*, which are refused; and those of the chmod,
+# chown, utime and xattr families. Landlock doesn't cover these, and a filter cannot see their path. They succeed and
+# do nothing, since copying a file inside the folder ends in a chmod.
+_CALLS = {
+    "x86_64": (0xC000003E, (41, 101, 310, 311), (90, 91, 268, 92, 93, 94, 260, 132, 235, 261, 280, 188, 189, 190)),
+    "aarch64": (0xC00000B7, (198, 117, 270, 271), (52, 53, 54, 55, 88, 5, 6, 7)),
 }
-_DENIED_EVERYWHERE = (425, 452)  # io_uring_setup, fchmodat2
+_IO_URING_SETUP, _FCHMODAT2 = 425, 452
 
 
 def available() -> bool:
@@ -128,20 +129,17 @@ def _ruleset(rules: Iterable[Rule]) -> int:
 def _filter_calls() -> None:
     import ctypes
 
-    if sys.platform != "linux" or os.uname().machine not in _DENIED_CALLS or sys.maxsize < 2**32:
+    if sys.platform != "linux" or os.uname().machine not in _CALLS or sys.maxsize < 2**32:
         return
-    architecture, numbers = _DENIED_CALLS[os.uname().machine]
-    numbers += _DENIED_EVERYWHERE
+    architecture, refused, ignored = _CALLS[os.uname().machine]
     load, if_equal, if_at_least, answer = 0x20, 0x15, 0x35, 0x06
-    program = [
-        (load, 0, 0, 4),
-        (if_equal, 0, len(numbers) + 3, architecture),
-        (load, 0, 0, 0),
-        (if_at_least, len(numbers) + 1, 0, 0x40000000),  # The x32 numbers of the same calls.
-        *((if_equal, len(numbers) - index, 0, number) for index, number in enumerate(numbers)),
-        (answer, 0, 0, 0x7FFF0000),  # Allow.
-        (answer, 0, 0, 0x0005000D),  # EACCES.
-    ]
+    allow, refuse, ignore = ((answer, 0, 0, verdict) for verdict in (0x7FFF0000, 0x0005000D, 0x00050000))
+    program = [(load, 0, 0, 4), (if_equal, 1, 0, architecture), refuse]
+    program += [(load, 0, 0, 0), (if_at_least, 0, 1, 0x40000000), refuse]  # The x32 numbers of the same calls.
+    for numbers, verdict in (((*refused, _IO_URING_SETUP), refuse), ((*ignored, _FCHMODAT2), ignore)):
+        for number in numbers:
+            program += [(if_equal, 0, 1, number), verdict]
+    program.append(allow)
     code = ctypes.create_string_buffer(b"".join(struct.pack("=HBBI", *step) for step in program))
     try:
         _call("prctl", 22, 2, struct.pack("HP", len(program), ctypes.addressof(code)), 0, 0)  # PR_SET_SECCOMP

@@ -48,7 +48,12 @@ def launch(language: Language, folder: Path) -> Launch:
         command = [str(runtimes.python()), "-I", "-S", "-B", "-Xutf8", "-Wignore", "-c", boot]
         return Launch(command, _python_harness(), marshal.dumps)
     node = runtimes.node()
-    command = [str(node.path), "--no-warnings", f"--max-old-space-size={MEMORY // MEGABYTE}"]
+    command = [
+        str(node.path),
+        "--no-warnings",
+        "--experimental-vm-modules",
+        f"--max-old-space-size={MEMORY // MEGABYTE}",
+    ]
     command += [*permission_flags(node.version, folder), str(HARNESS / "serve.js")]
     return Launch(command, b"", lambda message: json.dumps(message).encode())
 

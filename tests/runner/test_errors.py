@@ -66,6 +66,8 @@ PYTHON = [
     ("1 / 0", 1, "divided by zero"),
     ("import numpy", 1, "no module called `numpy`"),
     ('open("x.txt")', 1, "`x.txt` does not exist"),
+    ("input('a', 1)", 1, "just one text"),
+    ("name = input\nname[0]", 2, "use parentheses"),
     ("input()", 1, "no input left"),
     ("def f():\n    f()\nf()", 2, "Every recursion"),
     ("d = {1: 1}\nfor k in d:\n    d[k + 1] = 1", 2, "a copy"),

@@ -114,15 +114,15 @@ def test_the_kernel_confines_with_no_help_from_the_interpreter(language, diary, 
     with socket.create_server(("127.0.0.1", 0)) as server:
         port, mine = server.getsockname()[1], repr(str(diary))
         if language == PY:
-            steps = [*(f"open({path!r})" for path in private), f"open({mine}, 'w')", f"os.chmod({mine}, 0)"]
+            steps = [*(f"open({path!r})" for path in private), f"open({mine}, 'w')"]
             steps += [f"socket.socket().connect(('127.0.0.1', {port}))", "open('own', 'w')"]
-            script = "import os, socket\n" + "".join(
+            script = f"import os, socket\nos.chmod({mine}, 0)\n" + "".join(
                 f"try: {step}; print('done')\nexcept PermissionError: print('denied')\n" for step in steps
             )
             command = [runtimes.python(), "-I", "-S", "-c", script]
         else:
             steps = [*(f"fs.openSync({path!r})" for path in private), f"fs.openSync({mine}, 'w')"]
-            steps += [f"fs.chmodSync({mine}, 0)", "child_process.execSync('true')", "fs.openSync('own', 'w')"]
+            steps += ["child_process.execSync('true')", "fs.openSync('own', 'w')"]
             script = "".join(
                 f"try {{ {step}; console.log('done') }} catch {{ console.log('denied') }}" for step in steps
             )
@@ -130,6 +130,7 @@ def test_the_kernel_confines_with_no_help_from_the_interpreter(language, diary, 
         options = {"cwd": folder, "env": launch.environment(folder), "capture_output": True, "text": True}
         ran = landlock.start_confined(launch.rules(language, folder), lambda: subprocess.run(command, **options))
     assert ran.stdout.split() == ["denied"] * (len(steps) - 1) + ["done"], ran.stderr
+    assert diary.stat().st_mode & 0o400
     assert diary.read_text(encoding="utf-8") == "mine"
 
 

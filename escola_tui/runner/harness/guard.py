@@ -14,16 +14,17 @@ _CHANGES = {"os.rename": 2} | dict.fromkeys(
 )
 _NEVER = (
     *("os.system", "os.exec", "os.fork", "os.spawn", "os.posix_spawn", "os.startfile", "os.kill", "os.link"),
-    *("os.symlink", "os.setxattr", "os.removexattr", "os.chflags", "subprocess.", "socket.", "ctypes.", "winreg."),
-    *("_winapi.Create", "_winapi.OpenProcess", "_winapi.Terminate", "_winapi.Copy", "webbrowser.", "resource.set"),
-    *("resource.prlimit", "syslog."),
+    *("os.symlink", "os.setxattr", "os.removexattr", "os.chflags", "subprocess.", "ctypes.", "winreg.", "syslog."),
+    *("_winapi.Create", "_winapi.OpenProcess", "_winapi.Terminate", "_winapi.Copy", "webbrowser.", "resource."),
+    # Making a socket is allowed, since asyncio wakes itself through a pair of them.
+    *("socket.bind", "socket.connect", "socket.send", "socket.get", "socket.set"),
 )
 # These reach the system without raising an audit event.
-_UNAUDITED = ("_posixsubprocess", "_ctypes", "_tkinter", "_dbm", "_gdbm", "_posixshmem", "_multiprocessing")
+_UNAUDITED = ("_ctypes", "_tkinter", "_dbm", "_gdbm", "_posixshmem", "_multiprocessing")
 
 
-class Forbidden(PermissionError):
-    pass
+def _refuse(what: object = None, *_: object) -> None:
+    raise PermissionError(13, "Permission denied", what)
 
 
 def install() -> None:
@@ -36,7 +37,7 @@ def install() -> None:
             return
         real = normcase(realpath(fsdecode(path or "."))) + separator
         if "site-packages" in real or not any(real.startswith(normcase(place) + separator) for place in places):
-            raise Forbidden(13, "Permission denied", path)
+            _refuse(path)
 
     def hook(event: str, arguments: "tuple[Any, ...]") -> None:
         if event == "open":
@@ -49,6 +50,9 @@ def install() -> None:
         elif event == "sqlite3.connect":
             require("/" if fsdecode(arguments[0]).startswith("file:") else arguments[0], [folder])
         elif event.startswith(_NEVER) or (event == "import" and arguments[0] in _UNAUDITED):
-            raise Forbidden(13, "Permission denied", arguments[0] if event == "import" else event)
+            _refuse(arguments[0] if event == "import" else event)
 
+    # It is unaudited too, but much of the library imports it without ever starting a process.
+    spawner = sys.modules["_posixsubprocess"] = type(sys)("_posixsubprocess")
+    vars(spawner)["fork_exec"] = _refuse
     sys.addaudithook(hook)

@@ -5,7 +5,7 @@ const path = require("path");
 const { inspect, types } = require("util");
 const { shapeOf } = require("./shapes.js");
 const { remember, rememberBuiltIns, wipe } = require("./slate.js");
-const { FILE, lineOf, prepare } = require("./source.js");
+const { FILE, asAsyncExpression, declaredIn, lineOf, prepare } = require("./source.js");
 const { Wire, connect, exit, receive, watchReadline } = require("./wire.js");
 
 const { setImmediate } = globalThis;
@@ -52,7 +52,7 @@ class Trial {
     this.keyboard = connect(this.wire);
     process.argv = [process.execPath, this.module.filename, ...this.request.argv];
     studentRequire.main = this.isProgram ? this.module : undefined;
-    const loaded = prepare(this.request.code)(this.module, studentRequire, studentRequire);
+    const loaded = prepare(this.request.code, studentRequire)(this.module, studentRequire);
     if (types.isPromise(loaded)) loaded.then((peek) => (this.peek = peek), fail);
     else this.peek = loaded;
     if (!this.isProgram) this.next = () => this.call();
@@ -73,11 +73,10 @@ class Trial {
     const { entry, args, expression, code } = this.request;
     const target = entry && this.find(entry);
     if (entry && typeof target !== "function" && (args !== null || target === undefined)) {
-      const declared = code.matchAll(/(?:function|class|const|let|var)\s+([\p{L}\d_$]+)/gu);
-      return this.end({ missing: [...declared].map(([, name]) => name).filter((name) => typeof this.find(name) === "function") });
+      return this.end({ missing: declaredIn(code).filter((name) => typeof this.find(name) === "function") });
     }
     this.wire.send("call");
-    receive();
+    if (this.request.has_files) receive(); // Escola says when they are back as the case gives them.
     this.wire.readers.clear();
     this.keyboard = connect(this.wire);
     this.next = () => this.end({ value: ["opaque", "Promise { <pending> }"] });
@@ -86,29 +85,9 @@ class Trial {
       this.next = () => this.end({ value: shape });
     };
     if (entry && !(entry in globalThis)) globalThis[entry] = target; // For an expression, when it is only exported.
-    const value = args !== null ? target(...args) : this.evaluate(expression);
+    const value = args !== null ? target(...args) : this.peek(asAsyncExpression(expression));
     if (types.isPromise(value)) value.then(settle, fail);
     else settle(value);
-  }
-
-  evaluate(expression) {
-    const lines = expression.trim().replace(/;$/, "").split("\n");
-    const compiles = (text) => {
-      try {
-        return Boolean(new Function(text));
-      } catch {
-        return false;
-      }
-    };
-    // The last expression may span lines, may begin with a brace, and may use `await`, which `eval` alone refuses.
-    for (let start = lines.length - 1; start >= 0; start--) {
-      const [before, last] = [lines.slice(0, start).join("\n"), lines.slice(start).join("\n")];
-      const wrapped = `(async () => {${before}\n;return (${last}\n);})()`;
-      if (compiles(wrapped)) return this.peek(wrapped);
-    }
-    const cut = expression.trim().replace(/;$/, "").lastIndexOf(";");
-    const wrapped = `(async () => {${expression.trim().slice(0, cut + 1)}return ${expression.trim().slice(cut + 1).trim()}\n})()`;
-    return this.peek(compiles(expression) ? expression : wrapped);
   }
 
   end(result, { now = false } = {}) {
@@ -128,8 +107,7 @@ class Trial {
 
 // What a misspelt name may have meant.
 function namesNear(error) {
-  const own = trial.request.code.matchAll(/(?:function|class|const|let|var)\s+([\p{L}\d_$]+)|[(,]\s*([\p{L}\d_$]+)(?=[^()]*\)\s*(?:\{|=>))/gu);
-  const declared = Array.from(own, ([, name, parameter]) => name ?? parameter).slice(0, 300);
+  const declared = declaredIn(trial.request.code);
   if (error instanceof ReferenceError) return [...declared, "require", ...BUILT_IN_GLOBALS];
   if (!/is not a function/.test(error.message)) return [];
   const owners = [Array.prototype, String.prototype, Number.prototype, Math, console, JSON, Object, Number];
@@ -149,8 +127,11 @@ function describe(error) {
     kinds.push(type.name);
     if (BUILT_IN_GLOBALS.has(type.name)) break;
   }
-  if (error.code && error.constructor.name !== error.name) kinds.unshift(error.name);
-  return { error: { kinds: [...kinds, String(error.name)], message: String(error.message).slice(0, 500), nearby: namesNear(error) }, line };
+  // Node's own errors are of nameless or inner classes.
+  if (error.code || !kinds.length) kinds.unshift(String(error.name));
+  else if (Object.hasOwn(error, "name")) kinds.push(String(error.name));
+  const message = String(error.message).split("\nRequire stack")[0].slice(0, 500);
+  return { error: { kinds, message, nearby: namesNear(error) }, line };
 }
 
 function fail(error) {

@@ -4,7 +4,7 @@ import builtins
 import os
 import sys
 
-from escola_tui.runner.harness.guard import Forbidden, install
+from escola_tui.runner.harness.guard import install
 from escola_tui.runner.harness.shapes import shape_of
 from escola_tui.runner.harness.slate import Slate
 from escola_tui.runner.harness.wire import Wire, keyboard, receive, screen
@@ -19,6 +19,22 @@ FILE = "main.py"
 _signal = __import__("_signal")
 
 
+class _BuiltIn:
+    """Stands in for a built-in function, and looks like it to a student who forgets the parentheses."""
+
+    def __init__(self, name: str, function: "Any") -> None:
+        self.__name__, self._function = name, function
+
+    def __call__(self, *arguments: object, **options: object) -> object:
+        return self._function(*arguments, **options)
+
+    def __repr__(self) -> str:
+        return f"<built-in function {self.__name__}>"
+
+
+_BuiltIn.__name__ = type(len).__name__
+
+
 class Trial:
     def __init__(self, request: "dict[str, Any]", slate: Slate) -> None:
         self.request = request
@@ -28,7 +44,8 @@ class Trial:
         module = type(sys)("__main__" if self.is_program else "main")
         sys.modules[module.__name__] = module
         self.names = vars(module)
-        own = {"input": self.input, "open": self.open, "exit": sys.exit, "quit": sys.exit, "help": _help}
+        own: dict[str, Any] = {"input": self.input, "open": self.open, "exit": _exit, "quit": _exit, "help": _help}
+        own = {name: _BuiltIn(name, function) for name, function in own.items()}
         self.names.update(__file__=FILE, __builtins__=vars(builtins) | own | {"__import__": slate.import_})
 
     def run(self) -> dict[str, object]:
@@ -67,7 +84,8 @@ class Trial:
         ):
             return {"missing": self.functions()}
         self.wire.send("call")
-        receive()
+        if self.request["has_files"]:
+            receive()  # Escola says when they are back as the case gives them.
         sys.stdin = keyboard(self.wire)
         if self.request["args"] is not None:
             value = self.names[entry](*self.request["args"])
@@ -87,7 +105,7 @@ class Trial:
         line = _line_of(error)
         if isinstance(error, MemoryError):
             return {"limit": "memory", "line": line}
-        if isinstance(error, Forbidden):
+        if isinstance(error, PermissionError) and error.errno == 13:
             return {"limit": "forbidden", "line": line}
         if isinstance(error, OSError) and error.errno == 27:
             return {"limit": "file_size", "line": line}
@@ -97,19 +115,19 @@ class Trial:
             message = ""
         if isinstance(error, SyntaxError) and error.filename == FILE:
             message, line = error.msg, error.lineno
-        kinds = []
-        for cls in type(error).__mro__:
-            kinds.append(cls.__name__)
-            if cls.__module__ not in ("__main__", "main") and not isinstance(error, ValueError | SyntaxError):
-                break
-            if cls in (ValueError, SyntaxError):
-                break
+        # An error also answers to its base classes, short of those so broad that any accident would.
+        broad = (Exception, BaseException, object)
+        kinds = [cls.__name__ for cls in type(error).__mro__ if cls is type(error) or cls not in broad]
+        if type(error).__module__ in ("__main__", "main"):
+            kinds.append("Exception")
         nearby = [name for name in _names_near(error, self.names) if not name.startswith("__")]
         return {"error": {"kinds": kinds, "message": message[:500], "nearby": nearby[:300]}, "line": line}
 
-    def input(self, prompt: object = "", /) -> str:
-        if prompt != "":
-            self.wire.send("prompt", str(prompt))
+    def input(self, *prompt: object, **options: object) -> str:
+        if len(prompt) > 1 or options:
+            return input(*prompt, **options)  # It refuses them, in Python's own words.
+        if prompt:
+            self.wire.send("prompt", str(prompt[0])[:10_000])
         if line := sys.stdin.readline():
             return line.removesuffix("\n")
         raise EOFError("EOF when reading a line")
@@ -130,6 +148,10 @@ class Trial:
             frame = frame.f_back
         self.wire.send("end", {"limit": "timeout", "line": frame and frame.f_lineno})
         os._exit(0)  # An exception could be caught by the very loop that it is meant to end.
+
+
+def _exit(code: object = None) -> None:
+    raise SystemExit(code)
 
 
 def _help(thing: object = None) -> None:
@@ -167,7 +189,7 @@ def serve() -> None:
         if trial.is_program and "threading" in sys.modules:
             sys.modules["threading"]._shutdown()
         # A file that was never closed is written out now, as it would be at the end of a real run.
-        if trial.request["flush"]:
+        if trial.request["has_files"]:
             trial.names.clear()
             __import__("gc").collect()
         trial.wire.send("end", end | {"reusable": slate.wipe()})

@@ -10,6 +10,10 @@ const exit = process.reallyExit.bind(process);
 const EAGER_WRITES = 40;
 const BUFFER = 8192;
 const POLL_MS = 20;
+const { Console } = console;
+
+let current; // The wire of the trial in progress.
+let unread; // What `fs.readSync` has left of a line.
 
 function exactly(count) {
   const data = Buffer.alloc(count);
@@ -104,13 +108,16 @@ class Keyboard extends Readable {
     } else {
       this.hungry = false;
       this.push(line);
-      setImmediate(() => {});
+      setImmediate(() => {}); // Turns the event loop once more, or `beforeExit` would not come again.
     }
     return true;
   }
 }
 
-const isAsking = (reader) => reader.listenerCount("line") > 0 || Boolean(reader._questionCallback ?? reader.asked);
+// readline tells nobody that a question is open. Should this symbol go, lines are still typed when all else is done.
+const hasQuestion = (reader) =>
+  Object.getOwnPropertySymbols(reader).some((key) => key.description === "_questionCallback" && reader[key]);
+const isAsking = (reader) => reader.listenerCount("line") > 0 || hasQuestion(reader);
 
 // Gives `process`, `console` and `fs` the streams of a new trial.
 function connect(wire) {
@@ -122,11 +129,10 @@ function connect(wire) {
   return streams.stdin;
 }
 
-const { Console } = console;
-let current;
-let unread;
+// `fs` reaches the same streams by their numbers and their paths.
 const isInput = (file) => file === 0 || file === "/dev/stdin";
-const kindOf = (file) => ({ 1: "out", 2: "err", "/dev/stdout": "out", "/dev/stderr": "err" })[file === "1" || file === "2" ? "" : file];
+const SCREENS = new Map([[1, "out"], [2, "err"], ["/dev/stdout", "out"], ["/dev/stderr", "err"]]);
+const kindOf = (file) => SCREENS.get(file);
 
 fs.readFileSync = (file, options) => {
   if (!isInput(file)) return readFileSync(file, options);
@@ -180,8 +186,6 @@ function watchReadline() {
       const { readers } = current;
       const { stdin } = process;
       if (reader.input !== stdin) return reader;
-      const question = Object.getOwnPropertySymbols(reader).find((key) => key.description === "_questionCallback");
-      Object.defineProperty(reader, "asked", { get: () => !question || reader[question] });
       readers.add(reader);
       reader.once("close", () => readers.delete(reader));
       reader.on("newListener", () => setImmediate(() => stdin.type(false)));

@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+from tests.support.command import escola
+
+EXERCISE = {"language": "python", "entry": "f", "cases": [{"args": ["é"], "expected": ["é"], "note": 1}], "level": 2}
+
+
+def line(name, code="def f(x): return [x]", exercise=EXERCISE):
+    return json.dumps({"id": name, "exercise": exercise, "code": code, "source": "\u2028"}, ensure_ascii=False)
+
+
+def verdicts(result):
+    return [(row["id"], row["passed"]) for row in map(json.loads, result.stdout.splitlines())]
+
+
+def test_each_line_gets_its_verdict_under_its_own_id():
+    node = line({"n": [1]}, "const f = (x) => [x]", EXERCISE | {"language": "javascript"})
+    lines = [line("ação"), line(7, "def f(x): return (x,)"), line(None, "exit(0)"), node]
+    result = escola("grade", "--batch", "-", stdin="\n".join(lines), env={"LANG": "C"})
+    assert (result.returncode, result.stderr) == (0, "")
+    assert verdicts(result) == [("ação", True), (7, False), (None, False), ({"n": [1]}, True)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_is_read_as_windows_saves_it(tmp_path, encoding):
+    (path := tmp_path / "lote de hoje.jsonl").write_bytes(f"\r\n{line(1)}\r\n  \r\n{line(2)}".encode(encoding))
+    result = escola("grade", "--batch", path)
+    assert (result.returncode, verdicts(result)) == (0, [(1, True), (2, True)])
+
+
+def test_a_bad_line_is_named_with_its_cause_and_the_others_are_graded():
+    bad = ["{oops", "[1]", json.dumps({"exercise": EXERCISE}), line(0, exercise=EXERCISE | {"entry": None})]
+    result = escola("grade", "--batch", "-", stdin="\n".join([line(1), *bad, line(2)]))
+    assert (result.returncode, verdicts(result)) == (2, [(1, True), (2, True)])
+    causes = ["JSON", "JSON object", "code", "`entry`"]
+    for number, (message, cause) in enumerate(zip(result.stderr.splitlines(), causes, strict=True), 2):
+        assert message.startswith(f"-:{number}: ")
+        assert cause in message
+
+
+def test_a_missing_file_is_a_sentence(tmp_path):
+    result = escola("grade", "--batch", tmp_path / "nowhere.jsonl")
+    assert result.returncode == 2
+    assert "nowhere.jsonl does not exist" in result.stderr
