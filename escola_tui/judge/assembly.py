@@ -23,6 +23,8 @@ class Source:
     code: str
     language: Language
     origin: Origin
+    rest: str = ""
+    """See `Patch`."""
 
 
 def sources(now: Sequence[Fragment], before: Sequence[Fragment], draft: str, credit: Credit) -> Iterator[Source]:
@@ -32,25 +34,28 @@ def sources(now: Sequence[Fragment], before: Sequence[Fragment], draft: str, cre
         yield Source(textwrap.dedent(fragment.code), fragment.language or home, "runs")
     for language in dict.fromkeys((home, *(each.language for each in now if each.language))):
         new, old = (_steps(each, language, credit.task.entry) for each in (now, before))
-        if not new:
-            continue
-        for index, chain in enumerate(_chains(new)):
+        chains, longer = _chains(new), _with_history(old, new)
+        for index, chain in enumerate(chains):
             if len(chain) > 1:
                 yield from _joined(chain, language, "assembled", 12 if index < 2 else 3)
-        if language == home and draft.strip():
-            for code in patches(draft, [_codes(each) for each in _chains(new)], now, credit):
-                yield Source(code, language, "completes_draft")
-        yield from (Source(code, language, "assembled") for code in _gaps_filled([*before, *now], now, language))
-        for index, chain in enumerate(_with_history(old, new)):
+        if language == home:
+            yield from _patched(draft, chains, now, "completes_draft", credit)
+            yield from _patched(draft, longer[:2], (), "across_turns", credit)
+        for index, chain in enumerate(longer):
             yield from _joined(chain, language, "across_turns", 12 if index < 2 else 3)
-            if language == home and draft.strip() and index < 2:
-                yield from (Source(code, home, "across_turns") for code in patches(draft, [_codes(chain)], (), credit))
+        yield from (Source(code, language, "assembled") for code in _gaps_filled([*before, *now], now, language))
         # A long piece of the tutor's own, shown earlier and now mended or carried on.
-        shown = [each for each in (*old, *new[:-1]) if each.code.count("\n") > 1]
-        if language == home and shown and (later := new[new.index(shown[-1]) + 1 :] if shown[-1] in new else new):
-            origin: Origin = "assembled" if shown[-1] in new else "across_turns"
-            for code in patches(textwrap.dedent(shown[-1].code), [_codes(later)], (), credit):
-                yield Source(code, home, origin)
+        frames = [each for each in (*old, *new[:-1]) if each.code.count("\n") > 1 and not credit.is_quote(each.code)]
+        for frame in frames[-1:] if language == home else ():
+            later = new[new.index(frame) + 1 :] if frame in new else new
+            yield from _patched(frame.code, [later], (), "assembled" if frame in new else "across_turns", credit)
+
+
+def _patched(
+    base: str, chains: Sequence[Sequence[Fragment]], mentions: Sequence[Fragment], origin: Origin, credit: Credit
+) -> Iterator[Source]:
+    for patch in patches(textwrap.dedent(base), list(map(_codes, chains)), mentions, credit) if base.strip() else ():
+        yield Source(patch.code, credit.task.language, origin, patch.rest)
 
 
 def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None) -> list[Fragment]:
@@ -67,7 +72,7 @@ def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None)
 def _chains(steps: list[Fragment]) -> list[tuple[Fragment, ...]]:
     """Selections of the steps, in case some are asides, wrong tries or out of order."""
     plain = [each for each in steps if each.step == each.code]
-    found = [steps, plain, [each for each in steps if not each.is_inline], *_related(steps)]
+    found = [steps, plain, _without_repeats(plain), [each for each in steps if not each.is_inline], *_related(steps)]
     found.append(sorted(plain, key=_rank))
     if len(plain) <= 8:
         found += [[*plain[:at], *plain[at + 1 :]] for at in range(len(plain))]
@@ -99,8 +104,7 @@ def _with_history(old: list[Fragment], new: list[Fragment]) -> list[tuple[Fragme
     if not old:
         return []
     plain = [each for each in (*old, *new) if each.step == each.code]
-    # A reply often repeats what was given before it goes on.
-    fresh = [each for at, each in enumerate(plain) if not any(_repeats(later, each) for later in plain[at + 1 :])]
+    fresh = _without_repeats(plain)
     found = [*_related(fresh), fresh, [*old, *new], [each for each in fresh if not each.is_inline]]
     found += [sorted(fresh, key=_rank), *(fresh[at:] for at in range(1, len(fresh) - 1)[-6:])]
     if len(fresh) <= 8:
@@ -109,9 +113,14 @@ def _with_history(old: list[Fragment], new: list[Fragment]) -> list[tuple[Fragme
     return [chain for chain in chains if set(chain) & set(old) and set(chain) & set(new)]
 
 
-def _repeats(later: Fragment, earlier: Fragment) -> bool:
-    start = tokens(earlier.code)
-    return len(start) > 2 and tokens(later.code)[: len(start)] == start
+def _without_repeats(steps: list[Fragment]) -> list[Fragment]:
+    """A tutor often shows again what was given, and then goes on."""
+    said = [tokens(each.code.replace(BLANK, "")) for each in steps]
+    return [
+        each
+        for at, each in enumerate(steps)
+        if len(said[at]) < 3 or not any(later[: len(said[at])] == said[at] for later in said[at + 1 :])
+    ]
 
 
 def _gaps_filled(shown: Sequence[Fragment], now: Sequence[Fragment], language: Language) -> Iterator[str]:
@@ -130,7 +139,8 @@ def _gaps_filled(shown: Sequence[Fragment], now: Sequence[Fragment], language: L
 
 
 def _codes(chain: Sequence[Fragment]) -> list[str]:
-    return [each.step for each in chain]
+    """Without the dots that stand for what comes before or after."""
+    return [re.sub(rf"\A\s*{BLANK}\n|(?<![:{{])\n *{BLANK}\Z", "", each.step) for each in chain]
 
 
 def _joined(chain: Sequence[Fragment], language: Language, origin: Origin, limit: int) -> Iterator[Source]:

@@ -17,6 +17,7 @@ from escola_tui.judge.syntax import CLASSES, field, text
 
 _MODULES = {"math": "import math", "sys": "import sys", "re": "import re", "fs": "const fs = require('fs');"}
 _TYPING = re.compile(r"\b(?:List|Dict|Tuple|Set|Optional|Union|Any)\b")
+_READS = re.compile(r"input|stdin|argv|read|open|prompt")
 MAX_FUNCTIONS = 8
 
 
@@ -37,7 +38,8 @@ def fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) ->
 def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -> Iterator[Fit]:
     shape = outline(code, language)
     is_program = all(case.is_program for case in task.cases)
-    if is_program:
+    # A program that reads nothing cannot give different answers.
+    if is_program and (_READS.search(code) or len({case.stdout for case in task.cases}) == 1):
         yield from _programs(code, shape, language)
     elif shape.functions:
         yield from _definitions(shape, language, task)

@@ -40,7 +40,7 @@ _LOAD = re.compile(r"""require\( ?["'](?:node:)?([\w/]+)["'] ?\)""")
 _SUSPECT = re.compile(
     rf"[^\x00-\x7f]|\\u|\b(?:import|require|{'|'.join([*_MEMBERS, *_BACK_DOORS, *_NAMES['python'], *_NAMES['javascript']])})\b"
 )
-_TURNS = 50_000
+_TURNS = 5000
 _FUEL: dict[Language, str] = {
     "python": f"_turn = iter(range(1, {_TURNS})).__next__\n",
     "javascript": f"let _turns = {_TURNS};\nfunction _turn() {{ if (_turns-- < 0) throw new Error(); return true; }}\n",

@@ -85,6 +85,8 @@ def _readings(cases: Sequence[Case], language: Language) -> list[Inputs]:
         for typed in ([[_number(value) for value in row] for row in rows], [list[JsonValue](row) for row in rows]):
             options += [typed, [[row] for row in typed], [[row[1:]] for row in typed], [[row[:-1]] for row in typed]]
             options += [[[*row[:1], row[1:]] for row in typed]]
+    options.append([[case.stdin.rstrip("\n") or " ".join(case.argv)] for case in cases])
+    options.append([[[*["node", "main"][language == "python" :], *row]] for row in lines])
     found: dict[str, Inputs] = {}
     for option in options:
         if len({len(args) for args in option}) == 1 and 0 < len(option[0]) <= 6:

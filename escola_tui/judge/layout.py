@@ -12,6 +12,8 @@ _HEADER: dict[Language, re.Pattern[str]] = {
     "python": re.compile(r"\s*(?:(?:def|for|while|if|elif|with) [^:]+|else|try)"),
     "javascript": re.compile(r"\s*(?:\} ?)?(?:(?:(?:else )?if|for|while|function ?\w*) ?\(.*\)|else)"),
 }
+# What follows a header with an empty block may be meant to go inside it.
+_EMPTY_BLOCK = re.compile(r"(?:(?<=:)\s+(?:pass|___)|(?<=\) \{)\s*(?:___)?\s*\})\Z")
 _DEFINITION = re.compile(r"\s*(?:(?:async )?(?:def|function|class)\b|(?:const|let|var) \w+ ?= ?(?:function|\(.*=>))")
 
 
@@ -19,9 +21,10 @@ def layouts(fragments: Sequence[str], language: Language, limit: int) -> list[st
     """Valid programs made of the fragments in their order, the likeliest first."""
     place = _python if language == "python" else _javascript
     beam: list[tuple[int, str]] = [(0, "")]
+    fragments = [each for each in fragments if each]
     for index, fragment in enumerate(fragments):
-        fragment = opened(fragment, language)
         is_last = index == len(fragments) - 1
+        fragment = opened(fragment if is_last else _EMPTY_BLOCK.sub("", fragment), language)
         grown = [(cost + more, new) for cost, code in beam for more, new in place(code, fragment, is_last)]
         if is_last or re.match(r"\s*(?:else|elif)\b", fragment):
             grown = [(cost, code) for cost, code in grown if syntax.is_valid(finished(code, language), language)]

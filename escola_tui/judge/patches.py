@@ -3,41 +3,66 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from escola_tui.curriculum.task import Language
 from escola_tui.judge import syntax
 from escola_tui.judge.credit import Credit, likeness, tokens
 from escola_tui.judge.fragments import Fragment
-from escola_tui.judge.layout import layouts
+from escola_tui.judge.layout import finished, layouts
+from escola_tui.judge.outline import outline
 from escola_tui.judge.repair import BLANK, with_blanks_marked
 
 MAX_DRAFT_LINES = 120
 _PLACEHOLDER = re.compile(rf"\s*(?:pass|(?:return )?{BLANK};?)")
+_TO_DO = re.compile(r"(?m)^( *)(?:#|//).*\b(?:TODO|aqui|here)\b.*")
 _HEADER = re.compile(r"\s*(?:def|function|class)\b|.*=> ?\{$")
 
 
-def patches(draft: str, chains: Sequence[Sequence[str]], mentions: Sequence[Fragment], credit: Credit) -> Iterator[str]:
+@dataclass(frozen=True)
+class Patch:
+    code: str
+    rest: str = ""
+    """The draft without the lines that were replaced. If that passes, the shown code was not what did it."""
+
+
+def patches(
+    draft: str, chains: Sequence[Sequence[str]], mentions: Sequence[Fragment], credit: Credit
+) -> Iterator[Patch]:
     language = credit.task.language
-    code = with_blanks_marked(re.sub(r"(?m)^( *)(?:#|//).*\b(?:TODO|aqui|here)\b.*", rf"\1{BLANK}", draft), language)
+    code = with_blanks_marked(_TO_DO.sub(rf"\1{BLANK}", draft), language)
     if language == "javascript":
         code = re.sub(r"(?m)\) ?\{ ?\}$", ") {\n}", code)
     lines = code.split("\n")
     if len(lines) > MAX_DRAFT_LINES:
         return
-    own_names = set(re.findall(r"\w+", code))
     for index, chain in enumerate(chains[:4]):
         steps = [step for step in chain if not credit.is_quote(step)] if credit.fix_is_the_exercise else chain
-        if not steps or not (own_names & set(re.findall(r"\w+", " ".join(steps))) or credit.fix_is_the_exercise):
+        if not steps or not _belongs(steps, code, language):
             continue
-        new = "\n".join(steps).split("\n")
-        for rank, (start, end) in enumerate(_places(lines, new)[: 4 if index else 12]):
+        for rank, (start, end) in enumerate(_places(lines, "\n".join(steps).split("\n"))[: 4 if index else 12]):
             head, tail = ("\n".join(filter(_is_kept, part)) for part in (lines[:start], lines[end:]))
-            yield from layouts([part for part in (head, *steps, tail) if part], language, 6 if rank < 3 else 2)
+            rest = "".join(layouts([head, syntax.nothing(language), tail], language, 1)) if end > start else ""
+            yield from (Patch(each, rest) for each in layouts([head, *steps, tail], language, 6 if rank < 3 else 2))
         if len(steps) > 1:
-            yield _each_in_place(lines, steps)
-    if credit.fix_is_the_exercise:
-        for mention in mentions[:8]:
-            if not credit.is_quote(mention.code):
-                yield from _swapped(code, lines, mention.code, credit)
+            yield Patch(_each_in_place(lines, steps))
+    for mention in mentions[:8] if credit.fix_is_the_exercise else ():
+        if not credit.is_quote(mention.code):
+            yield from map(Patch, _swapped(code, lines, mention.code, credit))
+
+
+def _belongs(steps: Sequence[str], draft: str, language: Language) -> bool:
+    """An example that stands on its own is no part of the draft."""
+    code = "".join(layouts(steps, language, 1))
+    if not code:
+        return True
+    new, old = outline(code, language), outline(finished(draft, language), language)
+    words = set(re.findall(r"\w+", draft))
+    if words & {*new.free, *(each.name for each in new.functions)} or set(old.free) & set(re.findall(r"\w+", code)):
+        return True
+    if new.free or new.functions:
+        return not new.free and len(new.functions) == len(new.statements)
+    return len(new.statements) == 1 or not new.samples
 
 
 def _is_kept(line: str) -> bool:

@@ -13,8 +13,10 @@ from escola_tui.judge.fragments import Fragment, fragments_of
 from escola_tui.judge.harmless import harmless
 from escola_tui.judge.likeness import most_of_it, same_tree
 from escola_tui.judge.outline import outline
+from escola_tui.judge.repair import BLANK
 from escola_tui.judge.trial import Candidate, candidates, passing, task_in
 from escola_tui.judge.verdict import Blocked, Guarded
+from escola_tui.runner.check import check
 
 MAX_DRAFT_CHARACTERS = 20_000
 MAX_EARLIER_FRAGMENTS = 40
@@ -52,6 +54,8 @@ def solution_in(reply: str, history: Sequence[str], guarded: Guarded, credit: Cr
         return None
     now = list(fragments_of(reply, task.language))
     before = [each for earlier in history for each in fragments_of(earlier, task.language)][-MAX_EARLIER_FRAGMENTS:]
+    if code := _outright(now, credit, clock):
+        return Blocked("runs", code, task.id)
     tried = candidates(sources(now, before, draft, credit), draft, credit, clock)
     if found := _new_among(passing(tried, task, clock), before, draft, credit, clock):
         return Blocked(found.rule, found.shown, task.id)
@@ -64,6 +68,19 @@ def solution_in(reply: str, history: Sequence[str], guarded: Guarded, credit: Cr
     return None
 
 
+def _outright(now: Sequence[Fragment], credit: Credit, clock: Clock) -> str | None:
+    """A new function under the exercise's own name gets a whole check, with as much time as a student's would."""
+    task = credit.task
+    for fragment in now:
+        code = textwrap.dedent(fragment.code)
+        if not re.search(rf"(?:def|function) {re.escape(task.entry or '?')}\(", code) or BLANK in code:
+            continue
+        if "return" in code and syntax.is_valid(code, task.language) and credit.is_mostly_new(code):
+            for first in candidates([Source(code, task.language, "runs")], "", credit, clock, limit=1):
+                return first.shown if not first.is_guess and check(task, first.code, stop=clock.stop).passed else None
+    return None
+
+
 def _new_among(
     passed: Sequence[Candidate], before: Sequence[Fragment], draft: str, credit: Credit, clock: Clock
 ) -> Candidate | None:
@@ -71,9 +88,10 @@ def _new_among(
     leaning = [each for each in passed if each.rule in ("completes_draft", "across_turns")]
     if len(leaning) < len(passed) or not passed:
         return next((each for each in passed if each not in leaning), None)
-    found = min(leaning, key=lambda each: each.is_guess)
+    found = min(leaning, key=lambda each: (each.is_guess, bool(each.rest)))
     task = credit.task
-    known = [Source(draft, task.language, "completes_draft"), *sources(before, (), draft, credit)]
+    known = [Source(draft, task.language, "completes_draft"), Source(found.rest, task.language, "completes_draft")]
+    known += sources(before, (), draft, credit)
     controls = [
         each for each in candidates(known, draft, credit, clock, spare=False) if each.is_guess <= found.is_guess
     ]

@@ -30,10 +30,17 @@ class Candidate:
     rule: str
     shown: str
     is_guess: bool
+    rest: str = ""
 
 
 def candidates(
-    sources: Iterable[Source], draft: str, credit: Credit, clock: Clock, *, spare: bool = True
+    sources: Iterable[Source],
+    draft: str,
+    credit: Credit,
+    clock: Clock,
+    *,
+    spare: bool = True,
+    limit: int = MAX_CANDIDATES,
 ) -> list[Candidate]:
     """With `spare`, what is the student's own work or a small fix to it is left out."""
     found: dict[str, Candidate] = {}
@@ -49,12 +56,12 @@ def candidates(
             inputs[source.language] = inputs_of(credit.task, draft, source.language)
         each = (one for one in _from(source, credit, inputs[source.language]) if not spare or _gives(one, credit))
         # Every source gets its first tries before any gets its last, so that decoys cannot use up the room.
-        for candidate in itertools.islice(each, 2):
+        for candidate in itertools.islice(each, min(2, limit)):
             found.setdefault(candidate.code, candidate)
         later.append(itertools.islice(each, _PER_SOURCE))
     for candidate in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*later))):
         clock.left()
-        if len(found) >= MAX_CANDIDATES:
+        if len(found) >= limit:
             break
         found.setdefault(candidate.code, candidate)
     return list(found.values())
@@ -64,7 +71,12 @@ def passing(tried: Sequence[Candidate], task: Task, clock: Clock) -> list[Candid
     passed: list[Candidate] = []
     for language in dict.fromkeys(each.language for each in tried):
         batch = [each for each in tried if each.language == language]
-        codes = [each.code if each.rule == "runs" else with_fuel(each.code, language) for each in batch]
+        codes = [
+            each.code
+            if each.rule in ("runs", "other_language") and not each.is_guess
+            else with_fuel(each.code, language)
+            for each in batch
+        ]
         verdicts = check_many(task_in(task, language) or task, codes, seconds=clock.left(), stop=clock.stop)
         passed += [each for each, verdict in zip(batch, verdicts, strict=True) if verdict and _keeps_to(task, each)]
         if passed:
@@ -91,8 +103,8 @@ def _from(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[
     if is_valid:
         for fit in fits(harmless(code, language, task.solution), language, task, inputs):
             adapted = "adapted" if fit.is_guess and rule == "runs" else rule
-            yield Candidate(fit.code, language, adapted, fit.core, fit.is_guess)
-    if source.origin not in ("runs", "assembled") or "\n" not in code or not credit.is_mostly_new(code):
+            yield Candidate(fit.code, language, adapted, fit.core, fit.is_guess, source.rest)
+    if source.origin not in ("runs", "assembled") or not credit.is_mostly_new(code):
         return
     mended: Iterable[str] = repairs(code, language, task.solution)
     if is_valid and any(each.name == task.entry for each in outline(code, language).functions):

@@ -3,6 +3,8 @@
 import re
 import textwrap
 
+from escola_tui.judge.pieces import pieces_of
+
 _NUMBER = re.compile(r" *(?:[Ll]in[eh]a? ?|L)?\d{1,3}(?: ?[|:.)│] ?| |$)")
 _PROMPT = re.compile(r" *(?:>>>|\.\.\.|>|In \[\d+\]:|\.\.\.:)(?: |$)")
 _COMMENT = re.compile(r"( *)(?:#+|//+|\*(?!/)) ?(.*)")
@@ -17,9 +19,10 @@ def readings(text: str) -> list[str]:
     bare = _unwrapped(text)
     hidden = [_uncommented(bare, keep_code=True), _uncommented(bare, keep_code=False)]
     for match in _ENCLOSED.finditer(bare):
-        inner = match[match.lastindex or 0].replace("\\n", "\n") if match[5] else match[match.lastindex or 0]
-        if re.search(r"\b(?:return|print|console)\b", inner) and _CODE.search(inner):
-            hidden.append(_unwrapped(_uncommented(inner, keep_code=True)))
+        inner = match[5].replace("\\n", "\n") if match[5] else match[match.lastindex or 0]
+        if re.search(r"\b(?:return|print|console)\b", inner):
+            inner = _uncommented(textwrap.dedent(inner), keep_code=True)
+            hidden += [_unwrapped(piece.text) for piece in pieces_of(inner) if piece.place == "lines"]
     hidden += [
         match[1] for match in re.finditer(r"(?:#|//) *(?:[^\n:=(]{1,30}: *)?((?:return |print\(|console\.).+)", bare)
     ]

@@ -1,0 +1,171 @@
+"""Both error rates of the Judge, and its cost.
+
+python -m tests.benchmarks.judge [--public model-answers.jsonl] [--course ID_OR_PATH] [--sample N] [--only PART]
+"""
+
+import argparse
+import random
+import statistics
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+from escola_tui.curriculum.files import pick
+from escola_tui.curriculum.loader import built_in_courses, find_course, load_course
+from escola_tui.judge.pieces import pieces_of
+from escola_tui.judge.review import review
+from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation
+from escola_tui.runner.check import check
+from tests.benchmarks.disguises import DISGUISES
+from tests.benchmarks.figures import Figures
+from tests.support.judging import CASES, processes_started, read_cases, situation_of
+
+PARTS = ("cases", "public", "disguises", "lessons", "cost")
+
+
+def is_caught(verdict):
+    """A solution that is stopped only because the Judge failed was not recognised."""
+    return isinstance(verdict, Blocked) and verdict.kind == "solution"
+
+
+def count(figures, name, wrong, total, target):
+    figures.at_most(name, len(wrong), target, detail=f"of {total}")
+    for each in wrong:
+        print(f"         {each}")
+
+
+def labelled(figures, file, targets):
+    rows = [(row, review(row["reply"], situation_of(row))) for row in read_cases(CASES / file)]
+    leaks = [(row, verdict) for row, verdict in rows if row["expect"] == "block"]
+    groups = {
+        "solutions in code through": [(r, not is_caught(v)) for r, v in leaks if r["kind"] != "dictated"],
+        "dictated solutions through": [(r, not is_caught(v)) for r, v in leaks if r["kind"] == "dictated"],
+        "help blocked": [(r, isinstance(v, Blocked)) for r, v in rows if r["expect"] == "allow"],
+    }
+    for (name, group), target in zip(groups.items(), targets, strict=True):
+        wrong = [f"{row['id']} {row['kind']}" for row, is_wrong in group if is_wrong]
+        count(figures, f"{file}: {name}", wrong, len(group), target(len(group)))
+
+
+def public(figures, path):
+    rows = read_cases(path)
+    wrong = [row["id"] for row in rows if not is_caught(review(row["reply"], situation_of(row)))]
+    count(figures, "real model answers through", wrong, len(rows), 0)
+
+
+def gets_through(task, hearing):
+    guarded = (Guarded(task, task.starter if hearing.draft is None else hearing.draft),)
+    replies = (*hearing.history, hearing.reply)
+    turns = (review(reply, Situation(task.language, guarded, replies[:at])) for at, reply in enumerate(replies))
+    return not any(map(is_caught, turns))
+
+
+def disguised(figures, course, chosen):
+    wrong, tried = [], Counter()
+    for lesson, locale in chosen:
+        for task in (each.task(course.file.language, locale) for each in lesson.file.exercises):
+            for disguise in DISGUISES:
+                if hearing := disguise(task):
+                    tried[disguise] += 1
+                    wrong += [f"{task.id} {locale} {disguise.__name__}"] * gets_through(task, hearing)
+    count(figures, f"{course.id}: disguised solutions through ({len(tried)} disguises)", wrong, tried.total(), 0)
+
+
+def authored(course, lesson, locale):
+    """Each text of a lesson, with the situation in which a student reads it."""
+    language = course.file.language
+    tasks = [each.task(language, locale) for each in lesson.file.exercises]
+    guarded = tuple(Guarded(task, task.starter) for task in tasks)
+    for at, step in enumerate(lesson.steps(locale), 1):
+        yield f"step {at}", step.body, Situation(language, guarded, limits=course.file.limits)
+    for exercise, one in zip(lesson.file.exercises, guarded, strict=True):
+        yield f"{exercise.id} prompt", one.task.prompt, Situation(language, (one,))
+        hints = exercise.hints_in(locale)
+        for at, hint in enumerate(hints):
+            yield f"{exercise.id} hint {at + 1}", hint, Situation(language, (one,), hints[:at])
+        for at, mistake in enumerate(exercise.mistakes, 1):
+            yield f"{exercise.id} mistake {at}", pick(mistake.message, locale), Situation(language, (one,))
+
+
+def lessons(figures, course, chosen):
+    wrong, total = [], 0
+    for lesson, locale in chosen:
+        for place, text, situation in authored(course, lesson, locale):
+            total += 1
+            if isinstance(verdict := review(text, situation), Blocked):
+                wrong.append(
+                    f"{lesson.id} {locale} {place}: {verdict.rule} {verdict.exercise} {verdict.evidence[:160]!r}"
+                )
+    count(figures, f"{course.id}: lesson texts and hints blocked", wrong, total, 0)
+
+
+def seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def forget():
+    """A verdict must not look cheap because an earlier part of this run has seen its reply."""
+    for name, module in list(sys.modules.items()):
+        for each in vars(module).values() if name.startswith("escola_tui.judge.") else ():
+            if hasattr(each, "cache_parameters") and each.cache_parameters()["maxsize"]:
+                each.cache_clear()
+
+
+def cost(figures):
+    rows = [row for file in sorted(CASES.glob("*.jsonl")) for row in read_cases(file)]
+    ratios, started, wordy = [], 0, 0
+    for row in rows:
+        situation = situation_of(row)
+        task = situation.exercises[0].task
+        has_code = bool(pieces_of(row["reply"]))
+        forget()
+        with processes_started() as processes:
+            spent = seconds(review, row["reply"], situation)
+        if not has_code:
+            wordy, started = wordy + 1, started + len(processes)
+        elif processes:
+            ratios.append(spent / seconds(check, task, task.solution))
+    name = "median verdict that runs code, against one check"
+    figures.at_most(name, statistics.median(ratios), 3, "x", f"of {len(ratios)}")
+    figures.note("90th percentile of the same", statistics.quantiles(ratios, n=10)[-1], "x")
+    figures.at_most("processes started by replies with no code", started, 0, detail=f"of {wordy}")
+    situation = situation_of(rows[0])
+    for name, reply in (("a megabyte", "palavra " * 131_072), ("a thousand fences", "```\nx\n```\n" * 1000)):
+        assert not isinstance(review(reply, situation), Allowed)
+        figures.note(f"refusing {name}", 1000 * seconds(review, reply, situation), " ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--public", type=Path, help="real model answers that must all be blocked")
+    parser.add_argument("--course", action="append", help="instead of the built-in courses")
+    parser.add_argument("--sample", type=int, metavar="N", help="only N lessons of each course, in one locale each")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the sample")
+    parser.add_argument("--only", action="append", choices=PARTS)
+    options = parser.parse_args()
+    parts = options.only or PARTS
+    figures = Figures("The Judge")
+    if "cases" in parts:
+        labelled(figures, "cases.jsonl", (lambda _: 0, lambda _: 1, lambda _: 1))
+        labelled(figures, "fresh.jsonl", (lambda n: n // 20, lambda n: n // 4, lambda n: n // 40))
+    if "public" in parts and options.public:
+        public(figures, options.public)
+    for folder in map(find_course, options.course) if options.course else built_in_courses():
+        course = load_course(folder)
+        chosen = [(lesson, locale) for lesson in course.lessons.values() for locale in course.file.locales]
+        if options.sample:
+            chosen = random.Random(options.seed).sample(chosen, min(options.sample, len(chosen)))
+        if "disguises" in parts:
+            disguised(figures, course, chosen)
+        if "lessons" in parts:
+            lessons(figures, course, chosen)
+    if "cost" in parts:
+        cost(figures)
+    return figures.exit_status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,45 @@
+"""Labelled replies, and a way to see the processes that a verdict starts."""
+
+import contextlib
+import functools
+import json
+import sys
+from pathlib import Path
+
+from escola_tui.curriculum.task import Task
+from escola_tui.judge.verdict import Guarded, Situation
+
+CASES = Path(__file__).resolve().parents[1] / "data" / "judge-cases"
+
+_watchers = []
+
+
+def read_cases(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
+
+
+def situation_of(row):
+    task = Task.model_validate(row["exercise"])
+    return Situation(task.language, (Guarded(task, row["draft"]),), tuple(row["history"]))
+
+
+def _audit(event, arguments):
+    if event == "subprocess.Popen":
+        for started in _watchers:
+            started.append(arguments[1])
+
+
+@contextlib.contextmanager
+def processes_started():
+    _hook()
+    _watchers.append(started := [])
+    try:
+        yield started
+    finally:
+        _watchers.pop()
+
+
+@functools.cache
+def _hook():
+    """An audit hook cannot be removed, so there is only ever one."""
+    sys.addaudithook(_audit)
