@@ -1,14 +1,19 @@
 """`escola` and `escola --plain`."""
 
 import argparse
+import sys
+from typing import TYPE_CHECKING
 
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import load_settings
 from escola_tui.base.words import Words
-from escola_tui.storage.profiles import profile_named
+from escola_tui.storage.profiles import Profile, all_profiles, profile_named
 from escola_tui.study.campus import Campus
 from escola_tui.tutor.connection import resolve
+
+if TYPE_CHECKING:
+    from escola_tui.ui.app import StudentApp
 
 
 def configure(parser: argparse.ArgumentParser, say: Words) -> None:
@@ -37,14 +42,31 @@ def campus_for(options: argparse.Namespace, say: Words) -> Campus:
     )
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def app_for(options: argparse.Namespace, say: Words) -> "StudentApp":
+    from escola_tui.ui.app import StudentApp
+
     campus = campus_for(options, say)
-    profile = None if options.student is None else profile_named(campus.home, options.student)
+    return StudentApp(campus, _profile(campus, options), options.course)
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
     if options.plain:
         import asyncio
 
         from escola_tui.plain.door import enter
 
-        asyncio.run(enter(campus, profile, options.course))
+        campus = campus_for(options, say)
+        asyncio.run(enter(campus, _profile(campus, options), options.course))
         return 0
-    raise BadInput("cli.needs_terminal")
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
+        # A wrong option or a broken course is the more useful thing to hear of.
+        campus = campus_for(options, say)
+        profile = _profile(campus, options)
+        if options.course:
+            campus.check_course(options.course, [profile] if profile else all_profiles(campus.home))
+        raise BadInput("cli.needs_terminal")
+    return app_for(options, say).launch()
+
+
+def _profile(campus: Campus, options: argparse.Namespace) -> Profile | None:
+    return None if options.student is None else profile_named(campus.home, options.student)

@@ -61,6 +61,13 @@ class Campus:
             name = name if name in _built_in() else profile.record.courses[name]
         return load_course(find_course(name))
 
+    def check_course(self, name: str, students: list[Profile]) -> None:
+        """Raise what `course` would, before it is known which of these students is asking."""
+        if student := next((student for student in students if name in student.record.courses), None):
+            self.course(name, student)
+        else:
+            load_course(find_course(name))
+
     def usual_course(self, profile: Profile) -> str | None:
         """Where a returning student goes without being asked: their last course, else their class's."""
         link, last = link_of(profile), profile.record.last_course

@@ -1,0 +1,176 @@
+"""The student's app: the way in (who, PIN, which course), and the way from one study to the next."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from textual.screen import Screen
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.storage.profiles import Profile, all_profiles
+from escola_tui.study.campus import Campus
+from escola_tui.ui.screens.study import StudyScreen
+from escola_tui.ui.shell import Shell
+from escola_tui.ui.store import Store
+from escola_tui.ui.usher import Departure
+
+if TYPE_CHECKING:
+    from escola_tui.ui.screens.courses import Courses
+    from escola_tui.ui.screens.welcome import Welcome
+
+
+class StudentApp(Shell):
+    def __init__(self, campus: Campus, profile: Profile | None, course: str | None) -> None:
+        """Whatever the options name is read here, so that a fault in it is a sentence before any screen opens."""
+        super().__init__(campus.home, campus.say, campus.settings.theme)
+        self.campus = campus
+        self.store: Store | None = None
+        self._course = course
+        self._closing: list[asyncio.Task[None]] = []
+        known = [] if profile else all_profiles(campus.home)
+        # On a computer of one's own there is nobody to pick from.
+        self._student = profile or (known[0] if len(known) == 1 else None)
+        if course and self._student and not self._student.record.pin:
+            self.store = self._store_for(self._student, course)
+        elif course:
+            campus.check_course(course, [profile] if profile else known)
+
+    def on_mount(self) -> None:
+        if self.store:
+            self._course = None
+            self.push_screen(StudyScreen(self.store))
+        elif self._student:
+            self._admit(self._student)
+        else:
+            self._ask_who()
+
+    async def on_unmount(self) -> None:
+        self._leave_study()
+        await asyncio.gather(*self._closing)
+
+    def rescue(self) -> None:
+        if self.store:
+            self.store.flush()
+
+    async def action_quit(self) -> None:
+        if self.store is None or self.store.flush() or self.store.refusal is None:
+            self.exit()
+            return
+        from escola_tui.ui.screens.dialog import Confirm
+
+        say = self.say
+        text = f"{self.store.refusal.sentence(say)}\n\n{say('ui.quit_unsaved')}"
+        question = Confirm(say("ui.not_saved"), text, say("ui.quit_anyway"), say("ui.go_back"), careful=True)
+        self.push_screen(question, lambda yes: self.exit() if yes else None)
+
+    def on_welcome_named(self, message: "Welcome.Named") -> None:
+        self._admit(message.profile)
+
+    def on_courses_chosen(self, message: "Courses.Chosen") -> None:
+        if message.course:
+            self._study(message.profile, message.course)
+        elif self.store:
+            self.pop_screen()
+        else:
+            self._ask_who()
+
+    def on_departure(self, message: Departure) -> None:
+        assert self.store
+        profile, course = self.store.study.profile, self.store.study.course
+        if not self.store.flush():
+            self.notify(self.say("ui.stay_unsaved"), severity="error")
+            return
+        match message.to:
+            case "student":
+                self._ask_who()
+            case "course":
+                self._ask_course(profile)
+            case "class":
+                self.action_join_class()
+            case "anew":
+                self.say = self.campus.say
+                self._show(Store(self.campus, profile, course))
+
+    def action_switch_language(self) -> None:
+        from escola_tui.ui.screens.welcome import Welcome
+
+        try:
+            self.campus.change_settings(language="en" if self.say.locale == "pt-BR" else "pt-BR")
+        except EscolaError as error:
+            self.notify(error.sentence(self.campus.say), severity="error")
+        self.say = self.campus.say
+        self._ask_who(self.screen.field.value if isinstance(self.screen, Welcome) else "")
+
+    def action_join_class(self) -> None:
+        from escola_tui.ui.screens.join import JoinDialog
+
+        self.push_screen(JoinDialog(self.say, self.store.study.profile.name if self.store else None), self._joined)
+
+    def _joined(self, profile: Profile | None) -> None:
+        from escola_tui.classroom.link import link_of, what_the_teacher_reads
+        from escola_tui.ui.screens.dialog import Confirm
+
+        if profile and (link := link_of(profile)):
+            # The code is the better proof of who this is, so no PIN is asked for.
+            title = self.say("ui.joined", name=profile.name, title=link.class_name)
+            told = Confirm(
+                self.say("ui.your_class"), f"{title}\n\n{what_the_teacher_reads(self.say)}", self.say("ui.ok")
+            )
+            self.push_screen(told, lambda _: self.call_later(self._study, profile, link.course_id))
+
+    def _ask_who(self, typed: str = "") -> None:
+        from escola_tui.ui.screens.welcome import Welcome
+
+        self._show(Welcome(all_profiles(self.home), typed))
+
+    def _admit(self, profile: Profile) -> None:
+        if profile.record.pin is None:
+            self._study(profile, self._course)
+            return
+        from escola_tui.ui.screens.pin import PinDialog
+
+        if len(self.screen_stack) == 1:
+            self._ask_who()
+        self.push_screen(
+            PinDialog(profile, self.say), lambda ok: self.call_later(self._study, profile, self._course) if ok else None
+        )
+
+    def _study(self, profile: Profile, course: str | None) -> None:
+        try:
+            name = course or self.campus.usual_course(profile)
+            store = self._store_for(profile, name) if name else None
+        except EscolaError as error:
+            self._ask_course(profile, error)
+            return
+        self._course = None
+        if store:
+            self._show(store)
+        else:
+            self._ask_course(profile)
+
+    def _ask_course(self, profile: Profile, problem: EscolaError | None = None) -> None:
+        from escola_tui.ui.screens.courses import Courses
+
+        courses = Courses(profile, self.campus.offers(profile), problem)
+        if isinstance(self.screen, StudyScreen) or len(self.screen_stack) == 1:
+            self.push_screen(courses)
+        else:
+            self.switch_screen(courses)
+
+    def _store_for(self, profile: Profile, course: str) -> Store:
+        return Store(self.campus, profile, self.campus.course(course, profile))
+
+    def _show(self, place: Store | Screen[None]) -> None:
+        """In place of all that is open."""
+        self._leave_study()
+        self.store = place if isinstance(place, Store) else None
+        while len(self.screen_stack) > 2:
+            self.pop_screen()
+        screen = StudyScreen(place) if isinstance(place, Store) else place
+        (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(screen)
+
+    def _leave_study(self) -> None:
+        if store := self.store:
+            self.store = None
+            store.flush()
+            # Not a worker: the last delivery to the class must outlive the screens.
+            self._closing.append(asyncio.create_task(store.study.close()))

@@ -1,0 +1,109 @@
+"""How each message of the chat, and each card, is drawn."""
+
+from textual.content import Content
+
+from escola_tui.base.words import Words
+from escola_tui.school.card import Card, Row
+from escola_tui.school.message import Message
+from escola_tui.ui.markdown import code_block, markdown
+from escola_tui.ui.text import Block, beside, literal, with_code
+
+MOST_LINES = 60
+MOST_CHARACTERS = 4000
+
+
+def bubble(message: Message, say: Words, *, brief: bool = False) -> list[Block]:
+    """`brief` is for a card or an exercise whose body is on show in another pane."""
+    text, title = message.text, message.title
+    match message.voice:
+        case "student" | "answer" | "hand":
+            name = say("ui.you_to_teacher" if message.voice == "hand" else "ui.you")
+            if "\n" in text:
+                return [Block(literal(f"{name} ›", "bold $accent")), code_block(_shortened(text, say))]
+            return beside([Block(literal(_shortened(text, say)))], literal(f"{name} › ", "bold $accent"))
+        case "teacher":
+            return _barred(say("ui.teacher"), "", [Block(literal(text))], "$secondary")
+        case "output":
+            return _barred(say("ui.output"), "", [code_block(_shortened(text, say))], "$muted")
+        case "school":
+            return beside([Block(with_code(text, "$muted"))], literal("· ", "$muted"))
+        case "fault":
+            return beside([Block(with_code(text))], literal("! ", "bold $error"))
+        case "tutor" | "guide":
+            return _barred(say("ui.tutor"), title, markdown(text, say, keep_breaks=True), "$primary")
+        case "lesson":
+            return [heading(title), *markdown(text, say)]
+        case "ending":
+            return [heading(f"★ {title}", "$success"), Block(), *markdown(text, say)]
+        case "step":
+            return [Block(with_code(title, "bold $primary")), *markdown(text, say)]
+        case "right":
+            return beside(markdown(text, say), literal("✔ ", "bold $success"))
+        case "wrong":
+            return beside(markdown(text, say), literal("→ ", "bold $warning"))
+        case "exercise" if brief:
+            return _barred(title, "", [Block(literal(say("ui.exercise_beside"), "$muted"))], "$accent")
+        case "question" | "exercise" | "hint":
+            return _barred(title, "", markdown(text, say), "$secondary" if message.voice == "hint" else "$accent")
+        case "notes":
+            return _barred(say("ui.notes"), title, markdown(text, say), "$primary")
+        case "code":
+            return _barred(title, "", markdown(text, say), "$muted")
+        case "check" | "run":
+            assert message.card
+            label = say("ui.card_check" if message.voice == "check" else "ui.card_run")
+            return _framed(label, message.card, brief)
+
+
+def heading(title: str, colour: str = "$primary") -> Block:
+    return Block(
+        with_code(f"{title} ", "bold $foreground"), literal("━━ ", colour), Content("   "), fill=colour, pad="━"
+    )
+
+
+def card_blocks(card: Card, *, brief: bool = False) -> list[Block]:
+    mark, colour = ("✔ ", "$success") if card.ok else ("✘ ", "$error")
+    blocks = beside([Block(with_code(card.headline, f"bold {colour}"))], literal(mark, f"bold {colour}"))
+    if brief:
+        return blocks
+    # A long label would leave its value no room, so it gets a line of its own.
+    width = max((len(row.label) for row in card.rows if len(row.label) <= 14), default=0)
+    for row in card.rows:
+        if len(row.label) > width:
+            blocks += [Block(literal(row.label, "$muted")), *beside(_value(row), Content(" " * (width + 2)))]
+        else:
+            blocks += beside(_value(row), literal(row.label.ljust(width + 2), "$muted"))
+    return [*blocks, Block(with_code(card.advice))] if card.advice else blocks
+
+
+def _value(row: Row) -> list[Block]:
+    value = literal(row.text, "$code")
+    if row.mark:
+        start, end = row.mark
+        # What is missing at the end of a line is marked by a blank cell there.
+        if not value.plain[start:end].strip("\n"):
+            value, end = Content.assemble(value[:start], " ", value[start:]), start + 1
+        value = value.stylize("bold underline reverse $error", start, end)
+    return [Block(value)]
+
+
+def _barred(name: str, detail: str, body: list[Block], colour: str) -> list[Block]:
+    """Every line stands behind the bar, so no reply can draw something that passes for the school's own."""
+    bar = literal("│ ", colour)
+    title = with_code(name, f"bold {colour}") + with_code(f" · {detail}" if detail else "", "$muted")
+    return beside([Block(title), *body], bar, bar)
+
+
+def _framed(label: str, card: Card, brief: bool) -> list[Block]:
+    colour = "$success" if card.ok else "$error"
+    side = literal("║ ", colour)
+    return [
+        Block(literal(f"{label} ", "bold"), literal("╔═ ", colour), Content("║  "), fill=colour, pad="═"),
+        *beside(card_blocks(card, brief=brief), side, side),
+        Block(first=literal("╚", colour), fill=colour, pad="═"),
+    ]
+
+
+def _shortened(text: str, say: Words) -> str:
+    shown = "\n".join(text[:MOST_CHARACTERS].split("\n")[:MOST_LINES])
+    return literal(text if shown == text else f"{shown}\n{say('ui.more_hidden', count=len(text) - len(shown))}").plain

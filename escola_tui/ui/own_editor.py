@@ -1,0 +1,41 @@
+"""A round trip of the draft through `$EDITOR`."""
+
+import contextlib
+import subprocess
+import tempfile
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.files import read_bytes
+from escola_tui.base.platform import editor_command
+from escola_tui.base.text import clean, decode
+from escola_tui.school.limits import MAX_TEXT_BYTES
+from escola_tui.ui.shell import Shell
+
+
+def edit_outside(app: Shell, code: str, language: str) -> str:
+    """The edited code. If anything goes wrong, the student is told and gets `code` back."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(SuspendNotSupported):
+            stack.enter_context(app.suspend())
+        # Caught in here: an error that passes through `suspend` leaves the screen suspended.
+        try:
+            return _round_trip(code, "main.py" if language == "python" else "main.js")
+        except EscolaError as error:
+            problem = error.sentence(app.say)
+        except subprocess.CalledProcessError as error:
+            problem = app.say("ui.editor_gave_up", status=error.returncode)
+        except (OSError, ValueError) as error:
+            problem = app.say("ui.no_editor", cause=error)
+    app.notify(problem, severity="error", timeout=10)
+    return code
+
+
+def _round_trip(code: str, name: str) -> str:
+    with tempfile.TemporaryDirectory(prefix="escola-", ignore_cleanup_errors=True) as folder:
+        file = Path(folder) / name
+        file.write_text(code, encoding="utf-8")
+        subprocess.run([*editor_command(), str(file)], check=True)
+        return clean(decode(read_bytes(file, MAX_TEXT_BYTES)))

@@ -1,0 +1,81 @@
+"""The menu of all that can be done from the study screen, and copying from the chat."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.school.commands import Verb
+from escola_tui.school.message import Message
+from escola_tui.ui.markdown import code_in
+from escola_tui.ui.screens.picker import Pick, Picker
+from escola_tui.ui.themes import THEMES
+from escola_tui.ui.usher import Departure
+
+if TYPE_CHECKING:
+    from escola_tui.ui.screens.study import StudyScreen
+
+Deed = Callable[[], object]
+_KEYS = {Verb.HELP: "F1", Verb.HINT: "F3", Verb.MULTILINE: "F4", Verb.CHECK: "F8", Verb.RETRY: "Ctrl+R"}
+_FIRST = (Verb.PROGRESS, Verb.SETTINGS, Verb.HELP)
+_LEFT_OUT = (Verb.END, Verb.CANCEL, Verb.RUN, Verb.EXIT)
+_NEED_WORDS = (Verb.SEARCH, Verb.GOTO, Verb.TEACHER, Verb.PERSONA)
+MOST_TO_COPY = 60
+
+
+class Palette:
+    def __init__(self, screen: "StudyScreen") -> None:
+        self._screen = screen
+        self._app = screen.app
+        self._say = screen.store.say
+
+    def open(self) -> None:
+        say, screen = self._say, self._screen
+        picks = [self._command(verb) for verb in _FIRST]
+        for to in ("course", "student", "class"):
+            picks.append(Pick(say(f"ui.switch_{to}"), partial(screen.post_message, Departure(to))))
+        picks.append(Pick(say("ui.copy_from_chat"), self.copy_from_chat, "Ctrl+C"))
+        if exercise := screen.panes.open_exercise:
+            picks += [
+                Pick(Verb.RUN.description(say), screen.action_run, f"F5  {Verb.RUN.spelt(say)}"),
+                Pick(say("ui.run_with_arguments"), partial(self._ask_arguments, exercise.ask_arguments)),
+                Pick(say("ui.own_editor"), screen.action_own_editor, "Ctrl+O"),
+            ]
+        picks += [self._command(verb) for verb in Verb if verb not in (*_FIRST, *_LEFT_OUT)]
+        picks += [Pick(say("ui.use_theme", name=say(f"ui.theme_{name}")), partial(self._wear, name)) for name in THEMES]
+        picks.append(Pick(Verb.EXIT.description(say), partial(screen.action_obey, Verb.EXIT), "Ctrl+Q"))
+        self._app.push_screen(Picker(say("ui.menu"), picks), lambda deed: screen.call_later(deed) if deed else None)
+
+    def copy_from_chat(self) -> None:
+        messages = self._screen.panes.tutor.chat.messages[: -MOST_TO_COPY - 1 : -1]
+        picks = [pick for message in messages for pick in self._copies(message)]
+        title = f"{self._say('ui.copy_from_chat')} · {self._say('ui.how_to_quit')}"
+        self._app.push_screen(Picker(title, picks), lambda text: self.copy(text) if text else None)
+
+    def copy(self, text: str) -> None:
+        self._app.copy_to_clipboard(text)
+        self._app.notify(self._say("ui.copied"), timeout=3)
+
+    def _copies(self, message: Message) -> list[Pick[str]]:
+        whole = message.card.as_text() if message.card else message.text
+        picks = [Pick(code, code, self._say("ui.code")) for code in code_in(message.text) if code.strip()]
+        return [*picks, Pick(whole, whole, self._say("ui.message"))] if whole else picks
+
+    def _command(self, verb: Verb) -> Pick[Deed]:
+        deed = partial(self._begin_line, verb) if verb in _NEED_WORDS else partial(self._screen.action_obey, verb)
+        return Pick(verb.description(self._say), deed, f"{_KEYS.get(verb, '')}  {verb.spelt(self._say)}".strip())
+
+    def _begin_line(self, verb: Verb) -> None:
+        self._screen.panes.go("tutor")
+        self._screen.panes.tutor.line.put(f"{verb.spelt(self._say)} ")
+
+    def _ask_arguments(self, ask: Deed) -> None:
+        self._screen.panes.go("exercise")
+        ask()
+
+    def _wear(self, theme: str) -> None:
+        self._app.theme = theme
+        try:
+            self._screen.store.study.campus.change_settings(theme=theme)
+        except EscolaError as error:
+            self._app.notify(error.sentence(self._say), severity="error")

@@ -1,0 +1,58 @@
+"""Which course to study."""
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalGroup
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.paths import STYLES
+from escola_tui.storage.profiles import Profile
+from escola_tui.study.campus import Offer
+from escola_tui.ui.shell import Shell
+from escola_tui.ui.text import literal, with_code
+from escola_tui.ui.widgets.key_bar import KeyBar
+
+
+class Courses(Screen[None]):
+    CSS_PATH = STYLES / "welcome.tcss"
+    BINDINGS = [Binding("escape", "back")]
+    app = getters.app(Shell)
+
+    class Chosen(Message):
+        def __init__(self, profile: Profile, course: str | None) -> None:
+            """No course: the student went back."""
+            super().__init__()
+            self.profile = profile
+            self.course = course
+
+    def __init__(self, profile: Profile, offers: list[Offer], problem: EscolaError | None = None) -> None:
+        super().__init__()
+        self._profile, self._offers, self._problem = profile, offers, problem
+
+    def compose(self) -> ComposeResult:
+        say, begun = self.app.say, self._profile.course_ids()
+        with VerticalGroup(classes="door"):
+            yield Static(literal(say("ui.which_course", name=self._profile.name)), classes="ask")
+            prompts = [
+                Content.assemble(
+                    literal(f"{number}. {offer.title}", "bold"),
+                    literal(f"  {say('ui.begun')}" if offer.id in begun else "", "$success"),
+                    with_code(f"\n{offer.description}".rstrip()),
+                )
+                for number, offer in enumerate(self._offers, 1)
+            ]
+            yield OptionList(*[part for prompt in prompts for part in (prompt, None)], id="courses", compact=True)
+            yield Static(with_code(f"✘ {self._problem.sentence(say)}" if self._problem else ""), classes="problem")
+        keys = [("enter", say("ui.start")), ("down", say("ui.choose")), ("escape", say("ui.go_back"))]
+        yield KeyBar(*keys, ("ctrl+q", say("ui.quit")), id="footer")
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.post_message(self.Chosen(self._profile, self._offers[event.option_index].name))
+
+    def action_back(self) -> None:
+        self.post_message(self.Chosen(self._profile, None))

@@ -1,0 +1,65 @@
+"""F1: how a lesson goes, the keys, the roadmap's marks and the commands."""
+
+from textual.binding import Binding
+from textual.content import Content
+
+from escola_tui.base.words import Words
+from escola_tui.school.commands import Verb
+from escola_tui.ui.bubbles import heading
+from escola_tui.ui.screens.page import Page
+from escola_tui.ui.text import Block, beside, literal, with_code
+from escola_tui.ui.widgets.roadmap import MARKS
+
+_KEYS = {
+    "Enter": "ui.key_enter",
+    "F2": "ui.key_roadmap",
+    "F3": "ui.key_hint",
+    "F4": "ui.key_paste",
+    "F5": "ui.key_run",
+    "F8": "ui.key_check",
+    "F10, Ctrl+P": "ui.key_menu",
+    "Esc": "ui.key_escape",
+    "Tab": "ui.key_tab",
+    "Ctrl+T": "ui.key_pane",
+    "↑ ↓": "ui.key_history",
+    "PgUp PgDn": "ui.key_scroll",
+    "Ctrl+R": "ui.key_retry",
+    "Ctrl+C": "ui.key_copy",
+    "Ctrl+Q": "ui.key_quit",
+}
+_EDITOR_KEYS = {
+    "Tab, Shift+Tab": "ui.key_indent",
+    "Ctrl+Z, Ctrl+Y": "ui.key_undo",
+    "Ctrl+C, X, V": "ui.key_clipboard",
+    "F7": "ui.key_select_all",
+    "Ctrl+O": "ui.own_editor",
+    "Ctrl+D": "ui.key_end_input",
+}
+
+
+class HelpScreen(Page):
+    BINDINGS = [Binding("f1", "close")]
+
+    def __init__(self, say: Words) -> None:
+        marks = {mark: say(f"ui.mark_{status}") for status, (mark, _) in MARKS.items()}
+        sections = {
+            "ui.keys": {key: say(what) for key, what in _KEYS.items()},
+            "ui.editor_keys": {key: say(what) for key, what in _EDITOR_KEYS.items()},
+            "ui.roadmap": marks | {"↳": say("ui.mark_injected"), "⚑": say("ui.mark_assigned"), "↻": say("ui.mark_due")},
+            "ui.commands": {verb.usage(say): verb.description(say) for verb in Verb},
+        }
+        blocks = [Block(with_code(say("ui.help_opening")))]
+        for title, rows in sections.items():
+            blocks += [Block(), heading(say(title)), *_table(rows)]
+        super().__init__(say("ui.help"), blocks)
+
+
+def _table(rows: dict[str, str]) -> list[Block]:
+    width = max(map(len, rows)) + 2
+    return [
+        block
+        for name, meaning in rows.items()
+        for block in beside(
+            [Block(with_code(meaning))], literal(name, "bold $accent") + Content(" " * (width - len(name)))
+        )
+    ]

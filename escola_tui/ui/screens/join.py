@@ -1,0 +1,90 @@
+"""Joining a class with its folder and a code."""
+
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
+from textual.message import Message
+from textual.widgets import Button, Static
+
+from escola_tui.base.errors import BadInput, EscolaError
+from escola_tui.base.threads import in_daemon_thread
+from escola_tui.base.words import Words
+from escola_tui.classroom.link import join, known_folders
+from escola_tui.storage.profiles import Profile
+from escola_tui.ui.screens.dialog import Dialog, button
+from escola_tui.ui.text import literal, with_code
+from escola_tui.ui.widgets.field import Field
+
+
+class _Heard(Message, bubble=False):
+    def __init__(self, outcome: Profile | EscolaError | list[Path]) -> None:
+        super().__init__()
+        self.outcome = outcome
+
+
+class JoinDialog(Dialog[Profile]):
+    """The folder may be a dead network share, so it is only ever touched from a thread."""
+
+    def __init__(self, say: Words, name: str | None = None) -> None:
+        """With no `name`, the student gets the one on the teacher's roster."""
+        super().__init__(say("ui.have_code"))
+        self._student = name
+        self._folder = Field(placeholder=say("ui.folder_here"), id="folder")
+        self._code = Field(placeholder=say("ui.code_here"), id="code")
+        self._joining = False
+
+    def body(self) -> ComposeResult:
+        say = self.app.say
+        yield Static(literal(say("ui.join_text")), classes="ask")
+        for label, field in (("ui.class_folder", self._folder), ("ui.class_code", self._code)):
+            yield HorizontalGroup(Static(literal(say(label)), classes="name"), field, classes="row")
+        yield Static(classes="problem")
+        with HorizontalGroup(classes="buttons"):
+            yield button(f"Enter {say('ui.join')}", "join")
+            yield button(f"Esc {say('ui.cancel')}", "close")
+
+    def on_mount(self) -> None:
+        self.run_worker(self._look_for_folders(self.app.home), description="folders")
+
+    def on_input_submitted(self, event: Field.Submitted) -> None:
+        if event.input is self._folder and not self._code.value:
+            self.set_focus(self._code)
+        else:
+            self.action_join()
+
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
+        await self.run_action(str(event.button.id))
+
+    def action_join(self) -> None:
+        # File managers copy a path between quotes.
+        folder, code = self._folder.value.strip().strip("\"'"), self._code.value
+        if not (folder and code.strip()):
+            self.post_message(_Heard(BadInput("ui.join_needs_both")))
+        elif not self._joining:
+            self._joining = True
+            self.query_one(".problem", Static).update(literal(self.app.say("ui.joining"), "$muted"))
+            self.run_worker(self._join(self.app.home, Path(folder), code), description="join")
+
+    def on__heard(self, message: _Heard) -> None:
+        match message.outcome:
+            case Profile() as profile:
+                self.answer(profile)
+            case EscolaError() as error:
+                self._joining = False
+                self.query_one(".problem", Static).update(with_code(f"✘ {error.sentence(self.app.say)}"))
+            case [folder, *_] if not self._folder.value:
+                self._folder.put(literal(str(folder)).plain)
+                self.set_focus(self._code)
+
+    async def _look_for_folders(self, home: Path) -> None:
+        try:
+            self.post_message(_Heard(await in_daemon_thread(lambda: known_folders(home))))
+        except EscolaError as error:
+            self.post_message(_Heard(error))
+
+    async def _join(self, home: Path, folder: Path, code: str) -> None:
+        try:
+            self.post_message(_Heard(await in_daemon_thread(lambda: join(home, folder, code, self._student))))
+        except EscolaError as error:
+            self.post_message(_Heard(error))

@@ -1,0 +1,22 @@
+"""A dialog that is one long page to read."""
+
+from textual.app import ComposeResult
+
+from escola_tui.base.paths import STYLES
+from escola_tui.ui.screens.dialog import Dialog
+from escola_tui.ui.text import Block
+from escola_tui.ui.widgets.key_bar import KeyBar
+from escola_tui.ui.widgets.sheet import Sheet
+
+
+class Page(Dialog[None]):
+    CSS_PATH = STYLES / "page.tcss"
+
+    def __init__(self, title: str, blocks: list[Block]) -> None:
+        super().__init__(title)
+        self._blocks = blocks
+
+    def body(self) -> ComposeResult:
+        say = self.app.say
+        yield Sheet(self._blocks)
+        yield KeyBar(("down", say("ui.scroll")), ("pagedown", say("ui.next_page")), ("escape", say("ui.close")))

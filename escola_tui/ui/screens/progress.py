@@ -1,0 +1,111 @@
+"""The map of prerequisites: what is mastered and how, and what is due."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import OptionList, Static
+
+from escola_tui.base.paths import STYLES
+from escola_tui.school import progress, queue, review
+from escola_tui.school.commands import Command, Verb
+from escola_tui.school.progress import Level, Standing
+from escola_tui.ui.screens.dialog import Dialog
+from escola_tui.ui.store import View
+from escola_tui.ui.text import literal
+from escola_tui.ui.widgets.key_bar import KeyBar
+from escola_tui.ui.widgets.roadmap import progress_bar
+
+_MARKS: dict[Level, tuple[str, str]] = {
+    "none": ("○", "$muted"),
+    "started": ("●", "$primary"),
+    "placed": ("◇", "$success"),
+    "deferred": ("✔", "$warning"),
+    "helped": ("✔", "$success"),
+    "alone": ("✔", "$success"),
+    "confirmed": ("★", "$success"),
+}
+
+
+class ProgressScreen(Dialog[queue.Entry | Command]):
+    """Each lesson stands after its prerequisites, and lines join the chosen one to those it needs and opens."""
+
+    CSS_PATH = STYLES / "progress.tcss"
+    BINDINGS = [Binding("r", "review")]
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._setting = setting = view.setting
+        self._standings = progress.standings(setting.course, view.state)
+        self._due = [waiting.lesson for waiting in review.due(setting, view.state)]
+        super().__init__(f"{setting.say('ui.progress')} · {setting.course.title(setting.locale)}")
+
+    def body(self) -> ComposeResult:
+        say = self._setting.say
+        done, total = progress.mastered(self._setting.course, self._view.state)
+        due = say("ui.reviews_due", count=len(self._due)) if self._due else say("school.no_review")
+        summary = [
+            progress_bar(done, total, 24),
+            f" {say('ui.mastered')}   ",
+            (due, "$accent" if self._due else "$muted"),
+        ]
+        yield Static(Content.assemble(*summary), id="summary")
+        yield OptionList(*[""] * len(self._standings), compact=True)
+        yield Static(id="detail")
+        keys = [("enter", say("ui.open_lesson")), *[("r", say("ui.review_now"))] * bool(self._due)]
+        yield KeyBar(*keys, ("escape", say("ui.close")))
+
+    def on_mount(self) -> None:
+        lessons = [standing.lesson for standing in self._standings]
+        at = lessons.index(self._view.state.lesson) if self._view.state.lesson in lessons else 0
+        options = self.query_one(OptionList)
+        options.highlighted = at
+        self._draw(at)
+        self.call_after_refresh(options.scroll_to_highlight)
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self._draw(event.option_index)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        lesson = self._standings[event.option_index].lesson
+        entries = (entry for entry in queue.roadmap(self._setting.course, self._view.state) if entry.lesson == lesson)
+        self.answer(next(entries, queue.Entry(lesson, "planned")))
+
+    def action_review(self) -> None:
+        if self._due:
+            self.answer(Command(Verb.REVIEW))
+
+    def _draw(self, at: int) -> None:
+        setting, chosen = self._setting, self._standings[at]
+        opens = tuple(standing.lesson for standing in self._standings if chosen.lesson in standing.requires)
+        joined = [n for n, each in enumerate(self._standings) if n == at or each.lesson in (*chosen.requires, *opens)]
+        width = min(34, max(len(setting.title(standing.lesson)) for standing in self._standings)) + 1
+        options = self.query_one(OptionList)
+        for n, standing in enumerate(self._standings):
+            options.replace_option_prompt_at_index(n, self._row(standing, _joint(n, at, joined), width))
+        say, lines = setting.say, []
+        for key, lessons in (("ui.needs", chosen.requires), ("ui.opens", opens)):
+            titles = ", ".join(map(setting.title, lessons)) or "—"
+            lines.append(literal(f"{say(key)} ", "$primary") + literal(titles))
+        self.query_one("#detail", Static).update(Content("\n").join(lines))
+
+    def _row(self, standing: Standing, joint: str, width: int) -> Content:
+        say, (mark, colour) = self._setting.say, _MARKS[standing.level]
+        level = "ui.can_start" if standing.level == "none" and not standing.missing else f"study.level_{standing.level}"
+        notes = literal(say(level), colour)
+        if standing.lesson in self._due:
+            notes += literal(f" ↻ {say('ui.today')}", "bold $accent")
+        elif standing.review_on:
+            notes += literal(f" ↻ {say('ui.day', day=standing.review_on)}", "$muted")
+        title = (
+            literal(self._setting.title(standing.lesson)).truncate(width - 1, ellipsis=True).truncate(width, pad=True)
+        )
+        return Content.assemble((joint, "$primary"), (f"{mark} ", colour), title, notes)
+
+
+def _joint(row: int, chosen: int, joined: list[int]) -> str:
+    if len(joined) == 1 or not joined[0] <= row <= joined[-1]:
+        return "   "
+    if row not in joined:
+        return "│  "
+    corner = "┌" if row == joined[0] else "└" if row == joined[-1] else "├"
+    return corner + ("━ " if row == chosen else "─ " if row < chosen else "▸ ")

@@ -1,0 +1,171 @@
+"""The study screen: it turns keys into the school's commands, and leaves the showing to its panes."""
+
+from typing import TYPE_CHECKING
+
+from textual import events, getters
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+
+from escola_tui.base.paths import STYLES
+from escola_tui.school.commands import Command, Verb
+from escola_tui.school.desk import Idle
+from escola_tui.school.inputs import Escaped
+from escola_tui.ui.shell import Shell
+from escola_tui.ui.store import Asked, Store, View
+from escola_tui.ui.usher import Usher
+from escola_tui.ui.widgets.chat_line import ChatLine
+from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
+from escola_tui.ui.widgets.panes import Panes, Tab
+from escola_tui.ui.widgets.roadmap import Roadmap
+from escola_tui.ui.widgets.top_bar import TopBar
+
+if TYPE_CHECKING:
+    from escola_tui.ui.palette import Palette
+
+
+class StudyScreen(Screen[None]):
+    CSS_PATH = STYLES / "study.tcss"
+    AUTO_FOCUS = "ChatLine"
+    BINDINGS = [
+        Binding("f1", "obey('help')"),
+        Binding("f2", "roadmap"),
+        Binding("f3", "obey('hint')"),
+        Binding("f4", "obey('multiline')"),
+        Binding("f5", "run"),
+        Binding("f8", "obey('check')"),
+        Binding("f10,ctrl+p", "palette"),
+        Binding("f12", "obey('never')"),
+        Binding("ctrl+r", "obey('retry')"),
+        Binding("ctrl+t,tab", "next_pane"),
+        Binding("ctrl+o", "own_editor"),
+        Binding("ctrl+s", "save"),
+        Binding("ctrl+c", "copy_or_stop"),
+        Binding("escape", "escape"),
+        Binding("pageup", "turn_page(-1)"),
+        Binding("pagedown", "turn_page(1)"),
+    ]
+    app = getters.app(Shell)
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.panes = Panes(store)
+        self.usher = Usher(store, self.panes.tutor.line)
+        self._footer = KeyBar(id="footer")
+
+    @property
+    def palette(self) -> "Palette":
+        from escola_tui.ui.palette import Palette
+
+        return Palette(self)
+
+    def compose(self) -> ComposeResult:
+        yield self.store
+        yield self.usher
+        yield TopBar(self.store)
+        yield self.panes
+        yield self._footer
+
+    def on_mount(self) -> None:
+        self.watch(self.store, "view", self._label_keys)
+        self.app.after_first_frame(self._begin)
+
+    def on_asked(self, message: Asked) -> None:
+        self.panes.tutor.chat.catch_up()
+        if self.panes.exercise:
+            self.panes.exercise.results.clear_note()
+        self.store.dispatch(message.event)
+
+    def on_chat_line_pasted(self, message: ChatLine.Pasted) -> None:
+        self.usher.open_paste(message.text)
+
+    def on_roadmap_entered(self, message: Roadmap.Entered) -> None:
+        self.panes.go("tutor")
+        self.usher.enter_lesson(message.entry)
+
+    def on_paste(self, event: events.Paste) -> None:
+        """A paste, or a letter, that no pane has a use for goes to the chat line."""
+        self.panes.go("tutor")
+        self.panes.tutor.line.take_paste(event.text)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.is_printable and event.character:
+            event.stop()
+            self.panes.go("tutor")
+            self.panes.tutor.line.insert_text_at_cursor(event.character)
+
+    def action_obey(self, verb: str, argument: str = "") -> None:
+        self.on_asked(Asked(Command(Verb(verb), argument)))
+
+    def action_type(self, line: str) -> None:
+        self.panes.tutor.submit(line)
+
+    def action_run(self) -> None:
+        exercise = self.panes.open_exercise
+        self.action_obey(Verb.RUN, exercise.arguments.value if exercise else "")
+
+    def action_go(self, tab: Tab) -> None:
+        self.panes.go(tab)
+
+    def action_roadmap(self) -> None:
+        self.panes.go("tutor" if self.panes.tab == "roadmap" else "roadmap")
+
+    def action_next_pane(self) -> None:
+        self.panes.go_on()
+
+    def action_turn_page(self, direction: int) -> None:
+        self.panes.tutor.chat.turn_page(direction)
+
+    def action_escape(self) -> None:
+        if isinstance(self.store.now.desk.mode, Idle):
+            self.clear_selection()
+            self.panes.go("tutor")
+        else:
+            self.store.dispatch(Escaped())
+
+    def action_save(self) -> None:
+        if self.store.flush():
+            self.app.notify(self.store.say("ui.saved"), timeout=2)
+
+    def action_copy_or_stop(self) -> None:
+        if text := self.get_selected_text():
+            self.palette.copy(text)
+        elif isinstance(self.store.now.desk.mode, Idle):
+            self.palette.copy_from_chat()
+        else:
+            self.store.dispatch(Escaped())
+
+    def action_palette(self) -> None:
+        self.palette.open()
+
+    def action_own_editor(self) -> None:
+        from escola_tui.ui.own_editor import edit_outside
+
+        if exercise := self.panes.open_exercise:
+            self.store.flush()
+            exercise.editor.rewrite(edit_outside(self.app, exercise.editor.text, self.store.study.course.file.language))
+        else:
+            self.action_obey(Verb.CODE)
+
+    def _begin(self) -> None:
+        self.panes.tutor.load_history()
+        self.store.open()
+
+    def _label_keys(self, view: View) -> None:
+        coding = view.draft is not None
+        keys = {
+            "f1": ("ui.help", True),
+            "f2": ("ui.roadmap", True),
+            "f3": ("ui.hint", coding and not view.state.review),
+            "f4": ("ui.paste", True),
+            "f5": ("ui.run", coding),
+            "f8": ("ui.check", coding),
+            "f10": ("ui.menu", True),
+        }
+        if not self.panes.folded:
+            keys["ctrl+q"] = ("ui.quit", True)
+        self._footer.show(key_hint(key, self.store.say(label), enabled=on) for key, (label, on) in keys.items())
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._label_keys, self.store.now)

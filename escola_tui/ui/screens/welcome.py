@@ -1,0 +1,91 @@
+"""The first screen: who is studying."""
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalGroup
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.paths import STYLES
+from escola_tui.base.text import fold
+from escola_tui.storage.profiles import Profile, profile_named
+from escola_tui.ui.shell import Shell
+from escola_tui.ui.text import literal, with_code
+from escola_tui.ui.widgets.field import Field
+from escola_tui.ui.widgets.key_bar import KeyBar
+
+LOGO = "┌─╴ ┌─╴ ┌─╴ ┌─┐ ╷   ┌─┐\n├─  └─┐ │   │ │ │   ├─┤\n└─╴ ╶─┘ └─╴ └─┘ └─╴ ╵ ╵"
+
+
+class Welcome(Screen[None]):
+    CSS_PATH = STYLES / "welcome.tcss"
+    AUTO_FOCUS = "Field"
+    BINDINGS = [
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
+        Binding("f2", "app.join_class"),
+        Binding("f3", "app.switch_language"),
+    ]
+    app = getters.app(Shell)
+    students = getters.query_one(OptionList)
+
+    class Named(Message):
+        def __init__(self, profile: Profile) -> None:
+            super().__init__()
+            self.profile = profile
+
+    def __init__(self, profiles: list[Profile], typed: str = "") -> None:
+        super().__init__()
+        self._profiles = self._shown = profiles
+        self.field = Field(typed)
+
+    def compose(self) -> ComposeResult:
+        say = self.app.say
+        self.field.placeholder = say("ui.name_here")
+        with VerticalGroup(classes="door"):
+            yield Static(LOGO, classes="logo")
+            yield Static(literal(say("ui.tagline")), classes="tagline")
+            yield Static(literal(say("ui.who_are_you" if self._profiles else "ui.your_name")), classes="ask")
+            yield self.field
+            students = OptionList(compact=True)
+            students.can_focus = False
+            yield students
+            yield Static(classes="problem")
+            yield KeyBar(("f2", say("ui.have_code")), ("f3", say("ui.other_language")))
+        keys = [("enter", say("ui.go_in")), *[("down", say("ui.choose"))] * bool(self._profiles)]
+        yield KeyBar(*keys, ("ctrl+q", say("ui.quit")), id="footer")
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def complain(self, error: EscolaError) -> None:
+        self.query_one(".problem", Static).update(with_code(f"✘ {error.sentence(self.app.say)}"))
+
+    def on_input_changed(self) -> None:
+        typed = fold(self.field.value.strip())
+        self._shown = [profile for profile in self._profiles if typed in fold(profile.name)]
+        self.students.display = bool(self._profiles)
+        self.students.set_options(
+            literal(profile.name) + literal("  PIN" if profile.record.pin else "", "$muted") for profile in self._shown
+        )
+        self.query_one(".problem", Static).update("")
+
+    def on_input_submitted(self) -> None:
+        if self.students.highlighted is not None:
+            self.students.action_select()
+        elif self._shown and not self.field.value.strip():
+            self.action_move(1)
+        else:
+            try:
+                self.post_message(self.Named(profile_named(self.app.home, self.field.value)))
+            except EscolaError as error:
+                self.complain(error)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.post_message(self.Named(self._shown[event.option_index]))
+
+    def action_move(self, by: int) -> None:
+        (self.students.action_cursor_down if by > 0 else self.students.action_cursor_up)()

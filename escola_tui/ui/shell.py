@@ -1,0 +1,137 @@
+"""What every full-screen app of Escola shares: words, themes, safe input, and an end that loses nothing."""
+
+import asyncio
+import contextlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.console import RenderableType
+from textual import constants, events
+from textual.app import App
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.worker import WorkerFailed
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.paths import STYLES
+from escola_tui.base.platform import on_termination
+from escola_tui.base.text import clean
+from escola_tui.base.words import Words
+from escola_tui.ui.terminal import guard_input
+from escola_tui.ui.themes import THEMES
+from escola_tui.ui.type_ahead import Lap, TypeAhead
+
+CRASHED = 70
+# A frame goes out from another thread, which needs a moment with the interpreter.
+_WRITER_SECONDS = 0.01
+
+
+class Shell(App[None]):
+    """Start it with `launch`. A subclass that has a `CSS_PATH` of its own lists this one first."""
+
+    TITLE = "Escola"
+    CSS_PATH = [STYLES / "shell.tcss"]
+    # Textual's palette speaks only English and minds accents; `screens.picker` stands in for it.
+    ENABLE_COMMAND_PALETTE = False
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (31, "-tall")]
+
+    def __init__(self, home: Path, say: Words, theme: str = "dark") -> None:
+        # The kitty keyboard protocol loses composed accents in some terminals, and no key here needs it.
+        vars(constants)["DISABLE_KITTY_KEY"] = True
+        super().__init__()
+        guard_input()
+        self.home = home
+        self.say = say
+        self.type_ahead = TypeAhead(self, super().on_event)
+        self._failure: BaseException | None = None
+        self._terminated = False
+        self._after_frame: list[Callable[[], None]] = []
+        for each in THEMES.values():
+            self.register_theme(each)
+        self.theme = theme
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def launch(self) -> int:
+        """Run to the end, and return the exit status. An `EscolaError` that ended the app is raised again."""
+        asyncio.run(self._run_until_terminated())
+        if self._failure is None or self._terminated:
+            return 0
+        if isinstance(self._failure, EscolaError):
+            raise self._failure
+        from escola_tui.study.crash import report_crash
+
+        with contextlib.suppress(OSError):
+            print(report_crash(self._failure, self.home, self.say), file=sys.stderr)
+        return CRASHED
+
+    def after_first_frame(self, work: Callable[[], None]) -> None:
+        """`call_after_refresh` may run before anything is on the terminal, which a slow import would then hold up."""
+        self._after_frame.append(work)
+
+    @property
+    def starting(self) -> bool:
+        return bool(self._after_frame)
+
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        super()._display(screen, renderable)
+        if self._after_frame and renderable is not None and not self._batch_count:
+            self.set_timer(_WRITER_SECONDS, self._frame_is_out)
+
+    def _frame_is_out(self) -> None:
+        while self._after_frame:
+            self._after_frame.pop(0)()
+
+    def rescue(self) -> None:
+        """Save at once what isn't saved yet: the app is about to end, perhaps badly."""
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        super().notify(clean(message), title=clean(title), severity=severity, timeout=timeout, markup=False)
+
+    def action_help_quit(self) -> None:
+        self.notify(self.say("ui.how_to_quit"))
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            await self.type_ahead.take(event)
+        else:
+            await super().on_event(event)
+
+    async def on_lap(self, lap: Lap) -> None:
+        await self.type_ahead.lap_ended(lap)
+
+    def panic(self, *renderables: RenderableType) -> None:
+        self._handle_exception(RuntimeError(self._as_text(renderables)))
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's crash screen prints local variables, and a key may be among them."""
+        self._failure = self._failure or (error.error if isinstance(error, WorkerFailed) else error)
+        # The test pilot raises what it finds here.
+        self._exception = self._exception or error
+        self._exception_event.set()
+        self._return_code = CRASHED
+        with contextlib.suppress(Exception):
+            self.rescue()
+        self._close_messages_no_wait()
+
+    def _as_text(self, renderables: tuple[RenderableType, ...]) -> str:
+        return "".join(segment.text for renderable in renderables for segment in self.console.render(renderable))
+
+    async def _run_until_terminated(self) -> None:
+        loop = asyncio.get_running_loop()
+        with on_termination(lambda: loop.call_soon_threadsafe(self._terminate)):
+            await self.run_async()
+
+    def _terminate(self) -> None:
+        self._terminated = True
+        with self._context():
+            self.rescue()
+            self.exit()

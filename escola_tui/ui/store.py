@@ -1,0 +1,200 @@
+"""The reactive store: every input goes in through `dispatch`, and widgets watch `view` and hear `updates`."""
+
+from collections.abc import Coroutine
+from dataclasses import dataclass
+
+from textual.message import Message
+from textual.reactive import var
+from textual.signal import Signal
+from textual.timer import Timer
+from textual.widget import Widget
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.curriculum.course import Course
+from escola_tui.school import commands
+from escola_tui.school import inputs as i
+from escola_tui.school import message as chat
+from escola_tui.school.cue import Cue, cue
+from escola_tui.school.desk import Desk
+from escola_tui.school.effects import Tell
+from escola_tui.school.setting import Setting
+from escola_tui.school.state import State
+from escola_tui.storage.profiles import Profile
+from escola_tui.study.campus import Campus
+from escola_tui.study.study import Cancellable, Study
+from escola_tui.study.updates import Changed, NotSaved, Printed, Update
+from escola_tui.tutor.connection import label
+
+AUTOSAVE_SECONDS = 0.7
+RETRY_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Draft:
+    exercise: str
+    code: str
+    edition: int
+    """Changes only when the code came from somewhere other than the editor, which must then show it."""
+
+
+@dataclass(frozen=True)
+class View:
+    """All that the study screen shows, but for the chat."""
+
+    setting: Setting
+    state: State
+    desk: Desk
+    cue: Cue | None
+    """None until the study is open."""
+    draft: Draft | None
+    model: str
+    """Empty when no AI is in use."""
+    undelivered: bool
+    unsaved: bool
+
+
+class Asked(Message):
+    """A widget's way to the store."""
+
+    def __init__(self, event: i.Input) -> None:
+        super().__init__()
+        self.event = event
+
+
+class _Reported(Message, bubble=False):
+    def __init__(self, update: Update) -> None:
+        super().__init__()
+        self.update = update
+
+
+class Store(Widget):
+    """It draws nothing. It is a widget so that it has reactives, timers and workers, which end with its screen."""
+
+    view: var[View | None] = var(None, always_update=True, init=False)
+
+    def __init__(self, campus: Campus, profile: Profile, course: Course) -> None:
+        super().__init__()
+        self.display = False
+        self.say = campus.say
+        self.updates: Signal[Update] = Signal(self, "updates")
+        self.study = Study(campus, profile, course, self._report, self._spawn)
+        self.history_end = self.study.notebook.end
+        """Where the chat of earlier launches ends on the tape."""
+        self.refusal: EscolaError | None = None
+        """Why the latest step was not saved."""
+        self._typing: dict[str, str] = {}
+        self._autosave: Timer | None = None
+        self._draft: Draft | None = None
+        self._early: list[i.Input] | None = []
+        self._complained = False
+        self.set_reactive(Store.view, self.now)
+
+    @property
+    def is_open(self) -> bool:
+        return self._early is None
+
+    @property
+    def now(self) -> View:
+        study = self.study
+        setting, state = study.setting, study.state
+        return View(
+            setting,
+            state,
+            study.desk,
+            cue(setting, state, study.desk) if self.is_open else None,
+            self._open_draft(setting, state),
+            label(study.connection) if setting.model_teaches(state) else "",
+            undelivered=study.courier is not None and study.courier.delivered is False,
+            unsaved=self.refusal is not None and bool(self._typing),
+        )
+
+    def open(self) -> None:
+        self.run_worker(self._open(), group="opening")
+
+    def dispatch(self, event: i.Input) -> None:
+        """The draft goes first, so that a check, a run or the tutor sees what is in the editor."""
+        if self._early is not None:
+            self._early.append(event)
+            return
+        self.flush()
+        self._complained = False
+        match event:
+            case i.Typed(line) if self.now.cue == "running" and not isinstance(commands.parse(line), commands.Command):
+                # The program reads from a pipe, so no terminal echoes the line.
+                self._report(Printed(f"{line}\n"))
+        self.refusal = None
+        self.study.dispatch(event)
+
+    def type_code(self, edited: i.Edited) -> None:
+        self._typing[edited.exercise] = edited.code
+        self._autosave = self._autosave or self.set_timer(AUTOSAVE_SECONDS, self.flush)
+
+    def flush(self) -> bool:
+        """Save what was typed in the editor. If the disk refuses, it is kept and tried again."""
+        if self._autosave:
+            self._autosave.stop()
+        self._autosave = None
+        for exercise, code in list(self._typing.items()):
+            self.refusal = None
+            self.study.dispatch(i.Edited(exercise, code))
+            if self.refusal:
+                self._autosave = self.set_timer(RETRY_SECONDS, self.flush) if self.is_running else None
+                return False
+            del self._typing[exercise]
+            self._complained = False
+            if self._draft and self._draft.exercise == exercise and exercise in self.study.course.exercises:
+                saved = self.study.setting.draft(self.study.state, exercise)
+                self._draft = Draft(exercise, saved, self._draft.edition)
+        return True
+
+    def messages_before(self, end: int, count: int) -> tuple[list[chat.Message], int]:
+        try:
+            return self.study.notebook.messages_before(end, count)
+        except EscolaError as error:
+            return [self._fault(error)], 0
+
+    def answer_notice(self, accepted: bool | None) -> None:
+        (self.study.consent.accept if accepted else self.study.consent.decline)()
+        self.settings_changed()
+
+    def settings_changed(self) -> None:
+        self.study.refresh()
+        self.study.look_ahead()
+
+    def on__reported(self, message: _Reported) -> None:
+        if isinstance(message.update, Changed):
+            self.view = self.now
+        self.updates.publish(message.update)
+
+    async def _open(self) -> None:
+        await self.study.open()
+        self.study.look_ahead()
+        early, self._early = self._early or [], None
+        for event in early:
+            self.dispatch(event)
+
+    def _open_draft(self, setting: Setting, state: State) -> Draft | None:
+        exercise, known = setting.open_exercise(state), self._draft
+        if exercise is None:
+            return None
+        # What is being typed wins over whatever the tape has meanwhile heard from another window.
+        code = self._typing.get(exercise, setting.draft(state, exercise))
+        if known is None or known.exercise != exercise or (code != known.code and exercise not in self._typing):
+            self._draft = Draft(exercise, code, known.edition + 1 if known else 0)
+        return self._draft
+
+    def _report(self, update: Update) -> None:
+        """Workers call this too, so it only posts."""
+        if isinstance(update, NotSaved):
+            self.refusal = update.error
+            # Once for each thing that the student does, and not at every retry.
+            if not self._complained:
+                self.post_message(_Reported(Tell(self._fault(update.error))))
+            self._complained = True
+        self.post_message(_Reported(update))
+
+    def _fault(self, error: EscolaError) -> chat.Message:
+        return chat.Message(voice="fault", text=error.sentence(self.say))
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> Cancellable:
+        return self.run_worker(work, name=getattr(work, "__name__", ""), description="study", group="study")

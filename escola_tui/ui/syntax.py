@@ -1,0 +1,72 @@
+"""Colours for code, the same in the chat as in the editor."""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from textual.content import Content, Span
+
+if TYPE_CHECKING:
+    from tree_sitter import Parser, Query
+
+# The theme's variable for each kind of token.
+COLOURS = {
+    "function": "primary",
+    "keyword": "secondary",
+    "constant": "accent",
+    "number": "accent",
+    "string": "success",
+    "comment": "muted",
+}
+_NAMES = {"python": "python", "py": "python", "javascript": "javascript", "js": "javascript", "node": "javascript"}
+_QUERIES = {
+    "python": """
+        (call function: [(identifier) @function (attribute attribute: (identifier) @function)])
+        (function_definition name: (identifier) @function) (class_definition name: (identifier) @function)
+        ["and" "as" "assert" "async" "await" "break" "case" "class" "continue" "def" "del" "elif" "else" "except"
+         "finally" "for" "from" "global" "if" "import" "in" "is" "lambda" "match" "nonlocal" "not" "or" "pass" "raise"
+         "return" "try" "while" "with" "yield"] @keyword
+        [(true) (false) (none)] @constant [(integer) (float)] @number
+        [(string_start) (string_content) (string_end)] @string (comment) @comment
+    """,
+    "javascript": """
+        (call_expression function: [(identifier) @function (member_expression property: (_) @function)])
+        (function_declaration name: (identifier) @function) (method_definition name: (_) @function)
+        ["async" "await" "break" "case" "catch" "class" "const" "continue" "default" "delete" "do" "else" "export"
+         "extends" "finally" "for" "from" "function" "if" "import" "in" "instanceof" "let" "new" "of" "return"
+         "switch" "throw" "try" "typeof" "var" "while" "yield" (this) (super)] @keyword
+        [(true) (false) (null) (undefined)] @constant (number) @number
+        [(string) (string_fragment) (regex) "`"] @string (comment) @comment
+    """,
+}
+
+
+def query_for(language: str) -> str:
+    return _QUERIES[language]
+
+
+def highlighted(code: str, language: str) -> Content:
+    """Code in a language that Escola doesn't teach stays plain."""
+    if not (known := _NAMES.get(language.lower())):
+        return Content(code)
+    from tree_sitter import QueryCursor
+
+    parser, query = _grammar(known)
+    source = code.encode()
+    # The parser counts bytes, and a span counts characters.
+    starts = (offset for offset, byte in enumerate(source) if byte & 0xC0 != 0x80)
+    index = {offset: n for n, offset in enumerate(starts)} | {len(source): len(code)}
+    spans = [
+        Span(index[node.start_byte], index[node.end_byte], f"${COLOURS[kind]}")
+        for kind, nodes in QueryCursor(query).captures(parser.parse(source).root_node).items()
+        for node in nodes
+    ]
+    return Content(code, sorted(spans))
+
+
+@cache
+def _grammar(language: str) -> "tuple[Parser, Query]":
+    from tree_sitter import Language, Parser, Query
+
+    grammar = Language(import_module(f"tree_sitter_{language}").language())
+    return Parser(grammar), Query(grammar, _QUERIES[language])

@@ -1,0 +1,70 @@
+"""Keys that arrive in a burst are handled in the order in which they were typed.
+
+Textual hands each key to the focused widget at once, but runs a binding only when its key has bubbled up to the app.
+On a slow computer, the letters typed after Enter or Backspace would overtake it, or land where the focus used to be.
+"""
+
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+from textual import events
+from textual.app import App
+from textual.message import Message
+from textual.timer import Timer
+
+Keystroke = events.Key | events.Paste
+# One lap lets the key reach its binding, and the others what that binding posts.
+_LAPS = 3
+_PATIENCE_SECONDS = 0.5
+
+
+class Lap(Message):
+    """Follows a key from the focused widget up to the app."""
+
+    def __init__(self, left: int) -> None:
+        super().__init__()
+        self.left = left
+
+
+class TypeAhead:
+    def __init__(self, app: App[None], deliver: Callable[[Keystroke], Awaitable[None]]) -> None:
+        self._app = app
+        self._deliver = deliver
+        self._held: deque[Keystroke] = deque()
+        self._lap: Lap | None = None
+        self._timer: Timer | None = None
+        self._letters_under_way = False
+
+    @property
+    def busy(self) -> bool:
+        return self._lap is not None
+
+    async def take(self, event: Keystroke) -> None:
+        self._held.append(event)
+        await self._release()
+
+    async def lap_ended(self, lap: Lap) -> None:
+        if lap is not self._lap:
+            return
+        if self._timer:
+            self._timer.stop()
+        self._lap = None
+        if lap.left:
+            self._start_lap(lap.left - 1)
+        await self._release()
+
+    async def _release(self) -> None:
+        while self._held and not self.busy:
+            is_letter = isinstance(self._held[0], events.Key) and self._held[0].is_printable
+            if is_letter or not self._letters_under_way:
+                await self._deliver(self._held.popleft())
+            if not is_letter:
+                self._start_lap(0 if self._letters_under_way else _LAPS - 1)
+            self._letters_under_way = is_letter
+
+    def _start_lap(self, left: int) -> None:
+        lap = self._lap = Lap(left)
+        if not (self._app.screen_stack and (self._app.focused or self._app.screen).post_message(lap)):
+            self._app.post_message(lap)
+        # The lap is lost if a widget on its way is removed.
+        self._timer = self._app.set_timer(_PATIENCE_SECONDS, lambda: self.lap_ended(lap))

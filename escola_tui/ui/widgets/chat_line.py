@@ -1,0 +1,133 @@
+"""Where the student types: with history on the up arrow, and completion of commands."""
+
+from dataclasses import dataclass
+
+from textual.binding import Binding
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import OptionList
+
+from escola_tui.base.text import fold
+from escola_tui.school import queue
+from escola_tui.school.commands import Command, Verb, parse, spellings
+from escola_tui.ui.store import View
+from escola_tui.ui.text import literal
+from escola_tui.ui.widgets.field import MOST_CHARACTERS, Field
+
+MOST_REMEMBERED = 200
+
+
+@dataclass(frozen=True)
+class Completion:
+    line: str
+    label: str
+    description: str = ""
+
+
+def completions(typed: str, view: View) -> list[Completion]:
+    setting = view.setting
+    word, space, argument = typed.partition(" ")
+    if (command := parse(typed)) is None:
+        return []
+    if not space:
+        # A name in the other language is offered as it is spelt there, and only if the reader's own doesn't fit.
+        names = {verb: f"/{name}" for name, verb in spellings().items() if name.startswith(fold(word[1:]))}
+        own = {verb: verb.spelt(setting.say) for verb in names if verb.spelt(setting.say).startswith(fold(word))}
+        return [
+            Completion(f"{name} " if rest else name, f"{name} {rest}".strip(), verb.description(setting.say))
+            for verb, name in (own or names).items()
+            for rest in [verb.usage(setting.say).partition(" ")[2]]
+        ]
+    match command:
+        case Command(Verb.GOTO | Verb.READ):
+            options = {setting.title(entry.lesson): "" for entry in queue.roadmap(setting.course, view.state)}
+        case Command(Verb.PERSONA):
+            options = dict(setting.personas())
+        case _:
+            options = {}
+    return [
+        Completion(f"{word} {name}", name, about) for name, about in options.items() if fold(argument) in fold(name)
+    ]
+
+
+class Completions(OptionList, can_focus=False):
+    def __init__(self) -> None:
+        super().__init__(compact=True)
+        self.display = False
+        self.offered: list[Completion] = []
+
+    def offer(self, offered: list[Completion]) -> None:
+        if offered == self.offered:
+            return
+        self.offered = offered
+        self.display = bool(offered)
+        self.set_options(
+            Content.assemble(literal(each.label, "bold"), "  ", literal(each.description, "$muted")) for each in offered
+        )
+
+
+class ChatLine(Field):
+    BINDINGS = [
+        Binding("up", "step(-1)"),
+        Binding("down", "step(1)"),
+        Binding("tab", "complete"),
+        Binding("escape", "close_list"),
+    ]
+
+    class Pasted(Message):
+        """Text that one line cannot hold."""
+
+        def __init__(self, text: str) -> None:
+            super().__init__()
+            self.text = text
+
+    def __init__(self, menu: Completions) -> None:
+        super().__init__()
+        self.history: list[str] = []
+        self._menu = menu
+        self._back = 0
+        self._unsent = ""
+
+    @property
+    def is_recalled(self) -> bool:
+        return self._back > 0 and self.value == self.history[-self._back]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self._menu.offered) or action not in ("complete", "close_list")
+
+    def take_paste(self, text: str) -> None:
+        line = text.removesuffix("\n")
+        if "\n" in line or "\t" in line or len(line) > MOST_CHARACTERS:
+            self.post_message(self.Pasted(text))
+        else:
+            super().take_paste(line)
+
+    async def action_submit(self) -> None:
+        # Enter takes a completion only if the arrows chose it, so what runs is never a guess.
+        if self._menu.offered and self._menu.highlighted is not None:
+            self.action_complete()
+            if self.value.endswith(" "):
+                return
+        line = self.value
+        if line.strip() and self.history[-1:] != [line]:
+            self.history = [*self.history[-MOST_REMEMBERED:], line]
+        self._back = 0
+        self.clear()
+        self.post_message(self.Submitted(self, line))
+
+    def action_complete(self) -> None:
+        self.put(self._menu.offered[self._menu.highlighted or 0].line)
+
+    def action_close_list(self) -> None:
+        self._menu.offer([])
+
+    def action_step(self, by: int) -> None:
+        if self._menu.offered:
+            (self._menu.action_cursor_down if by > 0 else self._menu.action_cursor_up)()
+        elif 0 <= self._back - by <= len(self.history):
+            self._unsent = self._unsent if self._back else self.value
+            self._back -= by
+            self.put(self.history[-self._back] if self._back else self._unsent)
+
+    def on_blur(self) -> None:
+        self._menu.offer([])

@@ -1,0 +1,144 @@
+"""The conversation. Only a window of it is laid out, and the window slides as the student scrolls."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+
+from escola_tui.school.effects import Tell
+from escola_tui.school.message import Message
+from escola_tui.study.updates import Changed, Update
+from escola_tui.ui.bubbles import bubble
+from escola_tui.ui.store import Store
+from escola_tui.ui.text import Line, lay_out
+from escola_tui.ui.widgets.sheet import Sheet
+
+PAGE = 20
+WINDOW = 3 * PAGE
+_GAP = Line(Content(""))
+_OWN_VOICES = ("student", "answer", "hand")
+
+
+class ChatLog(Sheet):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.messages: list[Message] = []
+        self.window = range(0)
+        """Which of `messages` are laid out."""
+        self.is_brief: Callable[[Message], bool] = lambda message: False
+        self._store = store
+        self._earlier = 0
+        self._arrived: list[Message] = []
+        self._drawn: dict[tuple[int, int, bool], list[Line]] = {}
+        self._tops: dict[int, int] = {}
+        # While the student keeps up: the first message that they haven't read yet.
+        self._unread: int | None = 0
+        self._left_at = 0
+
+    @property
+    def more_below(self) -> bool:
+        return super().more_below or self.window.stop < len(self.messages)
+
+    def on_mount(self) -> None:
+        self._store.updates.subscribe(self, self._hear, immediate=True)
+
+    def load_history(self) -> None:
+        self.messages, self._earlier = self._store.messages_before(self._store.history_end, PAGE)
+        self._unread = max(0, len(self.messages) - 1)
+        self._show_latest()
+
+    def catch_up(self) -> None:
+        """The student has acted, so what comes next is what they want to see."""
+        self._unread = len(self.messages)
+        self._show_latest()
+
+    def turn_page(self, direction: int) -> None:
+        self.jump_to(self.scroll_offset.y + direction * max(1, self.size.height - 2))
+
+    def action_scroll_end(self) -> None:
+        self.catch_up()
+
+    def lines_at(self, width: int) -> list[Line]:
+        lines: list[Line] = []
+        drawn, self._drawn, self._tops = self._drawn, {}, {}
+        for index in self.window:
+            message = self.messages[index]
+            brief = self.is_brief(message)
+            key = (id(message), width, brief)
+            self._drawn[key] = drawn.get(key) or lay_out(bubble(message, self._store.say, brief=brief), width)
+            lines += [_GAP] if lines else []
+            self._tops[index] = len(lines)
+            lines += self._drawn[key]
+        return lines
+
+    def reflow(self) -> None:
+        """The text under the reader's eyes stays where it is."""
+        y = self.scroll_offset.y
+        anchor = max((index for index, top in self._tops.items() if top <= y), default=None)
+        into = 0 if anchor is None else y - self._tops[anchor]
+        super().reflow()
+        if self._unread is not None:
+            self._place(self._tops.get(self._unread, len(self.lines)))
+        elif anchor in self._tops:
+            self._place(self._tops[anchor] + into)
+
+    def on_resize(self) -> None:
+        self.reflow()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.call_later(self._scrolled)
+
+    def _place(self, line: int) -> None:
+        self.jump_to(line)
+        self._left_at = self.scroll_offset.y
+
+    def _scrolled(self) -> None:
+        y, height = self.scroll_offset.y, self.size.height
+        if not height or y == self._left_at:
+            return
+        self._left_at = y
+        self._unread = None if self.more_below else len(self.messages)
+        if y < height and (self.window.start or self._earlier):
+            self._slide_up()
+        elif y + 2 * height > len(self.lines) and self.window.stop < len(self.messages):
+            stop = min(len(self.messages), self.window.stop + PAGE)
+            self._slide(range(max(self.window.start, stop - self._most), stop))
+
+    @property
+    def _most(self) -> int:
+        return max(WINDOW, 2 * self.size.height)
+
+    def _slide_up(self) -> None:
+        if self.window.start == 0:
+            older, self._earlier = self._store.messages_before(self._earlier, PAGE)
+            self.messages[:0] = older
+            self.window = range(len(older), self.window.stop + len(older))
+            self._tops = {index + len(older): top for index, top in self._tops.items()}
+            self._unread = None if self._unread is None else self._unread + len(older)
+        start = max(0, self.window.start - PAGE)
+        self._slide(range(start, min(self.window.stop, start + self._most)))
+
+    def _slide(self, window: range) -> None:
+        self.window = window
+        self.reflow()
+
+    def _show_latest(self) -> None:
+        self._slide(range(max(0, len(self.messages) - self._most), len(self.messages)))
+        # With no scrollbar, there would be no way to ask for more.
+        while self._earlier and 0 < len(self.lines) <= self.size.height:
+            self._slide_up()
+
+    def _hear(self, update: Update) -> None:
+        if isinstance(update, Tell):
+            self._arrived.append(update.message)
+        elif isinstance(update, Changed) and self._arrived:
+            arrived, self._arrived = self._arrived, []
+            if self._unread is not None and self.size.height and not self.more_below:
+                own = next((n for n, message in enumerate(arrived) if message.voice not in _OWN_VOICES), len(arrived))
+                self._unread = len(self.messages) + own
+            self.messages += arrived
+            if self._unread is not None:
+                self._show_latest()
+            else:
+                self.post_message(self.Moved())
+                self._slide(range(self.window.start, min(len(self.messages), self.window.start + self._most)))

@@ -1,0 +1,103 @@
+"""Above the chat line: what the student can do now, or how the reply is coming along."""
+
+from textual.content import Content
+
+from escola_tui.school.commands import Verb
+from escola_tui.school.desk import Waiting
+from escola_tui.study.updates import Arriving, Update
+from escola_tui.ui.store import Store, View
+from escola_tui.ui.text import literal
+from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
+
+_SPINNER = "◐◓◑◒"
+
+
+class CueBar(KeyBar):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._view: View | None = None
+        self._arriving = Arriving()
+        self._turn = 0
+        self._unread = False
+
+    def on_mount(self) -> None:
+        self._spinning = self.set_interval(0.2, self._spin, pause=True)
+        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self.watch(self._store, "view", self._follow)
+
+    def mention_unread(self, unread: bool) -> None:
+        self._unread = unread
+        self._draw()
+
+    def _follow(self, view: View) -> None:
+        self._view = view
+        if view.cue == "waiting" and self.app.animation_level != "none":
+            self._spinning.resume()
+        else:
+            self._spinning.pause()
+        if view.cue != "waiting":
+            self._arriving = Arriving()
+        self._draw()
+
+    def _hear(self, update: Update) -> None:
+        if isinstance(update, Arriving):
+            self._arriving = update
+            # The spinner draws it soon enough, and a fast model would have us draw for every few letters.
+            if self.app.animation_level == "none":
+                self._draw()
+
+    def _spin(self) -> None:
+        self._turn += 1
+        self._draw()
+
+    def _draw(self) -> None:
+        if view := self._view:
+            self.show(self._hints_for(view))
+
+    def _hints_for(self, view: View) -> list[Content]:
+        say = view.setting.say
+        skip = key_hint(Verb.SKIP.spelt(say), say(f"ui.skip_{view.state.phase}"), action="screen.obey('skip')")
+        unknown = key_hint("question_mark", say("ui.dont_know"), action="screen.type('?')")
+        enter = key_hint("enter", say("ui.read_on"), action="screen.type('')") if self._unread else None
+        stop = key_hint("escape", say("ui.stop"))
+
+        def on_enter(label: str) -> Content:
+            return enter or key_hint("enter", say(label), action="screen.type('')")
+
+        match view.cue:
+            case "waiting":
+                return [self._progress(view), key_hint("escape", say("ui.cancel"))]
+            case "running" | "checking":
+                return [literal(say(f"ui.{view.cue}"), "$primary"), stop]
+            case "retry":
+                return [literal(say("ui.message_kept"), "$warning"), key_hint("ctrl+r", say("ui.retry"))]
+            case "placement":
+                hints = [enter, unknown, key_hint("f12", say("ui.never")), skip]
+            case "question":
+                hints = [enter, unknown]
+            case "ready":
+                hints = [on_enter("ui.go_on")]
+            case "reading":
+                hints = [on_enter("ui.next_step"), skip]
+            case "practice":
+                hints = [on_enter("ui.write_code"), key_hint("f8", say("ui.check")), key_hint("f3", say("ui.hint"))]
+            case "review":
+                hints = [on_enter("ui.write_code"), key_hint("f8", say("ui.check")), skip]
+            case "finished":
+                hints = [on_enter("ui.see_progress")]
+            case _:
+                hints = []
+        return [hint for hint in hints if hint]
+
+    def _progress(self, view: View) -> Content:
+        say, arriving = view.setting.say, self._arriving
+        if view.desk.mode == Waiting(None):
+            words = say("ui.searching")
+        elif arriving.retry_in is not None:
+            words = say("ui.retrying", seconds=arriving.retry_in)
+        elif arriving.judging:
+            words = say("ui.judging")
+        else:
+            words = say("ui.writing", count=arriving.characters) if arriving.characters else say("ui.thinking")
+        return literal(f"{_SPINNER[self._turn % len(_SPINNER)]} {words}", "$primary")

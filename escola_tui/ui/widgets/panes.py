@@ -1,0 +1,178 @@
+"""The three panes, side by side or folded into tabs, and where the focus goes between them."""
+
+from typing import TYPE_CHECKING, Literal
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.style import Style
+from textual.widget import Widget
+from textual.widgets import Static
+
+from escola_tui.school import pages
+from escola_tui.school.effects import Present, Tell
+from escola_tui.school.message import Message
+from escola_tui.study.updates import Update, WantsInput
+from escola_tui.ui.store import Store, View
+from escola_tui.ui.text import literal
+from escola_tui.ui.widgets.key_bar import key_hint
+from escola_tui.ui.widgets.roadmap import Roadmap
+from escola_tui.ui.widgets.tutor_pane import TutorPane
+
+if TYPE_CHECKING:
+    from escola_tui.ui.widgets.exercise_pane import ExercisePane
+
+Tab = Literal["roadmap", "tutor", "exercise"]
+FOLD_BELOW = 110
+# With the chat on another tab, these are short enough to show under the editor.
+_NOTES = ("hint", "school", "fault", "teacher")
+
+
+class Panes(Vertical):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.roadmap = Roadmap(store)
+        self.tutor = TutorPane(store)
+        self.tutor.chat.is_brief = self._is_beside
+        self.exercise: ExercisePane | None = None
+        """Mounted when first needed: its editor is slow to load."""
+        self.tab: Tab = "tutor"
+        self._frame = Vertical(id="exercise", classes="pane")
+        self._tabs = Static(id="tabs")
+        self._tabs.auto_links = False
+        self._prompt: str | None = None
+        self._news = False
+        self._before_run: Widget | None = None
+
+    @property
+    def folded(self) -> bool:
+        return self.has_class("-folded")
+
+    @property
+    def open_exercise(self) -> "ExercisePane | None":
+        return self.exercise if self.has_class("-exercise-open") else None
+
+    def compose(self) -> ComposeResult:
+        yield self._tabs
+        with Horizontal():
+            yield self.roadmap
+            yield self.tutor
+            yield self._frame
+
+    def on_mount(self) -> None:
+        self.set_class(self.app.size.width < FOLD_BELOW, "-folded")
+        self._show("tutor")
+        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self.watch(self._store, "view", self._follow)
+
+    def on_resize(self, event: events.Resize) -> None:
+        if (event.size.width < FOLD_BELOW) != self.folded:
+            self.toggle_class("-folded")
+            self.tutor.chat.reflow()
+        self._draw_tabs()
+
+    def on_descendant_focus(self) -> None:
+        if focused := self.screen.focused:
+            panes: dict[Tab, Widget] = {"roadmap": self.roadmap, "tutor": self.tutor, "exercise": self._frame}
+            self._show(next((tab for tab, pane in panes.items() if pane in focused.ancestors), self.tab))
+
+    def go(self, tab: Tab) -> None:
+        if tab == "exercise" and not self.open_exercise:
+            return
+        self._show(tab)
+        if tab == "exercise" and self.exercise:
+            self.screen.set_focus(self.exercise.editor)
+        else:
+            self.screen.set_focus(self.roadmap.lessons if tab == "roadmap" else self.tutor.line)
+
+    def go_on(self) -> None:
+        """From the chat to the editor, through whatever else the exercise has to show, and back."""
+        stops, focused = self.open_exercise.stops if self.open_exercise else [], self.screen.focused
+        following = stops[stops.index(focused) + 1 :] if focused in stops else stops * (self.tab == "tutor")
+        if following:
+            self._show("exercise")
+            self.screen.set_focus(following[0])
+        else:
+            self.go("tutor")
+
+    def _show(self, tab: Tab) -> None:
+        if tab != self.tab and self.exercise:
+            self.exercise.results.clear_note()
+        self.tab, self._news = tab, self._news and tab != "tutor"
+        self.update_classes({f"-on-{name}": name == tab for name in ("roadmap", "tutor", "exercise")})
+        self._draw_tabs()
+
+    def _follow(self, view: View) -> None:
+        if view.draft and view.cue and self.exercise is None:
+            from escola_tui.ui.widgets.exercise_pane import ExercisePane
+
+            self.exercise = ExercisePane(self._store, view.draft)
+            self._frame.mount(self.exercise)
+        prompt = view.setting.task(view.state, view.draft.exercise).prompt if view.draft else None
+        if prompt != self._prompt:
+            self._prompt = prompt
+            self.set_class(prompt is not None, "-exercise-open")
+            if prompt is None and self.tab == "exercise":
+                self.go("tutor")
+            self.tutor.chat.reflow()
+            self._draw_tabs()
+        self._follow_run(view.cue == "running")
+
+    def _follow_run(self, running: bool) -> None:
+        if running and self._before_run is None and self.exercise:
+            self._before_run = self.screen.focused or self.tutor.line
+            if self.folded:
+                self.go("exercise")
+        elif not running and self._before_run and self.exercise:
+            before, self._before_run = self._before_run, None
+            if self.folded and self.tab == "exercise" and self._frame not in before.ancestors:
+                # The output stays in view, and any letter goes back to the chat line that the run came from.
+                self.screen.set_focus(self.exercise.results.sheet)
+            elif self.screen.focused in (self.exercise.results.input, None):
+                self.screen.set_focus(before)
+
+    def _hear(self, update: Update) -> None:
+        match update:
+            case Present("editor"):
+                self.go("exercise")
+            case WantsInput() if self.exercise and self._before_run:
+                self._show("exercise")
+                self.screen.set_focus(self.exercise.results.input)
+            case Tell(message) if self.folded and self.tab != "tutor" and not message.card:
+                if self.tab == "exercise" and self.exercise and message.voice in _NOTES:
+                    self.exercise.results.add_note(message)
+                elif message.voice == "lesson":
+                    self.go("tutor")
+                elif message.voice not in ("exercise", "output"):
+                    self._news = True
+                    self._draw_tabs()
+
+    def _is_beside(self, message: Message) -> bool:
+        return not self.folded and (message.card is not None or message.text == self._prompt)
+
+    def _draw_tabs(self) -> None:
+        if not self.folded:
+            return
+        say, view = self._store.say, self._store.now
+        tutor = f"{say('ui.tutor')} ({say('ui.new_message')})" if self._news else say("ui.tutor")
+        names = {"roadmap": say("ui.roadmap"), "tutor": tutor}
+        if view.draft:
+            names["exercise"] = pages.exercise_title(view.setting, view.state) if view.cue else say("school.exercise")
+        tabs = Content(" ").join(
+            literal(
+                f"▸ {name} " if tab == self.tab else f"  {name} ",
+                "bold on $selected"
+                if tab == self.tab
+                else "bold $accent"
+                if tab == "tutor" and self._news
+                else "$muted",
+            ).stylize(Style.from_meta({"@click": f"screen.go('{tab}')"}))
+            for tab, name in names.items()
+        )
+        if self.tab != "tutor":
+            hint = key_hint("escape", say("ui.tutor"))
+        else:
+            hint = key_hint("tab", say("school.exercise"), action="screen.go('exercise')") if view.draft else Content()
+        self._tabs.update(tabs.truncate(self.app.size.width - hint.cell_length - 1, pad=True) + hint)

@@ -1,0 +1,150 @@
+"""Under the editor: the latest check, or the running program's output and input."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import HorizontalGroup, VerticalGroup
+from textual.message import Message
+from textual.timer import Timer
+from textual.widgets import Static
+
+from escola_tui.school import message as chat
+from escola_tui.school.card import Card
+from escola_tui.school.commands import Command, Verb, parse
+from escola_tui.school.desk import Running
+from escola_tui.school.effects import Tell
+from escola_tui.school.inputs import Typed
+from escola_tui.study.updates import Printed, Update, WantsInput
+from escola_tui.ui.bubbles import bubble, card_blocks
+from escola_tui.ui.store import Asked, Store, View
+from escola_tui.ui.text import Block, literal
+from escola_tui.ui.widgets.field import Field
+from escola_tui.ui.widgets.key_bar import KeyBar
+from escola_tui.ui.widgets.sheet import Sheet
+
+MOST_LINES = 500
+MOST_CHARACTERS = 30_000
+
+
+class ProgramInput(Field):
+    BINDINGS = [Binding("ctrl+d", "end")]
+
+    def take_paste(self, text: str) -> None:
+        *lines, rest = text.split("\n")
+        for line in lines:
+            line = self.value + line
+            if isinstance(parse(line), Command):
+                # Pasted text is never a command: it waits in the field, with what follows it dropped and said so.
+                self.put(line)
+                self.post_message(Results.PasteStopped())
+                return
+            self.clear()
+            self.post_message(Asked(Typed(line)))
+        super().take_paste(rest)
+
+    async def action_submit(self) -> None:
+        self.post_message(Asked(Typed(self.value)))
+        self.clear()
+
+    def action_end(self) -> None:
+        if self.value:
+            self.post_message(Asked(Typed(self.value)))
+            self.clear()
+        self.post_message(Asked(Command(Verb.END)))
+
+
+class Results(VerticalGroup):
+    class Shown(Message):
+        def __init__(self, card: Card) -> None:
+            super().__init__()
+            self.card = card
+
+    class PasteStopped(Message):
+        pass
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.sheet = Sheet()
+        self.input = ProgramInput(placeholder=store.say("ui.line_program"))
+        self._exercise: str | None = None
+        self._job: int | None = None
+        self._output = ""
+        self._cut = False
+        self._card: Card | None = None
+        self._note: list[Block] = []
+        self._redraw: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        say = self._store.say
+        yield self.sheet
+        with VerticalGroup(id="console"):
+            with HorizontalGroup(classes="prompted"):
+                yield Static("›")
+                yield self.input
+            yield KeyBar(("escape", say("ui.stop")), ("ctrl+d", say("ui.end_input")))
+
+    def on_mount(self) -> None:
+        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self.watch(self._store, "view", self._follow)
+
+    def add_note(self, message: chat.Message) -> None:
+        """For when the chat is on another tab."""
+        self._note += bubble(message, self._store.say)
+        self._draw()
+
+    def clear_note(self) -> None:
+        if self._note:
+            self._note = []
+            self._draw()
+
+    def on_results_paste_stopped(self) -> None:
+        self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)
+
+    def _follow(self, view: View) -> None:
+        say, exercise, mode = view.setting.say, view.draft and view.draft.exercise, view.desk.mode
+        if exercise != self._exercise:
+            passed = self._exercise and self._card and self._card.ok and view.state.work_on(self._exercise).passed
+            self._exercise, self._output, self._cut = exercise, "", False
+            self._card = view.state.last_check if exercise and not passed else None
+            self._note = [Block(literal(f"✔ {say('ui.next_exercise')}", "$success"))] if passed and exercise else []
+            self.border_title = literal(say("ui.card_check" if self._card else "ui.result"))
+            self._draw()
+        job = view.desk.ticket if isinstance(mode, Running) else None
+        if job != self._job:
+            self._job = job
+            if isinstance(mode, Running):
+                self._output, self._cut, self._card, self._note = "", False, None, []
+                self.border_title = literal(say("ui.card_check" if mode.what == "check" else "ui.card_run"))
+                self.input.clear()
+            self.set_class(view.cue == "running", "-running")
+            self._draw()
+
+    def _hear(self, update: Update) -> None:
+        match update:
+            case Printed(text) | Tell(chat.Message(voice="output", text=text)):
+                whole = self._output + text
+                self._output = "\n".join(whole[-MOST_CHARACTERS:].split("\n")[-MOST_LINES:])
+                self._cut |= len(self._output) < len(whole)
+                self._redraw = self._redraw or self.set_timer(0.05, self._draw)
+            case WantsInput():
+                self._draw()
+            case Tell(chat.Message(card=Card() as card)):
+                self._card = card
+                self._draw()
+                self.post_message(self.Shown(card))
+
+    def _draw(self) -> None:
+        if self._redraw:
+            self._redraw.stop()
+        self._redraw, say = None, self._store.say
+        blocks = [Block(literal(say("ui.output_cut"), "$muted"))] if self._cut else []
+        if self._output:
+            blocks.append(Block(literal(self._output.removesuffix("\n"))))
+        card_at = len(blocks)
+        if self._card:
+            blocks += card_blocks(self._card)
+        if not (blocks or self._note):
+            mode = self._store.study.desk.mode
+            doing = "ui.checking" if isinstance(mode, Running) and mode.what == "check" else "ui.running"
+            blocks = [Block(literal(say("ui.no_result" if self._job is None else doing), "$muted"))]
+        self.sheet.show([*blocks, *self._note], start_at=len(blocks) if self._note else card_at)

@@ -1,0 +1,125 @@
+"""The sidebar: every lesson with its status, and how far the student has come."""
+
+from dataclasses import dataclass
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import OptionList, Static
+
+from escola_tui.school import progress, queue, review
+from escola_tui.school.queue import Entry, Status
+from escola_tui.ui.store import Store, View
+from escola_tui.ui.text import Block, beside, lay_out, literal
+
+MARKS: dict[Status, tuple[str, str]] = {
+    "done": ("✔", "$success"),
+    "placed": ("◇", "$success"),
+    "current": ("●", "$primary"),
+    "paused": ("‖", "$warning"),
+    "planned": ("○", "$muted"),
+}
+
+
+@dataclass(frozen=True)
+class _Row:
+    entry: Entry
+    title: str
+    notes: tuple[str, ...]
+
+
+def progress_bar(done: int, total: int, width: int) -> Content:
+    count = f" {done}/{total}"
+    room = max(1, width - len(count))
+    full = max(done > 0, room * done // max(1, total))
+    return Content.assemble(("█" * full, "$success"), ("░" * (room - full), "$rule"), count)
+
+
+class Roadmap(Vertical):
+    lessons = getters.query_one(OptionList)
+
+    class Entered(Message):
+        def __init__(self, entry: Entry) -> None:
+            super().__init__()
+            self.entry = entry
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(classes="pane")
+        self._store = store
+        self._rows: list[_Row] = []
+        self._mastered = (0, 0)
+        self._current: str | None = None
+        self._drawn_at = 0
+
+    def compose(self) -> ComposeResult:
+        self.border_title = literal(self._store.say("ui.roadmap"))
+        yield OptionList(compact=True)
+        yield Static(id="legend")
+        yield Static(id="mastered")
+
+    def on_mount(self) -> None:
+        self.watch(self._store, "view", self._follow)
+
+    def on_resize(self) -> None:
+        if self.size.width != self._drawn_at:
+            self._draw()
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_index < len(self._rows):
+            status, say = self._rows[event.option_index].entry.status, self._store.say
+            legend = Content.assemble(MARKS[status], f" {say(f'study.status_{status}')}\n", say(f"ui.enter_{status}"))
+            self.query_one("#legend", Static).update(legend)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.post_message(self.Entered(self._rows[event.option_index].entry))
+
+    def _follow(self, view: View) -> None:
+        setting, state = view.setting, view.state
+        due = {waiting.lesson for waiting in review.due(setting, state)}
+        rows = [
+            _Row(entry, setting.title(entry.lesson), _notes(view, entry, entry.lesson in due))
+            for entry in queue.roadmap(setting.course, state)
+        ]
+        mastered = progress.mastered(setting.course, state)
+        if (rows, mastered) != (self._rows, self._mastered):
+            self._rows, self._mastered = rows, mastered
+            self._draw()
+
+    def _draw(self) -> None:
+        if not (width := self.size.width):
+            return
+        self._drawn_at, at = width, self.lessons.highlighted or 0
+        self.lessons.set_options(_prompt(row, width - 1) for row in self._rows)
+        current = next((row.entry.lesson for row in self._rows if row.entry.status == "current"), None)
+        if current and current != self._current:
+            at = [row.entry.lesson for row in self._rows].index(current)
+        self._current = current
+        self.lessons.highlighted = min(at, len(self._rows) - 1)
+        self.call_after_refresh(self.lessons.scroll_to_highlight)
+        self.query_one("#mastered", Static).update(progress_bar(*self._mastered, width - 1))
+
+
+def _notes(view: View, entry: Entry, due: bool) -> tuple[str, ...]:
+    say, state, notes = view.setting.say, view.state, []
+    if entry.injected_for and entry.cause:
+        notes.append("↳ " + say(f"study.because_{entry.cause}", title=view.setting.title(entry.injected_for)))
+    if entry.lesson in state.assigned and entry.status != "done":
+        day = state.assigned[entry.lesson]
+        late = day is not None and day < view.setting.today
+        notes.append("⚑ " + say("ui.was_due" if late else "ui.due" if day else "ui.assigned", day=day))
+    if state.review and state.review.lesson == entry.lesson:
+        notes.append("↻ " + say("ui.in_review"))
+    elif due:
+        notes.append("↻ " + say("study.review_due"))
+    return tuple(notes)
+
+
+def _prompt(row: _Row, width: int) -> Content:
+    mark, colour = MARKS[row.entry.status]
+    style = {"current": "bold", "planned": "$muted"}.get(row.entry.status, "")
+    blocks = [Block(literal(row.title, style))]
+    for note in row.notes:
+        blocks += beside([Block(literal(note[2:], "$accent"))], literal(note[:2], "$accent"))
+    return Content("\n").join(line.content for line in lay_out(beside(blocks, literal(f"{mark} ", colour)), width))

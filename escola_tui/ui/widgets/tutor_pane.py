@@ -1,0 +1,83 @@
+"""The chat, the cue and the line to type in."""
+
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, Vertical
+from textual.widgets import OptionList, Static
+
+from escola_tui.school.commands import Command, Verb
+from escola_tui.school.inputs import Typed
+from escola_tui.ui.store import Asked, Store, View
+from escola_tui.ui.text import literal
+from escola_tui.ui.widgets.chat_line import ChatLine, Completions, completions
+from escola_tui.ui.widgets.chat_log import ChatLog
+from escola_tui.ui.widgets.cue_bar import CueBar
+
+_ON_ENTER = {
+    "reading": Verb.NEXT,
+    "ready": Verb.NEXT,
+    "practice": Verb.CODE,
+    "review": Verb.CODE,
+    "finished": Verb.PROGRESS,
+}
+
+
+class TutorPane(Vertical):
+    def __init__(self, store: Store) -> None:
+        super().__init__(classes="pane")
+        self._store = store
+        self.chat = ChatLog(store)
+        self.cue = CueBar(store)
+        self.menu = Completions()
+        self.line = ChatLine(self.menu)
+
+    def compose(self) -> ComposeResult:
+        self.border_title = literal(self._store.say("ui.tutor"))
+        yield self.chat
+        yield self.menu
+        yield self.cue
+        with HorizontalGroup(classes="prompted"):
+            yield Static("›")
+            yield self.line
+
+    def on_mount(self) -> None:
+        self.watch(self._store, "view", self._follow)
+
+    def load_history(self) -> None:
+        self.chat.load_history()
+        said = [message.text for message in self.chat.messages if message.voice == "student"]
+        self.line.history[:0] = [text for text in said if "\n" not in text]
+
+    def submit(self, line: str) -> None:
+        if line.strip():
+            self.post_message(Asked(Typed(line)))
+            return
+        cue = self._store.now.cue
+        if cue == "running":
+            self.post_message(Asked(Typed(line)))
+        elif self.chat.more_below:
+            # Going on would bury what hasn't been read.
+            self.chat.turn_page(1)
+        elif verb := _ON_ENTER.get(cue or ""):
+            self.post_message(Asked(Command(verb)))
+
+    def on_input_submitted(self, event: ChatLine.Submitted) -> None:
+        self.submit(event.value)
+
+    def on_input_changed(self) -> None:
+        wanted = self.line.value.startswith("/") and not self.line.is_recalled
+        self.menu.offer(completions(self.line.value, self._store.now) if wanted else [])
+
+    def on_option_list_option_selected(self) -> None:
+        self.line.action_complete()
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        event.stop()
+
+    def on_sheet_moved(self) -> None:
+        self.cue.mention_unread(self.chat.more_below)
+        self.cue.border_title = literal(self._store.say("ui.more_below") if self.chat.more_below else "")
+
+    def _follow(self, view: View) -> None:
+        keys = {"placement": "ui.line_answer", "question": "ui.line_answer", "running": "ui.line_program"}
+        asking = "ui.line_command" if view.state.review else "ui.line_ask" if view.model else "ui.line_notes"
+        self.line.placeholder = view.setting.say(keys.get(view.cue or "", asking))
