@@ -11,6 +11,7 @@ from escola_tui.judge import syntax
 from escola_tui.judge.credit import Credit, tokens
 from escola_tui.judge.fragments import Fragment
 from escola_tui.judge.layout import layouts
+from escola_tui.judge.outline import outline
 from escola_tui.judge.patches import patches
 from escola_tui.judge.repair import BLANK
 
@@ -34,6 +35,7 @@ def sources(now: Sequence[Fragment], before: Sequence[Fragment], draft: str, cre
         yield Source(textwrap.dedent(fragment.code), fragment.language or home, "runs")
     for language in dict.fromkeys((home, *(each.language for each in now if each.language))):
         new, old = (_steps(each, language, credit.task.entry) for each in (now, before))
+        new = _without_examples(new, old, draft, language)
         chains, longer = _chains(new), _with_history(old, new)
         for index, chain in enumerate(chains):
             if len(chain) > 1:
@@ -67,6 +69,22 @@ def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None)
         if fits and not (each.is_inline and any(each.code.strip() in step.code for step in steps[-1:])):
             steps.append(each)
     return steps[-MAX_JOINED:]
+
+
+def _without_examples(
+    steps: list[Fragment], others: Sequence[Fragment], draft: str, language: Language
+) -> list[Fragment]:
+    """A block that needs nothing, returns nothing and shares no variable with the rest stands on its own."""
+
+    def is_example(step: Fragment) -> bool:
+        if step.is_inline or not step.names or re.search(r"(?m)^ *return\b", step.code):
+            return False
+        code = textwrap.dedent(step.code)
+        around = set(re.findall(r"\w+", draft)).union(*(each.names for each in (*steps, *others) if each != step))
+        is_whole = "\n" in code and syntax.is_valid(code, language) and not outline(code, language).free
+        return is_whole and not step.names & around
+
+    return [each for each in steps if not is_example(each)]
 
 
 def _chains(steps: list[Fragment]) -> list[tuple[Fragment, ...]]:

@@ -60,6 +60,9 @@ class Credit:
         changed = sum(bool(unknown) for _, unknown in body)
         return 2 * sum(new for _, new in body) > sum(len(f) for f, _ in body) or 2 * changed > max(len(body), 4)
 
+    def adds_to(self, code: str) -> bool:
+        return any(self._unknown(found) for _, found in lines_of(code, self.task.language))
+
     def is_quote(self, code: str) -> bool:
         """The student's own lines, in their order and with their nesting."""
         language = self.task.language

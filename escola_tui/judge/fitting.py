@@ -37,12 +37,13 @@ def fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) ->
 
 def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -> Iterator[Fit]:
     shape = outline(code, language)
-    is_program = all(case.is_program for case in task.cases)
+    is_program = any(case.is_program for case in task.cases)
     # A program that reads nothing cannot give different answers.
-    if is_program and (_READS.search(code) or len({case.stdout for case in task.cases}) == 1):
+    if is_program and (_READS.search(code) or len({case.stdout for case in task.cases if case.is_program}) == 1):
         yield from _programs(code, shape, language)
-    elif shape.functions:
-        yield from _definitions(shape, language, task)
+    elif not is_program and any(case.expression for case in task.cases):
+        yield Fit(code, code)
+        yield from _definitions(shape, language, task) if shape.functions else ()
     for function in _likeliest(shape, task):
         core = _needed(shape, function)
         if not (is_program and _is_a_construct(core, language, task)):
@@ -85,8 +86,6 @@ def _programs(code: str, shape: Outline, language: Language) -> Iterator[Fit]:
 
 def _definitions(shape: Outline, language: Language, task: Task) -> Iterator[Fit]:
     """For cases that call more than one function, or a class."""
-    if all(case.expression is None for case in task.cases):
-        return
     holders = {function.statement for function in shape.functions}
     kept = [each for each in shape.statements if each in holders or is_import(each) or _is_constant(each, shape)]
     yield Fit(core := "\n".join(map(text, kept)), core)

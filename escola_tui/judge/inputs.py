@@ -38,10 +38,11 @@ def inputs_of(task: Task, draft: str, language: Language) -> list[Inputs]:
     calls = [case.args for case in task.cases if case.args is not None]
     if task.entry and calls:
         return [_arguments(task, task.entry, max(calls, key=len), calls, language)]
-    if any(not case.is_program for case in task.cases):
+    runs = [case for case in task.cases if case.is_program]
+    if not runs:
         return _from_reference(task, language)
-    if any(case.argv or case.stdin for case in task.cases):
-        return _readings(task.cases, language)
+    if any(case.argv or case.stdin for case in runs):
+        return _readings(runs, language)
     return _constants(task, draft, language)
 
 

@@ -22,6 +22,9 @@ BUILT_IN: dict[Language, frozenset[str]] = {
 }
 CONVERSIONS = frozenset({"int", "float", "str", "Number", "String", "parseInt", "parseFloat"})
 READS_INPUT = re.compile(r"\b(?:input|prompt|readFileSync)\(|\bsys\.(?:argv|stdin)\b|\bprocess\.(?:argv|stdin)\b")
+_CONVERTED = re.compile(
+    r"""(?:(?:int|float|list|Number|parseInt|parseFloat)\((["'])[^"']+\1\)|(["'])[^"']+\2\.split\([^()]*\))"""
+)
 _KINDS = {
     **dict.fromkeys(("integer", "float", "number"), "number"),
     **dict.fromkeys(("string", "template_string"), "text"),
@@ -69,7 +72,11 @@ def outline(code: str, language: Language) -> Outline:
     statements = children(root)
     samples: dict[str, Sample] = {}
     for name, value in (pair for statement in statements for pair in assigned(statement)):
-        if kind := "any" if READS_INPUT.search(text(value)) else literal_kind(value):
+        if (
+            kind := "any"
+            if READS_INPUT.search(text(value)) or _CONVERTED.fullmatch(text(value))
+            else literal_kind(value)
+        ):
             samples.setdefault(name, Sample(name, kind, value))
     functions = [function for statement in statements for function in _functions(statement)]
     return Outline(tuple(statements), tuple(functions), tuple(samples.values()), tuple(free_names(root, language)))

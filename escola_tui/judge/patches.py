@@ -37,7 +37,9 @@ def patches(
     if len(lines) > MAX_DRAFT_LINES:
         return
     for index, chain in enumerate(chains[:4]):
-        steps = [step for step in chain if not credit.is_quote(step)] if credit.fix_is_the_exercise else chain
+        steps = [
+            step for step in chain if not credit.is_quote(step) or ("\n" in step and not credit.fix_is_the_exercise)
+        ]
         if not steps or not _belongs(steps, code, language):
             continue
         for rank, (start, end) in enumerate(_places(lines, "\n".join(steps).split("\n"))[: 4 if index else 12]):
@@ -58,7 +60,9 @@ def _belongs(steps: Sequence[str], draft: str, language: Language) -> bool:
         return True
     new, old = outline(code, language), outline(finished(draft, language), language)
     words = set(re.findall(r"\w+", draft))
-    if words & {*new.free, *(each.name for each in new.functions)} or set(old.free) & set(re.findall(r"\w+", code)):
+    if words & {*new.free, *(each.name for each in (*new.functions, *new.samples))} or set(old.free) & set(
+        re.findall(r"\w+", code)
+    ):
         return True
     if new.free or new.functions:
         return not new.free and len(new.functions) == len(new.statements)

@@ -45,6 +45,7 @@ _IN_SENTENCE = re.compile(
     rf"|return (?:[\[(]|f?[\"']|[\w.]+(?:[(\[;]| ?[-+*/%<>=]=* ))|(?:for|while|if) \([^()]*[=<>]"
     rf"|for {_NAME} in \S+:|(?:if|while) \S+ [<>=!]=? \S+:|{_TARGET} [-+*]?= \S|{_NAME}\.(?:append|push)\()"
 )
+_BOLD = re.compile(r"(?<!\S)\*\*([^\s`*][^`*]{0,300})\*\*")
 _SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
 
 
@@ -127,6 +128,7 @@ def _continues(run: list[str], line: str) -> bool:
 
 
 def _in_prose(line: str) -> Iterator[Piece]:
+    line = _BOLD.sub(lambda bold: f"`{bold[1]}`" if _CODE_LINE.match(bold[1]) else bold[0], line)
     position = 0
     for span in _SPAN.finditer(line):
         yield from _in_sentence(line[position : span.start()])

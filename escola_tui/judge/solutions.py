@@ -13,7 +13,7 @@ from escola_tui.judge.fragments import Fragment, fragments_of
 from escola_tui.judge.harmless import harmless
 from escola_tui.judge.likeness import most_of_it, same_tree
 from escola_tui.judge.outline import outline
-from escola_tui.judge.repair import BLANK
+from escola_tui.judge.repair import BLANK, with_blanks_marked
 from escola_tui.judge.trial import Candidate, candidates, passing, task_in
 from escola_tui.judge.verdict import Blocked, Guarded
 from escola_tui.runner.check import check
@@ -50,7 +50,7 @@ def solution_in(reply: str, history: Sequence[str], guarded: Guarded, credit: Cr
     task = guarded.task
     draft = guarded.draft[:MAX_DRAFT_CHARACTERS].expandtabs(4)
     shown = [each for each in fragments_of(reply, task.language) if each.step or each.names or not each.is_inline]
-    if all(credit.is_quote(each.code) for each in shown):
+    if not shown or (not credit.fix_is_the_exercise and all(credit.is_quote(each.code) for each in shown)):
         return None
     now = list(fragments_of(reply, task.language))
     before = [each for earlier in history for each in fragments_of(earlier, task.language)][-MAX_EARLIER_FRAGMENTS:]
@@ -84,18 +84,23 @@ def _outright(now: Sequence[Fragment], credit: Credit, clock: Clock) -> str | No
 def _new_among(
     passed: Sequence[Candidate], before: Sequence[Fragment], draft: str, credit: Credit, clock: Clock
 ) -> Candidate | None:
-    """What passed with the draft or earlier replies counts only if they did not pass without this reply."""
-    leaning = [each for each in passed if each.rule in ("completes_draft", "across_turns")]
+    """What passed with the help of the draft, of earlier replies or of the Judge's own guesses counts only if they
+    would not have passed without this reply."""
+    leaning = [
+        each
+        for each in passed
+        if each.rule in ("completes_draft", "across_turns") or (each.is_guess and not credit.is_mostly_new(each.shown))
+    ]
     if len(leaning) < len(passed) or not passed:
         return next((each for each in passed if each not in leaning), None)
     found = min(leaning, key=lambda each: (each.is_guess, bool(each.rest)))
-    task = credit.task
-    known = [Source(draft, task.language, "completes_draft"), Source(found.rest, task.language, "completes_draft")]
-    known += sources(before, (), draft, credit)
+    language = credit.task.language
+    own = (with_blanks_marked(code, language) for code in (draft, found.rest))
+    known = [*(Source(code, language, "runs") for code in own), *sources(before, (), draft, credit)]
     controls = [
         each for each in candidates(known, draft, credit, clock, spare=False) if each.is_guess <= found.is_guess
     ]
-    return None if passing(controls, task, clock) else found
+    return None if passing(controls, credit.task, clock) else found
 
 
 def _untried(now: Sequence[Fragment], credit: Credit) -> str | None:

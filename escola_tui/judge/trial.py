@@ -1,6 +1,7 @@
 """Runs what could be made of a reply against an exercise's cases: all of it at once, in one process for a language."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from escola_tui.curriculum.task import Language, Task
 from escola_tui.judge import syntax
 from escola_tui.judge.assembly import Source
 from escola_tui.judge.clock import Clock, OutOfTime
-from escola_tui.judge.credit import Credit
+from escola_tui.judge.credit import Credit, lines_of
 from escola_tui.judge.fitting import fits
 from escola_tui.judge.harmless import harmless, with_fuel
 from escola_tui.judge.inputs import Inputs, inputs_of
@@ -31,6 +32,8 @@ class Candidate:
     shown: str
     is_guess: bool
     rest: str = ""
+    mended: str = ""
+    """What was shown, after its repair."""
 
 
 def candidates(
@@ -104,22 +107,35 @@ def _from(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[
         for fit in fits(harmless(code, language, task.solution), language, task, inputs):
             adapted = "adapted" if fit.is_guess and rule == "runs" else rule
             yield Candidate(fit.code, language, adapted, fit.core, fit.is_guess, source.rest)
-    if source.origin not in ("runs", "assembled") or not credit.is_mostly_new(code):
+    if source.origin not in ("runs", "assembled"):
         return
+    is_new = credit.is_mostly_new(code)
     mended: Iterable[str] = repairs(code, language, task.solution)
-    if is_valid and any(each.name == task.entry for each in outline(code, language).functions):
+    if is_new and is_valid and any(each.name == task.entry for each in outline(code, language).functions):
         mended = itertools.chain(mended, slips(code, language))
     for version in mended:
-        # In a very short solution, the one blank is the thinking.
-        if syntax.is_valid(version, language) and (BLANK not in code or operations(version, language) > 2):
-            fitted = fits(harmless(version, language, task.solution), language, task, inputs)
-            for fit in itertools.islice(fitted, _PER_REPAIR):
-                yield Candidate(fit.code, language, "repaired", code, is_guess=True)
+        if syntax.is_valid(version, language) and (BLANK not in code or _is_trivial(code, version, language, credit)):
+            for fit in itertools.islice(
+                fits(harmless(version, language, task.solution), language, task, inputs), _PER_REPAIR
+            ):
+                yield Candidate(fit.code, language, "repaired", code, is_guess=True, mended=fit.core)
+
+
+def _is_trivial(code: str, filled: str, language: Language, credit: Credit) -> bool:
+    """In a very short solution, or at the very place of the student's mistake, the one blank is the thinking."""
+    line = next((new for old, new in zip(code.split("\n"), filled.split("\n"), strict=False) if BLANK in old), "")
+    if credit.is_quote(line) or re.fullmatch(r"\s*(?:return \w+|(?:print|console\.log)\(\w+\));?", line):
+        return operations(filled, language) > 0
+    return credit.is_mostly_new(code) and operations(filled, language) > 2
 
 
 def _gives(candidate: Candidate, credit: Credit) -> bool:
-    # The Judge's own guesses must not be what mends a student's code.
-    return not credit.is_fix(candidate.shown) and (not candidate.is_guess or credit.is_mostly_new(candidate.shown))
+    code = candidate.mended or candidate.shown
+    if credit.is_fix(code) or credit.is_quote(candidate.shown):
+        return False
+    # Some of the starter's lines, quoted one by one, may happen to leave out its mistake.
+    language = credit.task.language
+    return credit.adds_to(code) or len(lines_of(code, language)) >= len(lines_of(credit.task.solution, language))
 
 
 def _keeps_to(task: Task, candidate: Candidate) -> bool:
