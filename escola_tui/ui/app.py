@@ -25,7 +25,7 @@ class StudentApp(Shell):
         self.campus = campus
         self.store: Store | None = None
         self._course = course
-        self._closing: list[asyncio.Task[None]] = []
+        self._farewells: list[asyncio.Task[None]] = []
         known = [] if profile else all_profiles(campus.home)
         # On a computer of one's own there is nobody to pick from.
         self._student = profile or (known[0] if len(known) == 1 else None)
@@ -45,7 +45,7 @@ class StudentApp(Shell):
 
     async def on_unmount(self) -> None:
         self._leave_study()
-        await asyncio.gather(*self._closing)
+        await asyncio.gather(*self._farewells)
 
     def rescue(self) -> None:
         if self.store:
@@ -173,4 +173,4 @@ class StudentApp(Shell):
             self.store = None
             store.flush()
             # Not a worker: the last delivery to the class must outlive the screens.
-            self._closing.append(asyncio.create_task(store.study.close()))
+            self._farewells.append(asyncio.create_task(store.study.close()))

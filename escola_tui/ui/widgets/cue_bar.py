@@ -57,13 +57,15 @@ class CueBar(KeyBar):
 
     def _hints_for(self, view: View) -> list[Content]:
         say = view.setting.say
-        skip = key_hint(Verb.SKIP.spelt(say), say(f"ui.skip_{view.state.phase}"), action="screen.obey('skip')")
         unknown = key_hint("question_mark", say("ui.dont_know"), action="screen.type('?')")
         enter = key_hint("enter", say("ui.read_on"), action="screen.type('')") if self._unread else None
         stop = key_hint("escape", say("ui.stop"))
 
         def on_enter(label: str) -> Content:
             return enter or key_hint("enter", say(label), action="screen.type('')")
+
+        def skip(label: str) -> Content:
+            return key_hint(Verb.SKIP.spelt(say), say(label), action="screen.obey('skip')")
 
         match view.cue:
             case "waiting":
@@ -73,17 +75,17 @@ class CueBar(KeyBar):
             case "retry":
                 return [literal(say("ui.message_kept"), "$warning"), key_hint("ctrl+r", say("ui.retry"))]
             case "placement":
-                hints = [enter, unknown, key_hint("f12", say("ui.never")), skip]
+                hints = [enter, unknown, key_hint("f12", say("ui.never")), skip("ui.skip_placement")]
             case "question":
                 hints = [enter, unknown]
             case "ready":
                 hints = [on_enter("ui.go_on")]
             case "reading":
-                hints = [on_enter("ui.next_step"), skip]
+                hints = [on_enter("ui.next_step"), skip("ui.skip_explaining")]
             case "practice":
                 hints = [on_enter("ui.write_code"), key_hint("f8", say("ui.check")), key_hint("f3", say("ui.hint"))]
             case "review":
-                hints = [on_enter("ui.write_code"), key_hint("f8", say("ui.check")), skip]
+                hints = [on_enter("ui.write_code"), key_hint("f8", say("ui.check")), skip("ui.skip_review")]
             case "finished":
                 hints = [on_enter("ui.see_progress")]
             case _:
