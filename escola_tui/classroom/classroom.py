@@ -125,6 +125,19 @@ class Classroom:
         self._office.change(edit)
         return done
 
+    def correct(self, student: str, person: Person) -> None:
+        """Change a student's name, id and email. Their code and work stay."""
+
+        def edit(register: Register, revision: int) -> Register:
+            others = [other for other in register.students if other.key != student]
+            for other in others:
+                if person.id and other.id.casefold() == person.id.casefold():
+                    raise BadInput("classroom.id_taken", id=person.id, name=other.name)
+            changes = {"name": person.name, "id": person.id, "email": person.email, "revision": revision}
+            return register.changed(students=by_name([*others, self._student(student).model_copy(update=changes)]))
+
+        self._office.change(edit)
+
     def replace_code(self, student: str) -> Student:
         """The work moves to the new code, and the old one opens nothing more."""
         # What lies under the old code must be read first, and can't be while the folder is away.
@@ -158,8 +171,7 @@ class Classroom:
         self._send(lambda name, serial: Assign(id=name, serial=serial, lesson=lesson, due=due), to)
 
     def excuse(self, exercise: str, to: Recipients = None) -> None:
-        if exercise not in self.course.exercises:
-            raise _unknown("classroom.no_exercise", exercise, list(self.course.exercises))
+        self.require_exercise(exercise)
         self._send(lambda name, serial: Excuse(id=name, serial=serial, exercise=exercise), to)
 
     def note(self, text: str, to: Recipients = None) -> None:
@@ -210,10 +222,18 @@ class Classroom:
     def back_up(self, file: Path) -> None:
         """The key, the register and the teacher's own course, under the class's passphrase if it has one."""
         office = self._office
-        if Path(os.path.realpath(file)).is_relative_to(os.path.realpath(self.folder)):
-            raise BadInput("classroom.inside_folder", path=file)
+        self.require_private(file)
         packed = office.packed_course()
         write_safe(file, office.label, office.key, office.register, **({"course": packed} if packed else {}))
+
+    def require_exercise(self, exercise: str) -> None:
+        if exercise not in self.course.exercises:
+            raise _unknown("classroom.no_exercise", exercise, list(self.course.exercises))
+
+    def require_private(self, file: Path) -> None:
+        """For any file that will hold names, codes or work in clear."""
+        if shared.is_inside(file, self.folder):
+            raise BadInput("classroom.inside_folder", path=file)
 
     def _student(self, key: str) -> Student:
         for student in self.students:

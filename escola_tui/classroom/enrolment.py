@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Literal
 
@@ -47,25 +48,35 @@ class Admission:
 def admissions(students: Sequence[Student], people: Sequence[Person], source: Path) -> list[Admission]:
     """One for each person, or `BrokenFiles` with every row that could be more than one student."""
     by_id = {student.id.casefold(): student for student in students if student.id}
-    by_email = {student.email.casefold(): student for student in students if student.email}
+    by_email: dict[str, list[Student]] = {}
+    for student in students:
+        by_email.setdefault(student.email.casefold(), []).append(student)
+    by_email.pop("", None)
     found: dict[int, Student] = {}
+    taken: set[str] = set()
     problems: list[Problem] = []
 
     def refuse(person: Person, key: str, **values: object) -> None:
         problems.append(Problem(source, "", key, {"name": person.name, **values}, person.row or None))
 
     for index, person in enumerate(people):
-        numbered, mailed = by_id.get(person.id.casefold()), by_email.get(person.email.casefold())
-        if numbered and mailed and numbered != mailed:
-            refuse(person, "roster.two_students", first=numbered.name, second=mailed.name)
-        elif known := numbered or mailed:
-            if known in found.values() or not _could_be(person, known, by_id=known is numbered):
-                refuse(person, "roster.belongs_to", value=person.id if numbered else person.email, other=known.name)
+        numbered, mailed = by_id.get(person.id.casefold()), by_email.get(person.email.casefold(), [])
+        # Brothers and sisters may share a parent's email, and their ids tell them apart.
+        mailed = [s for s in mailed if _agree(_number(s.id), _number(person.id)) or fold(s.name) == fold(person.name)]
+        known = numbered or next((student for student in mailed if _alike(student.name, person.name)), None)
+        if numbered and mailed and numbered not in mailed:
+            refuse(person, "roster.two_students", first=numbered.name, second=mailed[0].name)
+        elif known and known.key not in taken and (known in mailed or _alike(known.name, person.name)):
             found[index] = known
-    taken = {student.key for student in found.values()}
+            taken.add(known.key)
+        elif owner := known or next(iter(mailed), None):
+            refuse(person, "roster.belongs_to", value=person.id if numbered else person.email, other=owner.name)
+    unclaimed: dict[str, list[Student]] = {}
+    for student in students:
+        if student.key not in taken:
+            unclaimed.setdefault(fold(student.name), []).append(student)
     for name, indexes in _by_name(people, found).items():
-        free = [student for student in students if student.key not in taken and fold(student.name) == name]
-        for index, candidates in _pairs(people, indexes, free):
+        for index, candidates in _pairs(people, indexes, unclaimed.get(name, [])):
             if len(candidates) > 1:
                 refuse(people[index], "roster.which_namesake")
             found[index] = candidates[0]
@@ -76,12 +87,11 @@ def admissions(students: Sequence[Student], people: Sequence[Person], source: Pa
     return [Admission(person, found.get(index)) for index, person in enumerate(people)]
 
 
-def _could_be(person: Person, known: Student, *, by_id: bool) -> bool:
-    """A corrected name keeps its first word. Another one under the same id is a slip, or a renumbered list."""
-    same_name = fold(person.name).split()[:1] == fold(known.name).split()[:1]
-    if by_id:
-        return same_name or bool(person.email and person.email.casefold() == known.email.casefold())
-    return same_name and (_agree(_number(person.id), _number(known.id)) or fold(person.name) == fold(known.name))
+def _alike(first: str, second: str) -> bool:
+    """A name completed or respelt. Any other under the same id is a slip, or a list that was renumbered."""
+    first, second = fold(first), fold(second)
+    shorter, longer = sorted((set(first.split()), set(second.split())), key=len)
+    return shorter <= longer or SequenceMatcher(None, first, second).ratio() >= 0.85
 
 
 def _by_name(people: Sequence[Person], found: dict[int, Student]) -> dict[str, list[int]]:
@@ -94,7 +104,8 @@ def _by_name(people: Sequence[Person], found: dict[int, Student]) -> dict[str, l
 
 def _pairs(people: Sequence[Person], indexes: list[int], free: list[Student]) -> Iterator[tuple[int, list[Student]]]:
     """The namesakes in the class that each row may be. More than one means that it matters, and can't be told."""
-    for index in indexes:
+    # Rows that say the most choose first.
+    for index in sorted(indexes, key=lambda index: not (people[index].id or people[index].email)):
         person = people[index]
         fitting = [
             student

@@ -39,6 +39,10 @@ def is_present(folder: Path) -> bool:
     return os.path.isdir(folder)  # noqa: PTH112 (pathlib raises when it may not look)
 
 
+def is_inside(path: Path, folder: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
 def require(folder: Path) -> None:
     if not is_present(folder):
         raise FolderAway(folder)

@@ -15,7 +15,7 @@ from escola_tui.classroom.exchange import Exchange
 from escola_tui.classroom.letter import Farewell, Letter, verify
 from escola_tui.classroom.parcel import Kind, Unusable, read_parcel
 from escola_tui.classroom.policy import Policy
-from escola_tui.classroom.tie import RECEIPTS, TIE, Receipts, Tie, load, save, shelf_of
+from escola_tui.classroom.tie import RECEIPTS, TIE, Receipts, Tie, load, save, shelf_of, tie_of
 from escola_tui.school.directives import Directive
 from escola_tui.storage.profiles import MAX_NAME, Profile, all_profiles, profile_named
 from escola_tui.storage.records import locked
@@ -109,15 +109,20 @@ class ClassLink:
 
 
 def link_of(profile: Profile) -> ClassLink | None:
-    tie = _tie_of(profile)
+    tie = tie_of(profile)
     return ClassLink(profile, tie) if tie else None
+
+
+def invitation(folder: Path, code: str) -> Letter:
+    """Whose code this is (`name`) and in which class (`class_name`), to show before joining. It changes nothing."""
+    return _welcome(shared.chosen_folder(folder), secret_of(read_code(code))).letter
 
 
 def join(home: Path, folder: Path, code: str, name: str | None = None) -> Profile:
     """Tie a profile to the class, and restore its work. With no `name`, it is the roster's."""
     tie = _welcome(shared.chosen_folder(folder), secret_of(read_code(code)))
     profile = _own_profile(home, tie.letter) if name is None else profile_named(home, name)
-    shelf, earlier = shelf_of(profile), _tie_of(profile)
+    shelf, earlier = shelf_of(profile), tie_of(profile)
     if earlier and earlier.teacher == tie.teacher:
         if earlier.letter.student == tie.letter.student:
             if earlier.secret == tie.secret and (problem := _farewell(earlier)):
@@ -145,16 +150,12 @@ def leave(profile: Profile) -> None:
 
 def known_folders(home: Path) -> list[Path]:
     """The class folders used on this computer: those that are here now first, then the most used."""
-    used = [Path(tie.folder) for profile in all_profiles(home) if (tie := _tie_of(profile))]
+    used = [Path(tie.folder) for profile in all_profiles(home) if (tie := tie_of(profile))]
     return sorted(dict.fromkeys(used), key=lambda folder: (not shared.is_present(folder), -used.count(folder)))
 
 
 def what_the_teacher_reads(say: Words) -> str:
     return say("classroom.what_the_teacher_reads")
-
-
-def _tie_of(profile: Profile) -> Tie | None:
-    return load(shelf_of(profile) / TIE, Tie)
 
 
 def _farewell(tie: Tie) -> BadInput | None:
@@ -198,12 +199,12 @@ def _course_of(letter: Letter, folder: Path) -> bytes:
 def _own_profile(home: Path, letter: Letter) -> Profile:
     """The one this student has here, else one of that name that nobody else can have a claim to."""
     for profile in all_profiles(home):
-        if (tie := _tie_of(profile)) and tie.letter.student == letter.student:
+        if (tie := tie_of(profile)) and tie.letter.student == letter.student:
             return profile
     names = itertools.chain([letter.name], (f"{letter.name[: MAX_NAME - 6]} ({n})" for n in itertools.count(2)))
     profiles = (profile_named(home, name) for name in names)
     first = next(profiles)
-    if not first.exists or not (letter.has_namesake or first.record.pin or _tie_of(first)):
+    if not first.exists or not (letter.has_namesake or first.record.pin or tie_of(first)):
         return first
     return next(profile for profile in profiles if not profile.exists)
 

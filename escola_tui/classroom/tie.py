@@ -58,6 +58,10 @@ def shelf_of(profile: Profile) -> Path:
     return profile.folder / "class"
 
 
+def tie_of(profile: Profile) -> Tie | None:
+    return load(shelf_of(profile) / TIE, Tie)
+
+
 def load(path: Path, model: type[M]) -> M | None:
     try:
         row = database(path).table(_TABLE).all()[0]

@@ -1,0 +1,135 @@
+"""A roster's file as rows of text: the lines of a text file, or the sheets of an xlsx."""
+
+import contextlib
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from escola_tui.base.errors import BadInput, BrokenFiles, EscolaError, Problem
+from escola_tui.base.text import decode, one_line
+
+MAX_ROSTER_BYTES = 5 * 1024 * 1024
+MAX_UNZIPPED_BYTES = 50 * 1024 * 1024
+MAX_ROWS, MAX_COLUMNS = 10_000, 500
+_OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
+_MARKUP = re.compile(r"\s*(<[!?]|<html|<table|\[\s*[{\"]|\{\s*\")", re.IGNORECASE)
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u00ad"))
+# How Excel and other programs keep a number as text in a CSV.
+_KEPT_AS_TEXT = re.compile(r"=\"(\d[\d./-]*)\"|'(\d[\d./-]*)|'([=+@-].*)")
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: tuple[str, ...]
+    """Without the empty ones at the end."""
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def text(self) -> str:
+        return ", ".join(filter(None, self.cells))
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def text_of(data: bytes, source: Path) -> str:
+    if data.startswith(_OTHER_FORMATS):
+        raise BadInput("roster.other_format", path=source)
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
+        text = decode(data)
+    else:
+        # Line by line, since rows are pasted from one file into another.
+        text = "\n".join(map(_decoded, data.splitlines()))
+    text = text.rstrip("\0\x1a\n")
+    if "\0" in text or _MARKUP.match(text):
+        raise BadInput("roster.other_format", path=source)
+    return text
+
+
+def rows_of_text(text: str, separator: str, source: Path) -> list[Row]:
+    """Blank rows are left out, and the others keep the number that a spreadsheet shows."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    rows = []
+    try:
+        for number, cells in enumerate(reader, 1):
+            if (row := _row(number, cells)).cells:
+                rows.append(row)
+            if len(rows) > MAX_ROWS:
+                raise BadInput("roster.too_many_rows", path=source, limit=MAX_ROWS)
+            # A quote that never closes takes the rows after it into one cell.
+            if any(_holds_rows(cell, separator, len(cells)) for cell in cells):
+                raise BrokenFiles([Problem(source, "", "roster.open_quote", line=number)])
+    except csv.Error:
+        raise BrokenFiles([Problem(source, "", "roster.open_quote", line=rows[-1].number + 1 if rows else 1)]) from None
+    return rows
+
+
+def sheets_of(data: bytes, source: Path) -> dict[str, list[Row]]:
+    """The visible sheets that have something in them, by name."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
+                raise BadInput("base.file_too_large", path=source, limit=MAX_UNZIPPED_BYTES // 1024)
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+            sheets = {one_line(sheet.title): list(_rows_of_sheet(sheet, source)) for sheet in visible}
+    except EscolaError:
+        raise
+    except Exception:  # openpyxl passes on whatever its zip and XML readers raise.
+        raise BadInput("roster.other_format", path=source) from None
+    return {name: rows for name, rows in sheets.items() if rows}
+
+
+def _rows_of_sheet(sheet: Any, source: Path) -> Iterator[Row]:
+    # The size that a sheet states is often wrong.
+    sheet.reset_dimensions()
+    count = 0
+    for number, cells in enumerate(sheet.iter_rows(max_row=10 * MAX_ROWS), 1):
+        if (row := _row(number, [_shown(cell) for cell in cells[:MAX_COLUMNS]])).cells:
+            if (count := count + 1) > MAX_ROWS:
+                raise BadInput("roster.too_many_rows", path=source, limit=MAX_ROWS)
+            yield row
+
+
+def _shown(cell: Any) -> str:
+    """As the spreadsheet shows it: 123 in the format `00000` is 00123."""
+    value = cell.value
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
+    if type(value) is int and re.fullmatch("0+", cell.number_format or ""):
+        return str(value).zfill(len(cell.number_format))
+    return "" if value is None else str(value)
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    return "\n" in cell.strip() and (width == 1 or all(separator in line for line in cell.strip().split("\n")[1:]))
+
+
+def _decoded(line: bytes) -> str:
+    text = decode(line) if b"\0" not in line[:2] and not line.startswith((b"\xff\xfe", b"\xfe\xff")) else "\0"
+    # UTF-8 that was opened as Windows-1252 and saved again: "JoÃ£o".
+    if "Ã" in text:
+        with contextlib.suppress(UnicodeError):
+            return b"".join(c.encode("latin-1" if c < "\xa0" else "cp1252") for c in text).decode()
+    return text
+
+
+def _row(number: int, cells: list[str]) -> Row:
+    texts = [one_line(cell.translate(_INVISIBLE)) for cell in cells[:MAX_COLUMNS]]
+    texts = [kept[kept.lastindex or 0] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text for text in texts]
+    while texts and not texts[-1]:
+        texts.pop()
+    return Row(number, tuple(texts))

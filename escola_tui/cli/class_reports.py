@@ -1,0 +1,114 @@
+"""The actions of `escola class` that read the students' work. Each collects first."""
+
+import json
+from argparse import Namespace
+
+from escola_tui.base.errors import BadInput
+from escola_tui.base.files import write_atomically
+from escola_tui.base.words import Words
+from escola_tui.classroom.classroom import Classroom
+from escola_tui.classroom.summary import Summary
+from escola_tui.cli.questions import agrees, at_a_terminal, file_to_write, print_table, progress_bar, tell, warn
+
+_ODDITIES_SHOWN = 20
+
+
+def collected(room: Classroom, say: Words, *, thorough: bool = True) -> list[Summary]:
+    with progress_bar(say("classroom.collecting")) as on_progress:
+        oddities = room.collect(on_progress, thorough=thorough).oddities
+    for oddity in oddities[:_ODDITIES_SHOWN]:
+        warn(oddity.sentence(say))
+    if len(oddities) > _ODDITIES_SHOWN:
+        warn(say("classroom.more_files", count=len(oddities) - _ODDITIES_SHOWN))
+    return room.summaries()
+
+
+def list_(room: Classroom, options: Namespace, say: Words) -> None:
+    summaries = collected(room, say, thorough=False)
+    if options.json:
+        print(json.dumps([_as_json(summary, say) for summary in summaries], ensure_ascii=False))
+    elif not summaries:
+        tell(say("classroom.no_students"))
+    else:
+        headers = [say(f"classroom.column_{name}") for name in ("name", "id", "lessons", "status", "heard", "reason")]
+        print_table([headers, *(_as_row(s, say) for s in sorted(summaries, key=lambda summary: summary.urgency))])
+
+
+def report(room: Classroom, options: Namespace, say: Words) -> None:
+    from escola_tui.classroom import reports
+
+    kinds = [kind for kind in ("csv", "xlsx", "moodle") if getattr(options, kind) is not None]
+    if not (files := {kind: file_to_write(getattr(options, kind)) for kind in kinds}):
+        raise BadInput("classroom.which_report")
+    for file in files.values():
+        room.require_private(file)
+    summaries, contents = collected(room, say), {}
+    if "csv" in files:
+        contents["csv"] = reports.grid_csv(room.course, summaries, say, "," if options.separator == "comma" else ";")
+    if "xlsx" in files:
+        contents["xlsx"] = reports.grid_xlsx(room.course, summaries, say)
+    if "moodle" in files:
+        moodle = reports.moodle_csv(room.course, summaries, say, options.moodle_key)
+        contents["moodle"] = moodle.data
+        if moodle.left_out:
+            names = say.join([student.name for student in moodle.left_out])
+            warn(say("classroom.moodle_left_out", column=say(f"classroom.moodle_{moodle.key}"), names=names))
+    for kind, file in files.items():
+        write_atomically(file, contents[kind])
+        tell(say("classroom.written", path=file))
+
+
+def check(room: Classroom, options: Namespace, say: Words) -> int:
+    from escola_tui.classroom.recheck import check_again, must_ask
+
+    students = [room.student_called(name).key for name in options.student] if options.student else None
+    for exercise in options.exercise or ():
+        room.require_exercise(exercise)
+    if must_ask(room.course) and not options.yes:
+        warn(say("classroom.recheck_unconfined"))
+        if not at_a_terminal():
+            raise BadInput("classroom.recheck_needs_yes")
+        if not agrees(say("classroom.ask_recheck"), say):
+            return 1
+    collected(room, say)
+    with progress_bar(say("classroom.checking")) as on_progress:
+        findings = check_again(room, students, options.exercise, on_progress)
+    flagged = [finding for finding in findings if finding.verdict != "holds"]
+    for finding in flagged:
+        tell(f"{finding.student.name} · {finding.sentence(room.course, say)}")
+    tell(say("classroom.recheck_totals", checked=len(findings), flagged=len(flagged)))
+    return 1 if flagged else 0
+
+
+def export(room: Classroom, options: Namespace, say: Words) -> None:
+    from escola_tui.classroom.bundle import export_student
+
+    key = room.student_called(options.student).key
+    room.require_private(file := file_to_write(options.file))
+    for summary in collected(room, say):
+        if summary.student.key == key:
+            export_student(room.name, summary, room.entries(key), file)
+            tell(say("classroom.exported", name=summary.student.name, path=file))
+
+
+def _as_row(summary: Summary, say: Words) -> list[str]:
+    late = say.join([assignment.lesson for assignment in summary.overdue])
+    return [
+        *(summary.student.name, summary.student.id, f"{summary.mastered}/{len(summary.course.order)}"),
+        *(summary.status_name(say), summary.heard_ago(say)),
+        " · ".join(filter(None, (summary.reason(say), late and say("classroom.overdue", lessons=late)))),
+    ]
+
+
+def _as_json(summary: Summary, say: Words) -> dict[str, object]:
+    student, tally = summary.student, summary.tally
+    return {
+        **{"id": student.id, "name": student.name, "email": student.email, "code": student.code},
+        **{"lesson": tally.lesson, "exercise": tally.exercise},
+        **{"passed": summary.passed, "deferred": summary.deferred, "excused": summary.excused},
+        **{"joined": summary.joined, "status": summary.status, "reason": summary.reason(say), "hand": summary.hand},
+        "last_heard": tally.heard.isoformat(timespec="seconds") if tally.heard else None,
+        "levels": tally.levels,
+        "overdue": [assignment.lesson for assignment in summary.overdue],
+        "ai_allowed": summary.ai_allowed,
+    }

@@ -1,0 +1,59 @@
+"""The actions of `escola class` on the class itself: its folder, its course and its key."""
+
+import os
+from argparse import Namespace
+
+from escola_tui.base import paths
+from escola_tui.base.errors import BadInput
+from escola_tui.base.words import Words
+from escola_tui.classroom.classes import create_class, read_backup, restore_class
+from escola_tui.classroom.classroom import Classroom
+from escola_tui.classroom.folder import is_inside
+from escola_tui.cli.class_reports import collected
+from escola_tui.cli.questions import file_to_write, new_passphrase, passphrase_of, tell, typed_path, warn
+
+
+def init(options: Namespace, say: Words) -> int:
+    chosen = os.environ.get("ESCOLA_PASSPHRASE") or new_passphrase(say)
+    room = create_class(paths.home(), typed_path(options.dir), options.name, options.course, chosen)
+    tell(say("classroom.created", name=room.name, course=room.course.title(say.locale), folder=room.folder))
+    if is_inside(paths.home(), room.folder):
+        warn(say("classroom.home_inside_folder", home=paths.home()))
+    if room.course_source and is_inside(typed_path(room.course_source), room.folder):
+        warn(say("classroom.course_inside_folder", path=room.course_source))
+    if room.problem:
+        warn(room.problem.sentence(say))
+    return 0
+
+
+def restore(options: Namespace, say: Words) -> int:
+    backup = read_backup(typed_path(options.file))
+    secret = passphrase_of(backup.label.name, say) if backup.label.salt else None
+    room = restore_class(paths.home(), backup, secret, None if options.folder is None else typed_path(options.folder))
+    tell(say("classroom.restored", name=room.name, count=len(collected(room, say))))
+    if room.problem:
+        warn(f"{room.problem.sentence(say)} {say('classroom.move_it')}")
+    return 0
+
+
+def publish(room: Classroom, options: Namespace, say: Words) -> None:
+    changed = room.publish(options.course)
+    tell(say("classroom.published" if changed else "classroom.published_same", course=room.course.title(say.locale)))
+
+
+def passphrase(room: Classroom, options: Namespace, say: Words) -> None:
+    chosen = None if options.remove else new_passphrase(say)
+    if not (chosen or options.remove):
+        raise BadInput("classroom.no_new_passphrase")
+    room.set_passphrase(chosen)
+    tell(say("classroom.passphrase_set" if chosen else "classroom.passphrase_removed"))
+
+
+def backup(room: Classroom, options: Namespace, say: Words) -> None:
+    room.back_up(file := file_to_write(options.file))
+    tell(say("classroom.backed_up_locked" if room.has_passphrase else "classroom.backed_up_open", path=file))
+
+
+def move(room: Classroom, options: Namespace, say: Words) -> None:
+    room.move_to(typed_path(options.dir))
+    tell(say("classroom.moved", folder=room.folder))

@@ -1,0 +1,91 @@
+"""`escola class`: all that the dashboard does, and the class's upkeep."""
+
+import argparse
+from collections.abc import Callable
+
+from escola_tui.base import paths
+from escola_tui.base.words import Words
+from escola_tui.classroom.classes import class_named
+from escola_tui.classroom.classroom import Classroom
+from escola_tui.cli import class_directives, class_reports, class_roster, class_upkeep
+from escola_tui.cli.questions import passphrase_of, warn
+
+Action = Callable[[Classroom, argparse.Namespace, Words], int | None]
+
+
+def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+    parser.add_argument("--class", dest="chosen", metavar="NAME", help=say("classroom.help_class"))
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+
+    def action(name: str, perform: Action | None, *arguments: str) -> None:
+        """Each argument is written as in a usage line, after the name of its help: `due:--due DATE`."""
+        about = say(f"classroom.about_{name.replace('-', '_')}")
+        command = actions.add_parser(name, help=about, description=about)
+        command.set_defaults(perform=perform)
+        if perform:
+            arguments = (*arguments, "class:--class NAME")
+        for argument in arguments:
+            topic, _, usage = argument.partition(":")
+            _add(command, usage, say(f"classroom.help_{topic}"))
+
+    student, students, yes = "student:STUDENT", "students:--student STUDENT...", "yes:--yes"
+    action("init", None, "folder:DIR", "name:--name NAME!", "course:--course ID_OR_PATH!")
+    action("import", class_roster.import_, "roster:FILE", yes, "sheet:--sheet NAME")
+    action("list", class_reports.list_, "json:--json")
+    action("codes", class_roster.codes, students, "html:--html FILE")
+    details = ("id:--id ID", "email:--email EMAIL")
+    action("add", class_roster.add, "student_name:NAME", *details)
+    action("edit", class_roster.edit, student, "student_name:--name NAME", *details)
+    action("replace-code", class_roster.replace_code, student)
+    action("assign", class_directives.assign, "lesson:LESSON", "due:--due DATE", students)
+    action("excuse", class_directives.excuse, "exercise:EXERCISE", students)
+    action("note", class_directives.note, "text:TEXT", students)
+    action("ai", class_directives.ai, "switch:on|off", students)
+    action(
+        "policy",
+        class_directives.policy,
+        *("provider:--provider gemini|openai|none", "model:--model NAME", "base_url:--base-url URL"),
+        *("embedding_model:--embedding-model NAME", "timeout:--timeout SECONDS"),
+        *("daily_cap:--daily-cap TOKENS", "placement:--placement on|off"),
+    )
+    action("publish", class_upkeep.publish, "course:COURSE?")
+    action(
+        "report",
+        class_reports.report,
+        *("csv:--csv FILE", "xlsx:--xlsx FILE", "moodle:--moodle FILE"),
+        *("separator:--separator semicolon|comma", "moodle_key:--moodle-key email|id"),
+    )
+    action("check", class_reports.check, students, "exercise:--exercise EXERCISE...", "unconfined:--yes")
+    action("export", class_reports.export, student, "file_out:FILE")
+    action("delete", class_roster.delete, student, yes)
+    action("passphrase", class_upkeep.passphrase, "remove:--remove")
+    action("backup", class_upkeep.backup, "file_out:FILE")
+    action("restore", None, "backup:FILE", "new_folder:--folder DIR")
+    action("move", class_upkeep.move, "new_folder:DIR")
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
+    if options.perform is None:
+        return class_upkeep.init(options, say) if options.action == "init" else class_upkeep.restore(options, say)
+    known = class_named(paths.home(), getattr(options, "class") or options.chosen)
+    room = known.open(passphrase_of(known.name, say) if known.needs_passphrase else None)
+    status: int | None = options.perform(room, options, say)
+    if room.problem:
+        warn(room.problem.sentence(say))
+    return status or 0
+
+
+def _add(command: argparse.ArgumentParser, usage: str, help_: str) -> None:
+    """`!` marks a required option, `?` an optional argument, `...` an option that may repeat, and `|` choices."""
+    first, _, value = usage.partition(" ")
+    shown = (value or first).rstrip("!?.")
+    choices = shown.split("|") if "|" in shown else None
+    if not first.startswith("--"):
+        name = "choice" if choices else shown.lower()
+        nargs = "?" if first.endswith("?") else None
+        command.add_argument(name, metavar=shown, choices=choices, nargs=nargs, help=help_)
+    elif not value:
+        command.add_argument(first, action="store_true", help=help_)
+    else:
+        how = "append" if value.endswith("...") else "store"
+        command.add_argument(first, action=how, metavar=shown, choices=choices, required=value[-1] == "!", help=help_)

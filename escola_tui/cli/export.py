@@ -1,0 +1,29 @@
+"""`escola export`."""
+
+import argparse
+
+from escola_tui.base import paths
+from escola_tui.base.errors import BadInput
+from escola_tui.base.model import closest
+from escola_tui.base.words import Words
+from escola_tui.classroom.bundle import export_profile
+from escola_tui.cli.questions import file_to_write, tell
+from escola_tui.storage.profiles import all_profiles, profile_named
+
+
+def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+    parser.add_argument("file", metavar="FILE", help=say("classroom.help_file_out"))
+    parser.add_argument("--student", metavar="NAME", required=True, help=say("classroom.help_whose"))
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
+    profile, file = profile_named(paths.home(), options.student), file_to_write(options.file)
+    if not profile.exists:
+        meant = closest(profile.name, (known.name for known in all_profiles(paths.home())))
+        raise BadInput(
+            "classroom.no_profile_meant" if meant else "classroom.no_profile", name=profile.name, meant=meant
+        )
+    for course, count in export_profile(profile, file).items():
+        tell(say("classroom.course_events", course=course, count=count))
+    tell(say("classroom.exported", name=profile.name, path=file))
+    return 0

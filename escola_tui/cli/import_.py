@@ -1,0 +1,25 @@
+"""`escola import`."""
+
+import argparse
+
+from escola_tui.base import paths
+from escola_tui.base.words import Words
+from escola_tui.classroom.bundle import import_bundle
+from escola_tui.classroom.link import link_of
+from escola_tui.cli.questions import tell, typed_path
+
+
+def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+    parser.add_argument("file", metavar="FILE", help=say("classroom.help_bundle"))
+    parser.add_argument("--student", metavar="NAME", help=say("classroom.help_import_profile"))
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
+    imported = import_bundle(paths.home(), typed_path(options.file), options.student)
+    for course, count in imported.new.items():
+        tell(say("classroom.course_new_events", course=course, count=count))
+    key = "classroom.imported" if any(imported.new.values()) else "classroom.imported_nothing"
+    tell(say(key, name=imported.profile.name))
+    if link := link_of(imported.profile):
+        link.sync()
+    return 0

@@ -1,0 +1,87 @@
+"""What the teacher's commands ask at a terminal, and how they print. Off a terminal nothing is asked."""
+
+import contextlib
+import getpass
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from escola_tui.base.errors import BadInput
+from escola_tui.base.text import clean, fold
+from escola_tui.base.words import Words
+
+
+def at_a_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def agrees(question: str, say: Words) -> bool:
+    if at_a_terminal():
+        with contextlib.suppress(EOFError):
+            return fold(input(f"{clean(question)} {say('classroom.yes_or_no')} ").strip()) in ("s", "sim", "y", "yes")
+    return False
+
+
+def passphrase_of(class_name: str, say: Words) -> str | None:
+    if (given := os.environ.get("ESCOLA_PASSPHRASE")) or not at_a_terminal():
+        return given
+    return _hidden(say("classroom.ask_passphrase", name=class_name))
+
+
+def new_passphrase(say: Words) -> str | None:
+    if (given := os.environ.get("ESCOLA_NEW_PASSPHRASE")) or not at_a_terminal():
+        return given or None
+    chosen = _hidden(say("classroom.ask_new_passphrase"))
+    if chosen and chosen != _hidden(say("classroom.ask_again")):
+        raise BadInput("classroom.passphrases_differ")
+    return chosen or None
+
+
+def typed_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for `~nobody`)
+
+
+def file_to_write(text: str) -> Path:
+    path = typed_path(text)
+    if os.path.isdir(path) or not path.name:  # noqa: PTH112 (pathlib raises for a name that is too long)
+        raise BadInput("classroom.is_a_folder", path=path)
+    # Writing renames a new file into place, which would replace a device or a pipe.
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+        raise BadInput("classroom.not_a_file", path=path)
+    return path
+
+
+def tell(text: str) -> None:
+    print(clean(text))
+
+
+def warn(text: str) -> None:
+    print(clean(text), file=sys.stderr)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        tell("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Drawn only at a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    with Progress(label, BarColumn(), MofNCompleteColumn(), console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _hidden(prompt: str) -> str:
+    try:
+        return getpass.getpass(f"{clean(prompt)} ")
+    except EOFError:
+        raise KeyboardInterrupt from None
