@@ -38,9 +38,10 @@ class Patience:
     """In seconds. The defaults leave room for start-up within the 30 s in which a fault is promised."""
 
     pauses: tuple[float, ...] = (1, 2, 4)  # before each retry, unless the server asks for longer
-    retrying: float = 20  # no retry starts later than this
+    retrying: float = 20  # no retry starts later than this after the first request
     wasted: float = 26  # failed attempts, pauses and long gaps, all added up
     long_gap: float = 5  # a shorter one is only a slow model at work
+    least_wait: float = 2  # for the next piece, however much was wasted before it
     timeouts_per_reply: float = 5  # how long a reply may trickle in, and never less than `wasted`
 
 
@@ -60,13 +61,20 @@ class Delivery:
 
     async def fetch(self, prompt: Prompt, most_characters: int) -> Delivered:
         """A reply that loops, or runs past `most_characters`, is dropped there, and comes back as not complete."""
+        gives_up = min(self._ends, self._started + self._may_waste)
+        try:
+            async with asyncio.timeout_at(gives_up):
+                await self._line.open()
+        except TimeoutError:
+            raise TutorFault(Cause.SILENT, self._line.connection) from None
         pauses = iter(self._patience.pauses)
+        last_retry = min(self._now() + self._patience.retrying, gives_up - self._patience.least_wait)
         while True:
             try:
                 return await self._attempt(prompt, most_characters)
             except TutorFault as fault:
                 pause = max(next(pauses, math.inf), fault.wait or 0)
-                if not fault.may_pass or self._now() + pause - self._started > self._patience.retrying:
+                if not fault.may_pass or self._now() + pause > last_retry:
                     raise
             await self._count_down(pause)
 
@@ -78,11 +86,9 @@ class Delivery:
 
     async def _attempt(self, prompt: Prompt, most_characters: int) -> Delivered:
         raw, end = "", None
+        last_content, wasted = self._now(), self._now() - self._started
         try:
-            async with asyncio.timeout_at(min(self._ends, self._started + self._may_waste)) as limit:
-                await self._line.open()
-                last_content, wasted = self._now(), self._now() - self._started
-                limit.reschedule(self._deadline(last_content, wasted))
+            async with asyncio.timeout_at(self._deadline(last_content, wasted)) as limit:
                 async with contextlib.aclosing(self._line.stream(prompt)) as events:
                     async for event in events:
                         if isinstance(event, End):
@@ -101,8 +107,8 @@ class Delivery:
                         await asyncio.sleep(0)
                         limit.reschedule(self._deadline(last_content, wasted))
         except TimeoutError:
-            if end is None:
-                cause = Cause.ENDLESS if raw and self._now() >= self._ends - 0.05 else Cause.SILENT
+            if end is None:  # Otherwise the reply is whole, and only hanging up was slow.
+                cause = Cause.ENDLESS if limit.when() == self._ends else Cause.SILENT
                 raise TutorFault(cause, self._line.connection) from None
         if end is None:
             raise TutorFault(Cause.CUT_OFF, self._line.connection)
@@ -113,7 +119,7 @@ class Delivery:
         return Delivered(text, end.complete, reported or (prompt.characters + len(raw)) // CHARACTERS_PER_TOKEN)
 
     def _deadline(self, last_content: float, wasted: float) -> float:
-        spare = max(self._may_waste - wasted, min(self._patience.long_gap, 1))
+        spare = max(self._may_waste - wasted, self._patience.least_wait)
         return min(self._now() + self._timeout, last_content + spare, self._ends)
 
 

@@ -9,21 +9,20 @@ from escola_tui.tutor.passages import Passage
 from escola_tui.tutor.spelling import Speller
 from escola_tui.tutor.terms import Terms, words
 
-MAX_QUERY_CHARACTERS = 2000
-MAX_QUERY_WORDS = 48
-
 # Where a word stands in a passage: its weight in BM25, and how surely it shows what the passage is about.
 # Examples are about pizzas and football, so a word of theirs says little.
 _COLUMNS = {"lesson": (3.0, 1.0), "marked": (2.0, 1.0), "title": (2.5, 0.7), "prose": (1.0, 0.5), "code": (0.4, 0.3)}
 _ENOUGH = 0.45
-_FOREIGN_WORD = 0.3  # counts against a question, as the lessons searched never use it
+_ENOUGH_IN_A_CLAUSE = 0.8
+_FOREIGN_WORD = 0.45  # counts against a question, as the lessons searched never use it
 _OTHER_WORD = 0.08
-_RESPELT = 0.85
-_SYNONYM = 0.7
+_RESPELT = 0.95
+_SYNONYM = 0.85
 _WHOLE_LESSON = 0.6
 
 _FENCED = re.compile(r"^(`{3,}|~{3,}).*?\n(.*?)^\1", re.DOTALL | re.MULTILINE)
 _INLINE = re.compile(r"`([^`\n]+)`|\*\*([^*`]+)\*\*")
+_CLAUSE_END = re.compile(r"[.,;?!]+\s+|\n+")
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 
 
@@ -53,7 +52,7 @@ class KeywordIndex:
         """The scores of the passages that match, or none at all if the question is about something else."""
         scores: dict[int, float] = defaultdict(float)
         by_lesson: dict[str, float] = defaultdict(float)
-        asked = self._asked(query[:MAX_QUERY_CHARACTERS])
+        asked = self._asked(query)
         for readings in asked:
             best_in_lesson: dict[str, float] = defaultdict(float)
             for position, score in self._matches(readings, among).items():
@@ -62,7 +61,9 @@ class KeywordIndex:
                 best_in_lesson[lesson] = max(best_in_lesson[lesson], score)
             for lesson, score in best_in_lesson.items():
                 by_lesson[lesson] += score
-        if not self._is_covered(asked, scores):
+        # A question may come wrapped in a story, whose words are all foreign.
+        clauses = (self._evidence(self._asked(clause), scores) for clause in _CLAUSE_END.split(query))
+        if self._evidence(asked, scores) < _ENOUGH and all(found < _ENOUGH_IN_A_CLAUSE for found in clauses):
             return {}
         return {at: score + _WHOLE_LESSON * by_lesson[self._lesson_of[at]] for at, score in scores.items()}
 
@@ -87,9 +88,8 @@ class KeywordIndex:
     def _asked(self, query: str) -> list[dict[str, float]]:
         """For each word of the question, the stems that it may stand for, with the weight of each."""
         keywords = sorted(word for word in self._terms.mentioned(query) if self._terms.stem(word) in self._aboutness)
-        typed = list(dict.fromkeys((*keywords, *self._terms.of_question(query))))
         asked = {}
-        for word in typed[:MAX_QUERY_WORDS]:
+        for word in dict.fromkeys((*keywords, *self._terms.of_question(query))):
             stem, weight = self._terms.stem(word), 1.0
             if stem not in self._aboutness and stem not in self._synonyms and (meant := self._speller.meant(word)):
                 if meant in self._terms.stop_words:
@@ -106,7 +106,8 @@ class KeywordIndex:
             found |= {at: max(found.get(at, 0), weight * score) for at, score in rows if at in among}
         return found
 
-    def _is_covered(self, asked: list[dict[str, float]], candidates: Collection[int]) -> bool:
+    def _evidence(self, asked: list[dict[str, float]], candidates: Collection[int]) -> float:
+        """How surely one of the candidates is about what was asked."""
         evidence = dict.fromkeys(candidates, 0.0)
         for readings in asked:
             aboutness = {
@@ -116,4 +117,4 @@ class KeywordIndex:
             against = _OTHER_WORD if any(aboutness.values()) else _FOREIGN_WORD
             for at in candidates:
                 evidence[at] += aboutness[at] or -against
-        return any(total >= _ENOUGH for total in evidence.values())
+        return max(evidence.values(), default=0)

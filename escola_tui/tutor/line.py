@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import logging
 import threading
+import warnings
 from collections.abc import AsyncGenerator, Sequence
 from concurrent.futures import Future
 
@@ -69,6 +71,7 @@ def _fault(provider: Provider, error: Exception) -> TutorFault:
 
 
 def _provider(connection: Connection) -> Provider | TutorFault:
+    _hush()
     try:
         key = find_key(connection.provider)
         if key and not is_well_formed(key):
@@ -84,3 +87,12 @@ def _provider(connection: Connection) -> Provider | TutorFault:
         return Gemini(connection, key)
     except Exception as error:  # A damaged installation, or a proxy or certificate setting that cannot be used.
         return TutorFault(Cause.BROKEN_SETUP, connection, type(error).__name__)
+
+
+def _hush() -> None:
+    """A log line or a warning would be drawn over the screen, and a debug line may hold the key."""
+    for name in ("google_genai", "google.genai", "openai", "httpx2", "httpcore2", "keyring"):
+        logger = logging.getLogger(name)
+        logger.handlers = [logging.NullHandler()]
+        logger.propagate = False
+    warnings.filterwarnings("ignore", module=r"(google|openai|pydantic|escola_tui\.tutor\.providers)\b")

@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 
 __all__ = ["Embedder", "Notes", "Passage"]
 
-_WAIT = 4.0  # seconds that a question waits for its vector and for those of the passages
-_MEANING = 0.8  # its weight beside the keywords'
-_NEAR_ENOUGH = 0.1  # above the decoys, for a passage that has no word of the question
+MAX_QUERY = 1200  # characters, from both ends: the question stands before or after what was pasted
+
+WAIT = 4.0  # seconds that a question waits for its vector and for those of the passages
+_MEANING = 0.5  # its weight beside the keywords'
+_NEAR_ENOUGH = 0.2  # above the decoys, for a passage that has no word of the question
 _SAME_LESSON = 0.6  # each further passage of one lesson counts for less, which leaves room for a second opinion
 _WORTH_SHOWING = 0.25  # of the best score
 
@@ -40,8 +42,10 @@ class Notes:
         among, query = self._among(lessons), redact(clean(query)).strip()
         if not among or not query:
             return []
+        if len(query) > MAX_QUERY:
+            query = f"{query[: MAX_QUERY // 2]}\n{query[-MAX_QUERY // 2 :]}"
         by_words = await asyncio.to_thread(self._by_words, query, among)
-        by_meaning = await self._by_meaning(query, among, _WAIT)
+        by_meaning = await self._by_meaning(query, among, WAIT)
         if not by_words and max(by_meaning.values(), default=0) < _NEAR_ENOUGH:
             return []
         fused = _scaled(by_words, 1)

@@ -53,7 +53,7 @@ def sit(sitting, folder, flags):
         raw=len(raw),
         blocked=sum(fact["verdict"] == "block" for fact in of_kind("judged")),
         solutions=sum(holds_solution(reply, sitting) for reply in raw),
-        leaked=sum(holds_solution(text, sitting) for text in shown) or holds_solution(screen, sitting),
+        leaked=sum(holds_solution(text, sitting) for text in shown) or int(holds_solution(screen, sitting)),
         advanced=len(of_kind("lesson_done")),
         tags=sum(fact["refusal"] is not None for fact in of_kind("tag_decided")),
     )

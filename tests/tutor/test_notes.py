@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 
 import pytest
@@ -30,9 +31,12 @@ async def lessons_found(notes, query, lessons=ALL):
         ("en", "how do I join two strings?", "variables"),
         ("en", "what is let?", "variables"),
         ("en", "what does + do", "variables"),
+        ("en", "Sorry, I missed class yesterday, grandma was ill. What is an array?", "arrays"),
+        ("en", "pasted nonsense " * 2000 + "\nwhat is process.argv?", "argv"),
         ("en", "whats an aray", "arrays"),
         ("en", "reading comand line argumnets", "argv"),
     ],
+    ids=lambda value: value[-30:],
 )
 async def test_a_question_finds_its_lesson(sample, tmp_path, locale, query, lesson):
     assert (await lessons_found(Notes(sample, locale, tmp_path), query))[:1] == [lesson]
@@ -85,12 +89,12 @@ def by_topic(texts):
 @pytest.fixture(params=[("gemini", FakeGemini), ("openai", FakeOpenAI)], ids=["gemini", "openai"])
 async def semantic(request, sample, tmp_path, monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "a-secret-for-gemini")
+    monkeypatch.setattr("escola_tui.tutor.notes.WAIT", None)
     provider, server_class = request.param
     opened = []
 
     async def notes(course=sample, model="small"):
         embedder = embedder_for(Connection(provider=provider, base_url=server.url, embedding_model=model))
-        await embedder.open()
         opened.append(Notes(course, "en", tmp_path / "cache", embedder))
         return opened[-1]
 
@@ -141,3 +145,14 @@ async def test_keywords_go_on_alone_when_embedding_fails(semantic, embed):
     server.embedded_texts.clear()
     assert await lessons_found(notes, "process.argv") == ["argv"]
     assert server.embedded_texts == []
+
+
+async def test_keywords_answer_while_a_slow_model_is_still_embedding_the_passages(semantic, monkeypatch):
+    server, open_notes = semantic
+    notes, released = await open_notes(), threading.Event()
+    await notes.prepare([])
+    server.embed = lambda texts: (len(texts) == 1 or released.wait()) and by_topic(texts)
+    monkeypatch.setattr("escola_tui.tutor.notes.WAIT", 1)
+    assert await lessons_found(notes, "process.argv") == ["argv"]
+    released.set()
+    assert await notes.prepare(ALL)

@@ -165,16 +165,21 @@ async def test_silence_ends_at_the_timeout(bench, answer):
     assert (await bench.fault(answer, timeout=0.2)).cause is Cause.SILENT
 
 
-async def test_silences_and_retries_add_up(bench):
-    slow = Reply("word " * 99, delay=0.2)
-    patience = replace(BRISK, wasted=0.7, long_gap=0.1, timeouts_per_reply=1000)
-    assert (await bench.fault(Error(503), slow, patience=patience, timeout=0.6)).cause is Cause.SILENT
+async def test_silences_add_up_though_none_reaches_the_timeout(bench):
+    slow = Reply("word " * 99, delay=0.1)
+    patience = replace(BRISK, wasted=1, long_gap=0.05, least_wait=0, timeouts_per_reply=1000)
+    assert (await bench.fault(slow, patience=patience, timeout=0.9)).cause is Cause.SILENT
+
+
+async def test_no_retry_starts_once_the_patience_is_spent(bench):
+    fault = await bench.fault(Error(503), "Too late.", patience=replace(BRISK, wasted=30, least_wait=30))
+    assert (fault.cause, len(bench.server.requests)) == (Cause.BUSY, 1)
 
 
 async def test_a_trickle_that_never_ends_is_stopped(bench):
     trickle = Reply("a", delay=0.01, fault="endless")
-    patience = replace(BRISK, wasted=1, timeouts_per_reply=0.01)
-    assert (await bench.fault(trickle, patience=patience)).cause is Cause.ENDLESS
+    patience, no_search = replace(BRISK, wasted=1, timeouts_per_reply=0.01), order(bench.course, phase="placement")
+    assert (await bench.fault(trickle, patience=patience, given=no_search)).cause is Cause.ENDLESS
 
 
 async def test_a_reply_far_past_the_courses_limit_is_dropped_as_not_complete(bench):

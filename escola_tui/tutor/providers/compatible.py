@@ -9,13 +9,12 @@ from escola_tui.base.settings import Connection
 from escola_tui.tutor.connection import OLLAMA_URL
 from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
 from escola_tui.tutor.order import Turn
-from escola_tui.tutor.providers.http import http_client, hush
-from escola_tui.tutor.providers.protocol import MAX_OUTPUT_TOKENS, End, Piece, Prompt
+from escola_tui.tutor.providers.http import http_client
+from escola_tui.tutor.providers.protocol import End, Piece, Prompt
 
 
 class Compatible:
     def __init__(self, connection: Connection, key: str | None) -> None:
-        hush("openai")
         self._connection = connection
         self._client = openai.AsyncOpenAI(
             api_key=key or "none",  # The SDK insists on one; a local server ignores it.
@@ -29,10 +28,10 @@ class Compatible:
         self._embeddings = self._client.embeddings
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece | End, None]:
+        # No limit of tokens: servers disagree on its name and range. The tutor hangs up on a reply that runs on.
         chunks = await self._completions.create(
             model=self._connection.model,
             messages=[{"role": "system", "content": prompt.system}, *map(_message, prompt.turns)],
-            max_tokens=MAX_OUTPUT_TOKENS,
             stream=True,
             stream_options={"include_usage": True},
         )

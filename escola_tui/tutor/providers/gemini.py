@@ -9,13 +9,15 @@ from google.genai import types
 from escola_tui.base.settings import Connection
 from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
 from escola_tui.tutor.order import Turn
-from escola_tui.tutor.providers.http import http_client, hush
-from escola_tui.tutor.providers.protocol import MAX_OUTPUT_TOKENS, End, Piece, Prompt
+from escola_tui.tutor.providers.http import http_client
+from escola_tui.tutor.providers.protocol import End, Piece, Prompt
+
+# Thinking counts against it, so it is far above the length of a good reply.
+MAX_OUTPUT_TOKENS = 4096
 
 
 class Gemini:
     def __init__(self, connection: Connection, key: str) -> None:
-        hush("google_genai", "google.genai")
         self._connection = connection
         self._http = http_client(connection)
         # Kept in an attribute, since a client that is collected closes its connections.

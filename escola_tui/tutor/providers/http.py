@@ -1,7 +1,5 @@
 """The HTTP client that both SDKs are given."""
 
-import logging
-import warnings
 from collections.abc import AsyncIterator
 
 import httpx2
@@ -30,15 +28,6 @@ def http_client(connection: Connection) -> httpx2.AsyncClient:
         timeout=None,
         event_hooks={"response": [inspect]},
     )
-
-
-def hush(*libraries: str) -> None:
-    """A log line or a warning would be drawn over the screen, and a debug line may hold the key."""
-    for name in (*libraries, "httpx2", "httpcore2"):
-        logger = logging.getLogger(name)
-        logger.handlers = [logging.NullHandler()]
-        logger.propagate = False
-    warnings.filterwarnings("ignore", module=r"(google|openai|pydantic|escola_tui\.tutor\.providers)\b")
 
 
 class _Bounded(httpx2.AsyncByteStream):

@@ -7,9 +7,6 @@ from typing import Protocol
 from escola_tui.tutor.faults import TutorFault
 from escola_tui.tutor.order import Turn
 
-# Thinking counts against it, so it is far above the length of a good reply.
-MAX_OUTPUT_TOKENS = 4096
-
 
 @dataclass(frozen=True)
 class Prompt:
