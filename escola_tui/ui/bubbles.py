@@ -61,19 +61,24 @@ def heading(title: str, colour: str = "$primary") -> Block:
     )
 
 
-def card_blocks(card: Card, *, brief: bool = False) -> list[Block]:
-    mark, colour = ("✔ ", "$success") if card.ok else ("✘ ", "$error")
-    blocks = beside([Block(with_code(card.headline, f"bold {colour}"))], literal(mark, f"bold {colour}"))
-    if brief:
-        return blocks
+def card_blocks(card: Card) -> list[Block]:
+    blocks = _headline(card)
     # A long label would leave its value no room, so it gets a line of its own.
     width = max((len(row.label) for row in card.rows if len(row.label) <= 14), default=0)
     for row in card.rows:
         if len(row.label) > width:
-            blocks += [Block(literal(row.label, "$muted")), *beside(_value(row), Content(" " * (width + 2)))]
+            blocks += [
+                Block(literal(row.label, "$muted")),
+                *beside(_value(row), Content(" " * (width + 2 if width else 2))),
+            ]
         else:
             blocks += beside(_value(row), literal(row.label.ljust(width + 2), "$muted"))
     return [*blocks, Block(with_code(card.advice))] if card.advice else blocks
+
+
+def _headline(card: Card, label: str = "") -> list[Block]:
+    mark, style = ("✔ ", "bold $success") if card.ok else ("✘ ", "bold $error")
+    return beside([Block(literal(label, "bold") + with_code(card.headline, style))], literal(mark, style))
 
 
 def _value(row: Row) -> list[Block]:
@@ -97,9 +102,11 @@ def _barred(name: str, detail: str, body: list[Block], colour: str) -> list[Bloc
 def _framed(label: str, card: Card, brief: bool) -> list[Block]:
     colour = "$success" if card.ok else "$error"
     side = literal("║ ", colour)
+    if brief:
+        return beside(_headline(card, f"{label}: "), side, side)
     return [
         Block(literal(f"{label} ", "bold"), literal("╔═ ", colour), Content("║  "), fill=colour, pad="═"),
-        *beside(card_blocks(card, brief=brief), side, side),
+        *beside(card_blocks(card), side, side),
         Block(first=literal("╚", colour), fill=colour, pad="═"),
     ]
 

@@ -10,7 +10,7 @@ from escola_tui.school.message import Message
 from escola_tui.ui.markdown import code_in
 from escola_tui.ui.screens.picker import Pick, Picker
 from escola_tui.ui.themes import THEMES
-from escola_tui.ui.usher import Departure
+from escola_tui.ui.usher import Departure, Destination
 
 if TYPE_CHECKING:
     from escola_tui.ui.screens.study import StudyScreen
@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 Deed = Callable[[], object]
 _KEYS = {Verb.HELP: "F1", Verb.HINT: "F3", Verb.MULTILINE: "F4", Verb.CHECK: "F8", Verb.RETRY: "Ctrl+R"}
 _FIRST = (Verb.PROGRESS, Verb.SETTINGS, Verb.HELP)
+_LABELS = {Verb.PROGRESS: "ui.menu_progress", Verb.SETTINGS: "ui.menu_settings", Verb.HELP: "ui.menu_help"}
 _LEFT_OUT = (Verb.END, Verb.CANCEL, Verb.RUN, Verb.EXIT)
 _NEED_WORDS = (Verb.SEARCH, Verb.GOTO, Verb.TEACHER, Verb.PERSONA)
+_ELSEWHERE: tuple[Destination, ...] = ("course", "student", "class")
 MOST_TO_COPY = 60
 
 
@@ -32,7 +34,7 @@ class Palette:
     def open(self) -> None:
         say, screen = self._say, self._screen
         picks = [self._command(verb) for verb in _FIRST]
-        for to in ("course", "student", "class"):
+        for to in _ELSEWHERE:
             picks.append(Pick(say(f"ui.switch_{to}"), partial(screen.post_message, Departure(to))))
         picks.append(Pick(say("ui.copy_from_chat"), self.copy_from_chat, "Ctrl+C"))
         if exercise := screen.panes.open_exercise:
@@ -41,7 +43,16 @@ class Palette:
                 Pick(say("ui.run_with_arguments"), partial(self._ask_arguments, exercise.ask_arguments)),
                 Pick(say("ui.own_editor"), screen.action_own_editor, "Ctrl+O"),
             ]
-        picks += [self._command(verb) for verb in Verb if verb not in (*_FIRST, *_LEFT_OUT)]
+        view = screen.store.now
+        useful = {
+            Verb.NEVER: view.state.phase == "placement",
+            Verb.RETRY: view.desk.retry is not None,
+            Verb.TEACHER: view.setting.in_class,
+            Verb.ACCEPT: not screen.store.study.consent.given,
+            **dict.fromkeys((Verb.HINT, Verb.CODE, Verb.CHECK, Verb.STARTER), exercise is not None),
+            **dict.fromkeys((*_FIRST, *_LEFT_OUT), False),
+        }
+        picks += [self._command(verb) for verb in Verb if useful.get(verb, True)]
         picks += [Pick(say("ui.use_theme", name=say(f"ui.theme_{name}")), partial(self._wear, name)) for name in THEMES]
         picks.append(Pick(Verb.EXIT.description(say), partial(screen.action_obey, Verb.EXIT), "Ctrl+Q"))
         self._app.push_screen(Picker(say("ui.menu"), picks), lambda deed: screen.call_later(deed) if deed else None)
@@ -63,7 +74,8 @@ class Palette:
 
     def _command(self, verb: Verb) -> Pick[Deed]:
         deed = partial(self._begin_line, verb) if verb in _NEED_WORDS else partial(self._screen.action_obey, verb)
-        return Pick(verb.description(self._say), deed, f"{_KEYS.get(verb, '')}  {verb.spelt(self._say)}".strip())
+        label = self._say(_LABELS[verb]) if verb in _LABELS else verb.description(self._say)
+        return Pick(label, deed, f"{_KEYS.get(verb, '')}  {verb.spelt(self._say)}".strip())
 
     def _begin_line(self, verb: Verb) -> None:
         self._screen.panes.go("tutor")

@@ -1,6 +1,6 @@
 """Opens what goes over the study screen, when the store says so. Each of those screens is imported on first use."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from textual import getters
 from textual.message import Message
@@ -20,11 +20,13 @@ from escola_tui.ui.widgets.field import Field
 if TYPE_CHECKING:
     from escola_tui.ui.screens.paste import PastePanel
 
+Destination = Literal["student", "course", "class", "anew"]
+
 
 class Departure(Message):
     """The student wants another student, another course, a class, or this screen anew in another language."""
 
-    def __init__(self, to: str) -> None:
+    def __init__(self, to: Destination) -> None:
         super().__init__()
         self.to = to
 

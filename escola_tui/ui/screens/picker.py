@@ -14,7 +14,7 @@ from textual.widgets.option_list import Option
 from escola_tui.base.paths import STYLES
 from escola_tui.base.text import fold, one_line
 from escola_tui.ui.screens.dialog import Dialog
-from escola_tui.ui.text import literal
+from escola_tui.ui.text import Block, lay_out, literal
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar
 
@@ -73,4 +73,7 @@ class Picker(Dialog[T]):
 
 def _row(pick: Pick[T]) -> Content:
     detail = literal(f" {pick.detail}", "$muted")
-    return Content(one_line(pick.label[:400])).truncate(_WIDTH - detail.cell_length, ellipsis=True, pad=True) + detail
+    room = _WIDTH - detail.cell_length
+    first, *rest = (line.content for line in lay_out([Block(Content(one_line(pick.label[:400])))], room - 1))
+    lines = [first.truncate(room, pad=True) + detail, *(literal(f"  {line.plain}") for line in rest[:1])]
+    return Content("\n").join(lines).rstrip() + ("…" if rest[1:] else "")

@@ -78,7 +78,7 @@ class ProgressScreen(Dialog[queue.Entry | Command]):
         setting, chosen = self._setting, self._standings[at]
         opens = tuple(standing.lesson for standing in self._standings if chosen.lesson in standing.requires)
         joined = [n for n, each in enumerate(self._standings) if n == at or each.lesson in (*chosen.requires, *opens)]
-        width = min(34, max(len(setting.title(standing.lesson)) for standing in self._standings)) + 1
+        width = min(34, max(len(setting.title(standing.lesson)) for standing in self._standings)) + 2
         options = self.query_one(OptionList)
         for n, standing in enumerate(self._standings):
             options.replace_option_prompt_at_index(n, self._row(standing, _joint(n, at, joined), width))
@@ -97,7 +97,7 @@ class ProgressScreen(Dialog[queue.Entry | Command]):
         elif standing.review_on:
             notes += literal(f" ↻ {say('ui.day', day=standing.review_on)}", "$muted")
         title = (
-            literal(self._setting.title(standing.lesson)).truncate(width - 1, ellipsis=True).truncate(width, pad=True)
+            literal(self._setting.title(standing.lesson)).truncate(width - 2, ellipsis=True).truncate(width, pad=True)
         )
         return Content.assemble((joint, "$primary"), (f"{mark} ", colour), title, notes)
 

@@ -72,7 +72,10 @@ class StudyScreen(Screen[None]):
         self.app.after_first_frame(self._begin)
 
     def on_asked(self, message: Asked) -> None:
-        self.panes.tutor.chat.catch_up()
+        # A run or a check shows beside the chat, which may stay on the step that the student is working from.
+        beside = self.panes.tab == "exercise" and not self.panes.folded
+        if not (beside and isinstance(message.event, Command) and message.event.verb in (Verb.RUN, Verb.CHECK)):
+            self.panes.tutor.chat.expect_answer()
         if self.panes.exercise:
             self.panes.exercise.results.clear_note()
         self.store.dispatch(message.event)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
+from textual.widget import Widget
 from textual.widgets import OptionList
 
 from escola_tui.base.text import fold
 from escola_tui.school import queue
 from escola_tui.school.commands import Command, Verb, parse, spellings
 from escola_tui.ui.store import View
-from escola_tui.ui.text import literal
+from escola_tui.ui.text import Block, beside, lay_out, literal
 from escola_tui.ui.widgets.field import MOST_CHARACTERS, Field
 
 MOST_REMEMBERED = 200
@@ -61,9 +62,18 @@ class Completions(OptionList, can_focus=False):
             return
         self.offered = offered
         self.display = bool(offered)
-        self.set_options(
-            Content.assemble(literal(each.label, "bold"), "  ", literal(each.description, "$muted")) for each in offered
-        )
+        width = self.parent.size.width - 2 if isinstance(self.parent, Widget) else 0
+        names = max((len(each.label) for each in offered), default=0) + 2
+        self.set_options(_row(each, names, width) for each in offered)
+
+
+def _row(completion: Completion, names: int, width: int) -> Content:
+    name, about = literal(completion.label, "bold"), [Block(literal(completion.description, "$muted"))]
+    if width - names >= 40 or not completion.description:
+        blocks = beside(about, name.truncate(names, pad=True)) if completion.description else [Block(name)]
+    else:
+        blocks = [Block(name), *beside(about, Content("  "))]
+    return Content("\n").join(line.content for line in lay_out(blocks, width))
 
 
 class ChatLine(Field):

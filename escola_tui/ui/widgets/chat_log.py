@@ -33,6 +33,7 @@ class ChatLog(Sheet):
         # While the student keeps up: the first message that they haven't read yet.
         self._unread: int | None = 0
         self._left_at = 0
+        self._expecting = False
 
     @property
     def more_below(self) -> bool:
@@ -46,16 +47,16 @@ class ChatLog(Sheet):
         self._unread = max(0, len(self.messages) - 1)
         self._show_latest()
 
-    def catch_up(self) -> None:
-        """The student has acted, so what comes next is what they want to see."""
-        self._unread = len(self.messages)
-        self._show_latest()
+    def expect_answer(self) -> None:
+        """The student has acted, so what comes next is what they want to see, wherever they had scrolled to."""
+        self._expecting = True
 
     def turn_page(self, direction: int) -> None:
         self.jump_to(self.scroll_offset.y + direction * max(1, self.size.height - 2))
 
     def action_scroll_end(self) -> None:
-        self.catch_up()
+        self._unread = len(self.messages)
+        self._show_latest()
 
     def lines_at(self, width: int) -> list[Line]:
         lines: list[Line] = []
@@ -96,7 +97,7 @@ class ChatLog(Sheet):
         y, height = self.scroll_offset.y, self.size.height
         if not height or y == self._left_at:
             return
-        self._left_at = y
+        self._left_at, self._expecting = y, False
         self._unread = None if self.more_below else len(self.messages)
         if y < height and (self.window.start or self._earlier):
             self._slide_up()
@@ -133,7 +134,8 @@ class ChatLog(Sheet):
             self._arrived.append(update.message)
         elif isinstance(update, Changed) and self._arrived:
             arrived, self._arrived = self._arrived, []
-            if self._unread is not None and self.size.height and not self.more_below:
+            if self._expecting or (self._unread is not None and self.size.height and not self.more_below):
+                self._expecting = False
                 own = next((n for n, message in enumerate(arrived) if message.voice not in _OWN_VOICES), len(arrived))
                 self._unread = len(self.messages) + own
             self.messages += arrived

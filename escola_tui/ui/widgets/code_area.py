@@ -37,7 +37,8 @@ class CodeArea(TextArea):
         return action != "select_word"
 
     def take_paste(self, text: str) -> None:
-        if too_large(text) or too_large(self.text + (text := clean(text)).removeprefix(self.selected_text)):
+        text = clean(text)
+        if too_large(self.text.replace(self.selected_text, "", 1) + text):
             self.notify(
                 self.app.say("ui.paste_too_large", limit=MAX_TEXT_BYTES // 1024), severity="error", markup=False
             )

@@ -2,10 +2,12 @@
 
 import re
 
-from rich.text import Text
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding
 from textual.message import Message
+from textual.strip import Strip
 from textual.widgets.text_area import Edit, EditResult, Selection
 
 from escola_tui.school.inputs import Edited
@@ -37,6 +39,7 @@ class Editor(CodeArea):
         known, self.draft = self.draft, draft
         if draft.exercise != known.exercise:
             self._flagged = None
+            self.move_cursor((0, 0))
             self.load_text(draft.code)
             self.move_cursor(self.document.end)
         elif draft.edition != known.edition and not self.on_their_way:
@@ -53,30 +56,31 @@ class Editor(CodeArea):
     def flag(self, line: int | None) -> None:
         """Mark the line, counted from 1, that a card is about."""
         self._flagged = line - 1 if line and line <= self.document.line_count else None
-        self._line_cache.clear()
         self.refresh()
         if self._flagged is not None:
             self.move_cursor((self._flagged, len(self.document[self._flagged])))
 
-    def get_line(self, line_index: int) -> Text:
-        line = super().get_line(line_index)
-        if line_index == self._flagged:
-            line.stylize(f"underline on {self.app.theme_variables['flagged']}")
-        return line
+    def render_line(self, y: int) -> Strip:
+        strip, offset = super().render_line(y), y + self.scroll_offset.y
+        if self._flagged is None or offset != self.wrapped_document.location_to_offset((self._flagged, 0)).y:
+            return strip
+        colours, gutter = self.app.theme_variables, self.gutter_width
+        paper, mark = Style(color=colours["error"], bgcolor=colours["flagged"], bold=True), Strip([Segment("✘ ")])
+        before = strip.crop(0, gutter - 2)
+        return Strip.join(
+            [Strip(Segment.apply_style(Strip.join([before, mark]), post_style=paper)), strip.crop(gutter)]
+        )
 
     def edit(self, edit: Edit) -> EditResult:
-        self._flagged = None
         result = super().edit(edit)
         self._announce()
         return result
 
     def undo(self) -> None:
-        self._flagged = None
         super().undo()
         self._announce()
 
     def redo(self) -> None:
-        self._flagged = None
         super().redo()
         self._announce()
 
@@ -135,5 +139,7 @@ class Editor(CodeArea):
             )
 
     def _announce(self) -> None:
+        if self._flagged is not None:
+            self.flag(None)
         self.on_their_way += 1
         self.post_message(self.Typed(Edited(self.draft.exercise, self.text)))

@@ -14,7 +14,7 @@ from escola_tui.ui.store import Asked, Draft, Store, View
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.editor import Editor
 from escola_tui.ui.widgets.field import Field
-from escola_tui.ui.widgets.results import Results
+from escola_tui.ui.widgets.results import Results, more_hint
 from escola_tui.ui.widgets.sheet import Sheet
 
 
@@ -38,7 +38,6 @@ class ExercisePane(Vertical):
         yield self.results
 
     def on_mount(self) -> None:
-        self.editor.border_title = literal(self._store.say("ui.your_code"))
         self.editor.placeholder = literal(self._store.say("ui.write_here"))
         self.watch(self._store, "view", self._follow)
 
@@ -64,19 +63,38 @@ class ExercisePane(Vertical):
     def on_editor_typed(self, event: Editor.Typed) -> None:
         self.editor.on_their_way -= 1
         self._store.type_code(event.edited)
+        self._share_height()
 
     def on_results_shown(self, event: Results.Shown) -> None:
         self.editor.flag(event.card.line)
 
     def on_sheet_moved(self) -> None:
-        say = self._store.say
-        for sheet, framed in ((self.prompt, self.editor), (self.results.sheet, self.parent)):
-            hint = say("ui.more_below" if sheet.has_focus else "ui.more_with_key") if sheet.more_below else ""
-            if framed is self.editor:
-                self.editor.border_title = literal(hint or say("ui.your_code"))
-                self.editor.set_class(bool(hint), "-more-above")
-            elif isinstance(framed, Widget):
-                framed.border_subtitle = literal(hint)
+        self._share_height()
+        hint = more_hint(self.prompt, self._store.say)
+        self.editor.border_title = literal(f" {self._store.say('ui.your_code')} ") + (hint and "↑" + hint)
+
+    def on_resize(self) -> None:
+        self._share_height()
+
+    def on_descendant_focus(self) -> None:
+        self.prompt.post_message(Sheet.Moved())
+        self.results.sheet.post_message(Sheet.Moved())
+
+    def on_descendant_blur(self) -> None:
+        self.on_descendant_focus()
+
+    def _share_height(self) -> None:
+        """The editor keeps a few lines. The prompt and the results share the rest, and the one in focus comes first."""
+        titles, console = 2, 2 * self.results.has_class("-running")
+        room = self.size.height - titles - console - self._argument_row.display - self.prompt.styles.margin.height
+        left = max(2, room - max(4, min(self.editor.document.line_count + 1, room // 3)))
+        prompt, results = len(self.prompt.lines), len(self.results.sheet.lines)
+        if self.prompt.has_focus:
+            prompt = min(prompt, left - 1)
+        else:
+            prompt = min(prompt, max(left - results, 1 if self.results.sheet.has_focus else left // 3, 1))
+        self.prompt.styles.max_height = max(1, prompt)
+        self.results.sheet.styles.max_height = min(left - prompt, max(12, room // 2))
 
     def _follow(self, view: View) -> None:
         if view.draft is None:

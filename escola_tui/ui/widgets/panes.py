@@ -11,9 +11,10 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from escola_tui.school import pages
+from escola_tui.school.desk import Request, Waiting
 from escola_tui.school.effects import Present, Tell
 from escola_tui.school.message import Message
-from escola_tui.study.updates import Update, WantsInput
+from escola_tui.study.updates import Update
 from escola_tui.ui.store import Store, View
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import key_hint
@@ -44,6 +45,7 @@ class Panes(Vertical):
         self._tabs.auto_links = False
         self._prompt: str | None = None
         self._news = False
+        self._wrapping_up = False
         self._before_run: Widget | None = None
 
     @property
@@ -119,12 +121,17 @@ class Panes(Vertical):
             self.tutor.chat.reflow()
             self._draw_tabs()
         self._follow_run(view.cue == "running")
+        closing = view.cue == "ready" or view.desk.mode == Waiting(Request("closing"))
+        if closing and not self._wrapping_up and self.tab == "exercise":
+            self.go("tutor")
+        self._wrapping_up = closing or (self._wrapping_up and view.cue in ("waiting", "running", "checking"))
 
     def _follow_run(self, running: bool) -> None:
         if running and self._before_run is None and self.exercise:
             self._before_run = self.screen.focused or self.tutor.line
-            if self.folded:
-                self.go("exercise")
+            # At once, or a line typed ahead of the program's question would land in the code.
+            self._show("exercise")
+            self.screen.set_focus(self.exercise.results.input)
         elif not running and self._before_run and self.exercise:
             before, self._before_run = self._before_run, None
             if self.folded and self.tab == "exercise" and self._frame not in before.ancestors:
@@ -137,9 +144,6 @@ class Panes(Vertical):
         match update:
             case Present("editor"):
                 self.go("exercise")
-            case WantsInput() if self.exercise and self._before_run:
-                self._show("exercise")
-                self.screen.set_focus(self.exercise.results.input)
             case Tell(message) if self.folded and self.tab != "tutor" and not message.card:
                 if self.tab == "exercise" and self.exercise and message.voice in _NOTES:
                     self.exercise.results.add_note(message)

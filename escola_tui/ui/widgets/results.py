@@ -3,17 +3,19 @@
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalGroup
+from textual.content import Content
 from textual.message import Message
 from textual.timer import Timer
 from textual.widgets import Static
 
+from escola_tui.base.words import Words
 from escola_tui.school import message as chat
 from escola_tui.school.card import Card
 from escola_tui.school.commands import Command, Verb, parse
 from escola_tui.school.desk import Running
 from escola_tui.school.effects import Tell
 from escola_tui.school.inputs import Typed
-from escola_tui.study.updates import Printed, Update, WantsInput
+from escola_tui.study.updates import Printed, Update
 from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.store import Asked, Store, View
 from escola_tui.ui.text import Block, literal
@@ -25,8 +27,15 @@ MOST_LINES = 500
 MOST_CHARACTERS = 30_000
 
 
+def more_hint(sheet: Sheet, say: Words) -> Content:
+    """For a border's title: that a sheet goes on out of view, and the key that reaches it."""
+    if sheet.has_focus:
+        return literal(f" {say('ui.arrows_scroll')} " if sheet.overflows else "", "$accent")
+    return literal(f" {say('ui.more_with_key')} " if sheet.overflows else "", "$accent")
+
+
 class ProgramInput(Field):
-    BINDINGS = [Binding("ctrl+d", "end")]
+    BINDINGS = [Binding("ctrl+d", "end_input")]
 
     def take_paste(self, text: str) -> None:
         *lines, rest = text.split("\n")
@@ -45,7 +54,7 @@ class ProgramInput(Field):
         self.post_message(Asked(Typed(self.value)))
         self.clear()
 
-    def action_end(self) -> None:
+    def action_end_input(self) -> None:
         if self.value:
             self.post_message(Asked(Typed(self.value)))
             self.clear()
@@ -68,6 +77,7 @@ class Results(VerticalGroup):
         self.input = ProgramInput(placeholder=store.say("ui.line_program"))
         self._exercise: str | None = None
         self._job: int | None = None
+        self._title = ""
         self._output = ""
         self._cut = False
         self._card: Card | None = None
@@ -97,24 +107,28 @@ class Results(VerticalGroup):
             self._note = []
             self._draw()
 
+    def on_sheet_moved(self) -> None:
+        self.border_title = literal(f" {self._title} ") + more_hint(self.sheet, self._store.say)
+
     def on_results_paste_stopped(self) -> None:
         self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)
 
     def _follow(self, view: View) -> None:
-        say, exercise, mode = view.setting.say, view.draft and view.draft.exercise, view.desk.mode
+        exercise, mode = view.draft.exercise if view.draft else None, view.desk.mode
+        say = view.setting.say
         if exercise != self._exercise:
             passed = self._exercise and self._card and self._card.ok and view.state.work_on(self._exercise).passed
             self._exercise, self._output, self._cut = exercise, "", False
             self._card = view.state.last_check if exercise and not passed else None
             self._note = [Block(literal(f"✔ {say('ui.next_exercise')}", "$success"))] if passed and exercise else []
-            self.border_title = literal(say("ui.card_check" if self._card else "ui.result"))
+            self._title = say("ui.card_check" if self._card else "ui.result")
             self._draw()
         job = view.desk.ticket if isinstance(mode, Running) else None
         if job != self._job:
             self._job = job
             if isinstance(mode, Running):
                 self._output, self._cut, self._card, self._note = "", False, None, []
-                self.border_title = literal(say("ui.card_check" if mode.what == "check" else "ui.card_run"))
+                self._title = say("ui.card_check" if mode.what == "check" else "ui.card_run")
                 self.input.clear()
             self.set_class(view.cue == "running", "-running")
             self._draw()
@@ -126,8 +140,6 @@ class Results(VerticalGroup):
                 self._output = "\n".join(whole[-MOST_CHARACTERS:].split("\n")[-MOST_LINES:])
                 self._cut |= len(self._output) < len(whole)
                 self._redraw = self._redraw or self.set_timer(0.05, self._draw)
-            case WantsInput():
-                self._draw()
             case Tell(chat.Message(card=Card() as card)):
                 self._card = card
                 self._draw()

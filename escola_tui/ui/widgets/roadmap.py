@@ -34,7 +34,7 @@ def progress_bar(done: int, total: int, width: int) -> Content:
     count = f" {done}/{total}"
     room = max(1, width - len(count))
     full = max(done > 0, room * done // max(1, total))
-    return Content.assemble(("█" * full, "$success"), ("░" * (room - full), "$rule"), count)
+    return Content.assemble(("█" * full, "$success"), ("░" * (room - full), "$muted"), count)
 
 
 class Roadmap(Vertical):
