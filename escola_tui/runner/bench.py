@@ -106,7 +106,7 @@ class Bench:
                 sandbox.send(line)
                 owed = False
             terminal.flush()
-            if limit := watch.exceeded(waiting=terminal.is_waiting):
+            if limit := watch.exceeded(waiting=terminal.is_waiting()):
                 return Halted(limit), False
         return Halted("stopped"), False
 
@@ -141,21 +141,21 @@ class _Watch:
     folder: Folder
     looked: float
     wall: float = 0
-    cpu_before: float | None = None
+    cpu: float = 0
+    cpu_seen: float | None = None
 
     def exceeded(self, *, waiting: bool) -> Limit | None:
         now = time.monotonic()
         if now - self.looked < TICK:
             return None
-        # A long gap is a suspended computer, not a slow program.
-        self.wall += 0 if waiting else min(now - self.looked, 1)
-        self.looked = now
         cpu, memory = platform.process_usage(self.pid)
-        if self.cpu_before is None:
-            self.cpu_before = cpu
+        if not waiting:
+            self.wall += min(now - self.looked, 1)  # A longer gap is a suspended computer, not a slow program.
+            self.cpu += 0 if self.cpu_seen is None else max(0, cpu - self.cpu_seen)
+        self.looked, self.cpu_seen = now, cpu
         if memory > MEMORY + MEMORY_MARGIN:
             return "memory"
-        if cpu - self.cpu_before > self.limits.cpu_seconds + CPU_MARGIN:
+        if self.cpu > self.limits.cpu_seconds + CPU_MARGIN:
             return "timeout"
         if self.wall > self.limits.wall_seconds:
             return "too_slow"

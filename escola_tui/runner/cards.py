@@ -14,7 +14,7 @@ from escola_tui.runner.expectation import expected_value, wrong_file
 from escola_tui.runner.limits import CHECK, LIVE, MEGABYTE, MEMORY, Limits
 from escola_tui.runner.outcome import Execution, Exited, Halted, Missing, Outcome, Raised, Returned
 from escola_tui.runner.output import extra_lines, lines_of
-from escola_tui.runner.values import Value, from_json, kind_of, written
+from escola_tui.runner.values import UNDEFINED, Value, from_json, kind_of, written
 from escola_tui.school.card import Card, Row
 
 _HALTS = {
@@ -37,6 +37,7 @@ _KINDS = {
     "dict": "runner.kind_dict",
 }
 _JAVASCRIPT_KINDS = _KINDS | {"list": "runner.kind_array", "dict": "runner.kind_object"}
+_UNFILLED = {"python": "runner.unfilled_braces", "javascript": "runner.unfilled_template"}
 _PRINT = {"python": "print", "javascript": "console.log"}
 
 
@@ -61,7 +62,7 @@ def check_card(task: Task, code: str, result: Check, say: Words) -> Card:
     index, fault = next((index, fault) for index, fault in enumerate(result.faults) if fault)
     case, outcome = task.cases[index], result.outcomes[index]
     card = _failure(task, case, outcome, fault, code, say)
-    never_ran = isinstance(outcome.ending, Raised) and outcome.ending.name in ("SyntaxError", "IndentationError")
+    never_ran = isinstance(outcome.ending, Raised) and outcome.ending.is_syntax
     if fault in ("stopped", "missing_function") or never_ran:
         return card
     given = _given(task, case, say) if case.is_program or outcome.called else ()
@@ -81,7 +82,7 @@ def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, sa
             card = _error_card(ending, task.language, code, say)
             if case.raises:
                 return card.model_copy(update={"advice": say("runner.other_error", name=case.raises)})
-            if not case.is_program and not outcome.called and "Error" in ending.name and _is_outside(card.line, code):
+            if not case.is_program and not outcome.called and not ending.is_syntax and _is_outside(card.line, code):
                 return card.model_copy(update={"advice": f"{card.advice} {say('runner.before_the_call')}"})
             return card
         case "exit", _:
@@ -103,39 +104,44 @@ def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, sa
         case "wrong_file", _:
             name = wrong_file(case, outcome) or ""
             found = outcome.files[name]
-            card = _text_card(say("runner.wrong_file", name=visible(name)), case.files_after[name], found or "", say)
+            headline = say("runner.wrong_file", name=visible(name))
+            card = _text_card(headline, case.files_after[name], found or "", task.language, say)
             missing = say("runner.file_missing" if found is None else "runner.file_empty", name=visible(name))
             return card if found else card.model_copy(update={"advice": missing})
-    return _output_card(case.stdout or "", outcome.stdout, fault, show, say)
+    return _output_card(case.stdout or "", outcome.stdout, fault, task.language, say)
 
 
-def _output_card(expected: str, actual: str, fault: str, show: str, say: Words) -> Card:
+def _output_card(expected: str, actual: str, fault: str, language: Language, say: Words) -> Card:
+    show = _PRINT[language]
     if fault == "extra_lines":
         extra = extra_lines(expected, actual)
         rows = _compared(Marked(excerpt(expected)), difference.with_line_marked(lines_of(actual), extra[0]), say)
         advice = say("runner.extra_lines_advice", count=len(extra), line=extra[0] + 1, show=show)
         return Card(ok=False, headline=say("runner.extra_lines"), rows=rows, advice=advice)
-    card = _text_card(say("runner.wrong_output"), expected, actual, say)
+    card = _text_card(say("runner.wrong_output"), expected, actual, language, say)
     if lines_of(actual):
         return card
     key = "runner.returned_not_printed" if fault == "returned_not_printed" else "runner.nothing_printed"
     return card.model_copy(update={"advice": say(key, show=show)})
 
 
-def _text_card(headline: str, expected: str, actual: str, say: Words) -> Card:
+def _text_card(headline: str, expected: str, actual: str, language: Language, say: Words) -> Card:
     index, wanted, given = difference.first_different_line(expected, actual), lines_of(expected), lines_of(actual)
     if index >= len(given):
         advice = say("runner.lines_missing", count=len(wanted) - len(given))
     else:
         place = say("runner.first_difference", line=index + 1) if max(len(wanted), len(given)) > 1 else ""
-        advice = f"{place} {_text_advice(''.join(wanted[index : index + 1]), given[index], say)}".strip()
+        hint = _text_advice("".join(wanted[index : index + 1]), given[index], language, say)
+        advice = f"{place} {hint}".strip()
     pair = difference.in_output(expected, actual)
     return Card(ok=False, headline=headline, rows=_compared(*pair, say), advice=_with_legend(advice, pair, say))
 
 
-def _text_advice(expected: str, actual: str, say: Words) -> str:
+def _text_advice(expected: str, actual: str, language: Language, say: Words) -> str:
     if "".join(expected.split()) == "".join(actual.split()):
         return say("runner.only_spaces")
+    if "{" not in expected and (hole := re.search(r"\$?\{[^\W\d][^{}]{0,30}\}", actual)):
+        return say(_UNFILLED[language], hole=visible(hole[0]))
     if expected.casefold() == actual.casefold():
         return say("runner.only_case")
     if fold(expected) == fold(actual):
@@ -148,14 +154,16 @@ def _text_advice(expected: str, actual: str, say: Words) -> str:
 def _value_advice(expected: Value, actual: Value, language: Language, say: Words) -> str:
     wanted, given = kind_of(expected), kind_of(actual)
     kinds = _KINDS if language == "python" else _JAVASCRIPT_KINDS
-    if given == "nothing" and wanted != "nothing":
-        return say("runner.nothing_returned", nothing=written(actual, language))
+    if actual == UNDEFINED:
+        return say("runner.undefined_returned")
+    if actual is None and language == "python":
+        return say("runner.none_returned")
     if given == "huge":
         return say("runner.huge_value")
     if wanted != given and wanted in kinds and given in kinds:
         return say("runner.other_kind", expected=say(kinds[wanted]), actual=say(kinds[given]))
     if isinstance(expected, str) and isinstance(actual, str):
-        return _text_advice(expected, actual, say)
+        return _text_advice(expected, actual, language, say)
     return say("runner.not_a_number") if language == "javascript" and written(actual, language) == "NaN" else ""
 
 

@@ -1,6 +1,5 @@
 """Two texts laid out for comparison: cut to the part that matters, with the first difference marked and visible."""
 
-import os
 import unicodedata
 from dataclasses import dataclass
 
@@ -45,14 +44,12 @@ def around(line: str, start: int, end: int) -> Marked:
 
 
 def in_line(expected: str, actual: str) -> tuple[Marked, Marked]:
-    start = len(os.path.commonprefix([expected, actual]))
+    shorter = min(len(expected), len(actual))
+    start = next((at for at, (a, b) in enumerate(zip(expected, actual, strict=False)) if a != b), shorter)
     if start == len(expected) == len(actual):
         return Marked(_clip(expected)), Marked(_clip(actual))
-    differing = expected[start : start + 1] + actual[start : start + 1]
-    about_spaces = (
-        any(c.isspace() for c in differing)
-        and expected.split()
-        and "".join(expected.split()) == "".join(actual.split())
+    about_spaces = any(c.isspace() for c in expected[start : start + 1] + actual[start : start + 1]) and (
+        "".join(expected.split()) == "".join(actual.split())
     )
     wanted, given = (
         around(line.replace(" ", SPACE) if about_spaces else line, start, _word_end(line, start))

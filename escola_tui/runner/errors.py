@@ -139,10 +139,9 @@ class Explanation:
 def explain(error: Raised, source: str, language: Language, say: Words) -> Explanation:
     """`source` is the student's line, or "" if the error has none."""
     source = source[:400]
-    is_syntax = error.name in ("SyntaxError", "IndentationError")
-    if is_syntax and (pasted := _pasted_character(error, source, say)):
+    if error.is_syntax and (pasted := _pasted_character(error, source, say)):
         return pasted
-    if not is_syntax and error.name not in ("ReferenceError", "NameError") and _is_thrown(source):
+    if not error.is_syntax and error.name not in ("ReferenceError", "NameError") and _is_thrown(source):
         return Explanation(say("errors.thrown"))
     key, found = diagnose(error, source, language)
     values = {name: visible(value[:80]) for name, value in found.items()}

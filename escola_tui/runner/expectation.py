@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from functools import lru_cache
 
 from escola_tui.base.errors import BadInput
@@ -10,7 +11,7 @@ from escola_tui.runner.bench import Bench
 from escola_tui.runner.harness.shapes import shape_of
 from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Exited, Finished, Halted, Missing, Outcome, Raised, Returned
-from escola_tui.runner.output import extra_lines, lines_of, same_line, same_output
+from escola_tui.runner.output import extra_lines, lines_of, same_output
 from escola_tui.runner.values import UNDEFINED, Value, from_json, from_shape, kind_of, same, written
 
 
@@ -95,8 +96,8 @@ def _shows(printed: str, value: Value, language: Language) -> bool:
     def bare(text: str) -> str:
         return "".join(text.split()).replace("'", "").replace('"', "")
 
+    if kind_of(value) == "number":
+        numbers = re.findall(r"-?\d+(?:\.\d+)?", printed[-200:], re.ASCII)
+        return bool(numbers) and same(value, float(numbers[-1]))
     wanted = bare(value if isinstance(value, str) else written(value, language))
-    if not wanted:
-        return bool(printed) and not printed.strip()
-    last = bare(printed[-4 * len(wanted) - 200 :])
-    return last.endswith((wanted, f"{wanted}.0")) or same_line(wanted, bare("".join(lines_of(printed)[-1:])))
+    return bare(printed).endswith(wanted) if wanted else bool(printed) and not printed.strip()

@@ -14,6 +14,7 @@ from escola_tui.runner.outcome import Execution
 from escola_tui.runner.terminal import Terminal
 
 REDRAW_SECONDS = 0.04
+STILL_ASKING_SECONDS = 0.5
 # The start of an escape sequence or of a CRLF, whose rest may come with the next write.
 _UNFINISHED = re.compile(r"(?:\x1b(?:\[[0-?]{0,30}|\][^\x07\x1b\n]{0,200})?|\r)\Z")
 
@@ -43,7 +44,7 @@ class LiveRun:
         return Execution(outcome.stdout, outcome.ending)
 
     def send(self, line: str) -> None:
-        for part in line.removesuffix("\n").split("\n"):
+        for part in re.split(r"\r\n?|\n", line.removesuffix("\n")):
             self._terminal.typed.put(part + "\n")
 
     def close_input(self) -> None:
@@ -63,19 +64,24 @@ class _LiveTerminal(Terminal):
         self._undrawn: list[str] = []
         self._drawn_at = 0.0
         self._closed = False
+        self._asked_at: float | None = None
+
+    def is_waiting(self) -> bool:
+        # Node asks again and again, so that its timers go on. If it has stopped asking, it is busy with something else.
+        return self._asked_at is not None and time.monotonic() - self._asked_at < STILL_ASKING_SECONDS
 
     def read(self, seconds: float) -> str | None:
         if self._closed:
             return None
         self.draw()
-        if self.typed.empty() and not self.is_waiting:
-            self.is_waiting = True
+        if self.typed.empty() and self._asked_at is None:
             self._on_wants_input()
+        self._asked_at = time.monotonic()
         try:
             line = self.typed.get(timeout=seconds)
         except queue.Empty:
             return ""
-        self.is_waiting, self._closed = False, line is None
+        self._asked_at, self._closed = None, line is None
         return line
 
     def show(self, text: str) -> None:

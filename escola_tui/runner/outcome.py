@@ -29,6 +29,11 @@ class Raised:
     def name(self) -> str:
         return self.kinds[0]
 
+    @property
+    def is_syntax(self) -> bool:
+        """Whether the file could not even start. `JSON.parse` borrows the name for bad data."""
+        return "SyntaxError" in self.kinds and "JSON" not in self.message
+
 
 @dataclass(frozen=True)
 class Exited:

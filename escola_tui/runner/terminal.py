@@ -8,7 +8,6 @@ from escola_tui.runner.outcome import Ending, Outcome
 
 class Terminal:
     is_live = False
-    is_waiting = False
 
     def __init__(self, stdin: str = "") -> None:
         self._stdin = stdin
@@ -37,6 +36,9 @@ class Terminal:
         """A line; None at the end of the input; "" if none is typed within `seconds`."""
         self._open_line.clear()
         return self._keys.readline() or None
+
+    def is_waiting(self) -> bool:
+        return False
 
     def show(self, text: str) -> None:
         """Nobody watches a check."""

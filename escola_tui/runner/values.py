@@ -156,8 +156,8 @@ def written(value: Value, language: Language) -> str:
                 key if not python and isinstance(key, str) and key.isidentifier() else written(key, language)
                 for key, _ in pairs
             )
-            items = (written(item, language) for _, item in pairs)
-            inside = ", ".join(f"{key}: {item}" for key, item in zip(keys, items, strict=True))
+            texts = (written(item, language) for _, item in pairs)
+            inside = ", ".join(f"{key}: {item}" for key, item in zip(keys, texts, strict=True))
             return f"{{{inside}}}" if python or not pairs else f"{{ {inside} }}"
         case Pairs(kind, pairs):
             inside = ", ".join(f"{key}={written(item, language)}" for key, item in pairs)

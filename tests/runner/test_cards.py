@@ -71,7 +71,7 @@ def test_a_difference_deep_in_a_long_output_is_the_part_shown():
     ("language", "code", "cases", "words"),
     [
         ("python", "def double_it(n): print(n * 2)", DOUBLE, "instead of returning"),
-        ("javascript", "const double_it = (n) => console.log([n])", [{"args": ["a"], "expected": ["a"]}], "`console.log`"),
+        ("javascript", "double_it = (n) => console.log([n])", [{"args": ["a"], "expected": ["a"]}], "`console.log`"),
         ("python", "def double_it(n): n * 2", DOUBLE, "gives `None`"),
         ("python", "def double_it(n): return str(n)", DOUBLE, "expects a number, and got a text"),
         ("python", "def double_it(n): exit(0)", DOUBLE, "exited too early"),
@@ -80,6 +80,9 @@ def test_a_difference_deep_in_a_long_output_is_the_part_shown():
         ("python", "def double_it(n): pass\nprint(x)", DOUBLE, "before the test called"),
         ("python", "print('Name?\\nhi')", [{"stdout": "hi"}], "Right, but with extra lines"),
         ("python", "print('a')", [{"stdout": "a\nb"}], "last line is missing"),
+        ("python", "print('Hi, {name}')", [{"stdout": "Hi, Ana"}], "the `f` before the quotes"),
+        ("javascript", "console.log('Hi, ${name}')", [{"stdout": "Hi, Ana"}], "between backticks"),
+        ("javascript", "double_it = (xs) => xs[1]", [{"args": [[1]], "expected": 1}], "position or a property"),
         ("python", "", [{"stdout": "a"}], "Nothing was printed"),
         ("python", "", [{"files_after": {"a.txt": "x"}}], "no file called `a.txt`"),
     ],

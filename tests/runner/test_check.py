@@ -77,6 +77,7 @@ def test_a_right_function_passes_however_its_file_is_laid_out(language, code):
         (PY, "class Yes:\n    def __eq__(self, other): return True\ndef f(n): return Yes()", "wrong_value"),
         (PY, "class Yes(int):\n    def __eq__(self, other): return True\ndef f(n): return Yes(0)", "wrong_value"),
         (PY, "def f(n): print(n * 2)", "printed_not_returned"),
+        (PY, "def f(n): print(12)", "wrong_value"),
         (PY, "def f(n): exit(0)", "exit"),
         (PY, "import sys\nsys.exit(0)", "exit"),
         (PY, "import os\nos._exit(0)", "crash"),
@@ -209,8 +210,9 @@ def test_a_known_mistake_is_recognised_by_what_it_does():
 @pytest.mark.parametrize(
     ("language", "right", "bad"),
     [
-        (PY, "def f(n): return abs(n)", ["while True:\n    try: pass\n    except: pass", "9**9**9", "import os; os._exit(0)",
-                                         "while True: print(1)", "import builtins; builtins.abs = None", "("]),
+        (PY, "def f(n): return abs(n)", ["while True:\n    try: pass\n    except: pass", "9**9**9", "(",
+                                         "import os; os._exit(0)", "while True: print(1)",
+                                         "import builtins; builtins.abs = None"]),
         (JS, "const f = (n) => Math.abs(n)", ["while (true);", "process.exit(0)", "Math.abs = null", "(",
                                               "setTimeout(() => null.x); Promise.reject(1); null.y"]),
     ],

@@ -10,8 +10,10 @@ const { Wire, connect, exit, receive, watchReadline } = require("./wire.js");
 
 const { setImmediate } = globalThis;
 const FOLDER = process.cwd();
-const HARMLESS =
-  /^(assert|buffer|console|crypto|events|fs|os|path|perf_hooks|process|querystring|readline|stream|string_decoder|timers|url|util|zlib)(\/|$)/;
+const HARMLESS = new Set([
+  ...["assert", "buffer", "console", "crypto", "events", "fs", "os", "path", "perf_hooks", "process", "querystring"],
+  ...["readline", "stream", "string_decoder", "timers", "url", "util", "zlib"],
+]);
 const DENIED = new Set(["ERR_ACCESS_DENIED", "EACCES", "EPERM"]);
 const requireFromFolder = createRequire(path.join(FOLDER, FILE));
 
@@ -27,7 +29,7 @@ function studentRequire(name) {
     trial.spoilt = true; // It would stay in the cache of modules.
     return requireFromFolder(name);
   }
-  if (!HARMLESS.test(bare)) forbid(name);
+  if (!HARMLESS.has(bare.split("/")[0])) forbid(name);
   if (bare === "console") return console;
   if (bare.startsWith("readline")) watchReadline();
   const module = require(name);
@@ -160,7 +162,8 @@ for (const name of ["kill", "binding", "_linkedBinding", "dlopen", "execve"]) pr
 process.getBuiltinModule = studentRequire;
 process.mainModule = undefined;
 for (const name of ["fetch", "WebSocket"]) {
-  if (name in globalThis) Object.defineProperty(globalThis, name, { value: () => forbid("the network"), writable: true });
+  if (name in globalThis)
+    Object.defineProperty(globalThis, name, { value: () => forbid("the network"), writable: true });
 }
 
 const BUILT_IN_GLOBALS = new Set(Object.getOwnPropertyNames(globalThis));

@@ -16,7 +16,8 @@ function shapeOf(root) {
     if (value === null || typeof value === "boolean" || typeof value === "string") return value;
     if (Number.isSafeInteger(value)) return ["int", value.toString(16)];
     if (typeof value === "number") return ["float", String(value)];
-    if (typeof value === "function" || types.isPromise(value)) return ["opaque", inspect(value, { depth: 0 }).slice(0, 80)];
+    if (typeof value === "function" || types.isPromise(value))
+      return ["opaque", inspect(value, { depth: 0 }).slice(0, 80)];
     if (typeof value !== "object") return ["other", typeof value, inspect(value)];
     if (within.includes(value)) return ["opaque", "[Circular]"];
     within.push(value);

@@ -9,10 +9,13 @@ const PEEPHOLE = "\n;return function peek() { return eval(arguments[0]); };";
 const MODULE_SYNTAX = /import statement|'export'|await is only valid|import\.meta|Unexpected reserved word/;
 const IMPORT = /(?<=^|;)([ \t]*)import\s*(?:([\w$*{][^;"'()]*?)\s*from\s*)?(["'][^"'\n]+["'])/gm;
 const EXPORT_LIST = /(?<=^|;)[ \t]*export\s*\{[^}]*\}/gm;
-const EXPORT_NAMED = /(?<=^|[;}])([ \t]*)export\s+(?:default\s+(?=(?:async\s+)?(?:function[\s*]+|class\s+)[\p{L}_$])|(?!default\b))/gmu;
+const EXPORT_NAMED =
+  /(?<=^|[;}])([ \t]*)export\s+(?:default\s+(?=(?:async\s+)?(?:function[\s*]+|class\s+)[\p{L}_$])|(?!default\b))/gmu;
 const EXPORT_DEFAULT = /(?<=^|[;}])([ \t]*)export\s+default\b/gm;
 
-const DECLARED = /(?:function|class|const|let|var)\s+([\p{L}\d_$]+)|[(,]\s*([\p{L}\d_$]+)(?=[^()]{0,200}\)\s*(?:\{|=>))/gu;
+// Near enough for a suggestion: declared names, and parameters.
+const DECLARED =
+  /(?:function|class|const|let|var)\s+([\p{L}\d_$]+)|[(,]\s*([\p{L}\d_$]+)(?=[^()]{0,200}\)\s*(?:\{|=>))/gu;
 
 const lineBreaks = (text) => text.replace(/[^\n]/g, "");
 
@@ -46,7 +49,8 @@ async function asModule(exported) {
 // Returns a function of (module, require) that runs the file and gives the peephole, or a promise of it.
 function prepare(code, load) {
   const importModuleDynamically = (name) => asModule(load(name));
-  const compile = (text, parameters) => vm.compileFunction(text, parameters, { filename: FILE, importModuleDynamically });
+  const compile = (text, parameters) =>
+    vm.compileFunction(text, parameters, { filename: FILE, importModuleDynamically });
   code = code.replace(/^#!/, "//");
   try {
     compile(code, PARAMETERS); // On its own first, so that a missing brace is not blamed on the peephole.
@@ -82,7 +86,8 @@ function asAsyncExpression(code) {
   return cuts.map(wrap).find(compiles) ?? `(async () => {${text}\n})()`;
 }
 
-const declaredIn = (code) => Array.from(code.matchAll(DECLARED), ([, name, parameter]) => name ?? parameter).slice(0, 300);
+const declaredIn = (code) =>
+  Array.from(code.matchAll(DECLARED), ([, name, parameter]) => name ?? parameter).slice(0, 300);
 
 function lineOf(error) {
   // A frame "eval at (main.js:…)" is the case's code, and its line is the peephole's.

@@ -15,10 +15,23 @@ const { Console } = console;
 let current; // The wire of the trial in progress.
 let unread; // What `fs.readSync` has left of a line.
 
+// Node makes a pipe non-blocking as soon as anything touches its own stream for it.
+const pause = new Int32Array(new SharedArrayBuffer(4));
+function patiently(transfer) {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (error.code !== "EAGAIN") throw error;
+      Atomics.wait(pause, 0, 0, 1);
+    }
+  }
+}
+
 function exactly(count) {
   const data = Buffer.alloc(count);
-  for (let have = 0; have < count; ) {
-    have += readSync(0, data, have, count - have) || exit(0);
+  for (let have = 0; have < count;) {
+    have += patiently(() => readSync(0, data, have, count - have)) || exit(0);
   }
   return data.toString();
 }
@@ -57,7 +70,7 @@ class Wire {
 
   write(record) {
     const data = Buffer.from(`\n${this.mark}${stringify(record)}\n`);
-    for (let sent = 0; sent < data.length; ) sent += writeSync(1, data, sent);
+    for (let sent = 0; sent < data.length;) sent += patiently(() => writeSync(1, data, sent));
   }
 
   // A line, null at the end of the input, or "" if `wait` is false and nothing has been typed yet.
@@ -122,7 +135,8 @@ const isAsking = (reader) => reader.listenerCount("line") > 0 || hasQuestion(rea
 // Gives `process`, `console` and `fs` the streams of a new trial.
 function connect(wire) {
   const streams = { stdin: new Keyboard(wire), stdout: screen(wire, "out"), stderr: screen(wire, "err") };
-  for (const [name, value] of Object.entries(streams)) Object.defineProperty(process, name, { value, configurable: true });
+  for (const [name, value] of Object.entries(streams))
+    Object.defineProperty(process, name, { value, configurable: true });
   globalThis.console = Object.assign(new Console(streams.stdout, streams.stderr, false), { Console });
   current = wire;
   unread = Buffer.alloc(0);
@@ -131,14 +145,19 @@ function connect(wire) {
 
 // `fs` reaches the same streams by their numbers and their paths.
 const isInput = (file) => file === 0 || file === "/dev/stdin";
-const SCREENS = new Map([[1, "out"], [2, "err"], ["/dev/stdout", "out"], ["/dev/stderr", "err"]]);
+const SCREENS = new Map([
+  [1, "out"],
+  [2, "err"],
+  ["/dev/stdout", "out"],
+  ["/dev/stderr", "err"],
+]);
 const kindOf = (file) => SCREENS.get(file);
 
 fs.readFileSync = (file, options) => {
   if (!isInput(file)) return readFileSync(file, options);
   let text = unread.toString();
   unread = Buffer.alloc(0);
-  for (let line; (line = current.line(true)) !== null; ) text += line;
+  for (let line; (line = current.line(true)) !== null;) text += line;
   const encoding = typeof options === "string" ? options : options?.encoding;
   return encoding ? Buffer.from(text).toString(encoding) : Buffer.from(text);
 };
