@@ -15,12 +15,12 @@ Graph = tuple[tuple[str, tuple[str, ...]], ...]
 
 # The chance of each answer (right, wrong, "I don't know") from one who knows the lesson, and from one who doesn't.
 IF_KNOWN = {True: 0.9, False: 0.085, None: 0.015}
-IF_UNKNOWN = {True: 0.05, False: 0.475, None: 0.475}
+IF_UNKNOWN = {True: 0.08, False: 0.46, None: 0.46}
 
 # Who knows each lesson.
 Knowers = dict[str, int]
 
-_CROWD = 1 << 15
+_CROWD = 1 << 14
 
 
 def chances(graph: Graph, answers: Iterable[tuple[str, bool | None]]) -> dict[str, float]:
