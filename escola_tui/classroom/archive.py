@@ -9,18 +9,22 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from escola_tui.base.errors import EscolaError, NewerData
 from escola_tui.classroom.folder import Stamp
-from escola_tui.classroom.parcel import Unusable, seal, unseal
+from escola_tui.classroom.parcel import MAX_CONTENT_BYTES, Unusable, seal, unseal
 from escola_tui.classroom.segment import entries_in, segments_of
 from escola_tui.classroom.tally import Account, Calendar, Tally, shape_of
 from escola_tui.curriculum.course import Course
 from escola_tui.school.state import State
 from escola_tui.storage.records import LOCK_SECONDS, set_aside
-from escola_tui.storage.tape import Entry, in_order
+from escola_tui.storage.tape import Entry, in_order, state_of
 
 FORMAT = 1
 NAME = "work.sqlite"
+MAX_EVENTS = 500_000
+MAX_TALLY_CHARACTERS = 1024 * 1024
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS directories (path BLOB PRIMARY KEY, stamp TEXT, has_folders INTEGER, turn INTEGER);
@@ -34,6 +38,10 @@ CREATE TABLE IF NOT EXISTS tallies (student TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE IF NOT EXISTS states (student TEXT PRIMARY KEY, body BLOB);
 PRAGMA user_version = {FORMAT};
 """
+
+
+class Overfull(Exception):
+    """More than any student's work can be. Nothing of it was kept."""
 
 
 class Spoilt(EscolaError):
@@ -56,11 +64,11 @@ class Archive:
             self._sql.execute("BEGIN IMMEDIATE")
             yield
 
-    def note(self, name: str) -> str:
+    def _note(self, name: str) -> str:
         row = self._sql.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
         return str(row[0]) if row else ""
 
-    def set_note(self, name: str, value: str) -> None:
+    def _set_note(self, name: str, value: str) -> None:
         self._sql.execute("REPLACE INTO notes VALUES (?, ?)", (name, value))
 
     def directories(self) -> dict[str, tuple[str, bool, int]]:
@@ -112,6 +120,8 @@ class Archive:
     def add(self, student: str, arrived: Sequence[Entry], course: Course, calendar: Calendar) -> int:
         """Inside `changing`. Says how many were new."""
         account, new = self._account(student), in_order(arrived)
+        if account.tally.events + len(new) > MAX_EVENTS:
+            raise Overfull
         if account.follows(new):
             account = account.advanced(course, new, calendar)
         else:
@@ -124,18 +134,19 @@ class Archive:
                 account = account.advanced(course, new, calendar)
             else:
                 account = account.recounted(course, whole, new[-1], calendar)
+        self._save(student, account)
         rows = [(student, seal(segment, self._key)) for segment in segments_of(new) if segment]
         self._sql.executemany("INSERT INTO segments VALUES (?, ?)", rows)
-        self._save(student, account)
         return len(new)
 
     def fit(self, course: Course, calendar: Calendar) -> None:
         """Levels depend on which exercises are required, so they are worked out again when that changes."""
-        if self.note("shape") != (shape := shape_of(course)):
+        if self._note("shape") != (shape := shape_of(course)):
             with self.changing():
                 for (student,) in self._sql.execute("SELECT student FROM tallies").fetchall():
-                    self._save(student, self._account(student).advanced(course, [], calendar))
-                self.set_note("shape", shape)
+                    with contextlib.suppress(Overfull):
+                        self._save(student, self._account(student).advanced(course, [], calendar))
+                self._set_note("shape", shape)
 
     def forget(self, student: str) -> None:
         with self.changing():
@@ -146,13 +157,18 @@ class Archive:
         query = "SELECT tallies.body, states.body FROM tallies JOIN states USING (student) WHERE student = ?"
         if row := self._sql.execute(query, (student,)).fetchone():
             tally, state = (unseal(body, self._key) for body in row)
-            return Account(Tally.model_validate_json(tally), State.model_validate_json(state))
+            try:
+                return Account(Tally.model_validate_json(tally), State.model_validate_json(state))
+            except ValidationError:
+                return Account(Tally.model_validate_json(tally), state_of(self.entries(student)))
         return Account()
 
     def _save(self, student: str, account: Account) -> None:
-        for table, record in (("tallies", account.tally), ("states", account.state)):
-            body = seal(record.model_dump_json(exclude_defaults=table == "tallies").encode(), self._key)
-            self._sql.execute(f"REPLACE INTO {table} VALUES (?, ?)", (student, body))
+        tally, state = account.tally.model_dump_json(exclude_defaults=True), account.state.model_dump_json()
+        if len(tally) > MAX_TALLY_CHARACTERS or len(state.encode()) > MAX_CONTENT_BYTES:
+            raise Overfull
+        for table, body in (("tallies", tally), ("states", state)):
+            self._sql.execute(f"REPLACE INTO {table} VALUES (?, ?)", (student, seal(body.encode(), self._key)))
 
 
 @contextlib.contextmanager

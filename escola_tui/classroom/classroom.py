@@ -10,7 +10,7 @@ from escola_tui.base.model import closest
 from escola_tui.base.text import clean, fold
 from escola_tui.classroom import edition as editions
 from escola_tui.classroom import folder as shared
-from escola_tui.classroom.codes import box_of, new_code
+from escola_tui.classroom.codes import new_code
 from escola_tui.classroom.enrolment import Admission, Person, admissions
 from escola_tui.classroom.gradebook import Collected, OnProgress
 from escola_tui.classroom.office import Office, edition_of, keep_course
@@ -151,8 +151,6 @@ class Classroom:
             return register.changed(students=by_name([*register.students, renewed]))
 
         self._office.change(edit)
-        if self.problem is None:
-            self._office.clear(box_of(old.code), keep_unread=True)
         return self._student(student)
 
     def delete(self, student: str) -> None:
@@ -161,9 +159,6 @@ class Classroom:
         self._office.change(lambda register, _: register.retiring(gone, "removed"))
         with self._office.archive() as archive:
             archive.forget(student)
-        for old in self._office.register.retired:
-            if old.student == student:
-                self._office.clear(box_of(old.code), keep_unread=False)
 
     def assign(self, lesson: str, due: date | None = None, to: Recipients = None) -> None:
         if lesson not in self.course.lessons:

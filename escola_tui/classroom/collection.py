@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from escola_tui.base.errors import DiskFault
 from escola_tui.classroom import folder as shared
-from escola_tui.classroom.archive import Archive
+from escola_tui.classroom.archive import Archive, Overfull
 from escola_tui.classroom.codes import Box, box_of
 from escola_tui.classroom.gradebook import Oddity, OnProgress, Verdict
 from escola_tui.classroom.parcel import Kind, Parcel, Unusable, read_parcel
@@ -27,10 +27,12 @@ SWEEP = 50
 """Directories listed in turn at each walk though they look unchanged, since FAT and some shares never stamp one."""
 MAX_DEPTH = 3
 MAX_DIRECTORIES = 10_000
-_BATCH = 20_000
+_BATCH_BYTES = 4 * 1024 * 1024
 _COARSE_CLOCK_NS = 3_000_000_000
 _FINAL = ("", "copy", "foreign", "too_large", "old_code")
 """Verdicts that hold until the file changes. Any other file may be half-way here, and is tried again."""
+
+_File = tuple[str, str, shared.Stamp]
 
 
 @dataclass
@@ -45,12 +47,15 @@ class Walk:
     events: int = 0
     unchanged: set[str] = field(default_factory=set)
     """The directories that were not opened."""
+    robbed: set[str] = field(default_factory=set)
+    """The directories that have lost, or had altered, a file of collected work."""
 
     def __post_init__(self) -> None:
         self._boxes = {(box := box_of(student.code)).address: (box, student.key) for student in self.register.students}
         self._retired = {box_of(old.code).address: old.why for old in self.register.retired}
         self._own = {self.key.office.address, Box.of(self.key.library).address}
-        self._arrived: dict[str, list[Entry]] = {}
+        self._arrived: dict[str, list[tuple[_File, list[Entry]]]] = {}
+        self._unstored = 0
 
     def run(self, on_progress: OnProgress | None, *, thorough: bool) -> None:
         known = self.archive.directories()
@@ -108,50 +113,62 @@ class Walk:
         gone = known.keys() - listing.files.keys()
         if not unread and not gone:
             return True
+        if any(
+            known[name][1] == "" and not name.startswith(shared.TEACHERS) for name in {*gone, *unread} & known.keys()
+        ):
+            self.robbed.add(path)
         settled = True
         with self.archive.changing():
             for name in (*gone, *unread):
                 self.archive.drop_file(path, name)
             for name in unread:
-                verdict, digest = self._read_file(self.folder / path / name)
-                self.archive.set_file(path, name, listing.files[name], verdict or "", digest)
+                file = path, name, listing.files[name]
+                verdict, digest = self._read_file(file)
+                self.archive.set_file(*file, verdict or "", digest)
                 settled &= (verdict or "") in _FINAL
-                if sum(map(len, self._arrived.values())) > _BATCH:
+                if self._unstored > _BATCH_BYTES:
                     self._store()
             self._store()
         return settled
 
-    def _read_file(self, path: Path) -> tuple[Verdict | None, str | None]:
+    def _read_file(self, file: _File) -> tuple[Verdict | None, str | None]:
         try:
-            parcel = read_parcel(path)
+            parcel = read_parcel(self.folder / file[0] / file[1])
             digest = hashlib.sha256(parcel.data).hexdigest()[:32]
             if self.archive.has_file(digest):
                 return "copy", None
-            verdict = self._take(parcel, path)
+            verdict = self._take(parcel, file)
         except Unusable as unusable:
             return unusable.flaw, None
         return verdict, None if verdict else digest
 
-    def _take(self, parcel: Parcel, path: Path) -> Verdict | None:
+    def _take(self, parcel: Parcel, file: _File) -> Verdict | None:
         if parcel.address in self._boxes:
             box, student = self._boxes[parcel.address]
             content = parcel.open(box.key)
             if parcel.kind is Kind.WORK:
                 entries = entries_in(content)
-                self._arrived.setdefault(student, []).extend(entries)
+                self._arrived.setdefault(student, []).append((file, entries))
+                self._unstored += len(content)
             return None
         if parcel.address in self._retired and parcel.kind is Kind.WORK:
-            erased = self._retired[parcel.address] == "removed" and shared.remove(path)
+            erased = self._retired[parcel.address] == "removed" and shared.remove(self.folder / file[0] / file[1])
             return None if erased else "old_code"
         return None if parcel.address in self._own or parcel.address in self._retired else "stranger"
 
     def _store(self) -> None:
-        for student, entries in self._arrived.items():
-            new = self.archive.add(student, entries, self.course, self.calendar)
+        for student, files in self._arrived.items():
+            entries = [entry for _, some in files for entry in some]
+            try:
+                new = self.archive.add(student, entries, self.course, self.calendar)
+            except Overfull:
+                for file, _ in files:
+                    self.archive.set_file(*file, "too_large", None)
+                continue
             self.events += new
             if new or not entries:
                 self.changed.add(student)
-        self._arrived.clear()
+        self._arrived, self._unstored = {}, 0
 
 
 def oddities(archive: Archive) -> tuple[Oddity, ...]:

@@ -1,23 +1,25 @@
 """What the teacher keeps in the class folder. Whatever is missing or altered there is written again."""
 
+import contextlib
 import hashlib
+import itertools
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from posixpath import basename, dirname
 
+from escola_tui.base.errors import DiskFault
 from escola_tui.classroom import folder as shared
 from escola_tui.classroom.archive import Archive
 from escola_tui.classroom.codes import Box, box_of
-from escola_tui.classroom.letter import Farewell, Letter, sign
+from escola_tui.classroom.letter import Ending, Farewell, Letter, sign
 from escola_tui.classroom.parcel import Kind, Unusable, read_parcel, wrap
 from escola_tui.classroom.register import Register, Student
 from escola_tui.classroom.safe import TeacherKey
-from escola_tui.classroom.segment import segments_of
+from escola_tui.classroom.segment import entries_in, identity, segments_of, worth_sending
 from escola_tui.school.directives import Directive
-
-TEACHERS = "t-"
-"""Starts the name of each file that the teacher writes, and may therefore replace."""
+from escola_tui.storage.tape import Entry
 
 
 @dataclass
@@ -30,27 +32,38 @@ class Delivery:
     def register_file(self) -> str:
         return self._name(self._register_copy)
 
-    def run(self, archive: Archive, packed_course: Callable[[], bytes | None], unchanged: Collection[str]) -> None:
-        """Boxes that are `unchanged` since the last delivery are passed over, unless the register has changed."""
+    def run(
+        self,
+        archive: Archive,
+        packed_course: Callable[[], bytes | None],
+        unchanged: Collection[str] = (),
+        robbed: Collection[str] = (),
+    ) -> None:
+        """The `unchanged` boxes are passed over, and the `robbed` ones get back the work that they lack."""
         shared.require(self.folder)
-        delivered = f"{self.folder}/{self.register_file}".encode(errors="replace").hex()
-        if archive.note("delivered") != delivered:
-            unchanged = ()
-        library = Box.of(self.key.library)
+        library, failures = Box.of(self.key.library), []
         if self.register.terms.edition.digest and library.address not in unchanged and (packed := packed_course()):
             self._keep(library, Kind.COURSE, packed)
         for student in self.register.students:
             if (box := box_of(student.code)).address not in unchanged:
-                if not shared.is_present(self.folder / box.address):
-                    self._return_work(box, archive, student)
-                self._keep(box, Kind.LETTER, sign(self._letter(student), box.address, self.key.signing))
+                try:
+                    files = shared.listing(self.folder / box.address).files
+                    # A box with no letter is that of a new code, or of a new folder.
+                    if box.address in robbed or not any(name.startswith(shared.TEACHERS) for name in files):
+                        self._return_work(box, archive.entries(student.key))
+                    self._keep(box, Kind.LETTER, sign(self._letter(student), box.address, self.key.signing))
+                except DiskFault as failure:  # One bad box must not keep the others waiting.
+                    failures.append(failure)
         for old in self.register.retired:
             if (box := box_of(old.code)).address not in unchanged:
-                self._keep(box, Kind.LETTER, sign(Farewell(why=old.why), box.address, self.key.signing))
+                farewell = sign(Farewell(why=old.why), box.address, self.key.signing)
+                self._keep(box, Kind.LETTER, farewell)
+                if old.why == "removed" or not failures:
+                    self._empty(box, archive, old.why, but=f"{box.address}/{self._name(farewell)}")
         # Other copies may hold what another computer did, and only a merge removes them.
         self._keep(self.key.office, Kind.REGISTER, self._register_copy, alone=False)
-        if archive.note("delivered") != delivered:
-            archive.set_note("delivered", delivered)
+        if failures:
+            raise failures[0]
 
     def _letter(self, student: Student) -> Letter:
         terms, directives = self.register.terms, self._directives[student.key]
@@ -66,11 +79,24 @@ class Delivery:
             directives=tuple(directives),
         )
 
-    def _return_work(self, box: Box, archive: Archive, student: Student) -> None:
-        """A new code, or a new folder, must bring back the work at any seat."""
-        if entries := archive.entries(student.key):
-            for segment in segments_of(entries):
-                shared.put(self.folder, box.address, wrap(Kind.WORK, box, segment))
+    def _return_work(self, box: Box, collected: list[Entry]) -> None:
+        """The seat that sent it may have been wiped since, as many labs' are every night."""
+        missing = {identity(entry): entry for entry in worth_sending(collected)}
+        for name in shared.listing(self.folder / box.address).files if missing else ():
+            with contextlib.suppress(Unusable):
+                if (parcel := read_parcel(self.folder / box.address / name)).kind is Kind.WORK:
+                    for entry in entries_in(parcel.open(box.key)):
+                        missing.pop(identity(entry), None)
+        for segment in segments_of(missing.values()) if missing else ():
+            shared.put(self.folder, box.address, wrap(Kind.WORK, box, segment))
+
+    def _empty(self, box: Box, archive: Archive, why: Ending, but: str) -> None:
+        """Under a replaced code, work that was never collected is left, as the teacher has no copy of it."""
+        for directory, files in itertools.groupby(shared.box_files(self.folder, box.address), lambda f: dirname(f[0])):
+            read = {name for name, (_, verdict) in archive.files(directory).items() if verdict in ("", "copy")}
+            for path, _ in files:
+                if path != but and (why == "removed" or basename(path) in read):
+                    shared.remove(self.folder / path)
 
     def _keep(self, box: Box, kind: Kind, content: bytes, *, alone: bool = True) -> None:
         directory, name = self.folder / box.address, self._name(content)
@@ -81,11 +107,13 @@ class Delivery:
             pass
         shared.put(self.folder, box.address, wrap(kind, box, content), name)
         for other in shared.listing(directory).files if alone else ():
-            if other != name and other.startswith(TEACHERS):
+            if other != name and other.startswith(shared.TEACHERS):
                 shared.remove(directory / other)
 
     def _name(self, content: bytes) -> str:
-        return TEACHERS + hashlib.blake2b(content, key=self.key.local, digest_size=10).hexdigest() + shared.SUFFIX
+        return (
+            shared.TEACHERS + hashlib.blake2b(content, key=self.key.local, digest_size=10).hexdigest() + shared.SUFFIX
+        )
 
     @cached_property
     def _register_copy(self) -> bytes:

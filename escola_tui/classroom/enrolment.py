@@ -60,12 +60,12 @@ def admissions(students: Sequence[Student], people: Sequence[Person], source: Pa
         problems.append(Problem(source, "", key, {"name": person.name, **values}, person.row or None))
 
     for index, person in enumerate(people):
-        numbered, mailed = by_id.get(person.id.casefold()), by_email.get(person.email.casefold(), [])
+        numbered, owners = by_id.get(person.id.casefold()), by_email.get(person.email.casefold(), [])
         # Brothers and sisters may share a parent's email, and their ids tell them apart.
-        mailed = [s for s in mailed if _agree(_number(s.id), _number(person.id)) or fold(s.name) == fold(person.name)]
+        mailed = [s for s in owners if _agree(_number(s.id), _number(person.id)) or fold(s.name) == fold(person.name)]
         known = numbered or next((student for student in mailed if _alike(student.name, person.name)), None)
-        if numbered and mailed and numbered not in mailed:
-            refuse(person, "roster.two_students", first=numbered.name, second=mailed[0].name)
+        if numbered and owners and numbered not in owners and (mailed or numbered.email):
+            refuse(person, "roster.two_students", first=numbered.name, second=owners[0].name)
         elif known and known.key not in taken and (known in mailed or _alike(known.name, person.name)):
             found[index] = known
             taken.add(known.key)

@@ -10,6 +10,8 @@ from pathlib import Path
 from escola_tui.base.errors import DiskFault, EscolaError
 
 SUFFIX = ".escola"
+TEACHERS = "t-"
+"""Starts the name of each letter, course and register, which the teacher may replace."""
 MAX_NAMES = 20_000
 """Entries read from one directory."""
 _ADDRESS = re.compile(r"[0-9a-f]{32}")

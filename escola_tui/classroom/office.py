@@ -1,19 +1,21 @@
 """Where a class is kept on the teacher's computer, and how that stays in step with the class folder."""
 
 import contextlib
+import os
 import threading
 from collections.abc import Callable, Collection, Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput, EscolaError
-from escola_tui.base.files import write_atomically
+from escola_tui.base.files import read_bytes, write_atomically
 from escola_tui.base.paths import CURRICULA
 from escola_tui.classroom import archive as archives
 from escola_tui.classroom import edition as editions
 from escola_tui.classroom import folder as shared
 from escola_tui.classroom.codes import Box
 from escola_tui.classroom.collection import Walk, oddities, registers_in
-from escola_tui.classroom.delivery import TEACHERS, Delivery
+from escola_tui.classroom.delivery import Delivery
 from escola_tui.classroom.gradebook import Clock, Collected, OnProgress
 from escola_tui.classroom.letter import Edition
 from escola_tui.classroom.register import Register
@@ -24,6 +26,9 @@ from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.storage.records import locked
 
 _PACKED = "course.json"
+_DELIVERED = "delivered"
+"""Says which register last reached every box of which folder."""
+_MOMENTS = timedelta(minutes=1)
 
 
 class Office:
@@ -35,6 +40,7 @@ class Office:
         """Why the latest change has not reached the folder. A later collection delivers it."""
         self._course: tuple[Edition, Course] | None = None
         self._tallies: dict[bytes, Tally] = {}
+        self._last_collection: datetime | None = None
         self._collecting, self._changing = threading.Lock(), threading.Lock()
         self._safe = Safe.read(path / NAME)
         self.register = self._safe.register(key)
@@ -77,9 +83,12 @@ class Office:
         return archives.opened(self.path / archives.NAME, self.key.local)
 
     def tallies(self) -> dict[str, Tally]:
-        with self.archive() as archive:
-            archive.fit(self.course, self._calendar())
-            return archive.tallies(self._tallies)
+        try:
+            with self.archive() as archive:
+                archive.fit(self.course, self._calendar())
+                return archive.tallies(self._tallies)
+        except archives.Spoilt:
+            return {}
 
     def change(self, edit: Callable[[Register, int], Register]) -> None:
         """`edit` gets the register as it is now, and the number of this revision."""
@@ -89,21 +98,11 @@ class Office:
             revision = self.register.next_revision(self.clock())
             if (edited := edit(self.register, revision)) != self.register:
                 self._write(self.label, edited.changed(revision=revision))
-            self._deliver(())
+            self._deliver()
 
     def relabel(self, label: Callable[[Label], Label]) -> None:
         with self._holding():
             self._write(label(self.label), self.register)
-
-    def clear(self, box: Box, *, keep_unread: bool) -> None:
-        """Remove the work under a retired code. With `keep_unread`, only the files that were collected whole."""
-        with self.archive() as archive:
-            for directory in (name for name in shared.listing(self.folder).folders if box.address in name):
-                read = {name for name, (_, verdict) in archive.files(directory).items() if verdict in ("", "copy")}
-                for name in shared.listing(self.folder / directory).files:
-                    is_farewell = directory == box.address and name.startswith(TEACHERS)
-                    if not is_farewell and (name in read or not keep_unread):
-                        shared.remove(self.folder / directory / name)
 
     def collect(self, on_progress: OnProgress | None, *, thorough: bool) -> Collected:
         with self._collecting:
@@ -118,16 +117,19 @@ class Office:
             with self._holding():
                 shared.require(self.folder)
                 self._adopt()
+            with self.archive() as archive:
+                walk = Walk(self.folder, self.register, self.key, self.course, archive, self._calendar())
+                archive.fit(walk.course, walk.calendar)
+                walk.run(on_progress, thorough=thorough)
+                odd = oddities(archive)
+            self._last_collection = self.clock()
+            with self._holding():
+                self._deliver(walk.unchanged, walk.robbed)
+        except archives.Spoilt:
+            raise
         except EscolaError as error:
             self.problem = error
             return Collected(problem=error)
-        with self.archive() as archive:
-            walk = Walk(self.folder, self.register, self.key, self.course, archive, self._calendar())
-            archive.fit(walk.course, walk.calendar)
-            walk.run(on_progress, thorough=thorough)
-            odd = oddities(archive)
-        with self._holding():
-            self._deliver(walk.unchanged)
         if self.register != before:
             walk.changed.update(student.key for student in (*before.students, *self.register.students))
         return Collected(frozenset(walk.changed), walk.events, odd, self.problem)
@@ -158,10 +160,15 @@ class Office:
     def _other_registers(self) -> dict[str, Register]:
         return registers_in(self.folder, self.key, but=Delivery(self.folder, self.register, self.key).register_file)
 
-    def _deliver(self, unchanged: Collection[str]) -> None:
+    def _deliver(self, unchanged: Collection[str] = (), robbed: Collection[str] = ()) -> None:
+        delivery, mark = Delivery(self.folder, self.register, self.key), self.path / _DELIVERED
+        latest = os.fsencode(self.folder / delivery.register_file)
         try:
+            is_news = not mark.is_file() or read_bytes(mark, 64 * 1024) != latest
             with self.archive() as archive:
-                Delivery(self.folder, self.register, self.key).run(archive, self.packed_course, unchanged)
+                delivery.run(archive, self.packed_course, () if is_news else unchanged, robbed)
+            if is_news:
+                write_atomically(mark, latest)
             for name, other in self._other_registers().items():
                 if self.register.merged(other) == self.register:
                     shared.remove(self.folder / name)
@@ -170,7 +177,8 @@ class Office:
             self.problem = error
 
     def _calendar(self) -> Calendar:
-        return Calendar(self.clock(), self.register.created)
+        now, last = self.clock(), self._last_collection
+        return Calendar(now, self.register.created, watching=last is not None and now - last < _MOMENTS)
 
 
 def keep_course(path: Path, packed: bytes) -> None:

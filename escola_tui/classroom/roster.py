@@ -80,7 +80,7 @@ def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, source: Path
 
 
 def _split(data: bytes, source: Path) -> list[Row]:
-    """By the separator under which a header is best understood or, with no header, the one that most lines have."""
+    """By the separator under which a header is best understood or, with no header, the one that its lines have."""
     text = text_of(data, source)
     if stated := _SEP_LINE.match(text):
         # The line stays, empty, so that the rows keep their numbers.
@@ -97,16 +97,26 @@ def _split(data: bytes, source: Path) -> list[Row]:
             failure = error if failure is None or text.count(separator) > text.count("\n") else failure
     if scores and scores[best := max(scores, key=scores.__getitem__)][1] > 1:
         return splits[best]
-    lines = [line for line in text.split("\n") if line.strip()]
-    for separator in _SEPARATORS:
-        # A comma with a space after it belongs to "Last, First", unless an id or an email follows or precedes it.
-        divides = r",(?! )|, *\S*[\d@]|[\d@]\S*," if separator == "," else re.escape(separator)
-        if 2 * sum(bool(re.search(divides, line)) for line in lines) > len(lines):
-            if separator in splits:
-                return splits[separator]
-            if failure:
-                raise failure
-    return rows_of_text(re.sub(r"[;,\t]+$", "", text, flags=re.MULTILINE), _WHOLE_LINES, source)
+    lines = [line.rstrip(";,\t ") for line in text.split("\n")]
+    if separator := _separator_of([line[:500] for line in lines if line]):
+        if separator in splits:
+            return splits[separator]
+        if failure:
+            raise failure
+    return rows_of_text("\n".join(lines), _WHOLE_LINES, source)
+
+
+def _separator_of(lines: list[str]) -> str | None:
+    """None for a plain list, where a comma belongs to "Last, First"."""
+    lines = [line for line in lines if (EMAIL.search(line) or not _TITLE.search(fold(line))) and line[0] not in "=+@"]
+    for separator in ";\t":
+        if any(separator in line.strip() for line in lines):
+            return separator
+    for separator in ",|":
+        beside_data = rf"(^[\s\"]*\d[\d./-]*|@[\w.-]+)[\s\"]*[{separator}]|[{separator}][\s\"]*(\d|[\w.+-]+@)"
+        if any(re.search(beside_data, line) for line in lines):
+            return separator
+    return "," if 2 * sum(bool(re.search(r",\S", line)) for line in lines) > len(lines) else None
 
 
 def _without_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
@@ -128,6 +138,7 @@ class _Reading:
     def __init__(self, columns: Columns, source: Path) -> None:
         self._columns, self._source = columns, source
         self._problems: list[Problem] = []
+        self._ids_have_digits = False
 
     def of(self, rows: Sequence[Row]) -> Roster:
         people: list[Person] = []
@@ -135,6 +146,8 @@ class _Reading:
         ids: dict[str, Person] = {}
         emails: dict[str, Person] = {}
         listed = 2 * sum(bool(_LIST_MARK.match(row.cell(self._columns.name[0]))) for row in rows) > len(rows)
+        numbers = [number for row in rows if (number := _value(row.cell(self._columns.id)))]
+        self._ids_have_digits = 2 * sum(bool(re.search(r"\d", number)) for number in numbers) >= len(numbers)
         for row in rows:
             person = None if self._is_no_student(row) else self._person(row, listed)
             if person is None or self._repeats(person, ids.get(person.id.casefold()), emails.get(fold(person.email))):
@@ -177,6 +190,8 @@ class _Reading:
         email = email.removeprefix("mailto:")
         if columns.header and len(row.cells) > len(columns.header.cells) and self._is_shifted(row):
             self._refuse(row, "roster.extra_cells", found=len(row.cells), expected=len(columns.header.cells))
+        elif self._ids_have_digits and _NAME_PART.fullmatch(number) and len(row.cells) > (columns.id or 0) + 1:
+            self._refuse(row, "roster.not_an_id", id=number[:60])
         elif flaw := flaw_of(Person(name, number, email)):
             self._refuse(row, flaw.key, **flaw.values)
         elif len(parts) == 1 and (name := _given_first(name) or "") == "":

@@ -17,6 +17,7 @@ from escola_tui.base.text import decode, one_line
 MAX_ROSTER_BYTES = 5 * 1024 * 1024
 MAX_UNZIPPED_BYTES = 50 * 1024 * 1024
 MAX_ROWS, MAX_COLUMNS = 10_000, 500
+_MAX_CELL = 1_000
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _MARKUP = re.compile(r"\s*(<[!?]|<html|<table|\[\s*[{\"]|\{\s*\")", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u00ad"))
@@ -128,7 +129,7 @@ def _decoded(line: bytes) -> str:
 
 
 def _row(number: int, cells: list[str]) -> Row:
-    texts = [one_line(cell.translate(_INVISIBLE)) for cell in cells[:MAX_COLUMNS]]
+    texts = [one_line(cell[:_MAX_CELL].translate(_INVISIBLE)) for cell in cells[:MAX_COLUMNS]]
     texts = [kept[kept.lastindex or 0] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text for text in texts]
     while texts and not texts[-1]:
         texts.pop()

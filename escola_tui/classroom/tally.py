@@ -52,8 +52,13 @@ class Calendar:
     now: datetime
     opened: datetime
     """When the class was created."""
+    watching: bool = False
+    """The folder was collected moments ago too, so what is new has only just come."""
 
     def heard(self, at: datetime, before: datetime | None) -> datetime:
+        # Work that keeps coming is being done now, though its clock be in the wrong time zone.
+        if self.watching and before and at - before < _SLACK:
+            return self.now
         earliest = before or self.opened
         return min(max(at, earliest), self.now) if at >= earliest - _SLACK else self.now
 
