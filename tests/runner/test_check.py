@@ -150,6 +150,12 @@ def test_an_expression_sees_the_students_names(language, case, fault):
     assert check(task(language, case, solution=ACCOUNT[language]), ACCOUNT[language]).fault == fault
 
 
+@pytest.mark.parametrize(("language", "code"), [(PY, "f = lambda x: x"), (JS, "const f = (x) => x")])
+def test_arguments_arrive_as_the_case_gives_them(language, code):
+    values = [float("inf"), float("nan"), -0.5, "ação 😀\n", [], {"a": [None, True]}]
+    assert check(task(language, *({"args": [value], "expected": value} for value in values)), code).passed
+
+
 def test_an_error_before_the_call_is_not_the_expected_error():
     assert not check(task(PY, {"args": [], "raises": "ValueError"}), "def f(): pass\nint('x')").passed
 

@@ -2,6 +2,7 @@
 "use strict";
 const fs = require("fs");
 const { Readable, Writable } = require("stream");
+const { runInThisContext } = require("vm");
 
 const { readSync, writeSync, readFileSync, writeFileSync, readFile, createReadStream } = fs;
 const { parse, stringify } = JSON;
@@ -36,7 +37,14 @@ function exactly(count) {
   return data.toString();
 }
 
-const receive = () => parse(exactly(Number(exactly(10))));
+function receive() {
+  const text = exactly(Number(exactly(10)));
+  try {
+    return parse(text);
+  } catch {
+    return runInThisContext(`(${text})`); // A case's arguments may hold NaN or Infinity, which JSON lacks.
+  }
+}
 
 class Wire {
   writes = 0;
