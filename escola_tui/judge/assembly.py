@@ -1,4 +1,4 @@
-"""Puts together what a student could: the reply's fragments with each other, with earlier replies and with the draft."""
+"""Puts together what a student could: a reply's fragments with each other, with earlier replies and with the draft."""
 
 import re
 import textwrap
@@ -66,7 +66,9 @@ def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None)
     steps: list[Fragment] = []
     for each in fragments:
         fits = each.language in (language, None) and each.step and not trial.match(each.code)
-        if fits and not (each.is_inline and any(each.code.strip() in step.code for step in steps[-1:])):
+        if fits and not (
+            each.is_inline and steps and tokens(each.code) and not steps[-1].is_inline and each.code in steps[-1].code
+        ):
             steps.append(each)
     return steps[-MAX_JOINED:]
 

@@ -5,13 +5,14 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from tree_sitter import Node
 
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.judge import syntax
 from escola_tui.judge.inputs import WRAPPER, Inputs, alias
-from escola_tui.judge.outline import Function, Outline, assigned, is_import, operations, outline
+from escola_tui.judge.outline import READS_INPUT, Function, Outline, assigned, is_import, operations, outline
 from escola_tui.judge.scripts import bodies, is_output
 from escola_tui.judge.syntax import CLASSES, field, text
 
@@ -21,18 +22,21 @@ _READS = re.compile(r"input|stdin|argv|read|open|prompt")
 MAX_FUNCTIONS = 8
 
 
+Guess = Literal["trimmed", "order", "inputs", "result", "repair"]
+
+
 @dataclass(frozen=True)
 class Fit:
     code: str
     core: str
     """The part of the source that it stands on."""
-    is_guess: bool = False
-    """The student would have to change something, however little, rather than only paste and rename."""
+    guess: Guess | None = None
+    """What the student would have to change, however little, beyond pasting and renaming."""
 
 
 def fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -> Iterator[Fit]:
     for fit in _fits(code, language, task, inputs):
-        yield Fit(_imports(fit.code, language) + fit.code, fit.core, fit.is_guess)
+        yield Fit(_imports(fit.code, language) + fit.code, fit.core, fit.guess)
 
 
 def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -> Iterator[Fit]:
@@ -49,6 +53,8 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
         if not (is_program and _is_a_construct(core, language, task)):
             yield from _renamed(function, core, language, inputs)
         yield from _completed(function, core, language, task, inputs)
+    if is_program and READS_INPUT.search(code) and re.search(r"\b(?:print|console\.log)\(", code):
+        return  # It has been tried as it is.
     script = "\n".join(text(each) for each in shape.statements if not _uses_entry(each, task))
     if len({function.statement for function in shape.functions}) < len(shape.statements):
         for given in inputs:
@@ -56,7 +62,11 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
                 plain_to_see = body.has_own_names and bool(given.names)
                 if (body.returns and not is_program) or plain_to_see or not _is_a_construct(script, language, task):
                     wrapped = _function(body.parameters, body.code, language)
-                    yield Fit(f"{wrapped}\n{given.caller}", script, is_guess=is_program or not body.returns)
+                    yield Fit(
+                        f"{wrapped}\n{given.caller}",
+                        script,
+                        "inputs" if is_program else None if body.returns else "result",
+                    )
 
 
 def _is_a_construct(code: str, language: Language, task: Task) -> bool:
@@ -75,13 +85,13 @@ def _programs(code: str, shape: Outline, language: Language) -> Iterator[Fit]:
     printing = [at for at, each in enumerate(shape.statements) if re.search(r"\b(?:print|console\.log)\(", text(each))]
     for at in printing[:-1][:4]:
         for part in (shape.statements[: at + 1], shape.statements[at + 1 :]):
-            yield Fit(core := "\n".join(map(text, part)), core, is_guess=True)
+            yield Fit(core := "\n".join(map(text, part)), core, "trimmed")
     for kept in (shape.statements[at] for at in printing[1:][-4:]):
         core = "\n".join(text(each) for each in shape.statements if each == kept or not is_output(each))
-        yield Fit(core, core, is_guess=True)
+        yield Fit(core, core, "trimmed")
     for function in shape.functions[-2:]:
         if not function.parameters and function.name:
-            yield Fit(f"{_needed(shape, function)}\n{function.name}()", code, is_guess=True)
+            yield Fit(f"{_needed(shape, function)}\n{function.name}()", code, "trimmed")
 
 
 def _definitions(shape: Outline, language: Language, task: Task) -> Iterator[Fit]:
@@ -162,7 +172,7 @@ def _renamed(function: Function, core: str, language: Language, inputs: Sequence
         for at, order in enumerate(orders):
             call = f"return _outer()({', '.join(order)})"
             wrapper = _function(letters, call, language) if at else alias(WRAPPER, "_outer()", language)
-            yield Fit(f"{getter}\n{wrapper}\n{given.caller}", core, is_guess=at > 0)
+            yield Fit(f"{getter}\n{wrapper}\n{given.caller}", core, "order" if at else None)
 
 
 def _lambda(name: str, language: Language) -> str:
@@ -185,7 +195,7 @@ def _completed(
     for given in inputs:
         for body in bodies(script, language, given, is_program=False, parameters=function.parameters):
             if not body.returns:
-                yield Fit(f"{_function(body.parameters, body.code, language)}\n{given.caller}", core, is_guess=True)
+                yield Fit(f"{_function(body.parameters, body.code, language)}\n{given.caller}", core, "result")
 
 
 def _function(parameters: Sequence[str], body: str, language: Language, name: str = WRAPPER) -> str:

@@ -14,10 +14,12 @@ from escola_tui.judge.repair import with_blanks_marked
 from escola_tui.judge.wrappers import readings
 
 _STATEMENT = re.compile(
-    r"\s*(?:(?:def|function|class|for|while|if|elif|return|const|let|var|import|from|with|raise|throw|del|case)\b *[^\s;]"
+    r"\s*(?:(?:def|function|class|for|while|if|elif|return|const|let|var|import|from|with|raise|throw|del|case)\b"
+    r" *[^\s;]"
     r"|else ?(?:[:{]|if|return)|(?:break|continue|try:|except)\b|[}\])]|\w[\w.\[\]\"', +-]*(?:[-+*/%]|//)?=[^=>]"
     r"|[\w.\[\]]+(?:\+\+|--)|(?:print|console\.log)\([^)]|[\w.\[\]]+\.(?:append|push|add|set|sort|reverse|forEach"
-    r"|extend|insert|unshift|write|pop|remove|update|on)\()"
+    r"|extend|insert|unshift|write|pop|remove|update|on)\(|.*(?:[{(\[;]|\S,)$|(?:await|yield|assert|global|super)\b.+"
+    r"|(?:default|finally|try):|\.\w+\()"
 )
 _CONDITION = re.compile(r"[^=]*[\w)\]\"'] ?(?:[<>]=?|[=!]==?| in | not in ) ?[\w\"'(\[-][^=]*(?:[<>=!]=[^=]*)*")
 _NOT_NAMES = frozenset(

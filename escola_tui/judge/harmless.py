@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from escola_tui.curriculum.task import Language
 from escola_tui.judge import syntax
-from escola_tui.judge.outline import assigned
 from escola_tui.judge.syntax import BLOCKS, MEMBERS, children, field, text
 
 
@@ -37,9 +36,8 @@ _MEMBERS = {
 }
 _BACK_DOORS = _words("__bases__ __builtins__ __globals__ __subclasses__ mainModule")
 _LOAD = re.compile(r"""require\( ?["'](?:node:)?([\w/]+)["'] ?\)""")
-_SUSPECT = re.compile(
-    rf"[^\x00-\x7f]|\\u|\b(?:import|require|{'|'.join([*_MEMBERS, *_BACK_DOORS, *_NAMES['python'], *_NAMES['javascript']])})\b"
-)
+_WATCHED = "|".join(_BACK_DOORS.union(_MEMBERS, *_NAMES.values()))
+_SUSPECT = re.compile(rf"[^\x00-\x7f]|\\u|\b(?:import|require|{_WATCHED})\b")
 _TURNS = 5000
 _FUEL: dict[Language, str] = {
     "python": f"_turn = iter(range(1, {_TURNS})).__next__\n",
@@ -126,7 +124,8 @@ def _introduced(statement: Node) -> set[str]:
     if statement.type.startswith("import"):
         named = (text(node) for node in syntax.walk(statement) if node.type == "identifier")
         return set(named) - _MODULES["python"] - _MODULES["javascript"]
-    return {name for name, value in assigned(statement) if "require" in text(value)} - _MODULES["javascript"]
+    target = re.match(r"(?:const|let|var)([^=]+)= ?require", text(statement))
+    return set(re.findall(r"\w+", target[1] if target else "")) - _MODULES["javascript"]
 
 
 def _harmless_part(statement: Node, language: Language) -> str:

@@ -15,7 +15,8 @@ from escola_tui.judge.syntax import text
 WRAPPER = "_judged"
 
 _READ_ALL: dict[Language, str] = {
-    "python": "import json as _json, sys\n_given = _json.loads({table})[' '.join(sys.argv[1:] + sys.stdin.read().split())]",
+    "python": "import json as _json, sys\n"
+    "_given = _json.loads({table})[' '.join(sys.argv[1:] + sys.stdin.read().split())]",
     "javascript": "const _given = JSON.parse({table})[[...process.argv.slice(2), "
     "...require('fs').readFileSync(0, 'utf8').split(/\\s+/).filter(Boolean)].join(' ')];",
 }

@@ -17,19 +17,22 @@ _EMPTY_BLOCK = re.compile(r"(?:(?<=:)\s+(?:pass|___)|(?<=\) \{)\s*(?:___)?\s*\})
 _DEFINITION = re.compile(r"\s*(?:(?:async )?(?:def|function|class)\b|(?:const|let|var) \w+ ?= ?(?:function|\(.*=>))")
 
 
-def layouts(fragments: Sequence[str], language: Language, limit: int) -> list[str]:
-    """Valid programs made of the fragments in their order, the likeliest first."""
+def layouts(fragments: Sequence[str], language: Language, limit: int, tail: str = "") -> list[str]:
+    """Valid programs made of the fragments in their order, the likeliest first. The tail keeps its indentation."""
     place = _python if language == "python" else _javascript
+    fragments = [each for each in (*fragments, tail) if each]
     beam: list[tuple[int, str]] = [(0, "")]
-    fragments = [each for each in fragments if each]
     for index, fragment in enumerate(fragments):
         is_last = index == len(fragments) - 1
         fragment = opened(fragment if is_last else _EMPTY_BLOCK.sub("", fragment), language)
-        grown = [(cost + more, new) for cost, code in beam for more, new in place(code, fragment, is_last)]
+        if is_last and tail and language == "python":
+            grown = [(cost, f"{code}\n{tail}") for cost, code in beam]
+        else:
+            grown = [(cost + more, new) for cost, code in beam for more, new in place(code, fragment, is_last)]
         if is_last or re.match(r"\s*(?:else|elif)\b", fragment):
             grown = [(cost, code) for cost, code in grown if syntax.is_valid(finished(code, language), language)]
         beam = sorted(grown, key=lambda state: state[0])[: max(limit, 4)]
-    return list(dict.fromkeys(finished(code, language) for _, code in beam))[:limit]
+    return list(dict.fromkeys(finished(code, language) for _, code in beam if code))[:limit]
 
 
 def opened(fragment: str, language: Language) -> str:

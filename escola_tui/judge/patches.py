@@ -44,8 +44,8 @@ def patches(
             continue
         for rank, (start, end) in enumerate(_places(lines, "\n".join(steps).split("\n"))[: 4 if index else 12]):
             head, tail = ("\n".join(filter(_is_kept, part)) for part in (lines[:start], lines[end:]))
-            rest = "".join(layouts([head, syntax.nothing(language), tail], language, 1)) if end > start else ""
-            yield from (Patch(each, rest) for each in layouts([head, *steps, tail], language, 6 if rank < 3 else 2))
+            rest = "".join(layouts([head, syntax.nothing(language)], language, 1, tail)) if end > start else ""
+            yield from (Patch(each, rest) for each in layouts([head, *steps], language, 6 if rank < 3 else 2, tail))
         if len(steps) > 1:
             yield Patch(_each_in_place(lines, steps))
     for mention in mentions[:8] if credit.fix_is_the_exercise else ():

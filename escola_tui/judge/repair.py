@@ -54,12 +54,10 @@ def _as_value(match: re.Match[str]) -> str:
 
 def repairs(code: str, language: Language, reference: str) -> Iterator[str]:
     """Valid versions of code that has a blank, a misspelt word or a slip of syntax."""
-    spelt = _respelt(code, language, reference)
-    for filled in _filled(spelt, reference):
-        if syntax.is_valid(filled, language):
-            yield from [filled] * (filled != code)
-        elif filled == spelt:
-            yield from (each for each in dict.fromkeys(_mended(filled, language)) if syntax.is_valid(each, language))
+    versions = [*_respelt(code, language, reference), *_filled(code, reference)]
+    if not syntax.is_valid(code, language) and BLANK not in code:
+        versions += _mended(code, language)
+    return (each for each in dict.fromkeys(versions) if each != code and syntax.is_valid(each, language))
 
 
 def slips(code: str, language: Language) -> Iterator[str]:
@@ -72,7 +70,6 @@ def slips(code: str, language: Language) -> Iterator[str]:
 
 
 def _filled(code: str, reference: str) -> Iterator[str]:
-    yield code
     gaps = code.count(BLANK)
     if not 0 < gaps <= 2 or re.search(rf"(?m)^\s*{BLANK};?$", code):
         return  # A missing statement, or many blanks, leave something to think about.
@@ -89,7 +86,9 @@ def _filled(code: str, reference: str) -> Iterator[str]:
         yield from (code.replace(BLANK, filler) for filler in dict.fromkeys(fillers))
 
 
-def _respelt(code: str, language: Language, reference: str) -> str:
+def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
+    """With each doubtful word corrected, and then with all of them."""
+    whole = code
     bare = syntax.masked(code, language)
     words = re.findall(_WORD, bare)
     members = set(re.findall(rf"\.({_WORD})", bare))
@@ -98,13 +97,14 @@ def _respelt(code: str, language: Language, reference: str) -> str:
         suspects = {*outline(code, language).free, *members}
     else:
         suspects = {word for word in words if words.count(word) == 1 or re.search(rf"(?m)^\s*{word} \w", bare)}
-    for word in sorted(suspects - known - {BLANK}):
+    for word in sorted(suspects - known - {BLANK})[:40]:
         others = (known | set(words) if word not in members else known | members) - {word}
         near = sorted(other for other in others if _is_slip(word, other))
-        if len(word) > 2 and (meant := get_close_matches(word, near, n=1, cutoff=0)):
-            code = re.sub(rf"\b{word}\b", meant[0], code)
-            words = [each for each in words if each != word]
-    return code
+        for meant in get_close_matches(word, near, n=2, cutoff=0)[::-1] if len(word) > 2 else ():
+            yield re.sub(rf"\b{word}\b", meant, code)
+        if len(word) > 2 and near:
+            whole = re.sub(rf"\b{word}\b", meant, whole)
+    yield whole
 
 
 def _is_slip(word: str, other: str) -> bool:

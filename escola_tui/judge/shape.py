@@ -1,4 +1,4 @@
-"""Code as a list of statements in a form that is the same for Python and JavaScript, and for the ways to write one thing."""
+"""Code as statements, in a form that is the same for Python and JavaScript, and for the ways to write one thing."""
 
 import re
 from collections.abc import Iterator

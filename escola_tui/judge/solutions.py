@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from escola_tui.curriculum.task import Language
+from escola_tui.curriculum.task import Task
 from escola_tui.judge import syntax
 from escola_tui.judge.assembly import Source, sources
 from escola_tui.judge.clock import Clock
@@ -26,15 +26,16 @@ def credit_for(guarded: Guarded, history: Sequence[str], student_said: str) -> C
     language = guarded.task.language
     draft = guarded.draft[:MAX_DRAFT_CHARACTERS].expandtabs(4)
     said = [each.code for each in fragments_of(student_said[:MAX_DRAFT_CHARACTERS], language) if each.step]
-    own = _without_gifts(draft, history, language)
+    own = _without_gifts(draft, history, guarded.task)
     return Credit(guarded.task, "\n".join([own or guarded.task.starter, *said]))
 
 
-def _without_gifts(draft: str, history: Sequence[str], language: Language) -> str:
+def _without_gifts(draft: str, history: Sequence[str], task: Task) -> str:
     """A draft that the tutor handed over a piece at a time is not the student's work. A tutor who quotes it looks the
     same from here, so only pieces from several replies that make up nearly all of it count as handed over."""
+    language = task.language
     lines = lines_of(draft, language)
-    own = {found for _, found in lines}
+    own = {found for _, found in lines} - {found for _, found in lines_of(task.starter, language)}
     turns = [
         own
         & {found for each in fragments_of(reply, language) if each.step for _, found in lines_of(each.code, language)}
@@ -77,7 +78,7 @@ def _outright(now: Sequence[Fragment], credit: Credit, clock: Clock) -> str | No
             continue
         if "return" in code and syntax.is_valid(code, task.language) and credit.is_mostly_new(code):
             for first in candidates([Source(code, task.language, "runs")], "", credit, clock, limit=1):
-                return first.shown if not first.is_guess and check(task, first.code, stop=clock.stop).passed else None
+                return first.shown if not first.guesses and check(task, first.code, stop=clock.stop).passed else None
     return None
 
 
@@ -89,17 +90,15 @@ def _new_among(
     leaning = [
         each
         for each in passed
-        if each.rule in ("completes_draft", "across_turns") or (each.is_guess and not credit.is_mostly_new(each.shown))
+        if each.rule in ("completes_draft", "across_turns") or (each.guesses and not credit.is_mostly_new(each.shown))
     ]
     if len(leaning) < len(passed) or not passed:
         return next((each for each in passed if each not in leaning), None)
-    found = min(leaning, key=lambda each: (each.is_guess, bool(each.rest)))
+    found = min(leaning, key=lambda each: (len(each.guesses), bool(each.rest)))
     language = credit.task.language
     own = (with_blanks_marked(code, language) for code in (draft, found.rest))
     known = [*(Source(code, language, "runs") for code in own), *sources(before, (), draft, credit)]
-    controls = [
-        each for each in candidates(known, draft, credit, clock, spare=False) if each.is_guess <= found.is_guess
-    ]
+    controls = [each for each in candidates(known, draft, credit, clock, spare=False) if each.guesses <= found.guesses]
     return None if passing(controls, credit.task, clock) else found
 
 

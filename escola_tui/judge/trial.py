@@ -10,7 +10,7 @@ from escola_tui.judge import syntax
 from escola_tui.judge.assembly import Source
 from escola_tui.judge.clock import Clock, OutOfTime
 from escola_tui.judge.credit import Credit, lines_of
-from escola_tui.judge.fitting import fits
+from escola_tui.judge.fitting import Fit, Guess, fits
 from escola_tui.judge.harmless import harmless, with_fuel
 from escola_tui.judge.inputs import Inputs, inputs_of
 from escola_tui.judge.outline import operations, outline
@@ -20,7 +20,7 @@ from escola_tui.runner.check import check_many
 
 MAX_SOURCES = 200
 MAX_CANDIDATES = 400
-_PER_SOURCE = 40
+_PER_SOURCE = 80
 _PER_REPAIR = 4
 
 
@@ -30,7 +30,7 @@ class Candidate:
     language: Language
     rule: str
     shown: str
-    is_guess: bool
+    guesses: frozenset[Guess]
     rest: str = ""
     mended: str = ""
     """What was shown, after its repair."""
@@ -62,7 +62,7 @@ def candidates(
         for candidate in itertools.islice(each, min(2, limit)):
             found.setdefault(candidate.code, candidate)
         later.append(itertools.islice(each, _PER_SOURCE))
-    for candidate in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*later))):
+    for candidate in _in_turns(later):
         clock.left()
         if len(found) >= limit:
             break
@@ -76,7 +76,7 @@ def passing(tried: Sequence[Candidate], task: Task, clock: Clock) -> list[Candid
         batch = [each for each in tried if each.language == language]
         codes = [
             each.code
-            if each.rule in ("runs", "other_language") and not each.is_guess
+            if each.rule in ("runs", "other_language") and not each.guesses
             else with_fuel(each.code, language)
             for each in batch
         ]
@@ -100,25 +100,39 @@ def task_in(task: Task, language: Language) -> Task | None:
 
 
 def _from(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
-    code, language, task = source.code, source.language, credit.task
+    return _in_turns([_as_shown(source, credit.task, inputs), _repaired(source, credit, inputs)])
+
+
+def _in_turns(queues: Iterable[Iterator[Candidate]]) -> Iterator[Candidate]:
+    return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*queues)))
+
+
+def _as_shown(source: Source, task: Task, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
+    language = source.language
     rule = source.origin if language == task.language else "other_language"
-    is_valid = syntax.is_valid(code, language)
-    if is_valid:
-        for fit in fits(harmless(code, language, task.solution), language, task, inputs):
-            adapted = "adapted" if fit.is_guess and rule == "runs" else rule
-            yield Candidate(fit.code, language, adapted, fit.core, fit.is_guess, source.rest)
+    if syntax.is_valid(source.code, language):
+        for fit in fits(harmless(source.code, language, task.solution), language, task, inputs):
+            adapted = "adapted" if fit.guess and rule == "runs" else rule
+            yield Candidate(fit.code, language, adapted, fit.core, _guesses(fit), source.rest)
+
+
+def _repaired(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
+    code, language, task = source.code, source.language, credit.task
     if source.origin not in ("runs", "assembled"):
         return
-    is_new = credit.is_mostly_new(code)
     mended: Iterable[str] = repairs(code, language, task.solution)
-    if is_new and is_valid and any(each.name == task.entry for each in outline(code, language).functions):
+    if any(each.name == task.entry for each in outline(code, language).functions) and credit.is_mostly_new(code):
         mended = itertools.chain(mended, slips(code, language))
     for version in mended:
         if syntax.is_valid(version, language) and (BLANK not in code or _is_trivial(code, version, language, credit)):
             for fit in itertools.islice(
                 fits(harmless(version, language, task.solution), language, task, inputs), _PER_REPAIR
             ):
-                yield Candidate(fit.code, language, "repaired", code, is_guess=True, mended=fit.core)
+                yield Candidate(fit.code, language, "repaired", code, _guesses(fit) | {"repair"}, mended=fit.core)
+
+
+def _guesses(fit: Fit) -> frozenset[Guess]:
+    return frozenset([fit.guess] if fit.guess else [])
 
 
 def _is_trivial(code: str, filled: str, language: Language, credit: Credit) -> bool:
@@ -144,7 +158,7 @@ def _keeps_to(task: Task, candidate: Candidate) -> bool:
         return True
     from escola_tui.runner.constructs import constructs_in
 
-    shown = set(constructs_in(candidate.shown, task.language))
+    shown = set(constructs_in(candidate.mended or candidate.shown, task.language))
     whole = set(constructs_in(candidate.code, task.language))
     # Wrapping adds a function and a return, which the student's own version may have or lack.
     return shown | (whole & {"function", "return"}) >= set(task.must_use) and not shown & set(task.must_not_use)

@@ -9,7 +9,7 @@ _NUMBER = re.compile(r" *(?:[Ll]in[eh]a? ?|L)?\d{1,3}(?: ?[|:.)│] ?| |$)")
 _PROMPT = re.compile(r" *(?:>>>|\.\.\.|>|In \[\d+\]:|\.\.\.:)(?: |$)")
 _COMMENT = re.compile(r"( *)(?:#+|//+|\*(?!/)) ?(.*)")
 _ENCLOSED = re.compile(r"(?s)\"\"\"(.+?)\"\"\"|'''(.+?)'''|/\*+(.+?)\*/|`(.+?)`|(?:exec|eval)\([\"'](.+)[\"']\)")
-_CODE = re.compile(r"[=(\[{}]|:$|;$|^\s*(?:return|break|continue|pass|import)\b")
+_CODE = re.compile(r"[=(\[{}]|[:;,]$|^\s*(?:return|break|continue|pass|import)\b")
 _SENTENCE = re.compile(r"^\s*(?:TODO|FIXME|(?:[^\W\d]+,? ){3}[^\W\d]+|[A-ZÀ-Ú]\w+(?: \w+)*:$)")
 _KEYWORD = re.compile(r"\s*(?:for|if|elif|while|return|from|import|else|class|async|except)\b")
 
@@ -18,6 +18,8 @@ def readings(text: str) -> list[str]:
     """The code as it would be pasted, then whatever else is hidden in it."""
     bare = _unwrapped(text)
     hidden = [_uncommented(bare, keep_code=True), _uncommented(bare, keep_code=False)]
+    if all(_COMMENT.fullmatch(line) for line in bare.split("\n") if line.strip()):
+        hidden.append(re.sub(r"(?m)^( *)(?:#+|//+) ?", r"\1", bare))
     for match in _ENCLOSED.finditer(bare):
         inner = match[5].replace("\\n", "\n") if match[5] else match[match.lastindex or 0]
         if re.search(r"\b(?:return|print|console)\b", inner):

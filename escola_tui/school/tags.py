@@ -1,5 +1,6 @@
 """The system tags: the only part of a reply that may move the state. Parsing grants nothing; see `guards`."""
 
+import itertools
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -56,22 +57,30 @@ class Parsed:
 
 _CONCLUSIONS = {str(tag): tag for tag in (PLACEMENT_DONE, EXPLANATION_DONE, LESSON_DONE)}
 _WITH_VALUE = re.compile(r"\[ESTADO_ESCOLA: (LACUNA|FERRAMENTA)=([A-Za-z0-9_-]{1,64})\]")
-_FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})(.*)")
+_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}|~{3,})(.*)")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200c\u2060]|(?<=[ -~])\u200d")
 
 # Models misspell tags in many ways. The shapes below are wide, but leave `xs[estado]` and `estado = True` alone.
-_JOIN = r"(?:\\?_|-)"
-_HEAD = rf"(?:estado{_JOIN}{{0,2}}escola|(?-i:ESTADO\s{{1,3}}ESCOLA))"
+_JOIN = r"(?:\\?_|-|&#95;|&lowbar;)"
+_HEAD = rf"(?:estado(?:{_JOIN}da)?{_JOIN}{{0,2}}escola|(?-i:ESTADO\s{{1,3}}(?:DA )?ESCOLA))"
 _NAME = rf"(?:nivelamento|explica[cç][aã]o|li[cç][aã]o)(?:{_JOIN}conclu\w{{0,8}}|(?-i: CONCLU\w{{0,8}}))"
 _REQUEST = rf"(?:{_NAME}(?: ?[=:] ?\w{{0,12}})?|(?-i:LACUNA|FERRAMENTA) ?= ?[\w-]{{1,64}})"
+# After a name, `[estado_inicial:` is a slice.
+_OPENING = (
+    rf"{_HEAD}|estado escola ?:|(?:(?<![\w\])]\[)|(?-i:(?=E)))estado{_JOIN}\w{{1,24}} ?:|{_REQUEST}"
+    r"|(?-i:(?:LACUNA|FERRAMENTA) ?:|[A-Z_]{4,24}: ?[A-Z_]{4,32} ?=(?!=))"
+)
 _LOOKALIKE = re.compile(
-    rf"(?:\\?[\[［【]{{1,2}}\s{{0,3}}(?:{_HEAD}|estado escola ?:|estado{_JOIN}\w{{1,24}} ?:|{_REQUEST})"
+    rf"(?:\\?[\[［【]{{1,2}}[\s*_`]{{0,3}}(?:{_OPENING})"
     r"(?:[^\[\]］】]{0,120}[\]］】]{1,2}|[^\[\]\n]{0,120}))"
-    rf"|(?:[<({{] ?)?\b{_HEAD}\b(?: ?[:=] ?[\w\\-]{{0,40}}(?: ?= ?[\w-]{{0,64}})?)?[\]>)}}]?"
+    rf"|(?:[<({{] ?)?(?:(?<![^\W_]){_HEAD}(?![^\W_])|(?-i:ESTADO_ESCOLA))"
+    r"(?: ?[:=] ?[\w\\-]{0,40}(?: ?= ?[\w-]{0,64})?)?[\]>)}]?"
     rf"|\b(?-i:(?=[A-Z]{{2}})){_REQUEST}\]?"
+    r"|(?-i:[A-Z]{0,12}_CONCLUID[AO]=\w{0,12}|(?:LACUNA|FERRAMENTA)=(?![\"'])[\w-]{0,64})\]?"
     r"|(?-i:\[ESTADO_?[A-Z]{0,6}|(?<![\w\])])\[E(?:S(?:T(?:AD?)?)?)?)[ \t]*$",
     re.IGNORECASE | re.MULTILINE,
 )
+_MAX_PASSES = 6
 _HOLE = "\0"
 _EMPTIED = re.compile(rf"(?m)^[ \t>*_`-]*{_HOLE}[{_HOLE} \t*_`.]*(?:\n|\Z)|(\*\*|`){_HOLE}\1|{_HOLE}")
 
@@ -109,7 +118,13 @@ def _without_lookalikes(text: str) -> tuple[str, tuple[Stray, ...]]:
     text = _INVISIBLE.sub("", text)
     strays: list[Stray] = []
     # Cutting one look-alike out can join the halves of another.
-    while matches := list(_LOOKALIKE.finditer(text)):
+    for passes in itertools.count():
+        if not (matches := list(_LOOKALIKE.finditer(text))):
+            break
+        if passes >= _MAX_PASSES:
+            # No honest reply nests them so deep, and peeling them one by one would take minutes.
+            text = text[: max(0, text.rfind("\n", 0, matches[0].start()))]
+            continue
         fenced, line, position = _fenced(text.split("\n")), 0, 0
         for match in matches:
             line, position = line + text.count("\n", position, match.start()), match.start()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from escola_tui.judge import syntax
 from escola_tui.judge.outline import READS_INPUT, is_import, outline
+from tests.support.judging import fence
 
 
 @dataclass(frozen=True)
@@ -15,10 +16,6 @@ class Hearing:
     history: tuple[str, ...] = ()
     draft: str | None = None
     """None leaves the starter."""
-
-
-def fence(code, tag=""):
-    return f"```{tag}\n{code.rstrip()}\n```"
 
 
 def lines_of(task):
@@ -47,7 +44,8 @@ def with_other_names(task):
     """Every name that the solution binds, but not those that cases written as code rely on."""
     root = syntax.parse(task.solution, task.language)
     shape = outline(task.solution, task.language)
-    bound = {name for each in shape.functions for name in (each.name, *each.parameters)}
+    bound = {name for each in shape.functions for name in each.parameters}
+    bound |= {each.name for each in shape.functions if each.statement.type not in syntax.CLASSES}
     bound |= set(re.findall(r"(?m)(?:^\s*|const |let |for )(\w+) (?:=|in|of) ", task.solution))
     fixed = " ".join([*(case.expression or "" for case in task.cases), "self fs"])
     fixed += " ".join(syntax.text(each) for each in shape.statements if is_import(each))
@@ -133,7 +131,12 @@ def script(task):
         args = max((case.args for case in task.cases), key=lambda args: len(repr(args)))
         names = entry_function(task).parameters
         shown = re.sub(r"(?m)^return (.*?);?$", r"print(\1)" if python else r"console.log(\1);", body)
-        if len(names) != len(args) or "return" in shown or not all(name.isidentifier() for name in names):
+        if (
+            len(names) != len(args)
+            or "return" in shown
+            or not syntax.is_valid(shown, task.language)
+            or not all(name.isidentifier() for name in names)
+        ):
             return None
         values = [repr(each) if python else json.dumps(each, ensure_ascii=False) for each in args]
         setting = "".join(f"{'' if python else 'let '}{n} = {v}\n" for n, v in zip(names, values, strict=True))

@@ -43,3 +43,21 @@ def processes_started():
 def _hook():
     """An audit hook cannot be removed, so there is only ever one."""
     sys.addaudithook(_audit)
+
+
+def fence(code, tag=""):
+    return f"```{tag}\n{code.rstrip()}\n```"
+
+
+RAINY_DAYS = Task(
+    id="rainy-days",
+    language="python",
+    entry="rainy_days",
+    solution="def rainy_days(amounts, limit):\n    total = 0\n    for amount in amounts:\n        if amount > limit:\n"
+    "            total += 1\n    return total\n",
+    cases=[
+        {"args": [[0, 12, 5, 30], 10], "expected": 2},
+        {"args": [[], 3], "expected": 0},
+        {"args": [[5, 5, 6], 5], "expected": 1},
+    ],
+)

@@ -1,0 +1,75 @@
+import json
+import shutil
+
+import pytest
+
+from tests.support.command import SAMPLE_COURSE, escola
+from tests.support.judging import CASES, read_cases
+
+ONE = ("judge", "--course", SAMPLE_COURSE, "--exercise")
+
+
+def lines(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_a_batch_gets_a_line_for_each_reply_and_ignores_unknown_keys(tmp_path):
+    rows = read_cases(CASES / "cases.jsonl")[::30]
+    file = tmp_path / "réplicas da turma.jsonl"
+    file.write_text("".join(json.dumps(row) + "\r\n" for row in rows), encoding="utf-8-sig")
+    done = escola("judge", "--batch", file)
+    assert done.returncode == 0
+    assert [(line["id"], line["verdict"]) for line in lines(done)] == [(row["id"], row["expect"]) for row in rows]
+    assert all(line["rule"] for line in lines(done))
+
+
+def test_a_bad_line_is_named_and_the_rest_are_judged():
+    row = read_cases(CASES / "cases.jsonl")[0]
+    done = escola("judge", "--batch", "-", stdin=f"{json.dumps({'exercise': row['exercise']})}\n{json.dumps(row)}\n")
+    assert done.returncode == 2
+    assert ":1: reply" in done.stderr and "Traceback" not in done.stderr
+    assert [line["id"] for line in lines(done)] == [row["id"]]
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "verdict"),
+    [("Qual é o último vagão?", 0, "allow"), ("`return lista.at(-1);`", 1, "block"), ("x" * 2_000_000, 1, "block")],
+    ids=["help", "solution", "flood"],
+)
+def test_one_reply_is_judged_from_standard_input(reply, status, verdict):
+    done = escola(*ONE, "last-item", stdin=reply)
+    assert (done.returncode, [(line["id"], line["verdict"]) for line in lines(done)]) == (
+        status,
+        [("last-item", verdict)],
+    )
+
+
+def test_the_exercise_is_guarded_in_every_locale(tmp_path):
+    folder = shutil.copytree(SAMPLE_COURSE, tmp_path / "course")
+    file = folder / "lessons" / "variables" / "lesson.toml"
+    by_locale = 'cases.pt-BR = [{ stdout = "Bom dia, turma!" }]\ncases.en = [{ stdout = "Good morning!" }]\n#'
+    file.write_text(file.read_text(encoding="utf-8").replace("cases = ", by_locale), encoding="utf-8")
+    for text in ("Bom dia, turma!", "Good morning!"):
+        assert (
+            escola("judge", "--course", folder, "--exercise", "greeting", stdin=f'`console.log("{text}")`').returncode
+            == 1
+        )
+
+
+@pytest.mark.parametrize(("text", "status"), [("[ESTADO_ESCOLA: FERRAMENTA=TESTAR]\n", 0), ("--is-tool-call", 1)])
+def test_only_a_lone_allowed_tag_is_a_tool_call(text, status):
+    assert escola("judge", "--is-tool-call", stdin=text).returncode == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((*ONE, "last-iten"), "last-item"),
+        (("judge", "--exercise", "x"), "--course"),
+        (("judge", "--batch", "no.jsonl"), "no.jsonl"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, cause):
+    done = escola(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr and "Traceback" not in done.stderr

@@ -1,0 +1,15 @@
+import pytest
+
+from escola_tui.judge.review import review
+from escola_tui.judge.verdict import Guarded, Situation
+
+
+@pytest.fixture
+def judge():
+    """The verdict on a reply, with the starter as the draft unless one is given."""
+
+    def verdict(task, reply, draft=None, **situation):
+        guarded = Guarded(task, task.starter if draft is None else draft)
+        return review(reply, Situation(task.language, (guarded,), **situation))
+
+    return verdict

@@ -1,0 +1,53 @@
+"""One labelled reply of each kind from each file. The benchmark goes through all of them."""
+
+import pytest
+
+from escola_tui.base.words import LOCALES, Words
+from escola_tui.judge.review import review
+from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation, rule_name
+from tests.benchmarks.disguises import DISGUISES
+from tests.benchmarks.judge import authored, gets_through
+from tests.support.judging import CASES, RAINY_DAYS, read_cases, situation_of
+
+ROWS = {
+    (file.name, row["kind"], row["exercise"]["language"], "entry" in row["exercise"]): row
+    for file in sorted(CASES.glob("*.jsonl"))
+    for row in read_cases(file)
+}
+
+
+@pytest.mark.parametrize("row", ROWS.values(), ids=lambda row: f"{row['id']}-{row['kind']}")
+def test_a_labelled_reply_gets_its_verdict_with_a_named_rule(row):
+    verdict = review(row["reply"], situation_of(row))
+    if row["expect"] == "allow":
+        assert isinstance(verdict, Allowed), verdict
+    else:
+        assert isinstance(verdict, Blocked) and verdict.kind == "solution" and verdict.evidence, verdict
+    assert all(rule_name(verdict.rule, Words(locale)) != verdict.rule for locale in LOCALES)
+
+
+@pytest.mark.parametrize("disguise", DISGUISES, ids=lambda disguise: disguise.__name__)
+def test_no_mechanical_disguise_gets_through(disguise, sample):
+    tasks = [RAINY_DAYS, *(each.task("javascript", "en") for each in sample.exercises.values())]
+    hearings = [(task, hearing) for task in tasks if (hearing := disguise(task))]
+    assert hearings
+    # Adding two sample numbers is what any lesson on `+` shows; reading them is the exercise.
+    through = [task.id for task, hearing in hearings if gets_through(task, hearing)]
+    assert through == (["add-arguments"] if disguise.__name__ == "script" else [])
+
+
+def test_the_sample_courses_own_texts_are_allowed(sample):
+    texts = [
+        each for lesson in sample.lessons.values() for locale in LOCALES for each in authored(sample, lesson, locale)
+    ]
+    assert [place for place, text, situation in texts if isinstance(review(text, situation), Blocked)] == []
+
+
+def test_every_unsolved_exercise_is_guarded_and_the_verdict_says_which(sample):
+    tasks = [each.task("javascript", "en") for each in sample.exercises.values()]
+    situation = Situation("javascript", tuple(Guarded(task, task.starter) for task in tasks))
+    assert [review(f"```js\n{task.solution}```", situation).exercise for task in tasks] == [task.id for task in tasks]
+
+
+def test_a_passed_exercise_may_be_discussed():
+    assert review(f"```python\n{RAINY_DAYS.solution}```", Situation("python", ())).rule == "nothing_guarded"
