@@ -1,18 +1,17 @@
 """The actions of `escola class` that reach the students' computers."""
 
-import contextlib
 from argparse import Namespace
-from datetime import date, datetime
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.words import Words
 from escola_tui.classroom.classroom import Classroom, Recipients
 from escola_tui.classroom.policy import Policy
+from escola_tui.classroom.typed import daily_cap, due_date
 from escola_tui.cli.questions import tell, warn
 
 
 def assign(room: Classroom, options: Namespace, say: Words) -> None:
-    due = None if options.due is None else _date(options.due, say)
+    due = None if options.due is None else due_date(options.due, say)
     room.assign(options.lesson, due, to := _recipients(room, options))
     _sent(room, to, say)
 
@@ -50,7 +49,7 @@ def policy(room: Classroom, options: Namespace, say: Words) -> None:
     if options.embedding_model is not None:
         connection = connection.model_copy(update={"embedding_model": options.embedding_model})
     placement = old.placement if options.placement is None else options.placement == "on"
-    cap = old.daily_cap if options.daily_cap is None else _cap(options.daily_cap)
+    cap = old.daily_cap if options.daily_cap is None else daily_cap(options.daily_cap)
     room.set_policy(Policy(connection=connection, daily_cap=cap, placement=placement))
     model = " · ".join(filter(None, (label(connection), connection.base_url)))
     tell(say("classroom.policy_model", model=model) if model else say("classroom.policy_no_model"))
@@ -67,19 +66,3 @@ def _recipients(room: Classroom, options: Namespace) -> Recipients:
 def _sent(room: Classroom, to: Recipients, say: Words) -> None:
     names = say.join([student.name for student in room.students if student.key in (to or ())])
     tell(say("classroom.saved_for" if room.problem else "classroom.sent_to", to=names or say("classroom.everyone")))
-
-
-def _date(typed: str, say: Words) -> date:
-    """In English, 03/04 is March to some and April to others, so only Portuguese takes that form."""
-    for form in ("%Y-%m-%d", *(("%d/%m/%Y",) if say.locale == "pt-BR" else ())):
-        with contextlib.suppress(ValueError):
-            return datetime.strptime(typed.strip(), form).date()
-    raise BadInput("classroom.bad_date", found=typed)
-
-
-def _cap(typed: str) -> int | None:
-    if typed.lower() in ("none", "off"):
-        return None
-    if not (typed.isascii() and typed.isdecimal() and len(typed) < 13):
-        raise BadInput("classroom.bad_cap", found=typed)
-    return int(typed)

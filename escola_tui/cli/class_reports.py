@@ -8,7 +8,8 @@ from escola_tui.base.files import write_atomically
 from escola_tui.base.words import Words
 from escola_tui.classroom.classroom import Classroom
 from escola_tui.classroom.summary import Summary
-from escola_tui.cli.questions import agrees, at_a_terminal, file_to_write, print_table, progress_bar, tell, warn
+from escola_tui.classroom.typed import file_to_write
+from escola_tui.cli.questions import agrees, at_a_terminal, print_table, progress_bar, tell, warn
 
 _ODDITIES_SHOWN = 20
 

@@ -10,7 +10,8 @@ from escola_tui.base.words import Words
 from escola_tui.classroom.classroom import Classroom
 from escola_tui.classroom.enrolment import Admission, Person
 from escola_tui.classroom.slips import slips_html, slips_text
-from escola_tui.cli.questions import agrees, at_a_terminal, file_to_write, print_table, tell, typed_path
+from escola_tui.classroom.typed import file_to_write, typed_path
+from escola_tui.cli.questions import agrees, at_a_terminal, print_table, tell
 
 _DETAILS = ("name", "id", "email")
 

@@ -9,8 +9,9 @@ from escola_tui.base.words import Words
 from escola_tui.classroom.classes import create_class, read_backup, restore_class
 from escola_tui.classroom.classroom import Classroom
 from escola_tui.classroom.folder import is_inside
+from escola_tui.classroom.typed import file_to_write, typed_path
 from escola_tui.cli.class_reports import collected
-from escola_tui.cli.questions import file_to_write, new_passphrase, passphrase_of, tell, typed_path, warn
+from escola_tui.cli.questions import new_passphrase, passphrase_of, tell, warn
 
 
 def init(options: Namespace, say: Words) -> int:

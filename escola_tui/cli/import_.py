@@ -6,7 +6,8 @@ from escola_tui.base import paths
 from escola_tui.base.words import Words
 from escola_tui.classroom.bundle import import_bundle
 from escola_tui.classroom.link import link_of
-from escola_tui.cli.questions import tell, typed_path
+from escola_tui.classroom.typed import typed_path
+from escola_tui.cli.questions import tell
 
 
 def configure(parser: argparse.ArgumentParser, say: Words) -> None:

@@ -5,7 +5,6 @@ import getpass
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.text import clean, fold
@@ -36,20 +35,6 @@ def new_passphrase(say: Words) -> str | None:
     if chosen and chosen != _hidden(say("classroom.ask_again")):
         raise BadInput("classroom.passphrases_differ")
     return chosen or None
-
-
-def typed_path(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for `~nobody`)
-
-
-def file_to_write(text: str) -> Path:
-    path = typed_path(text)
-    if os.path.isdir(path) or not path.name:  # noqa: PTH112 (pathlib raises for a name that is too long)
-        raise BadInput("classroom.is_a_folder", path=path)
-    # Writing renames a new file into place, which would replace a device or a pipe.
-    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
-        raise BadInput("classroom.not_a_file", path=path)
-    return path
 
 
 def tell(text: str) -> None:
