@@ -11,13 +11,22 @@ from escola_tui.classroom.sheet import Row
 
 EMAIL = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+")
 _NUMBER = re.compile(r"[A-Za-z]{0,4}-?\d[\d./-]*[A-Za-z]?")
+_TITLE = re.compile(
+    r"^#|: |:$|\b(turmas?|class|classe|lista|list|roster|alun[oa]s|estudantes|students|escola|colegio|school|curso"
+    r"|course|disciplina|prof|professora?|teacher|chamada|relacao|relatorio|report|export(ed|ado)?|ano|serie|semestre"
+    r"|periodo|period|grade|programacao|programming|informatica|computacao|20\d\d)\b"
+)
 _STUDENT = "alun[oa]s?|estudantes?|discentes?|participantes?|students?|pupils?|learners?|participants?"
 # Headers without case, accents, spaces, punctuation, "de" or "do". Of several that fit, the first pattern wins.
 _HEADERS = {
     "whole": (
-        f"(nomes?completos?|fullname)({_STUDENT})?|({_STUDENT})fullname|nomeesobrenome|lastfirst(name)?|lastnamefirstname|sobrenomenome",
+        f"(seu|your)?(nomes?completos?|fullname)({_STUDENT})?|({_STUDENT})fullname|nomeesobrenome|lastfirst(name)?|lastnamefirstname|sobrenomenome",
     ),
-    "name": (f"nomes?({_STUDENT}|civil)?|({_STUDENT})?names?|nameof({_STUDENT})", _STUDENT, "displayname|sortablename"),
+    "name": (
+        f"(seu)?nomes?({_STUDENT}|civil)?|({_STUDENT}|your)?names?|nameof({_STUDENT})",
+        _STUDENT,
+        "displayname|sortablename",
+    ),
     "social": ("nomesocial",),
     "given": (f"({_STUDENT})?(first|given|fore)(names?)?|primeironome|prenome|nomeproprio",),
     "middle": ("middlenames?|nomemeio",),
@@ -29,7 +38,7 @@ _HEADERS = {
         f"sis(user)?id|id(usuario)?sis|(n|no|nr|num|numero|cod|codigo)?matr(icula)?({_STUDENT})?",
         f"(numero|no?)?identificacao|idnumber|({_STUDENT})(id|number|no)|(id|codigo|cod|numero)({_STUDENT})"
         f"|r[am]({_STUDENT})?|registro(academico|{_STUDENT})?|prontuario|(registration|enroll?ment)(number|no|id)?|n?o?usp",
-        "(user)?id|identificador|codigo|cod|inscricao",
+        "(user)?id|identificador|codigo|cod|inscricao|matricula(atual|institucional|siga+|suap)",
     ),
     "roll": ("n|no|nr|num|numero|number|(no?|numero)?chamada|roll(number|no)?",),
     "email": (
@@ -54,6 +63,12 @@ class Columns:
     def recognised(self) -> int:
         return len(self.name) + (self.id is not None) + (self.email is not None)
 
+    def fits(self, row: Row) -> bool:
+        """Whether it has all that a student's row has."""
+        has_id = self.id is None or _NUMBER.fullmatch(row.cell(self.id))
+        has_email = self.email is None or EMAIL.fullmatch(row.cell(self.email))
+        return bool(has_id and has_email and all(map(row.cell, self.name))) and not is_title(row.cell(self.name[0]))
+
 
 def from_header(rows: Sequence[Row], source: Path) -> Columns | None:
     """Of the first rows, the one that names the most columns. A title may well be "Alunos"."""
@@ -75,6 +90,10 @@ def from_content(rows: Sequence[Row], source: Path) -> Columns:
     if len(kinds["name"]) != 1 or len(kinds["id"]) > 1:
         raise BrokenFiles([Problem(source, "", "roster.no_header", {"row": rows[0].text[:80]}, rows[0].number)])
     return Columns(tuple(kinds["name"]), None, next(iter(kinds["id"]), None), next(iter(kinds["email"]), None))
+
+
+def is_title(text: str) -> bool:
+    return bool(_TITLE.search(fold(text))) and not EMAIL.search(text)
 
 
 def looks_like_header(row: Row) -> bool:

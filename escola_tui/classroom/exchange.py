@@ -24,7 +24,10 @@ class Exchange:
         self.merged = 0
         self._folder, self._box, self._tape = Path(tie.folder), tie.box, tape
         shared.require(self._folder)
-        self._present = dict(shared.box_files(self._folder, self._box.address))
+        files = dict(shared.box_files(self._folder, self._box.address))
+        # A name that isn't valid text, as a stick from another system may have, could not be written in the receipts.
+        self._paths = {name.encode(errors="backslashreplace").decode(): name for name in files}
+        self._present = {name: files[path] for name, path in self._paths.items()}
         intact = receipts.work.items() <= self._present.items() and receipts.ending == self._ending(receipts.offset)
         # When a file has gone or changed, or the tape has, the two are compared from their beginnings.
         known = receipts if intact else Receipts()
@@ -57,7 +60,7 @@ class Exchange:
         return Receipts(offset=offset, ending=self._ending(offset), work=self._work, other=self._other)
 
     def _read(self, name: str) -> list[Entry]:
-        parcel = read_parcel(self._folder / name)
+        parcel = read_parcel(self._path(name))
         if parcel.address != self._box.address:
             raise Unusable("foreign")
         content = parcel.open(self._box.key)
@@ -85,12 +88,15 @@ class Exchange:
         read: dict[str, list[Entry]] = {}
         for name in small:
             with contextlib.suppress(Unusable):
-                read[name] = entries_in(read_parcel(self._folder / name).open(self._box.key))
+                read[name] = entries_in(read_parcel(self._path(name)).open(self._box.key))
         self._put(worth_sending(in_order(entry for entries in read.values() for entry in entries)))
         for name in read:
             stamp = self._work.pop(name)
-            if not shared.remove(self._folder / name):
+            if not shared.remove(self._path(name)):
                 self._other[name] = stamp
+
+    def _path(self, name: str) -> Path:
+        return self._folder / self._paths.get(name, name)
 
     def _ending(self, offset: int) -> str:
         ending = self._tape.ending(offset)

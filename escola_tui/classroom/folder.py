@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from escola_tui.base.errors import DiskFault, EscolaError
+from escola_tui.base.errors import BadInput, DiskFault, EscolaError
+from escola_tui.base.text import clean
 
 SUFFIX = ".escola"
 TEACHERS = "t-"
@@ -34,7 +35,10 @@ class Listing:
 
 def chosen_folder(typed: str | Path) -> Path:
     # os.path, because pathlib raises for `~nobody`.
-    return Path(os.path.abspath(os.path.expanduser(typed)))  # noqa: PTH100, PTH111
+    folder = os.path.abspath(os.path.expanduser(typed))  # noqa: PTH100, PTH111
+    if re.search(r"[\0\ud800-\udfff]", folder):
+        raise BadInput("classroom.folder_name", folder=clean(folder))
+    return Path(folder)
 
 
 def is_present(folder: Path) -> bool:

@@ -56,6 +56,8 @@ def wrap(kind: Kind, box: Box, content: bytes) -> bytes:
 
 def read_parcel(path: Path) -> Parcel:
     try:
+        if not path.is_file():  # Opening a pipe would wait for ever.
+            raise Unusable("unreadable")
         with path.open("rb") as file:
             header = file.read(_HEADER.size)
             kind, address, size = _fields(header)

@@ -6,17 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from escola_tui.base.errors import BadInput, BrokenFiles, EscolaError, Problem
+from escola_tui.base.errors import BadInput, BrokenFiles, Problem
 from escola_tui.base.files import read_bytes
 from escola_tui.base.text import fold
-from escola_tui.classroom.columns import EMAIL, Columns, from_content, from_header, looks_like_header
+from escola_tui.classroom.columns import EMAIL, Columns, from_content, from_header, is_title, looks_like_header
 from escola_tui.classroom.enrolment import Person
-from escola_tui.classroom.sheet import MAX_ROSTER_BYTES, Row, is_workbook, rows_of_text, sheets_of, text_of
+from escola_tui.classroom.separator import split
+from escola_tui.classroom.sheet import MAX_ROSTER_BYTES, Row, is_workbook, sheets_of
 from escola_tui.storage.profiles import MAX_NAME
 
-_SEPARATORS = ";\t,|"
-_WHOLE_LINES = "\x1f"
-_SEP_LINE = re.compile(r"\A\s*\"?sep=(.)\"?[;,\t ]*$", re.IGNORECASE | re.MULTILINE)
 _NAME_PART = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .'’`´-])*")
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(?:\d{1,3}\s*[-–.)º°]+\s*|\d{1,3}\s+|[-–•*]\s+)(?=[^\W\d_])")
@@ -25,16 +23,12 @@ _NAME_THEN_EMAIL = re.compile(rf"(?P<name>.+?)\s*(?:<|\(|[-–]\s|\s)(?P<email>{
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _NO_VALUE = re.compile(r"[-–—?.]*|#?n/?[ad]|null|none|nan|(nao|sem) .*")
 # These are matched without case or accents.
-_TITLE = re.compile(
-    r"^#|: |:$|\b(turmas?|class|classe|lista|list|roster|alun[oa]s|estudantes|students|escola|colegio|school|curso"
-    r"|course|disciplina|prof|professora?|teacher|chamada|relacao|relatorio|report|export(ed|ado)?|ano|serie|semestre"
-    r"|periodo|period|grade|programacao|programming|informatica|computacao|20\d\d)\b"
-)
 _REMARK = re.compile(
-    r"#|(sub)?total\b|.*: |(gerad|emitid|impress|exportad)[oa] |(generated|printed|exported)\b|(pagina|page) \d"
+    r"#|```|(sub)?total\b|.*: |(gerad|emitid|impress|exportad)[oa] |(generated|printed|exported)\b|(pagina|page) \d"
     r"|(points( possible)?|pontos( possiveis)?|date|data|media|average|class average|media da turma|fim|end)$"
     r"|\(?\d+ (alunos|students|rows|linhas|registros)|[-=_*]{3,}$"
 )
+_SECTION = re.compile(r"(turma|class|sala|grupo|group|section)\b")
 _TEST_STUDENT = re.compile(r"student, test|test student|(alun[oa]|estudante),? (de )?test(e|ar)|test(e|ar),? alun[oa]")
 
 
@@ -50,12 +44,18 @@ def read_roster(path: Path, sheet: str | None = None) -> Roster:
 
 
 def parse_roster(data: bytes, source: Path, sheet: str | None = None) -> Roster:
-    rows = _chosen_sheet(sheets_of(data, source), sheet, source) if is_workbook(data) else _split(data, source)
+    rows = _chosen_sheet(sheets_of(data, source), sheet, source) if is_workbook(data) else split(data, source)
     if not rows:
         raise BadInput("roster.nobody", path=source)
     if columns := from_header(rows, source):
         start = rows.index(columns.header or rows[0])
         titles, body = rows[:start], rows[start + 1 :]
+        # Sorting a sheet can sort its header into the middle. A few lines of mere text above it are a letterhead.
+        above = [row for row in titles if columns.fits(row) and not is_title(row.text)]
+        if len(above) > (3 if columns.id is None and columns.email is None else 0):
+            raise BrokenFiles(
+                [Problem(source, "", "roster.above_header", {"row": rows[start].number}, above[0].number)]
+            )
     else:
         titles, body = _without_titles(rows)
         if looks_like_header(body[0]):
@@ -79,49 +79,9 @@ def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, source: Path
     return sheets[names[0]] if names else []
 
 
-def _split(data: bytes, source: Path) -> list[Row]:
-    """By the separator under which a header is best understood or, with no header, the one that its lines have."""
-    text = text_of(data, source)
-    if stated := _SEP_LINE.match(text):
-        # The line stays, empty, so that the rows keep their numbers.
-        text = "\n" * stated[0].count("\n") + text[stated.end() :]
-    splits: dict[str, list[Row]] = {}
-    scores: dict[str, tuple[int, int]] = {}
-    failure: EscolaError | None = None
-    for separator in stated[1] if stated and stated[1] in _SEPARATORS else _SEPARATORS:
-        try:
-            splits[separator] = rows = rows_of_text(text, separator, source)
-            if (columns := from_header(rows, source)) and columns.header:
-                scores[separator] = columns.recognised, len(columns.header.cells)
-        except BrokenFiles as error:
-            failure = error if failure is None or text.count(separator) > text.count("\n") else failure
-    if scores and scores[best := max(scores, key=scores.__getitem__)][1] > 1:
-        return splits[best]
-    lines = [line.rstrip(";,\t ") for line in text.split("\n")]
-    if separator := _separator_of([line[:500] for line in lines if line]):
-        if separator in splits:
-            return splits[separator]
-        if failure:
-            raise failure
-    return rows_of_text("\n".join(lines), _WHOLE_LINES, source)
-
-
-def _separator_of(lines: list[str]) -> str | None:
-    """None for a plain list, where a comma belongs to "Last, First"."""
-    lines = [line for line in lines if (EMAIL.search(line) or not _TITLE.search(fold(line))) and line[0] not in "=+@"]
-    for separator in ";\t":
-        if any(separator in line.strip() for line in lines):
-            return separator
-    for separator in ",|":
-        beside_data = rf"(^[\s\"]*\d[\d./-]*|@[\w.-]+)[\s\"]*[{separator}]|[{separator}][\s\"]*(\d|[\w.+-]+@)"
-        if any(re.search(beside_data, line) for line in lines):
-            return separator
-    return "," if 2 * sum(bool(re.search(r",\S", line)) for line in lines) > len(lines) else None
-
-
 def _without_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     """With no header, a title is a first row that is unlike most of the others."""
-    titled = [bool(_TITLE.search(fold(row.text))) and not EMAIL.search(row.text) for row in rows]
+    titled = [is_title(row.text) for row in rows]
     width = Counter(len(row.cells) for row in rows[::-1]).most_common(1)[0][0]
     start = 0
     while start < len(rows) - 1 and titled[start] and len(rows[start].cells) < max(width, 2) and not all(titled):
@@ -129,9 +89,11 @@ def _without_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     return rows[:start], rows[start:]
 
 
-def _is_remark(row: Row) -> bool:
-    first = next(filter(None, row.cells))
-    return bool(_REMARK.match(fold(first))) and not EMAIL.search(row.text) and not re.fullmatch(r"#\d+", first)
+def _is_remark(row: Row, name: str = "") -> bool:
+    label = name or next(filter(None, row.cells))
+    # `#3` is a number, and `#REF!` a formula that broke where a name was.
+    is_data = EMAIL.search(row.text) or re.fullmatch(r"#(\d+|[A-Z/0]+[!?]|N/[AD])", label)
+    return bool(_REMARK.match(fold(label)) or (label == row.text and _SECTION.match(fold(label)))) and not is_data
 
 
 class _Reading:
@@ -171,7 +133,8 @@ class _Reading:
         if not any(names) and not row.cell(columns.social):
             return not known or _is_remark(row) or (row.text == known and " " in known)
         is_whole = (len(names) > 1 and all(names)) or (len(row.cell(columns.id)) > 3 and " " not in known)
-        return _is_remark(row) and not is_whole
+        label = next((name for name in names if any(map(str.isalpha, name))), "")
+        return not is_whole and _is_remark(row, label)
 
     def _person(self, row: Row, listed: bool) -> Person | None:
         columns, problems = self._columns, len(self._problems)

@@ -94,7 +94,8 @@ class Safe:
             if isinstance(found := row.get("format"), int) and found > FORMAT:
                 raise NewerData(path, found)
             label = Label.model_validate(row)
-            if len(b64decode(label.key)) < 32 or len(label.salt or "0" * 32) != 32:
+            key = b64decode(label.key)
+            if len(label.salt or key) != 32:
                 raise Damaged
         except (Damaged, KeyError, ValueError):
             raise BadInput("classroom.safe_damaged", path=path) from None

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -207,3 +208,16 @@ def test_one_bad_box_or_endless_tape_keeps_nobody_else_waiting(lab, monkeypatch)
     endless = segment_of(lab, joao, *[checked("greeting")] * 4)
     assert odd(lab) == {box.name: "foreign", endless.name: "too_large"}
     assert lab.summary("Caio").passed == ["greeting"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_no_text_pipes_and_links_stop_nobody(lab):
+    ana = lab.sit("Ana")
+    file, letter = segment_of(lab, ana, *passing("greeting")), lab.files(ana, teachers=True)[0]
+    shutil.copy(file, os.fsencode(file) + b" c\xf3pia")
+    (file.parent / "loop").symlink_to(lab.folder)
+    letter.unlink()
+    os.mkfifo(letter)
+    assert ana.send(checked("last-item")).delivered
+    assert list(odd(lab).values()) == ["copy"]
+    assert lab.sit("Ana", "other").state == ana.state
