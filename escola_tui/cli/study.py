@@ -1,6 +1,7 @@
 """`escola` and `escola --plain`."""
 
 import argparse
+import gc
 import sys
 from typing import TYPE_CHECKING
 
@@ -65,6 +66,7 @@ def run(options: argparse.Namespace, say: Words) -> int:
         if options.course:
             campus.check_course(options.course, [profile] if profile else all_profiles(campus.home))
         raise BadInput("cli.needs_terminal")
+    gc.disable()  # Until the first frame; see `ui.shell`.
     return app_for(options, say).launch()
 
 

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 
 class StudentApp(Shell):
+    # The study screen's sheet is listed here so that it is parsed once, with the rest, on the way to the first frame.
+    CSS_PATH = [*Shell.CSS_PATH, StudyScreen.CSS_PATH]
+
     def __init__(self, campus: Campus, profile: Profile | None, course: str | None) -> None:
         """Whatever the options name is read here, so that a fault in it is a sentence before any screen opens."""
         super().__init__(campus.home, campus.say, campus.settings.theme)

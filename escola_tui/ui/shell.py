@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -27,6 +28,13 @@ CRASHED = 70
 _WRITER_SECONDS = 0.01
 
 
+def _collect_again() -> None:
+    """The command line holds the garbage collector off until the first frame: all loaded by then is there to stay."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+
+
 class Shell(App[None]):
     """Start it with `launch`. A subclass that has a `CSS_PATH` of its own lists this one first."""
 
@@ -34,7 +42,6 @@ class Shell(App[None]):
     CSS_PATH = [STYLES / "shell.tcss"]
     # Textual's palette speaks only English and minds accents; `screens.picker` stands in for it.
     ENABLE_COMMAND_PALETTE = False
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (31, "-tall")]
 
     def __init__(self, home: Path, say: Words, theme: str = "dark") -> None:
         # The kitty keyboard protocol loses composed accents in some terminals, and no key here needs it.
@@ -46,10 +53,11 @@ class Shell(App[None]):
         self.type_ahead = TypeAhead(self, super().on_event)
         self._failure: BaseException | None = None
         self._terminated = False
-        self._after_frame: list[Callable[[], None]] = []
+        self._after_frame: list[Callable[[], None]] = [_collect_again]
         for each in THEMES.values():
             self.register_theme(each)
-        self.theme = theme
+        # Assigning it would have every stylesheet parsed a second time.
+        self.set_reactive(App.theme, theme)
         self.stylesheet.set_variables(self.get_css_variables())
 
     def launch(self) -> int:

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import contextlib
+import os
 import time
 from datetime import UTC, datetime
 
@@ -15,7 +16,11 @@ from tests.support.command import SAMPLE_COURSE
 
 WIDE, NARROW = (120, 40), (80, 24)
 NOW = datetime(2026, 3, 2, 10, 0, tzinfo=UTC)
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = int(os.environ.get("UI_PATIENCE_SECONDS", 120))
+# Solutions of the sample course.
+GREETING = 'const saudacao = "Bom dia";\nconst quem = "turma";\nconsole.log(`${saudacao}, ${quem}!`);\n'
+LAST_ITEM = "function ultimo(lista) {\n  return lista.at(-1);\n}\n"
+SUM = "console.log(Number(process.argv[2]) + Number(process.argv[3]));\n"
 # Workers that last as long as the app, or only save time later.
 _CHORES = ("keep_in_touch", "warm_up")
 
@@ -87,6 +92,11 @@ class User:
     async def paste(self, text):
         self.app.post_message(events.Paste(text))
         await self.settle()
+
+    async def to_exercise(self):
+        """From a new student's first screen to the first exercise."""
+        await self.press("f12")
+        await self.say("/skip")
 
     async def write(self, code):
         """Replace the draft, from the chat line or from the editor."""

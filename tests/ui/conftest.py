@@ -14,10 +14,6 @@ class Snapshots(SVGImageExtension):
     def dirname(cls, *, test_location):
         return str(ROOT / "snapshots" / test_location.basename)
 
-    @classmethod
-    def get_snapshot_name(cls, *, test_location, index=0):
-        return f"{test_location.methodname}.{index}"
-
 
 @pytest.fixture
 def shoot(snapshot, tmp_path):

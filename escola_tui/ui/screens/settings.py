@@ -41,6 +41,7 @@ class SettingsScreen(Dialog[bool]):
     """Answers whether the language changed, or None if nothing was saved."""
 
     CSS_PATH = STYLES / "settings.tcss"
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (29, "-tall")]
     AUTO_FOCUS = "#language"
     BINDINGS = [Binding("ctrl+s", "save"), Binding("ctrl+t", "test")]
 

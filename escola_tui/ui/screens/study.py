@@ -71,6 +71,10 @@ class StudyScreen(Screen[None]):
         self.watch(self.store, "view", self._label_keys)
         self.app.after_first_frame(self._begin)
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        # The first time, every widget has only just been styled.
+        event.refresh_styles &= self.store.is_open
+
     def on_asked(self, message: Asked) -> None:
         # A run or a check shows beside the chat, which may stay on the step that the student is working from.
         beside = self.panes.tab == "exercise" and not self.panes.folded

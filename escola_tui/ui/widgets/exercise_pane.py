@@ -86,7 +86,9 @@ class ExercisePane(Vertical):
     def _share_height(self) -> None:
         """The editor keeps a few lines. The prompt and the results share the rest, and the one in focus comes first."""
         titles, console = 2, 2 * self.results.has_class("-running")
-        room = self.size.height - titles - console - self._argument_row.display - self.prompt.styles.margin.height
+        gap = int(self.size.height > 30)
+        self.prompt.styles.margin = (0, 0, gap, 0)
+        room = self.size.height - titles - console - self._argument_row.display - gap
         left = max(2, room - max(4, min(self.editor.document.line_count + 1, room // 3)))
         prompt, results = len(self.prompt.lines), len(self.results.sheet.lines)
         if self.prompt.has_focus:

@@ -10,7 +10,7 @@ _NAMES = {"escape": "Esc", "pagedown": "PgDn", "pageup": "PgUp", "up": "↑", "d
 
 
 def key_name(key: str) -> str:
-    return _NAMES.get(key) or (key if key.startswith("/") else key.title())
+    return _NAMES.get(key) or (key if key.startswith("/") or len(key) == 1 else key.title())
 
 
 def key_hint(key: str, label: str, *, enabled: bool = True, action: str = "") -> Content:

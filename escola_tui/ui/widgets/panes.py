@@ -57,6 +57,12 @@ class Panes(Vertical):
         return self.exercise if self.has_class("-exercise-open") else None
 
     def compose(self) -> ComposeResult:
+        # Before the panes exist: a change of class afterwards styles every one of them again.
+        view = self._store.now
+        self.update_classes(
+            {"-folded": self.app.size.width < FOLD_BELOW, "-on-tutor": True, "-exercise-open": view.draft is not None},
+            update=False,
+        )
         yield self._tabs
         with Horizontal():
             yield self.roadmap
@@ -64,8 +70,6 @@ class Panes(Vertical):
             yield self._frame
 
     def on_mount(self) -> None:
-        self.set_class(self.app.size.width < FOLD_BELOW, "-folded")
-        self._show("tutor")
         self._store.updates.subscribe(self, self._hear, immediate=True)
         self.watch(self._store, "view", self._follow)
 

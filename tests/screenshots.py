@@ -1,0 +1,94 @@
+"""The README's pictures, taken from the real app: `python -m tests.screenshots`.
+
+The student is invented. The tutor is a stand-in on loopback whose one reply is written below, and the status line
+says so. That reply still goes through the SDK and the Judge, and every check is a real run of the code.
+"""
+
+import asyncio
+import os
+import re
+import tempfile
+
+from tests.support.command import ROOT
+from tests.support.fake_gemini import FakeGemini, Reply
+from tests.support.screen import NARROW, WIDE, sitting
+
+IMAGES = ROOT / "docs" / "images"
+EXERCISE = "times-table"
+ATTEMPT = 'for i in range(1, 5):\n    print(f"{n} x {i} = {n * i}")\n'
+SCENES = {
+    "en": (
+        "",
+        "scripted reply",
+        "why does it stop at 4?",
+        "Good eye! Think of `range` as a roll of tickets. Try this:\n\n```python\nprint(list(range(3, 6)))\n```\n\n"
+        "Which number is **not** on the roll? What does that tell you about yours?",
+    ),
+    "pt-BR": (
+        "-pt",
+        "resposta simulada",
+        "por que ele para no 4?",
+        "Bem observado! Pense no `range` como um rolo de senhas. Experimente:\n\n```python\nprint(list(range(3, 6)))\n"
+        "```\n\nQual número **não** está no rolo? O que isso diz sobre o seu?",
+    ),
+}
+
+
+def save(user, name):
+    picture = user.app.export_screenshot(title="escola", simplify=True)
+    # Rich numbers each picture afresh, and points at a font on the web.
+    picture = re.sub(r"@font-face \{.*?\}", "", re.sub(r"terminal-\d+", "terminal", picture), flags=re.S)
+    (IMAGES / f"{name}.svg").write_text(picture, encoding="utf-8")
+    print(IMAGES / f"{name}.svg", flush=True)
+
+
+async def study_up_to_the_exercise(lang):
+    async with sitting("--provider", "none", course="python", lang=lang) as user:
+        study = user.app.store.study
+        await user.press("f12")
+        while user.state.lesson != study.course.lesson_of[EXERCISE]:
+            if user.state.exercise:
+                await user.write(study.setting.task(user.state, user.state.exercise).solution)
+                await user.press("f8")
+                assert user.state.last_check is None or user.state.last_check.ok
+            else:
+                await user.say("/skip")
+        await user.press("enter")
+        await user.say("/skip")
+        assert user.state.exercise == EXERCISE
+
+
+async def scene(lang):
+    suffix, model, question, reply = SCENES[lang]
+    await study_up_to_the_exercise(lang)
+    with FakeGemini(Reply(reply, usage=(0, 0, 0))) as server:
+        options = ("--provider", "gemini", "--base-url", server.url, "--model", model, "--accept-notice")
+        async with sitting(*options, course="python", lang=lang, size=(WIDE[0], 36)) as user:
+            await user.press("tab")
+            await user.paste(ATTEMPT)
+            await user.press("f8")
+            await user.press("escape")
+            await user.say(question)
+            assert user.panes.tutor.chat.messages[-1].voice == "tutor", "the Judge blocked the scripted reply"
+            await user.press("tab")
+            save(user, f"study{suffix}")
+    if lang == "en":
+        async with sitting("--provider", "none", course="python", size=NARROW) as user:
+            await user.press("tab")
+            save(user, "study-narrow")
+            await user.press("escape")
+            await user.say("/progress")
+            save(user, "progress")
+
+
+def main():
+    IMAGES.mkdir(parents=True, exist_ok=True)
+    os.environ.pop("NO_COLOR", None)
+    for lang in SCENES:
+        with tempfile.TemporaryDirectory() as home:
+            os.environ.update(ESCOLA_HOME=home, GOOGLE_API_KEY="a-key-for-screenshots")
+            asyncio.run(scene(lang))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,164 @@
+import shlex
+import sys
+
+import pytest
+
+from escola_tui.school.facts import DraftSaved
+from escola_tui.storage.notebook import Notebook
+from tests.support.screen import GREETING, NARROW, NOW, WIDE, sitting
+
+READS = """\
+const lines = require("readline").createInterface({ input: process.stdin });
+console.log("args", process.argv.slice(2).join("|"));
+lines.on("line", (line) => console.log("got " + line));
+lines.on("close", () => console.log("bye"));
+"""
+
+
+def draft(user):
+    return user.state.work_on("greeting").draft
+
+
+def output(user):
+    return user.panes.exercise.results.sheet.text
+
+
+async def test_javascript_is_indented_by_its_braces():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.press("tab", "f7")
+        await user.type("if (x) {\nf([]);\n}\ng({})")
+        await user.press("left", "left", "enter", "a")
+        assert user.editor.text == "if (x) {\n  f([]);\n}\ng({\n  a\n})"
+
+
+async def test_python_is_indented_by_its_colons_and_tab_moves_whole_lines():
+    async with sitting(course="python") as user:
+        await user.to_exercise()
+        await user.press("tab", "f7")
+        await user.type("def f(x):  # why\nif x:\nreturn 1\ny\n")
+        await user.press("backspace", "z")
+        code = "def f(x):  # why\n    if x:\n        return 1\n    y\nz"
+        assert user.editor.text == code
+        await user.press("f7", "tab")
+        assert user.editor.text == "\n".join(f"    {line}" for line in code.split("\n"))
+        await user.press("shift+tab")
+        assert user.editor.text == code
+
+
+async def test_typing_is_saved_with_no_key_asking_for_it():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.press("tab", *"abc")
+        await user.until(lambda: (draft(user) or "").endswith("abc"))
+
+
+async def test_a_check_sees_the_key_typed_just_before_it():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.write(GREETING.rstrip().removesuffix(");"))
+        await user.press(")", "f8")
+        assert user.state.work_on("greeting").passed
+
+
+async def test_another_windows_draft_is_shown_but_never_over_what_is_being_typed():
+    async with sitting() as user:
+        await user.to_exercise()
+        study = user.app.store.study
+
+        def from_elsewhere(code):
+            other = Notebook(study.notebook.folder, study.course)
+            with other.writing():
+                other.append([DraftSaved(exercise="greeting", code=code, locale="en")], NOW)
+            study.refresh()
+
+        from_elsewhere("// theirs")
+        await user.press("tab")
+        assert user.editor.text == "// theirs"
+        user.editor.insert(" and mine")
+        from_elsewhere("// late")
+        await user.press("ctrl+s")
+        assert user.editor.text == draft(user) == "// theirs and mine"
+
+
+async def test_going_back_to_the_starter_asks_first():
+    async with sitting() as user:
+        await user.to_exercise()
+        starter = user.editor.text
+        await user.write("mine")
+        await user.press("escape")
+        await user.say("/starter", "")
+        assert user.editor.text == "mine"
+        await user.say("/starter")
+        await user.press("left", "enter")
+        assert user.editor.text == draft(user) == starter
+
+
+@pytest.mark.parametrize(
+    ("script", "code", "sentence"),
+    [
+        ("open(sys.argv[1], 'ab').write('// olá\\r\\n'.encode('cp1252'))", "x\n// olá\n", ""),
+        ("open(sys.argv[1], 'w'); sys.exit(3)", "x\n", "ended with an error (3)"),
+        ("import os; os.remove(sys.argv[1])", "x\n", "does not exist"),
+        (None, "x\n", "could not be opened"),
+    ],
+)
+async def test_the_draft_makes_a_round_trip_through_the_students_own_editor(monkeypatch, script, code, sentence):
+    monkeypatch.delenv("VISUAL", raising=False)
+    monkeypatch.setenv("EDITOR", shlex.join([sys.executable, "-c", f"import sys; {script}"]) if script else "no-editor")
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.write("x\n")
+        await user.press("ctrl+o")
+        assert user.editor.text == code
+        assert sentence in " ".join(note.message for note in user.app._notifications)
+
+
+@pytest.mark.parametrize("size", [WIDE, NARROW])
+async def test_a_run_streams_takes_arguments_and_input_and_its_end(size):
+    async with sitting(size=size) as user:
+        await user.to_exercise()
+        await user.write(READS)
+        await user.press("escape")
+        await user.say("/run one 'two words'", wait=False)
+        await user.until_seen("args one|two words")
+        await user.say("[b]olá[/]", wait=False)
+        await user.until_seen("got [b]olá[/]")
+        await user.press("ctrl+d")
+        assert output(user).startswith("args one|two words\n[b]olá[/]\ngot [b]olá[/]\nbye\n✔")
+        await user.type("/hint")
+        assert user.panes.tutor.line.value == "/hint"
+
+
+async def test_esc_stops_a_program_and_the_focus_goes_back_to_the_editor():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.write('console.log("waiting"); setInterval(() => {}, 1000);')
+        await user.press("f5", wait=False)
+        await user.until(lambda: "waiting" in output(user))
+        await user.press("escape")
+        assert user.reads("The program was stopped.")
+        assert user.editor.has_focus
+
+
+async def test_an_errors_line_is_marked_until_the_next_edit():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.write("let a = 1;\nnope();\nlet b = 2;\n")
+        await user.press("f8")
+        assert "2✘ nope();" in user.sees
+        assert user.editor.cursor_location[0] == 1
+        await user.press("backspace")
+        assert "2✘" not in user.sees
+
+
+async def test_a_flood_of_output_keeps_its_end_and_leaves_the_editor_in_view():
+    async with sitting(size=NARROW) as user:
+        await user.to_exercise()
+        await user.write("for (let n = 0; n < 3000; n++) console.log(`line ${n}`);")
+        await user.press("f5")
+        assert user.reads("line 2999")
+        assert user.reads("for (let n = 0;")
+        assert output(user).startswith("(the start of the output is left out)")
+        await user.press("ctrl+t", "home")
+        assert user.reads("the start of the output")

@@ -1,0 +1,136 @@
+"""Each screen and important state, at both sizes. One journey takes many pictures, which keeps the suite quick."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from escola_tui.school.directives import Assign, Note
+from escola_tui.school.inputs import Directed
+from escola_tui.storage.profiles import profile_named
+from tests.support.command import SAMPLE_COURSE
+from tests.support.fake_gemini import Error, Reply
+from tests.support.screen import GREETING, LAST_ITEM, NARROW, NOW, SUM, WIDE, driving, sitting, student_app
+
+sizes = pytest.mark.parametrize(("size", "lang"), [(WIDE, "en"), (NARROW, "pt-BR")], ids=["wide", "narrow"])
+ASKS = """\
+const lines = require("readline").createInterface({ input: process.stdin });
+console.log("Nome?");
+lines.on("line", (nome) => console.log(`Oi, ${nome}!`));
+"""
+
+
+@sizes
+async def test_door(shoot, home, monkeypatch, size, lang):
+    # The built-in courses have their own pace of change.
+    monkeypatch.setattr("escola_tui.study.campus._built_in", lambda: [str(SAMPLE_COURSE)])
+    async with driving(student_app(lang=lang), size) as user:
+        await shoot(user, "welcome")
+        await user.press("f2")
+        await shoot(user, "join")
+        await user.press("escape")
+        await user.say("Ana")
+        await shoot(user, "courses")
+        profile_named(home, "Ana Luísa").with_pin("1234")
+        profile_named(home, "João").save()
+        await user.press("escape")
+        await user.press("down")
+        await shoot(user, "students")
+        await user.press("enter")
+        await user.say("1")
+        await shoot(user, "pin")
+
+
+@sizes
+async def test_course(shoot, size, lang):
+    async with sitting(size=size, lang=lang) as user:
+        await shoot(user, "placement")
+        await user.press("f12")
+        await shoot(user, "step")
+        await user.type("/p")
+        await shoot(user, "completion")
+        await user.press("ctrl+u", "enter", "enter")
+        await shoot(user, "question")
+        await user.say("5")
+        await user.write(GREETING.replace("!", "."))
+        await user.press("f8")
+        await shoot(user, "check-failed")
+        await user.write("console.log(saudacao);\n")
+        await user.press("f5")
+        await user.press("f3")
+        await shoot(user, "error-and-hint")
+        await user.write(ASKS)
+        await user.press("f5", wait=False)
+        await user.say("Ana", wait=False)
+        await user.until_seen("Oi, Ana!")
+        await shoot(user, "running")
+        await user.press("escape")
+        await user.write(GREETING)
+        await user.press("f8")
+        for directive in (
+            Assign(id="1", serial=1, lesson="argv", due=date(2026, 3, 9)),
+            Note(id="2", serial=2, text="Oi!"),
+        ):
+            user.app.store.dispatch(Directed(directive))
+        await user.press("f2")
+        await shoot(user, "detour")
+        await user.press("escape")
+        await user.say("/skip")
+        await user.write(LAST_ITEM)
+        await user.press("f8")
+        await user.say("/skip")
+        await user.write(SUM)
+        await shoot(user, "arguments")
+        await user.press("f8")
+        await shoot(user, "ending")
+    async with sitting(size=size, lang=lang, now=NOW + timedelta(days=30)) as user:
+        await shoot(user, "review")
+        await user.say("/progress")
+        await shoot(user, "progress")
+
+
+@sizes
+async def test_dialogs(shoot, size, lang):
+    async with sitting(size=size, lang=lang) as user:
+        await user.to_exercise()
+        for name, keys in {
+            "help": ["f1"],
+            "palette": ["f10"],
+            "copy": ["ctrl+c"],
+            "reader": [*"/read", "enter"],
+            "starter": [*"/starter", "enter"],
+            "settings": [*"/settings", "enter", "down", "down", "down", "left"],
+        }.items():
+            await user.press(*keys)
+            await shoot(user, name)
+            await user.press("escape")
+        await user.paste("function média(xs) {\n\treturn xs[i] / 2; // [/]\n}\n/exit\n")
+        await shoot(user, "paste")
+        await user.press("escape", "tab")
+        for theme in ("light", "contrast"):
+            user.app.theme = theme
+            await shoot(user, theme)
+
+
+@sizes
+async def test_tutor(shoot, gemini, monkeypatch, size, lang):
+    # The notice names the server, whose port changes.
+    monkeypatch.setattr("escola_tui.tutor.notice.host", lambda connection: "generativelanguage.googleapis.com")
+    reply = {"en": "Let me test it.", "pt-BR": "Vou testar."}[lang]
+    after = {
+        "en": "Nothing was **printed**. What does `console.log` do?",
+        "pt-BR": "Nada foi **mostrado**. E o `console.log`?",
+    }
+    gemini.push(
+        f"{reply}\n[ESTADO_ESCOLA: FERRAMENTA=TESTAR]", after[lang], Error.bad_key(), Reply("x" * 40, fault="stall")
+    )
+    async with sitting(*gemini.options[:-1], size=size, lang=lang) as user:
+        await shoot(user, "notice")
+        await user.press("left", "enter")
+        await user.to_exercise()
+        await user.say("ok?")
+        await shoot(user, "tool")
+        await user.say("?!")
+        await shoot(user, "fault")
+        await user.press("ctrl+r", wait=False)
+        await user.until_seen(user.app.say("ui.writing", count=16))
+        await shoot(user, "arriving")
