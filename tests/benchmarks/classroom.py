@@ -71,6 +71,12 @@ def listing(home):
     return usage.ru_utime + usage.ru_stime, time.perf_counter() - start, megabytes
 
 
+def first_listing(home):
+    for archive in home.glob("classes/*/work.sqlite"):
+        archive.unlink()
+    return listing(home)
+
+
 def in_process(home):
     """Processor seconds to open the class with Python already started, and for one more poll."""
     start = time.process_time()
@@ -91,7 +97,11 @@ def main():
     sizes, contents = (options.students // 10, options.students), segments(options.events)
     with tempfile.TemporaryDirectory() as scratch:
         small, large = (make_class(Path(scratch, str(size)), size, contents) for size in sizes)
-        first = listing(small), listing(large)
+        # The machine's load drifts during the long run, so the short one is made on both sides of it.
+        few = [first_listing(small) for _ in range(2)]
+        many = first_listing(large)
+        few += [first_listing(small) for _ in range(2)]
+        first = [statistics.mean(column) for column in zip(*few, strict=True)], many
         again = [(listing(small), listing(large)) for _ in range(options.rounds)]
         inside = [(in_process(small), in_process(large)) for _ in range(options.rounds)]
 

@@ -1,18 +1,21 @@
 import os
+import random
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from escola_tui.base.errors import NewerData
 from escola_tui.base.words import LOCALES, Words
-from escola_tui.classroom import archive, collection, parcel
+from escola_tui.classroom import archive, collection, exchange, parcel
 from escola_tui.classroom.classes import class_named
 from escola_tui.classroom.codes import box_of
 from escola_tui.classroom.parcel import Kind, wrap
 from escola_tui.school import facts as f
-from tests.support.lab import Lab, checked, passing
+from escola_tui.storage.tape import state_of
+from tests.support.lab import Lab, checked, draft, passing
 
 
 def odd(lab):
@@ -221,3 +224,51 @@ def test_names_that_are_no_text_pipes_and_links_stop_nobody(lab):
     assert ana.send(checked("last-item")).delivered
     assert list(odd(lab).values()) == ["copy"]
     assert lab.sit("Ana", "other").state == ana.state
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_mishaps_every_seat_and_the_teacher_agree(lab, monkeypatch, seed):
+    monkeypatch.setattr(exchange, "GATHER_AT", 4)
+    chance, checks = random.Random(seed), 0
+    chairs = [lab.sit("Ana", seat) for seat in "ab"]
+    for step in range(50):
+        chair, files = chance.choice(chairs), [path for path in lab.folder.glob("*/*") if path.is_file()]
+        match chance.choice(["work", "work", "sync", "sync", "collect", "note", "delete", "cut", "copy", "code"]):
+            case "work":
+                chair.write(draft(f"{step}"), checked("greeting"), draft(f"{step}!"))
+                checks += 1
+            case "sync":
+                chair.link.sync()
+            case "collect":
+                lab.room.collect()
+            case "note":
+                lab.room.note(f"{step}")
+            case "delete":
+                chance.choice(files).unlink()
+            case "cut":
+                (file := chance.choice(files)).write_bytes(file.read_bytes()[:40])
+            case "copy":
+                shutil.copy(file := chance.choice(files), f"{file} copy 2")
+            case "code":
+                lab.room.replace_code(lab.student("Ana").key)
+                chairs = [lab.sit("Ana", seat) for seat in "ab"]
+    lab.room.collect()
+    assert all(chair.link.sync().delivered for chair in chairs * 2)
+    assert lab.summary("Ana").tally.attempts == {"greeting": checks}
+    assert chairs[0].state == chairs[1].state == lab.sit("Ana", "new").state
+    assert chairs[0].state == state_of(lab.room.entries(lab.student("Ana").key))
+    assert len(chairs[0].link.sync().directives) == len(lab.room.sent)
+
+
+def test_the_teacher_may_act_while_a_collection_runs(lab):
+    ana, other = lab.sit("Ana"), class_named(lab.home, None).open()
+    jobs = [
+        lambda: ana.send(checked("greeting")),
+        lambda: lab.room.note("Olá"),
+        lambda: other.assign("argv"),
+        *(lab.room.collect, other.collect, lab.room.summaries),
+    ]
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(lambda job: job(), jobs * 4))
+    assert lab.summary("Ana").tally.attempts == {"greeting": 4}
+    assert len(ana.link.sync().directives) == 8
