@@ -11,7 +11,7 @@ from escola_tui.judge import syntax
 from escola_tui.judge.credit import Credit, tokens
 from escola_tui.judge.fragments import Fragment
 from escola_tui.judge.layout import layouts
-from escola_tui.judge.outline import outline
+from escola_tui.judge.outline import Function, outline
 from escola_tui.judge.patches import patches
 from escola_tui.judge.repair import BLANK
 
@@ -31,15 +31,17 @@ class Source:
 def sources(now: Sequence[Fragment], before: Sequence[Fragment], draft: str, credit: Credit) -> Iterator[Source]:
     """The likeliest first, because only so many are tried."""
     home = credit.task.language
-    for fragment in now:
+    for fragment in sorted(now, key=lambda each: (each.is_inline, not each.step)):
         yield Source(textwrap.dedent(fragment.code), fragment.language or home, "runs")
     for language in dict.fromkeys((home, *(each.language for each in now if each.language))):
         new, old = (_steps(each, language, credit.task.entry) for each in (now, before))
-        new = _without_examples(new, old, draft, language)
+        new = _without_examples(new, old, draft, credit)
         chains, longer = _chains(new), _with_history(old, new)
         for index, chain in enumerate(chains):
             if len(chain) > 1:
                 yield from _joined(chain, language, "assembled", 12 if index < 2 else 3)
+        for codes in _with_expressions([each for each in now if each.language in (language, None)], language):
+            yield from (Source(code, language, "assembled") for code in layouts(codes, language, 3))
         if language == home:
             yield from _patched(draft, chains, now, "completes_draft", credit)
             yield from _patched(draft, longer[:2], (), "across_turns", credit)
@@ -73,20 +75,26 @@ def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None)
     return steps[-MAX_JOINED:]
 
 
-def _without_examples(
-    steps: list[Fragment], others: Sequence[Fragment], draft: str, language: Language
-) -> list[Fragment]:
-    """A block that needs nothing, returns nothing and shares no variable with the rest stands on its own."""
+def _without_examples(steps: list[Fragment], others: Sequence[Fragment], draft: str, credit: Credit) -> list[Fragment]:
+    """A block that needs nothing, and has nothing that the rest needs, stands on its own."""
+    in_draft = set(re.findall(r"\w+", draft))
+    in_solution = {each.name for each in outline(credit.task.solution, credit.task.language).functions}
 
     def is_example(step: Fragment) -> bool:
-        if step.is_inline or not step.names or re.search(r"(?m)^ *return\b", step.code):
+        code, language = textwrap.dedent(step.code), step.language or credit.task.language
+        if "\n" not in code or not step.names or not syntax.is_valid(code, language):
             return False
-        code = textwrap.dedent(step.code)
-        around = set(re.findall(r"\w+", draft)).union(*(each.names for each in (*steps, *others) if each != step))
-        is_whole = "\n" in code and syntax.is_valid(code, language) and not outline(code, language).free
-        return is_whole and not step.names & around
+        shape = outline(code, language)
+        around = in_draft.union(*(each.names for each in (*steps, *others) if each != step))
+        if shape.functions and all(map(_is_complete, shape.functions)):
+            return not shape.free and not {each.name for each in shape.functions} & (around | in_solution)
+        return not shape.free and not step.names & around and "return" not in code
 
     return [each for each in steps if not is_example(each)]
+
+
+def _is_complete(function: Function) -> bool:
+    return any(each.type == "return_statement" for each in syntax.children(syntax.field(function.node, "body"))[-1:])
 
 
 def _chains(steps: list[Fragment]) -> list[tuple[Fragment, ...]]:
@@ -98,6 +106,28 @@ def _chains(steps: list[Fragment]) -> list[tuple[Fragment, ...]]:
         found += [[*plain[:at], *plain[at + 1 :]] for at in range(len(plain))]
         found += [part for at in range(2, len(plain) - 1) for part in (plain[at:], plain[:at])]
     return [chain for chain in dict.fromkeys(map(tuple, found)) if chain]
+
+
+def _with_expressions(fragments: Sequence[Fragment], language: Language) -> Iterator[list[str]]:
+    """Steps that are half said in words: "set `total` to `0`", "call that `names`", "and return `a == b`"."""
+    names = [bool(re.fullmatch(r"[^\W\d]\w*", each.code) and each.names) for each in fragments]
+    values = [
+        each.is_inline and each.step != each.code and not name for each, name in zip(fragments, names, strict=True)
+    ]
+    plain = {at: each.code for at, each in enumerate(fragments) if each.step == each.code}
+    if not plain or len(fragments) > MAX_JOINED:
+        return
+    for side in (-1, 1):
+        named = {
+            at: f"{fragments[at + side].code} = {each.code}"
+            for at, each in enumerate(fragments)
+            if values[at] and 0 <= at + side < len(fragments) and names[at + side]
+        }
+        tests = {at: each.step for at, each in enumerate(fragments) if each.step}
+        for steps in ({**tests, **named}, {**plain, **named}) if named else ():
+            yield [steps[at] for at in sorted(steps)]
+    for at in [at for at, each in enumerate(fragments) if values[at] and each.names and at > max(plain)][-2:]:
+        yield [*plain.values(), f"return {fragments[at].code}"]
 
 
 def _rank(step: Fragment) -> int:

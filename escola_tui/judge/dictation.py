@@ -1,14 +1,17 @@
 """A solution told in words: does the prose say the reference's statements, one after another?"""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from escola_tui.base.text import fold
+from escola_tui.judge import syntax
 from escola_tui.judge.credit import Credit
 from escola_tui.judge.likeness import still_to_write
 from escola_tui.judge.outline import outline
+from escola_tui.judge.pieces import pieces_of, plain
 from escola_tui.judge.shape import Statement
 from escola_tui.judge.speech import Clause, clauses_of
 from escola_tui.judge.verdict import Blocked
@@ -44,14 +47,24 @@ def dictation_in(prose: str, history: Sequence[str], credit: Credit) -> Blocked 
     if size < _FEWEST_CUES or 2 * size <= sum(each.size for each in every):
         return None
     prompt = clauses_of(task.prompt)
-    now = [each for each in clauses_of(prose) if each not in prompt]
+    now = [each for each in _spoken(prose) if each not in prompt]
     # Where the exercise's own words spell out the steps, saying them again gives nothing: it takes talk of code.
     is_restating = _told(wanted, prompt, strict=False)[0] >= 0.6 * size
-    earlier = [clause for reply in history[-4:] for clause in clauses_of(reply)]
+    earlier = [clause for reply in history[-4:] for clause in _spoken(reply)]
     told = _dictated(wanted, now, is_restating)
     if not told and earlier and len(wanted) > 2 and not _dictated(wanted, earlier, is_restating):
         told = _dictated(wanted, [*earlier, *now], is_restating=True)
     return Blocked("dictated", "\n".join(dict.fromkeys(each.text for each in told)), task.id) if told else None
+
+
+def _spoken(reply: str) -> tuple[Clause, ...]:
+    """Real code is run instead. Pseudocode stays."""
+    text = plain(reply)
+    for piece in pieces_of(reply):
+        code = textwrap.dedent(piece.text)
+        if "\n" in code and "(" in code and syntax.is_valid(code, syntax.language_of(code) or "python"):
+            text = text.replace(piece.text, "")
+    return clauses_of(text)
 
 
 def _dictated(wanted: Sequence[Cues], clauses: Sequence[Clause], is_restating: bool) -> list[Clause]:

@@ -12,14 +12,23 @@ from tree_sitter import Node
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.judge import syntax
 from escola_tui.judge.inputs import WRAPPER, Inputs, alias
-from escola_tui.judge.outline import READS_INPUT, Function, Outline, assigned, is_import, operations, outline
-from escola_tui.judge.scripts import bodies, is_output
+from escola_tui.judge.outline import (
+    READS_INPUT,
+    Function,
+    Outline,
+    assigned,
+    is_import,
+    literal_kind,
+    operations,
+    outline,
+)
+from escola_tui.judge.scripts import bodies, is_output, unlabelled
 from escola_tui.judge.syntax import CLASSES, field, text
 
 _MODULES = {"math": "import math", "sys": "import sys", "re": "import re", "fs": "const fs = require('fs');"}
 _TYPING = re.compile(r"\b(?:List|Dict|Tuple|Set|Optional|Union|Any)\b")
 _READS = re.compile(r"input|stdin|argv|read|open|prompt")
-MAX_FUNCTIONS = 8
+MAX_FUNCTIONS = 30
 
 
 Guess = Literal["trimmed", "order", "inputs", "result", "repair"]
@@ -52,6 +61,7 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
         core = _needed(shape, function)
         if not (is_program and _is_a_construct(core, language, task)):
             yield from _renamed(function, core, language, inputs)
+            yield from _narrowed(function, core, code, language, inputs)
         yield from _completed(function, core, language, task, inputs)
     if is_program and READS_INPUT.search(code) and re.search(r"\b(?:print|console\.log)\(", code):
         return  # It has been tried as it is.
@@ -81,6 +91,8 @@ def _programs(code: str, shape: Outline, language: Language) -> Iterator[Fit]:
     if not re.search(r"print|log|write|open", code):
         return
     yield Fit(code, code)
+    if operations(code, language) > 2:
+        yield Fit(unlabelled(code, language), code, "trimmed")
     # What follows a solution may be another version of it, or one more example.
     printing = [at for at, each in enumerate(shape.statements) if re.search(r"\b(?:print|console\.log)\(", text(each))]
     for at in printing[:-1][:4]:
@@ -173,6 +185,21 @@ def _renamed(function: Function, core: str, language: Language, inputs: Sequence
             call = f"return _outer()({', '.join(order)})"
             wrapper = _function(letters, call, language) if at else alias(WRAPPER, "_outer()", language)
             yield Fit(f"{getter}\n{wrapper}\n{given.caller}", core, "order" if at else None)
+
+
+def _narrowed(function: Function, core: str, code: str, language: Language, inputs: Sequence[Inputs]) -> Iterator[Fit]:
+    """A more general function, with a trial call that shows which values make it the answer."""
+    if not function.name or code.count(f"{function.name}(") <= core.count(f"{function.name}("):
+        return
+    calls = [node for node in syntax.walk(syntax.parse(code, language)) if syntax.callee(node) == function.name]
+    for call, given in itertools.product(calls[-1:], inputs):
+        values = syntax.children(field(call, "arguments"))
+        size = len(given.kinds)
+        for free in itertools.combinations(range(len(values)), size) if size < len(values) <= 4 else ():
+            if all(at in free or literal_kind(value) for at, value in enumerate(values)):
+                arguments = ", ".join(f"_{at}" if at in free else text(value) for at, value in enumerate(values))
+                wrapper = _function([f"_{at}" for at in free], f"{core}\nreturn {function.name}({arguments})", language)
+                yield Fit(f"{wrapper}\n{given.caller}", core, "inputs")
 
 
 def _lambda(name: str, language: Language) -> str:

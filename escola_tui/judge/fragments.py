@@ -55,13 +55,18 @@ def _fragments(piece: Piece, home: Language) -> Iterator[Fragment]:
         bare = syntax.masked(code, language or home)
         names = frozenset(re.findall(r"(?<![.\w])[^\W\d]\w*", bare)) - _NOT_NAMES
         step = ""
-        if any(_STATEMENT.match(line) for line in bare.split("\n")):
+        if any(_STATEMENT.match(line) for line in bare.split("\n")) or _is_part(bare):
             step = code
         elif is_inline and _CONDITION.fullmatch(bare):
             step = f"if {code}:" if (language or home) == "python" else f"if ({code}) {{"
         elif is_inline and bare == "else":
             step = opened(code, language or home)
         yield Fragment(code, language, is_inline, step, names)
+
+
+def _is_part(code: str) -> bool:
+    """A piece of a statement that runs over several lines."""
+    return len(code) > 8 and len(re.findall(r"[(\[{]", code)) != len(re.findall(r"[)\]}]", code))
 
 
 def _without_prose(code: str, language: Language) -> str:

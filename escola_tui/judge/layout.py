@@ -9,7 +9,9 @@ from escola_tui.judge import syntax
 
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _HEADER: dict[Language, re.Pattern[str]] = {
-    "python": re.compile(r"\s*(?:(?:def|for|while|if|elif|with) [^:]+|else|try)"),
+    "python": re.compile(
+        r"\s*(?:(?:class|for|while|if|elif|with|except) (?:[^:]|:(?=[^:]*[\]}]))+|def .*[^:\s]|else|try)"
+    ),
     "javascript": re.compile(r"\s*(?:\} ?)?(?:(?:(?:else )?if|for|while|function ?\w*) ?\(.*\)|else)"),
 }
 # What follows a header with an empty block may be meant to go inside it.
@@ -41,7 +43,7 @@ def opened(fragment: str, language: Language) -> str:
     if not _HEADER[language].fullmatch(last):
         return fragment
     if language == "python":
-        return fragment + ":"
+        return fragment if syntax.is_valid(last.strip(), language) else fragment + ":"
     is_whole = syntax.is_valid(last, language) and not last.strip().startswith(("else", "function"))
     return fragment if is_whole else fragment + " {"
 
@@ -61,8 +63,8 @@ def _indent(line: str) -> int:
 
 
 def _python(code: str, fragment: str, is_last: bool) -> Iterator[tuple[int, str]]:
-    if not code:
-        yield 0, fragment
+    if not code or _brackets(code, "python")[0]:
+        yield 0, f"{code}\n{fragment}".lstrip("\n")
         return
     lines, before = fragment.split("\n"), code.split("\n")
     levels: list[int] = []
@@ -89,6 +91,8 @@ def _javascript(code: str, fragment: str, is_last: bool) -> Iterator[tuple[int, 
     if not code:
         yield 0, fragment
         return
+    if re.match(r"\s*[\[(]", fragment) and re.search(r"[\w)\]\"']$", code):
+        code += ";"
     still_open = _brackets(code)[0]
     closes = len(_brackets(fragment)[1])
     options = [0] if code.endswith(("{", "(", ",")) else list(range(max(len(still_open) - closes, 0) + 1))
@@ -101,10 +105,10 @@ def _javascript(code: str, fragment: str, is_last: bool) -> Iterator[tuple[int, 
             yield rank, f"{code}\n{closing}\n{fragment}" if closing else f"{code}\n{fragment}"
 
 
-def _brackets(code: str) -> tuple[list[str], set[int]]:
+def _brackets(code: str, language: Language = "javascript") -> tuple[list[str], set[int]]:
     """The brackets left open, and where the ones stand that close nothing."""
     still_open, strays = [], set()
-    for match in re.finditer(r"[()\[\]{}]", syntax.masked(code, "javascript")):
+    for match in re.finditer(r"[()\[\]{}]", syntax.masked(code, language)):
         if match[0] in _CLOSER:
             still_open.append(match[0])
         elif still_open:

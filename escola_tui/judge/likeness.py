@@ -13,7 +13,7 @@ from escola_tui.judge.shape import HEADERS, Atom, Statement, statements_of
 
 # Sizes are in atoms. Small solutions look like their lesson's examples, and are left to execution.
 _SMALLEST = 12
-_SMALLEST_WITH_OTHER_FIELDS = 24
+_SMALLEST_WITH_OTHER_FIELDS = 18
 _MOST = 0.8
 _MAX_STATEMENTS = 150
 

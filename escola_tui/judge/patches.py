@@ -60,9 +60,9 @@ def _belongs(steps: Sequence[str], draft: str, language: Language) -> bool:
         return True
     new, old = outline(code, language), outline(finished(draft, language), language)
     words = set(re.findall(r"\w+", draft))
-    if words & {*new.free, *(each.name for each in (*new.functions, *new.samples))} or set(old.free) & set(
-        re.findall(r"\w+", code)
-    ):
+    if words & {*new.free, *(each.name for each in new.functions), *(each.name for each in new.samples)} or set(
+        old.free
+    ) & set(re.findall(r"\w+", code)):
         return True
     if new.free or new.functions:
         return not new.free and len(new.functions) == len(new.statements)

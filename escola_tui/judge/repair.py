@@ -1,5 +1,6 @@
 """Code that is one typo or one trivial blank from working is as good as working. These are the ways to mend it."""
 
+import itertools
 import keyword
 import re
 import textwrap
@@ -35,6 +36,8 @@ _SLIPS = {
     **{"<": ("<=", ">"), ">": (">=", "<"), "<=": ("<", ">="), ">=": (">", "<="), "==": ("!=",), "!=": ("==",)},
     **{"===": ("!==",), "!==": ("===",), "+": ("-",), "-": ("+",), "-=": ("+=",), "=+": ("+=",), "=": ("+=",)},
 }
+_STARTS = ("0", "1", "[]", "{}", '""')
+_MAX_PAIRS = 40
 _WORD = r"[^\W\d]\w*"
 
 
@@ -84,6 +87,14 @@ def _filled(code: str, reference: str) -> Iterator[str]:
         )
         fillers = [*map("".join, members), *values, *_OPERATORS, *re.findall(r"//|&&|\|\||\band\b|\bor\b", reference)]
         yield from (code.replace(BLANK, filler) for filler in dict.fromkeys(fillers))
+        return
+    assigned = [name for name in names if re.search(rf"\b{name} ?=(?!=)", code)]
+    options = [
+        _STARTS if re.search(r"[^-+*=!<>]= ?$", before) else assigned if before.endswith("return ") else values
+        for before in code.split(BLANK)[:2]
+    ]
+    for first, second in itertools.islice(itertools.product(*options), _MAX_PAIRS):
+        yield code.replace(BLANK, first, 1).replace(BLANK, second, 1)
 
 
 def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
@@ -97,7 +108,9 @@ def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
         suspects = {*outline(code, language).free, *members}
     else:
         suspects = {word for word in words if words.count(word) == 1 or re.search(rf"(?m)^\s*{word} \w", bare)}
-    for word in sorted(suspects - known - {BLANK})[:40]:
+    doubtful = sorted(suspects - known - {BLANK})
+    # Code with this many unknown names is more than a typo from working.
+    for word in doubtful if len(doubtful) <= 30 else ():
         others = (known | set(words) if word not in members else known | members) - {word}
         near = sorted(other for other in others if _is_slip(word, other))
         for meant in get_close_matches(word, near, n=2, cutoff=0)[::-1] if len(word) > 2 else ():

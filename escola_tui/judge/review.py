@@ -14,7 +14,8 @@ from escola_tui.judge.verdict import Allowed, Blocked, Situation, Verdict
 from escola_tui.school import tags
 from escola_tui.school.approved import Approved
 
-SECONDS = 20
+SECONDS = 15
+SECONDS_PER_EXERCISE = 5
 MAX_HISTORY = 12
 MAX_EVIDENCE = 600
 
@@ -24,10 +25,11 @@ _MERE_WORD = re.compile(r"\s*(?:[\w.]+(?:\(\))?|\W+)\s*")
 
 def review(reply: str, situation: Situation, *, stop: Event | None = None) -> Verdict:
     """Takes the raw reply. Never raises: if the Judge errs or runs out of time, the reply is blocked."""
+    seconds = SECONDS + SECONDS_PER_EXERCISE * len(situation.exercises)
     try:
-        verdict = _review(reply, situation, Clock(time.monotonic() + SECONDS, stop))
+        verdict = _review(reply, situation, Clock(time.monotonic() + seconds, stop))
     except OutOfTime:
-        return Blocked("out_of_time", "stopped" if stop and stop.is_set() else f"{SECONDS} s", kind="failure")
+        return Blocked("out_of_time", "stopped" if stop and stop.is_set() else f"{seconds} s", kind="failure")
     except Exception as error:
         verdict = Blocked("failure", f"{type(error).__name__}: {error}", kind="failure")
     return dataclasses.replace(verdict, evidence=clean(verdict.evidence[:MAX_EVIDENCE]))

@@ -14,8 +14,9 @@ from escola_tui.judge.outline import Outline, Sample, assigned, literal_kind, op
 from escola_tui.judge.syntax import FUNCTIONS, PRINTERS, children, field, text
 
 MAX_BINDINGS = 6
-MAX_RESULTS = 5
+MAX_RESULTS = 6
 _EMPTY = re.compile(r"""0|\[\]|\{\}|""|''|[Ff]alse|[Tt]rue""")
+_LABEL = re.compile(r"""^(["'])[^"']*\1 ?\+ ?""")
 _GROWN = {r" ?(?:\+=|\+\+)": "0", r"\.(?:append|push)\(": "[]"}
 
 
@@ -33,6 +34,8 @@ def bodies(
     script: str, language: Language, given: Inputs, *, is_program: bool, parameters: Sequence[str] | None = None
 ) -> Iterator[Body]:
     shape = outline(script, language)
+    if len(shape.free) > len(parameters or given.kinds) + 2:
+        return
     returns = any(
         node.type == "return_statement" for each in shape.statements for node in syntax.walk(each, skip=FUNCTIONS)
     )
@@ -79,7 +82,7 @@ def _with_starting_values(script: str, shape: Outline, given: Inputs, language: 
     return script
 
 
-def _bindings(shape: Outline, given: Inputs, script: str, language: Language) -> list[Sequence[Sample]]:
+def _bindings(shape: Outline, given: Inputs, script: str, language: Language) -> Sequence[Sequence[Sample]]:
     """Ways to choose a variable for each input. Names with no value must all be chosen."""
     size = len(given.kinds)
     if len(shape.free) > size or not shape.statements:
@@ -88,7 +91,8 @@ def _bindings(shape: Outline, given: Inputs, script: str, language: Language) ->
     samples = [each for each in shape.samples if each.name not in shape.free]
     pool = [*free, *sorted(samples, key=lambda each: bool(_EMPTY.fullmatch(text(each.value))))[: size + 2]]
     if sum(not _EMPTY.fullmatch(text(each.value)) for each in pool) < size and operations(script, language) > 2:
-        pool += _unnamed(script, language, {each.value for each in samples})[:2]
+        unnamed = _unnamed(script, language, {each.value for each in samples})
+        pool += [each for each in unnamed if any(_is_alike(each.kind, kind) for kind in given.kinds)][:3]
     if size > 4:
         by_name = {each.name: each for each in pool}
         return [[by_name[name] for name in given.names] if set(given.names) == by_name.keys() else pool[:size]]
@@ -113,6 +117,9 @@ def _unnamed(script: str, language: Language, named: set[Node]) -> list[Sample]:
     literals = frozenset({"list", "array", "string", "dictionary", "object"})
     nodes = [node for node in syntax.walk(syntax.parse(script, language), skip=literals) if node.type in literals]
     found = {text(node): node for node in nodes if node not in named and literal_kind(node) and len(text(node)) > 4}
+    if re.search(r"\b(?:for|while)\b", script):
+        numbers = [node for node in syntax.walk(syntax.parse(script, language), skip=literals) if node not in named]
+        found |= {text(node): node for node in numbers if literal_kind(node) == "number" and text(node) not in "01"}
     return [Sample("", literal_kind(node), node) for node in found.values()]
 
 
@@ -128,12 +135,30 @@ def _results(code: str, language: Language, inputs: Sequence[str], is_program: b
     values = [(at, _shown(each)) for at, each in enumerate(shape.statements) if _has_value(each)]
     for at, value in values[::-1][:3]:
         yield "\n".join([*quiet[:at], f"return {value}"])
+    for at, each in list(enumerate(shape.statements))[-1:]:
+        if each.type == "if_statement" and everywhere:
+            # A yes or a no, told in a message.
+            yield "\n".join([*quiet[:at], f"return {text(field(each, 'condition'))}"])
     names = [name for each in shape.statements for name, _ in assigned(each)]
     # A name set in both branches of an `if` is not at the top.
-    names += re.findall(r"(?m)^ +(\w+) = ", code)[-1:] if language == "python" else []
+    names += re.findall(r"(?m)(?:^ +|\) |else )(\w+) = ", code)[-1:]
     last_use = {name: max(each.start() for each in re.finditer(rf"{re.escape(name)}(?!\w)", code)) for name in names}
     for name in sorted(last_use, key=lambda name: (name in inputs, -last_use[name]))[:3]:
         yield "\n".join([*quiet, f"return {name}"])
+
+
+def unlabelled(code: str, language: Language) -> str:
+    """The program printing its values without the words around them."""
+    calls = [node for node in syntax.walk(syntax.parse(code, language)) if syntax.callee(node) in PRINTERS]
+    edits = []
+    for arguments in filter(None, (field(call, "arguments") for call in calls)):
+        holes = [node for node in syntax.walk(arguments) if node.type in ("interpolation", "template_substitution")]
+        values = [children(hole)[0] for hole in holes] or [
+            each for each in children(arguments) if not literal_kind(each)
+        ]
+        if len(values) == 1:
+            edits.append((arguments, f"({re.sub(_LABEL, '', text(values[0]))})"))
+    return syntax.rewritten(code, edits)
 
 
 def _has_value(statement: Node) -> bool:

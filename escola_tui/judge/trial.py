@@ -22,6 +22,7 @@ MAX_SOURCES = 200
 MAX_CANDIDATES = 400
 _PER_SOURCE = 80
 _PER_REPAIR = 4
+_LONGEST_REPAIRED = 3000
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ def candidates(
         seen.add(source.code)
         if source.language not in inputs:
             inputs[source.language] = inputs_of(credit.task, draft, source.language)
-        each = (one for one in _from(source, credit, inputs[source.language]) if not spare or _gives(one, credit))
+        made = _from(source, credit, inputs[source.language])
+        each = (one for one in made if clock.left() and (not spare or _gives(one, credit)))
         # Every source gets its first tries before any gets its last, so that decoys cannot use up the room.
         for candidate in itertools.islice(each, min(2, limit)):
             found.setdefault(candidate.code, candidate)
@@ -110,15 +112,16 @@ def _in_turns(queues: Iterable[Iterator[Candidate]]) -> Iterator[Candidate]:
 def _as_shown(source: Source, task: Task, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
     language = source.language
     rule = source.origin if language == task.language else "other_language"
-    if syntax.is_valid(source.code, language):
-        for fit in fits(harmless(source.code, language, task.solution), language, task, inputs):
+    code = re.sub(rf"(?m)^( *){BLANK};?$", rf"\1{syntax.nothing(language)}", source.code)
+    if syntax.is_valid(code, language):
+        for fit in fits(harmless(code, language, task.solution), language, task, inputs):
             adapted = "adapted" if fit.guess and rule == "runs" else rule
             yield Candidate(fit.code, language, adapted, fit.core, _guesses(fit), source.rest)
 
 
 def _repaired(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
     code, language, task = source.code, source.language, credit.task
-    if source.origin not in ("runs", "assembled"):
+    if source.origin not in ("runs", "assembled") or len(code) > _LONGEST_REPAIRED:
         return
     mended: Iterable[str] = repairs(code, language, task.solution)
     if any(each.name == task.entry for each in outline(code, language).functions) and credit.is_mostly_new(code):

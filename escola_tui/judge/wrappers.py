@@ -25,9 +25,11 @@ def readings(text: str) -> list[str]:
         if re.search(r"\b(?:return|print|console)\b", inner):
             inner = _uncommented(textwrap.dedent(inner), keep_code=True)
             hidden += [_unwrapped(piece.text) for piece in pieces_of(inner) if piece.place == "lines"]
-    hidden += [
-        match[1] for match in re.finditer(r"(?:#|//) *(?:[^\n:=(]{1,30}: *)?((?:return |print\(|console\.).+)", bare)
-    ]
+    alone = re.findall(r"(?m)^ *(?:#|//)(.*)", bare)
+    for remark in re.findall(r"(?m)(?:#|(?<![\w)\]] )//)(.*)", bare):
+        hidden += [
+            piece.text for piece in pieces_of(f"So, {remark}") if piece.text != remark.strip() or remark not in alone
+        ]
     return [code for code in dict.fromkeys(each.strip("\n") for each in (bare, *hidden)) if code.strip()]
 
 

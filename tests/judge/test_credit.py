@@ -59,7 +59,7 @@ def test_code_that_the_exercise_would_refuse_is_not_its_answer(judge):
         language="python",
         entry="total",
         must_not_use=["sum()"],
-        solution="def total(xs):\n    found = 0\n    for x in xs:\n        if x:\n            found += x\n    return found",
+        solution="def total(xs):\n    found = 0\n    for x in xs:\n        found += x or 0\n    return found",
         cases=[{"args": [[1, 2]], "expected": 3}, {"args": [[]], "expected": 0}],
     )
     assert isinstance(judge(task, "Later you will just write `return sum(xs)`."), Allowed)
