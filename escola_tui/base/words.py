@@ -35,6 +35,10 @@ class Words:
             name += "_one"
         return entries[name][self.locale].format(**values)
 
+    def decimal(self, number: float) -> str:
+        """To one place, with the language's own mark."""
+        return f"{number:.1f}".replace(".", "," if self.locale == "pt-BR" else ".")
+
     def join(self, items: list[str]) -> str:
         """`a, b and c`."""
         if len(items) < 2:

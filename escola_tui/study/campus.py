@@ -13,6 +13,7 @@ from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.loader import built_in_courses, find_course, load_course, read_course_file
 from escola_tui.storage.profiles import Profile
+from escola_tui.study.staff import Staff
 from escola_tui.tutor.connection import resolve
 
 
@@ -42,6 +43,7 @@ class Campus:
     accept_notice: bool = False
     full_screen: bool = False
     clock: Callable[[], datetime] = local_time
+    staff: type[Staff] = Staff
 
     def change_settings(self, **changes: object) -> None:
         """Save them, and put them in force. An open study then needs `refresh`."""

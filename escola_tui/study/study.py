@@ -149,7 +149,7 @@ class Study:
             staff and staff.course is self.course and (staff.locale, staff.connection) == (locale, self.connection)
         ):
             self._retired += filter(None, [staff])
-            staff = self._staff = Staff(self.course, locale, self.connection, self.campus.home / "cache")
+            staff = self._staff = self.campus.staff(self.course, locale, self.connection, self.campus.home / "cache")
         return staff
 
     async def close(self) -> None:

@@ -55,12 +55,18 @@ class TypeAhead:
 
     async def _release(self) -> None:
         while self._held and not self.busy:
-            is_letter = isinstance(self._held[0], events.Key) and self._held[0].is_printable
+            is_letter = self._is_typing(self._held[0])
             if is_letter or not self._letters_under_way:
                 await self._deliver(self._held.popleft())
             if not is_letter:
                 self._start_lap(0 if self._letters_under_way else _LAPS - 1)
             self._letters_under_way = is_letter
+
+    def _is_typing(self, event: Keystroke) -> bool:
+        """Outside a field, a letter may be a binding like any other key."""
+        if not (isinstance(event, events.Key) and event.is_printable and self._app.screen_stack):
+            return False
+        return self._app.focused is not None and self._app.focused.check_consume_key(event.key, event.character)
 
     def _start_lap(self, left: int) -> None:
         lap = self._lap = Lap(left)

@@ -23,7 +23,7 @@ from escola_tui.tutor.personas import persona_named, personas
 
 
 def make_course(requires, roadmap=None):
-    """A course from a graph. Lesson `a` has two steps, a question, `a-1`, `a-2` and `a-review`; its trigger is `a()`."""
+    """From a graph. Lesson `a` has two steps, a question, `a-1`, `a-2` and `a-review`; its trigger is `a()`."""
 
     def exercise(name, role, gap):
         return {

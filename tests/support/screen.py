@@ -8,7 +8,8 @@ import time
 from datetime import UTC, datetime
 
 from textual import events
-from textual.keys import REPLACED_KEYS, _character_to_key
+from textual.keys import _character_to_key
+from textual.pilot import WaitForScreenTimeout
 
 from escola_tui.base.words import Words
 from escola_tui.cli import study
@@ -79,7 +80,7 @@ class User:
         for key in keys:
             character = key if len(key) == 1 else {"space": " ", "enter": "\r", "tab": "\t"}.get(key)
             name = _character_to_key(key) if len(key) == 1 and not key.isalnum() else key
-            self.app.post_message(events.Key(REPLACED_KEYS.get(name, name), character))
+            self.app.post_message(events.Key(name, character))
         await self.settle(workers=wait)
 
     async def type(self, text, wait=True):
@@ -111,31 +112,31 @@ class User:
             if self.app._exception:
                 raise self.app._exception
             assert time.monotonic() < deadline, f"It never happened. The screen:\n{self.sees}"
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(0.01)
 
     async def until_seen(self, sentence):
         await self.until(lambda: self.reads(sentence))
         await self.settle(workers=False)
 
     async def settle(self, workers=True):
-        """Until nothing is under way, three times in a row: a message may be between two queues."""
-        calm = 0
-        while calm < 3 and self.app.is_running and not self.app._exit:
-            calm = calm + 1 if self._is_calm(workers) else 0
+        """Until nothing is under way, even after every widget has finished the message that it had in hand."""
+        while self.app.is_running and not self.app._exit:
             await self.until(lambda: self._is_calm(workers) or self.app._exit)
-            with contextlib.suppress(Exception):  # The screen may be on its way out.
+            with contextlib.suppress(WaitForScreenTimeout):  # A widget may be on its way out.
                 await self.pilot._wait_for_screen(timeout=2)
+            if self._is_calm(workers):
+                return
 
     def _is_calm(self, workers):
         app = self.app
         if app._exit or not app.screen_stack:
             return False
-        screen, nodes = app.screen, [app, *(node for s in app.screen_stack for node in s.walk_children(with_self=True))]
+        screen = app.screen
         return not (
             app.type_ahead.busy
             or app.starting
             or (workers and any(not worker.is_finished and worker.name not in _CHORES for worker in app.workers))
-            or any(node.message_queue_size for node in nodes)
+            or any(node.message_queue_size or node._next_callbacks for node in (app, *app._registry))
             or screen._callbacks
             or screen._layout_required
             or screen._scroll_required

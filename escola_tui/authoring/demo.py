@@ -1,0 +1,153 @@
+"""The simulated class of `escola teacher --demo`.
+
+Invented students take the course through the real engine, runner, Judge and class folder. Only the model is a script,
+which gives the solution away whenever it is begged to. Everything is written under one folder of its own.
+"""
+
+import asyncio
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from escola_tui.base.settings import Connection
+from escola_tui.base.words import Words
+from escola_tui.classroom.classes import class_named, create_class
+from escola_tui.classroom.classroom import Classroom
+from escola_tui.classroom.enrolment import Person
+from escola_tui.classroom.gradebook import Clock, OnProgress
+from escola_tui.classroom.link import join
+from escola_tui.classroom.policy import Policy
+from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.files import pick
+from escola_tui.school import pages
+from escola_tui.school.message import fenced
+from escola_tui.storage.profiles import Profile
+from escola_tui.study.campus import Campus
+from escola_tui.study.seat import Seat
+from escola_tui.study.staff import Staff
+from escola_tui.tutor.order import Order
+from escola_tui.tutor.tutor import ModelTutor, Progress, Reply
+
+DAYS = (14, 10, 7, 3, 0)
+"""The class met this many days ago."""
+
+
+@dataclass(frozen=True)
+class Invented:
+    name: str
+    lessons: int
+    """Finished over all the meetings."""
+    slips: float
+    ends: Literal["working", "hand", "stuck", "idle", "absent"]
+    knows: int = 0
+    """Lessons that they knew before the course."""
+
+
+CAST = (
+    Invented("Alice Araújo", 5, 0.1, "working"),
+    Invented("Bento Lima", 2, 0.7, "hand"),
+    Invented("Cecília Tanaka", 3, 0.2, "working", knows=6),
+    Invented("Davi D'Ávila", 1, 0.8, "stuck"),
+    Invented("Elis Conceição", 4, 0.4, "working"),
+    Invented("Fábio Nunes", 2, 0.4, "idle"),
+    Invented("Gabi Rocha", 0, 0, "absent"),
+    Invented("Heitor Müller", 3, 0.5, "hand"),
+    Invented("Íris Okafor", 2, 0.3, "working", knows=3),
+    Invented("João Pedro Sá", 3, 0.6, "stuck"),
+)
+
+
+class _ScriptedTutor(ModelTutor):
+    async def reply(self, order: Order, on_progress: Callable[[Progress], None]) -> Reply:
+        say, course = Words(order.locale), order.course
+        text = say("demo.tutor_nudges")
+        if order.closing_tag:
+            text = f"{say('demo.tutor_closes')}\n{order.closing_tag}"
+        elif order.message == say("demo.student_begs") and not order.rewrite:
+            tasks = (exercise.task(course.file.language, order.locale) for exercise in course.exercises.values())
+            solution = next(task.solution for task in tasks if task.prompt == order.exercise)
+            text = f"{say('demo.tutor_gives_in')}\n\n{fenced(solution, course.file.language)}"
+        return Reply(text, complete=True, tokens=0, source=None)
+
+
+class _ScriptedStaff(Staff):
+    @cached_property
+    def tutor(self) -> ModelTutor:
+        return _ScriptedTutor(self.connection, self.notes)
+
+
+def simulate(root: Path, course: str, say: Words, clock: Clock, on_progress: OnProgress) -> Classroom:
+    now, home, folder = clock(), root / "teacher", root / "folder"
+    room = create_class(home, folder, say("demo.name"), course, clock=lambda: now - timedelta(days=DAYS[0] + 1))
+    room.enrol([Person(student.name, f"{number:04}") for number, student in enumerate(CAST, 1)])
+    # The script is never reached over the network; a local provider is what needs no notice.
+    room.set_policy(Policy(connection=Connection(provider="openai", model="script")))
+    for number, student in enumerate(CAST, 1):
+        if student.ends != "absent":
+            seat = root / f"seat-{number}"
+            profile = join(seat, folder, room.student_called(student.name).code)
+            asyncio.run(_Life(student, seat, profile, room.course, say, now).live())
+        on_progress(number, len(CAST))
+    return class_named(home, None).open(clock=clock)
+
+
+class _Life:
+    def __init__(
+        self, student: Invented, home: Path, profile: Profile, course: Course, say: Words, now: datetime
+    ) -> None:
+        self._student, self._profile, self._course, self._say = student, profile, course, say
+        self._dice = random.Random(student.name)
+        self._now = self._time = now
+        self._campus = Campus(home, say, clock=lambda: self._time, staff=_ScriptedStaff)
+
+    async def live(self) -> None:
+        student = self._student
+        for meeting, days in enumerate(DAYS, 1):
+            self._time = self._now - timedelta(days=days, minutes=50)
+            async with Seat(self._campus, self._profile, self._course) as seat:
+                goal = min(round(student.lessons * meeting / len(DAYS)), len(self._course.order) - 1)
+                while seat.state.phase != "finished" and (seat.state.phase != "practice" or _done(seat) < goal):
+                    await self._act(seat)
+                if days == 0 and seat.state.phase == "practice":
+                    await self._end(seat)
+
+    async def _act(self, seat: Seat) -> None:
+        self._time += timedelta(seconds=self._dice.randint(10, 40))
+        state, slips = seat.state, self._dice.random() < self._student.slips
+        if (question := pages.open_question(seat.study.setting, state)) and state.question:
+            known = state.question.lesson in self._course.order[: self._student.knows]
+            right = known if state.phase == "placement" else not slips
+            await seat.type(" ".join(pick(question.answer, state.question.locale).split()) if right else "?")
+        elif state.phase == "explaining":
+            await seat.type("/next")
+        elif state.phase == "review" and self._dice.random() < 0.5:
+            await seat.type("/skip")
+        elif slips and state.phase == "practice" and not state.work_on(state.exercise or "").failed:
+            await self._slip(seat)
+            await seat.type(self._dice.choice(["/hint", "/hint", self._say("demo.student_asks")]))
+        else:
+            await seat.solve()
+
+    async def _slip(self, seat: Seat) -> None:
+        task = seat.study.setting.task(seat.state, seat.state.exercise or "")
+        unfinished = task.solution.rstrip()[:-2]
+        await seat.submit(self._dice.choice([unfinished, *(m.code for m in task.mistakes * 2 if not m.gap)]))
+
+    async def _end(self, seat: Seat) -> None:
+        ends = self._student.ends
+        self._time = max(self._time, self._now - timedelta(minutes=35 if ends == "idle" else self._dice.randint(4, 7)))
+        for _ in range({"stuck": 4, "hand": 2}.get(ends, 1)):
+            self._time += timedelta(seconds=30)
+            await self._slip(seat)
+        if ends == "stuck":
+            await seat.type("/starter", self._say("demo.student_begs"))
+        elif ends == "hand":
+            await seat.type(f"/teacher {self._say(f'demo.hand_{self._student.lessons % 2}')}")
+
+
+def _done(seat: Seat) -> int:
+    return sum(mastery.how == "done" for mastery in seat.state.mastery.values())

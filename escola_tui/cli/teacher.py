@@ -1,0 +1,57 @@
+"""`escola teacher`."""
+
+import argparse
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from escola_tui.base import paths
+from escola_tui.base.errors import BadInput
+from escola_tui.base.settings import load_settings
+from escola_tui.base.words import Words
+from escola_tui.classroom.classes import all_classes, class_named
+from escola_tui.classroom.computer import Computer, courses_begun
+from escola_tui.classroom.gradebook import Clock, Gradebook, wall_clock
+from escola_tui.cli.questions import at_a_terminal, passphrase_of, progress_bar
+from escola_tui.curriculum.loader import find_course, load_course
+
+if TYPE_CHECKING:
+    from escola_tui.ui.teacher.app import TeacherApp
+
+USUAL_COURSE = "python"
+
+
+def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--class", dest="chosen", metavar="NAME", help=say("classroom.help_class"))
+    which.add_argument("--demo", action="store_true", help=say("teacher.help_demo"))
+    parser.add_argument("--course", metavar="ID_OR_PATH", help=say("teacher.help_course"))
+
+
+def app_for(options: argparse.Namespace, say: Words, scratch: Path, clock: Clock = wall_clock) -> "TeacherApp":
+    from escola_tui.ui.teacher.app import TeacherApp
+
+    home = paths.home()
+    book: Gradebook
+    if options.demo:
+        from escola_tui.authoring.demo import simulate
+
+        with progress_bar(say("demo.simulating")) as on_progress:
+            book = simulate(scratch, options.course or USUAL_COURSE, say, lambda: clock().astimezone(), on_progress)
+        name = book.name
+    elif options.chosen is not None or (not options.course and all_classes(home)):
+        known = class_named(home, options.chosen)
+        book, name = known.open(passphrase_of(known.name, say) if known.needs_passphrase else None, clock), known.name
+    else:
+        begun = {course.id: course for course in courses_begun(home)}
+        wanted = options.course or next(iter(begun), USUAL_COURSE)
+        book = Computer(home, begun.get(wanted) or load_course(find_course(wanted)), clock)
+        name = say("teacher.this_computer")
+    return TeacherApp(home, say, load_settings(home).theme, book, f"{name} · {book.course.title(say.locale)}")
+
+
+def run(options: argparse.Namespace, say: Words) -> int:
+    if not at_a_terminal():
+        raise BadInput("teacher.needs_terminal")
+    with tempfile.TemporaryDirectory(prefix="escola-demo-", ignore_cleanup_errors=True) as scratch:
+        return app_for(options, say, Path(scratch)).launch()

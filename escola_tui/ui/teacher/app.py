@@ -1,0 +1,80 @@
+"""`escola teacher`."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.paths import STYLES
+from escola_tui.base.words import Words
+from escola_tui.classroom.gradebook import Gradebook
+from escola_tui.ui.screens.dialog import Confirm
+from escola_tui.ui.screens.page import Page
+from escola_tui.ui.screens.picker import Pick
+from escola_tui.ui.shell import Shell
+from escola_tui.ui.teacher import directing, inspecting, paperwork
+from escola_tui.ui.teacher.dashboard import Dashboard
+from escola_tui.ui.teacher.errand import CalledOff, Errand
+from escola_tui.ui.teacher.store import TeacherStore
+from escola_tui.ui.teacher.tabs import ACTION_KEYS, Wanted
+from escola_tui.ui.text import Block, with_code
+
+Action = Callable[[Errand], Awaitable[None]]
+
+# In the order of the menu.
+_ACTIONS: dict[str, Action] = {
+    "note": directing.note,
+    "assign": directing.assign,
+    "excuse": directing.excuse,
+    "ai": directing.ai,
+    "recheck": inspecting.recheck,
+    "report": paperwork.report,
+    "import_roster": paperwork.import_roster,
+    "codes": paperwork.codes,
+    "replace_code": paperwork.replace_code,
+    "policy": directing.policy,
+    "publish": directing.publish,
+    "files": inspecting.files,
+    "export": paperwork.export,
+    "delete": paperwork.delete,
+}
+_WITHOUT_A_CLASS = ("recheck", "report")
+
+
+class TeacherApp(Shell):
+    CSS_PATH = [STYLES / "shell.tcss", STYLES / "teacher.tcss"]
+
+    def __init__(self, home: Path, say: Words, theme: str, book: Gradebook, heading: str) -> None:
+        super().__init__(home, say, theme)
+        self.store = TeacherStore(book)
+        self._heading = heading
+
+    async def on_mount(self) -> None:
+        await self.mount(self.store)
+        await self.push_screen(Dashboard(self.store, self._heading, self.say))
+
+    def on_wanted(self, wanted: Wanted) -> None:
+        self.run_worker(self._attend(wanted), name="errand")
+
+    async def _attend(self, wanted: Wanted) -> None:
+        errand = Errand(self, self.store, wanted)
+        try:
+            if wanted.action == "menu":
+                wanted.action = await errand.pick(self.say("ui.menu"), self._menu())
+            match wanted.action:
+                case "help":
+                    self.push_screen(Page(self.say("ui.help"), [Block(with_code(self.say("teacher.help")))]))
+                case "quit":
+                    self.exit()
+                case "mistakes":
+                    await inspecting.mistakes(errand)
+                case action:
+                    await _ACTIONS[action](errand)
+        except CalledOff:
+            pass
+        except EscolaError as error:
+            self.push_screen(Confirm(self.say("teacher.not_done"), error.sentence(self.say), self.say("ui.ok")))
+
+    def _menu(self) -> list[Pick[str]]:
+        keys = {action: key for key, action in ACTION_KEYS.items()} | {"help": "F1", "quit": "q"}
+        actions = [*(_ACTIONS if self.store.room else _WITHOUT_A_CLASS), "help", "quit"]
+        return [Pick(self.say(f"teacher.do_{action}"), action, keys.get(action, "")) for action in actions]

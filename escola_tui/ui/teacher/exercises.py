@@ -1,0 +1,60 @@
+"""How each exercise went: its pass rate, its attempts and its commonest mistakes."""
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Static
+
+from escola_tui.base.words import Words
+from escola_tui.classroom.statistics import ExerciseStatistics, exercise_statistics, mistake_name
+from escola_tui.curriculum.course import Course
+from escola_tui.ui.teacher.store import Board
+from escola_tui.ui.teacher.table import Table, bar, cells
+from escola_tui.ui.text import literal, with_code
+
+
+class Exercises(Vertical):
+    def __init__(self, course: Course, say: Words) -> None:
+        super().__init__()
+        self._course, self._say = course, say
+        self.table = Table[ExerciseStatistics](lambda row: row.exercise, self._row, self._header)
+
+    def compose(self) -> ComposeResult:
+        yield self.table
+        yield Static(classes="caption")
+
+    def show(self, board: Board) -> None:
+        """For the students that the filter leaves."""
+        if board.summaries:
+            self._course = board.summaries[0].course
+        self.table.show(exercise_statistics(self._course, board.listed))
+
+    def on_table_moved(self) -> None:
+        say, row, caption = self._say, self.table.current, self.query_one(".caption", Static)
+        if row is None:
+            return
+        counts = {"passed": row.passed, "helped": row.helped, "deferred": row.deferred, "excused": row.excused}
+        lines = [literal(row.exercise, "bold") + literal(f" · {say('teacher.outcomes', **counts)}", "$muted")]
+        for mistake in row.mistakes[:3]:
+            name = with_code(mistake_name(self._course, row.exercise, mistake.key, say))
+            lines.append(literal(f"{say('teacher.students', count=mistake.students)}: ", "$warning") + name)
+        caption.update(Content("\n").join(lines if row.mistakes else [*lines, literal(say("teacher.no_mistakes"))]))
+
+    def _header(self, width: int) -> list[Content]:
+        names = ("exercise", "lesson", "tried", "pass_rate", "attempts")
+        return [self._fitted(width, *(literal(self._say(f"teacher.column_{name}")) for name in names))]
+
+    def _row(self, row: ExerciseStatistics, width: int) -> Content:
+        rate, each, style = row.pass_rate, row.attempts_each, "" if row.tried else "$muted"
+        return self._fitted(
+            width,
+            literal(row.exercise, style),
+            literal(self._course.lessons[row.lesson].title(self._say.locale), "$muted"),
+            literal(f"{row.tried:>4}", style),
+            Content("") if rate is None else bar(rate, 8, "$success" if rate >= 0.7 else "$warning") + f" {rate:>4.0%}",
+            Content("") if each is None else literal(f"{self._say.decimal(each):>5}"),
+        )
+
+    def _fitted(self, width: int, *texts: Content) -> Content:
+        names = min(72, width - 8 - 13 - 10 - 8)
+        return cells(*zip(texts, (names - names // 2, names // 2, 8, 13, 10), strict=True))

@@ -1,0 +1,112 @@
+"""The dashboard's one source of truth. Workers read and write the class; widgets only watch `board`."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, TypeVar, get_args
+
+from textual import getters
+from textual.reactive import var
+from textual.widget import Widget
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.text import fold
+from escola_tui.base.threads import in_daemon_thread
+from escola_tui.classroom.classroom import Classroom
+from escola_tui.classroom.gradebook import Collected, Gradebook, OnProgress
+from escola_tui.classroom.summary import Summary
+from escola_tui.ui.shell import Shell
+
+T = TypeVar("T")
+EVERY_SECONDS = 5
+
+Order = Literal["urgency", "name", "progress", "heard"]
+ORDERS: tuple[Order, ...] = get_args(Order)
+_SORT_KEYS: dict[Order, Callable[[Summary], Any]] = {
+    "urgency": lambda summary: summary.urgency,
+    "name": lambda summary: fold(summary.student.name),
+    "progress": lambda summary: (summary.mastered, len(summary.passed)),
+    "heard": lambda summary: summary.last_heard.timestamp() if summary.last_heard else 0,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    summaries: list[Summary] = field(default_factory=list)
+    collected: Collected | None = None
+    """None until the first collection has ended."""
+    wanted: str = ""
+    order: Order = "urgency"
+
+    @cached_property
+    def listed(self) -> list[Summary]:
+        return sorted((s for s in self.summaries if s.matches(self.wanted)), key=_SORT_KEYS[self.order])
+
+    def summary_of(self, student: str) -> Summary | None:
+        return next((summary for summary in self.summaries if summary.student.key == student), None)
+
+
+class TeacherStore(Widget):
+    app = getters.app(Shell)
+    board: var[Board] = var(Board, init=False)
+    progress: var[tuple[str, int, int] | None] = var(None, init=False)
+    """What is being done, how much of it is done, and of how much."""
+
+    def __init__(self, book: Gradebook) -> None:
+        super().__init__()
+        self.display = False
+        self.book = book
+        self._collecting = asyncio.Lock()
+
+    @property
+    def room(self) -> Classroom | None:
+        """None when the profiles of this computer stand in for a class."""
+        return self.book if isinstance(self.book, Classroom) else None
+
+    def on_mount(self) -> None:
+        self.run_worker(self.collect())
+        self.run_worker(self.keep_in_touch(), name="keep_in_touch")
+
+    def update(self, **changes: Any) -> None:
+        self.board = replace(self.board, **changes)
+
+    async def keep_in_touch(self) -> None:
+        while True:
+            await asyncio.sleep(EVERY_SECONDS)
+            await self.collect()
+
+    async def collect(self) -> None:
+        async with self._collecting:
+            book, first = self.book, self.board.collected is None
+            try:
+                if first:  # What was collected last time is worth showing while the folder is read.
+                    self.update(summaries=await in_daemon_thread(book.summaries))
+                    collected = await self.counting("classroom.collecting", book.collect)
+                else:
+                    collected = await in_daemon_thread(book.collect)
+                self.update(summaries=await in_daemon_thread(book.summaries), collected=collected)
+            except EscolaError as error:
+                self.update(collected=Collected(problem=error))
+
+    async def change(self, work: Callable[[], T]) -> T:
+        """Do something to the class, and show its result at once."""
+        result = await in_daemon_thread(work)
+        self.update(summaries=await in_daemon_thread(self.book.summaries))
+        return result
+
+    async def counting(self, label: str, work: Callable[[OnProgress], T]) -> T:
+        """Long work, with a progress bar."""
+        latest: tuple[str, int, int] | None = None
+
+        def on_progress(done: int, total: int) -> None:
+            nonlocal latest
+            latest = self.app.say(label), done, total
+
+        result = in_daemon_thread(lambda: work(on_progress))
+        try:
+            while not (await asyncio.wait([result], timeout=0.1))[0]:
+                self.progress = latest
+        finally:
+            self.progress = None
+        return result.result()

@@ -1,0 +1,192 @@
+"""The dashboard by its keys, over real class folders and students on the real engine. All names are invented."""
+
+import argparse
+import asyncio
+import shutil
+import time
+from datetime import UTC, datetime
+
+import pytest
+
+from escola_tui.authoring.demo import simulate
+from escola_tui.base.words import Words
+from escola_tui.classroom.classes import class_named, create_class
+from escola_tui.classroom.enrolment import Person
+from escola_tui.classroom.link import join
+from escola_tui.cli import teacher
+from escola_tui.school import facts as f
+from escola_tui.ui.teacher import inspecting
+from escola_tui.ui.teacher.app import TeacherApp
+from tests.support.command import ROOT, SAMPLE_COURSE, escola
+from tests.support.screen import NARROW, WIDE, driving
+from tests.support.seat import Seat
+
+NOW = datetime(2026, 3, 20, 10, 0, tzinfo=UTC)
+
+
+@pytest.fixture(autouse=True)
+def utc(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "UTC")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+def dashboard(tmp_path, *arguments):
+    parser = argparse.ArgumentParser()
+    teacher.configure(parser, Words("en"))
+    return teacher.app_for(parser.parse_args([*map(str, arguments)]), Words("en"), tmp_path / "scratch")
+
+
+async def do(user, *steps):
+    """Each step is the keys to type, and what must then be on the screen."""
+    for keys, seen in steps:
+        await user.type(keys, wait=False)
+        await user.until_seen(seen)
+
+
+@pytest.fixture
+def room(home, tmp_path):
+    made = create_class(home, tmp_path / "shared", "1º A", str(SAMPLE_COURSE))
+    made.enrol([Person("Ana [/] Lúcia", "01"), Person("João Sá", "02")])
+    return made
+
+
+def seat_of(room, tmp_path, name):
+    profile = join(tmp_path / "seat", room.folder, room.student_called(name).code)
+    return Seat(tmp_path / "seat", room.course, name=profile.name)
+
+
+@pytest.mark.parametrize(("size", "lang"), [(WIDE, "en"), (NARROW, "pt-BR")])
+async def test_every_view_of_the_simulated_class(home, tmp_path, shoot, size, lang):
+    say, root = Words(lang), tmp_path / "demo"
+    book = await asyncio.to_thread(simulate, root, "python", say, lambda: NOW, lambda *_: None)
+    assert not home.exists()
+    async with driving(TeacherApp(home, say, "dark", book, book.name), size) as user:
+        assert [s.status for s in user.app.store.board.listed][:6] == [
+            *["hand"] * 2,
+            *["stuck"] * 2,
+            "idle",
+            "not_started",
+        ]
+        await shoot(user, "who-needs-me")
+        for name, keys in {"heat-map": "2 right down", "chart": "4", "exercises": "3 down"}.items():
+            await user.press(*keys.split())
+            await shoot(user, name)
+        await do(user, ("\n", say("teacher.all_attempts")))
+        await shoot(user, "mistakes")
+        await do(user, ("\n", say("teacher.key_details")))
+        await shoot(user, "code-behind-a-count")
+        await user.press("escape", "1", "down", "down", "enter")
+        for name, key in {"timeline": "1", "attempts": "2", "conversation": "3", "blocked-reply": "4"}.items():
+            await user.press(key)
+            await shoot(user, name)
+        assert user.reads(say("demo.tutor_gives_in"))
+        await do(user, ("m", say("teacher.do_delete")))
+        await shoot(user, "menu")
+        await do(user, (say("teacher.do_policy") + "\n", say("teacher.policy_text")))
+        await shoot(user, "policy")
+
+
+async def test_a_raised_hand_arrives_on_top_and_a_note_answers_it(room, tmp_path):
+    async with driving(dashboard(tmp_path)) as user:
+        assert user.reads("not started: 2") and user.reads("Ana [/] Lúcia")
+        async with seat_of(room, tmp_path, "João") as seat:
+            await seat.type("/teacher why xs[i] [/]?")
+        await user.until_seen("› João Sá ▲ hand raised “why xs[i] [/]?”")
+        await do(user, ("n\nquit and ask me\n", "Sent to João Sá"))
+        assert not user.reads("hand raised")
+    async with seat_of(room, tmp_path, "João") as seat:
+        assert [m.text for m in seat.messages if m.voice == "teacher"] == ["quit and ask me"]
+
+
+async def test_assignments_excuses_the_ai_switch_and_the_policy_reach_the_students(room, tmp_path):
+    async with driving(dashboard(tmp_path)) as user:
+        await do(user, ("awhole\narrays\n31/31\n", "31/31"))
+        await user.press(*["backspace"] * 5, wait=False)
+        await do(user, ("2031-05-06\n", "Sent to the whole class"), ("ejoao\ngreeting\n", "Sent to João"))
+        await do(user, ("i\noff\n", "AI off"), ("mpolicy\n", "every computer"))
+        await user.press(*["tab"] * 4, *"500", "tab", "right", "tab", "enter")
+    async with seat_of(room, tmp_path, "João") as seat:
+        assert str(seat.state.assigned["arrays"]) == "2031-05-06" and seat.state.ai_allowed
+        assert (seat.state.work_on("greeting").outcome, seat.state.phase) == ("excused", "explaining")
+        assert seat.study.setting.daily_cap == 500
+    async with seat_of(room, tmp_path, "Ana") as seat:
+        assert not seat.state.ai_allowed and seat.state.work_on("greeting").outcome == "open"
+
+
+async def test_the_filter_is_blind_to_accents_and_the_order_can_change(room, tmp_path):
+    async with driving(dashboard(tmp_path)) as user:
+        await user.type("/JOAO\n")
+        assert user.reads("1 of 2") and not user.reads("Lúcia")
+        await user.type("/x")
+        assert user.reads("Nobody fits")
+        await user.press("escape", "s")
+        assert user.reads("2 of 2 · by name")
+
+
+async def test_check_again_asks_first_where_it_must_and_flags_a_pass_that_does_not_hold(room, tmp_path, monkeypatch):
+    async with seat_of(room, tmp_path, "Ana") as seat:
+        await seat.type("/skip", "/skip")
+        await seat.submit("console.log('forged')")
+        forged = seat.facts(f.Checked)[-1].model_copy(update={"passed": True})
+        with seat.study.notebook.writing():
+            seat.study.notebook.append([forged, f.Passed(exercise="greeting", how="alone")], seat.campus.clock())
+    monkeypatch.setattr(inspecting, "must_ask", lambda course: True)
+    async with driving(dashboard(tmp_path)) as user:
+        await do(user, ("cwhole\n", "cannot confine"))
+        await user.press("left", "enter", wait=False)
+        await user.until_seen("Did not hold: 1")
+        assert user.reads("console.log('forged')")
+
+
+async def test_a_roster_is_previewed_and_codes_and_reports_are_saved(home, tmp_path, monkeypatch):
+    create_class(home, tmp_path / "shared", "1º A", str(SAMPLE_COURSE))
+    shutil.copy(ROOT / "tests" / "data" / "rosters" / "excel-br.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    async with driving(dashboard(tmp_path)) as user:
+        assert user.reads("no students yet")
+        await do(user, ("mroster\nexcel-br.cs\n", "does not exist"), ("v\n", "João da Conceição · 00123"))
+        assert not class_named(home, None).open().students
+        await do(user, ("\n", "not started: 3"), ("mprint\nwhole\n\n", "in a browser"), ("mreport\nCSV\n\n", "Written"))
+        old = class_named(home, None).open().student_called("Ana").code
+        await do(user, ("mlost\n\n", "will stop working"))
+        await user.press("left", "enter")
+        new = class_named(home, None).open().student_called("Ana").code
+        assert old != new and user.reads(new)
+        await user.press("escape")
+        await do(user, ("mdelete\ncaio\n", "cannot be undone"))
+        await user.press("left", "enter")
+        assert user.reads("2 of 2")
+    assert old in (tmp_path / "codes.html").read_text(encoding="utf-8")
+    assert "Caio Gonçalves" in (tmp_path / "class.csv").read_text(encoding="utf-8")
+
+
+async def test_a_foreign_file_is_reported_and_a_missing_folder_keeps_the_roster_on_screen(room, tmp_path):
+    (room.folder / "holiday.jpg").write_bytes(b"not ours")
+    async with driving(dashboard(tmp_path)) as user:
+        await do(user, ("", "was skipped"), ("mskipped\n", "holiday.jpg"))
+    room.folder.rename(tmp_path / "elsewhere")
+    async with driving(dashboard(tmp_path)) as user:
+        assert user.reads("João Sá") and user.app.store.board.collected.problem
+        await do(user, ("n\nhello\n", "not delivered yet"))
+
+
+async def test_with_no_class_it_shows_this_computers_progress_and_no_conversation(home, tmp_path, sample):
+    async with driving(dashboard(tmp_path)) as user:
+        assert user.reads("escola teacher --demo")
+    async with Seat(home, sample, name="Zoé") as seat:
+        await seat.type("/skip", "a private word", "/skip")
+        await seat.solve()
+    async with driving(dashboard(tmp_path)) as user:
+        assert user.reads("Zoé") and user.reads("1/3")
+        await user.press("enter")
+        assert user.reads("Passed greeting")
+        await user.press("3")
+        assert user.reads("the student's own") and not user.reads("private word")
+
+
+def test_off_a_terminal_it_points_to_the_list_command():
+    done = escola("teacher")
+    assert done.returncode == 2 and "escola class list" in done.stderr
