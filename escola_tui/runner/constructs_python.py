@@ -130,7 +130,7 @@ class PythonSurvey(Survey):
                     yield "in" if operator.type.endswith("in") else "comparison"
             case "subscript" if kind(part(node, "subscript")) != "slice":
                 yield "index"
-            case "string_start" if "f" in text(node).lower():
+            case "interpolation":  # Not the `f` itself: with no field, it is a plain string in disguise.
                 yield "f-string"
             case "tuple" | "expression_list" if _is_tuple(node):
                 yield "tuple"

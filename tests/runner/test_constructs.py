@@ -26,6 +26,7 @@ PYTHON = {
     "class A(B):\n  @c\n  def d(self): yield": "class inheritance decorator function yield",
     "with open(a) as f: f.read()": "with open() .read",
     "f'{len(a)}'": "f-string len()",
+    "f'3-1'; f'{{a}}'; '{a}'": "",
     "sorted(a, key=len)": "sorted() keyword-argument len()",
     "global a; assert (lambda: 1)": "global assert lambda",
     "match a:\n  case 1: pass": "match pass",
