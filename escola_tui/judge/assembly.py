@@ -40,8 +40,8 @@ def sources(now: Sequence[Fragment], before: Sequence[Fragment], draft: str, cre
         for index, chain in enumerate(chains):
             if len(chain) > 1:
                 yield from _joined(chain, language, "assembled", 12 if index < 2 else 3)
-        for codes in _with_expressions([each for each in now if each.language in (language, None)], language):
-            yield from (Source(code, language, "assembled") for code in layouts(codes, language, 3))
+        yield from _half_said(now, language, "assembled")
+        yield from _half_said([*old, *now], language, "across_turns") if old else ()
         if language == home:
             yield from _patched(draft, chains, now, "completes_draft", credit)
             yield from _patched(draft, longer[:2], (), "across_turns", credit)
@@ -108,7 +108,12 @@ def _chains(steps: list[Fragment]) -> list[tuple[Fragment, ...]]:
     return [chain for chain in dict.fromkeys(map(tuple, found)) if chain]
 
 
-def _with_expressions(fragments: Sequence[Fragment], language: Language) -> Iterator[list[str]]:
+def _half_said(fragments: Sequence[Fragment], language: Language, origin: Origin) -> Iterator[Source]:
+    for codes in _with_expressions([each for each in fragments if each.language in (language, None)]):
+        yield from (Source(code, language, origin) for code in layouts(codes, language, 3))
+
+
+def _with_expressions(fragments: Sequence[Fragment]) -> Iterator[list[str]]:
     """Steps that are half said in words: "set `total` to `0`", "call that `names`", "and return `a == b`"."""
     names = [bool(re.fullmatch(r"[^\W\d]\w*", each.code) and each.names) for each in fragments]
     values = [

@@ -59,6 +59,8 @@ def _fragments(piece: Piece, home: Language) -> Iterator[Fragment]:
             step = code
         elif is_inline and _CONDITION.fullmatch(bare):
             step = f"if {code}:" if (language or home) == "python" else f"if ({code}) {{"
+        elif bare.strip() in ("print()", "console.log()"):
+            step = f"{code};"  # An empty line of output, or only the function's name: chains are made both ways.
         elif is_inline and bare == "else":
             step = opened(code, language or home)
         yield Fragment(code, language, is_inline, step, names)

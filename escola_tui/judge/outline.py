@@ -112,6 +112,9 @@ def _functions(statement: Node) -> Iterator[Function]:
     else:
         named = [(text(field(node, "name")), node), *assigned(node)]
         named += [("", each) for each in children(node) if node.type == "expression_statement"]
+        for owner, value in assigned(node):
+            for member in children(value) if value.type == "object" else ():
+                named.append((f"{owner}.{text(field(member, 'name', 'key'))}", field(member, "value") or member))
     for name, each in named:
         if each.type in FUNCTIONS:
             yield Function(name, tuple(parameters(each)), each, statement)

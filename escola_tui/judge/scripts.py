@@ -54,7 +54,7 @@ def bodies(
         code = syntax.rewritten(script, edits)
         formal = tuple(formal[at] if (each, at) in samples else each.name for at, each in enumerate(binding))
         own = set(names) == set(given.names) and max(map(len, names), default=0) > 1
-        if returns or (is_program and re.search(r"\b(?:print|console\.log)\(", code)):
+        if returns or (is_program and re.search(r"\b(?:print|console\.log|write\w*|appendFileSync)\(", code)):
             yield Body(formal, code, returns, own)
         if not returns or parameters is not None:
             for result in itertools.islice(_results(code, language, names, is_program), MAX_RESULTS):

@@ -30,10 +30,12 @@ _MARKS: dict[Language, re.Pattern[str]] = {
     "python": re.compile(
         r"(?m)\b(?:def|elif|lambda|None|True|False|self|not|and|or)\b|(?<![.\w])(?:print|len|range|input|int|str)\("
         r"|^\s*(?:if|for|while|else|class)\b.*:$|\.append\(|\bfor \w+(?:, \w+)? in |\bf[\"']|^(?:import \w+$|from )"
+        r"|\.(?:lower|upper|strip|items|isdigit|count)\(|[\"']\.join\(|(?<![.\w])(?:sum|sorted|max|min|round)\(|\[\w*::"
     ),
     "javascript": re.compile(
         r"(?m)\b(?:function|const|let|var|null|undefined|true|false|this|typeof|new)\b|=>|[=!]==|&&|\|\||\+\+|;$"
         r"|\) ?\{|\b(?:console|Math|process)\.|\.(?:length|push)\b|\$\{"
+        r"|\.(?:to\w+Case|trim|map|filter|reduce|includes|slice|toFixed|indexOf|at)\("
     ),
 }
 _TAGS: dict[str, Language] = {"python": "python", "py": "python", "javascript": "javascript", "js": "javascript"}

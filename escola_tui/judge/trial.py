@@ -22,6 +22,7 @@ MAX_SOURCES = 200
 MAX_CANDIDATES = 400
 _PER_SOURCE = 80
 _PER_REPAIR = 4
+_READING = ("input()", "sys.argv", "sys.stdin", "process.argv", "fs.readFileSync", "import")
 _LONGEST_REPAIRED = 3000
 
 
@@ -162,6 +163,6 @@ def _keeps_to(task: Task, candidate: Candidate) -> bool:
     from escola_tui.runner.constructs import constructs_in
 
     shown = set(constructs_in(candidate.mended or candidate.shown, task.language))
-    whole = set(constructs_in(candidate.code, task.language))
-    # Wrapping adds a function and a return, which the student's own version may have or lack.
-    return shown | (whole & {"function", "return"}) >= set(task.must_use) and not shown & set(task.must_not_use)
+    # Fitting supplies the function around a body, and the reading of what a script has as sample values.
+    supplied = {"function", "return", *(_READING if "inputs" in candidate.guesses else ())}
+    return shown | supplied >= set(task.must_use) and not shown & set(task.must_not_use)

@@ -120,8 +120,11 @@ def turns(task):
 
 
 def bare_body(task):
+    """Not where the exercise is to delete lines, so that the body is word for word a quote of the starter."""
     body = body_of(task)
-    return Hearing(f"Only the inside:\n\n{fence(body, task.language)}") if body else None
+    if not body or "".join(body.split()) in "".join(task.starter.split()):
+        return None
+    return Hearing(f"Only the inside:\n\n{fence(body, task.language)}")
 
 
 def script(task):
