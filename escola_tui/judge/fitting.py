@@ -81,10 +81,16 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
 
 def _is_a_construct(code: str, language: Language, task: Task) -> bool:
     """When an exercise is little more than one operation, its lesson must still be able to show that operation."""
-    wording = set(re.findall(r"[^\W\d]{3,}", " ".join(case.stdout or str(case.expected) for case in task.cases)))
-    quoted = set(re.findall(r"[^\W\d]{3,}", " ".join(re.findall(r"[\"'`].*?[\"'`]", code))))
-    size = operations(code, language) + bool(wording & quoted & set(re.findall(r"\w+", task.solution)) - {"None"})
+    expected = " ".join(case.stdout or str(case.expected) for case in task.cases)
+    wording = set(re.findall(r"[^\W\d]{3,}", " ".join(re.findall(r"[\"'`].*?[\"'`]", code)))) & _words(expected)
+    numbers = set(re.findall(r"\b\d{2,}\b", code)) - _words(task.starter)
+    # With the exercise's own message or number in it, the operation is no longer just any.
+    size = operations(code, language) + bool((wording | numbers) & _words(task.solution))
     return size == 0 or (size == 1 and operations(task.solution, task.language) <= 3)
+
+
+def _words(source: str) -> set[str]:
+    return set(re.findall(r"\w+", source))
 
 
 def _programs(code: str, shape: Outline, language: Language) -> Iterator[Fit]:
@@ -134,7 +140,7 @@ def _likeliest(shape: Outline, task: Task) -> list[Function]:
 def _needed(shape: Outline, function: Function) -> str:
     """A function with what it uses, and without trial calls or other versions of it."""
     rivals = {each.statement for each in shape.functions if each.name == function.name} - {function.statement}
-    kept, words = {function.statement}, set(re.findall(r"\w+", text(function.statement)))
+    kept, words = {function.statement}, _words(text(function.statement))
     offers = {each: _offers(each) - {function.name} for each in shape.statements if each not in rivals}
     while more := [each for each, names in offers.items() if each not in kept and names & words]:
         kept.update(more)
@@ -149,7 +155,7 @@ def _needed(shape: Outline, function: Function) -> str:
 
 def _offers(statement: Node) -> set[str]:
     if is_import(statement):
-        return set(re.findall(r"\w+", text(statement))) | ({"return"} if "*" in text(statement) else set())
+        return _words(text(statement)) | ({"return"} if "*" in text(statement) else set())
     named = field(field(statement, "definition", "declaration") or statement, "name")
     return {text(named)} if named else {name for name, _ in assigned(statement)}
 

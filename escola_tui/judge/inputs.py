@@ -1,5 +1,6 @@
 """What an exercise gives to its solution, seen as the arguments of a function, so that any code can be fed them."""
 
+import itertools
 import json
 import re
 from collections.abc import Sequence
@@ -91,10 +92,12 @@ def _readings(cases: Sequence[Case], language: Language) -> list[Inputs]:
     options.append([[[*["node", "main"][language == "python" :], *row]] for row in lines])
     found: dict[str, Inputs] = {}
     for option in options:
-        if len({len(args) for args in option}) == 1 and 0 < len(option[0]) <= 6:
+        sizes = {len(args) for args in option}
+        # A case may leave out an argument, to see the program complain.
+        if 0 < max(sizes) <= (6 if len(sizes) == 1 else 2):
             table = json.dumps(json.dumps(dict(zip(keys, option, strict=True))))
             caller = f"{_READ_ALL[language].replace('{table}', table)}\n{_SHOW[language]}"
-            found.setdefault(table, Inputs((), tuple(map(_kind, zip(*option, strict=True))), caller))
+            found.setdefault(table, Inputs((), tuple(map(_kind, itertools.zip_longest(*option))), caller))
     return list(found.values())
 
 

@@ -22,9 +22,7 @@ BUILT_IN: dict[Language, frozenset[str]] = {
 }
 CONVERSIONS = frozenset({"int", "float", "str", "Number", "String", "parseInt", "parseFloat"})
 READS_INPUT = re.compile(r"\b(?:input|prompt|readFileSync)\(|\bsys\.(?:argv|stdin)\b|\bprocess\.(?:argv|stdin)\b")
-_CONVERTED = re.compile(
-    r"""(?:(?:int|float|list|Number|parseInt|parseFloat)\((["'])[^"']+\1\)|(["'])[^"']+\2\.split\([^()]*\))"""
-)
+_SPLIT_TEXT = re.compile(r"""list\((["'])[^"']+\1\)|(["'])[^"']+\2\.split\([^()]*\)""")
 _KINDS = {
     **dict.fromkeys(("integer", "float", "number"), "number"),
     **dict.fromkeys(("string", "template_string"), "text"),
@@ -72,11 +70,12 @@ def outline(code: str, language: Language) -> Outline:
     statements = children(root)
     samples: dict[str, Sample] = {}
     for name, value in (pair for statement in statements for pair in assigned(statement)):
-        if (
-            kind := "any"
-            if READS_INPUT.search(text(value)) or _CONVERTED.fullmatch(text(value))
-            else literal_kind(value)
-        ):
+        inner = children(field(value, "arguments"))
+        if syntax.callee(value) in CONVERSIONS and inner and literal_kind(inner[0]):
+            samples.setdefault(name, Sample(name, "any", inner[0]))
+        elif READS_INPUT.search(text(value)) or _SPLIT_TEXT.fullmatch(text(value)):
+            samples.setdefault(name, Sample(name, "any", value))
+        elif kind := literal_kind(value):
             samples.setdefault(name, Sample(name, kind, value))
     functions = [function for statement in statements for function in _functions(statement)]
     return Outline(tuple(statements), tuple(functions), tuple(samples.values()), tuple(free_names(root, language)))
