@@ -1,17 +1,15 @@
 """`escola course check` and `escola course new`."""
 
 import argparse
-import contextlib
 import json
 import os
-import sys
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import get_args
 
 from escola_tui.base.errors import Problem
 from escola_tui.base.text import clean
 from escola_tui.base.words import Words
+from escola_tui.cli.questions import progress_bar
 from escola_tui.curriculum.loader import find_course
 from escola_tui.curriculum.task import Language
 
@@ -46,7 +44,7 @@ def _check(options: argparse.Namespace, say: Words) -> int:
     from escola_tui.authoring.checker import check_course
 
     folder = find_course(options.course)
-    with _progress_bar(say) as on_progress:
+    with progress_bar(say("authoring.checking")) as on_progress:
         report = check_course(folder, say, only=options.lesson, on_progress=on_progress)
     counts = {"lessons": report.lessons, "exercises": report.exercises, "questions": report.questions}
     if options.json:
@@ -72,17 +70,3 @@ def _as_json(problem: Problem, folder: Path, say: Words) -> dict[str, object]:
         "kind": problem.key.partition(".")[2].removesuffix("_meant"),
         "message": clean(problem.cause(say)),
     }
-
-
-@contextlib.contextmanager
-def _progress_bar(say: Words) -> Iterator[Callable[[int, int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = (say("authoring.checking"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

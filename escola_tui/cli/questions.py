@@ -1,4 +1,4 @@
-"""What the teacher's commands ask at a terminal, and how they print. Off a terminal nothing is asked."""
+"""What commands ask at a terminal, and how they print. Off a terminal nothing is asked."""
 
 import contextlib
 import getpass
