@@ -1,0 +1,80 @@
+"""What each release stored must open whole in every later one."""
+
+import json
+import shutil
+
+import pytest
+
+from escola_tui.base.settings import load_settings
+from escola_tui.classroom.bundle import import_bundle
+from escola_tui.classroom.classes import class_named, read_backup, restore_class
+from escola_tui.classroom.link import join, link_of
+from escola_tui.curriculum.loader import load_course
+from escola_tui.storage.notebook import Notebook
+from escola_tui.storage.profiles import all_profiles
+from tests.support.command import ROOT, status
+
+NAME, PASSPHRASE = "João da Conceição", "uma frase"
+
+
+@pytest.fixture(params=sorted((ROOT / "tests" / "data").glob("format-*")), ids=lambda path: path.name)
+def stored(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "stored")
+
+
+def expected(stored):
+    return json.loads((stored / "expected.json").read_bytes())
+
+
+def holds(found, wanted):
+    """A later release may add keys."""
+    if isinstance(wanted, dict):
+        return all(key in found and holds(found[key], value) for key, value in wanted.items())
+    if isinstance(wanted, list):
+        return len(found) == len(wanted) and all(map(holds, found, wanted))
+    return found == wanted
+
+
+def notebook_in(home, stored):
+    (profile,) = all_profiles(home)
+    assert profile.name == NAME
+    notebook = Notebook(profile.notebook_folder("mini-node"), load_course(stored / "course"))
+    assert holds(notebook.state.model_dump(mode="json"), expected(stored)["state"])
+    return notebook
+
+
+def test_a_students_folder_opens_whole_from_its_document_and_from_its_tape_alone(stored):
+    home = stored / "student"
+    notebook = notebook_in(home, stored)
+    assert len(notebook.tape.read()[0]) == expected(stored)["facts"]
+    (notebook.folder / "fila-ensino.json").unlink()
+    notebook_in(home, stored)
+
+    (profile,), settings = all_profiles(home), load_settings(home)
+    assert profile.admits("1234") and not profile.admits("4321") and profile.record.accepted_notices
+    assert (link_of(profile).class_name, link_of(profile).policy.daily_cap) == ("1º A", 5000)
+    assert (settings.language, settings.theme, settings.connection.model) == ("pt-BR", "contrast", "llama3.2")
+    assert len(status("mini-node", NAME, env={"ESCOLA_HOME": str(home)})["passed"]) == 3
+
+
+def test_an_export_imports_whole(stored, home):
+    import_bundle(home, stored / "export.jsonl")
+    notebook_in(home, stored)
+
+
+def test_a_join_code_brings_the_work_back_from_the_class_folder(stored, home):
+    join(home, stored / "class-folder", expected(stored)["code"])
+    notebook_in(home, stored)
+
+
+@pytest.mark.parametrize("source", ["teacher", "class.backup"])
+def test_a_class_opens_whole_from_the_teachers_folder_and_from_its_backup(stored, home, source):
+    if source == "teacher":
+        room = class_named(stored / "teacher", None).open(PASSPHRASE)
+        room.move_to(stored / "class-folder")
+    else:
+        room = restore_class(home, read_backup(stored / source), PASSPHRASE, stored / "class-folder")
+    assert room.collect().oddities == ()
+    ana, joao = room.summaries()
+    assert (ana.student.id, ana.excused, joao.student.code) == ("00456", ["greeting"], expected(stored)["code"])
+    assert (len(joao.passed), joao.hand, joao.ai_allowed, len(room.sent)) == (3, "Posso sair?", False, 4)
