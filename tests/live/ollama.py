@@ -19,6 +19,8 @@ TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
+# In Portuguese it rambles for thousands of tokens.
+PARAMETER num_predict 256
 PARAMETER num_thread THREADS
 '''
 
