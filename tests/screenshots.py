@@ -20,14 +20,14 @@ SCENES = {
     "en": (
         "",
         "scripted reply",
-        "why does it stop at 4?",
+        "why does my range stop at 4?",
         "Good eye! Think of `range` as a roll of tickets. Try this:\n\n```python\nprint(list(range(3, 6)))\n```\n\n"
         "Which number is **not** on the roll? What does that tell you about yours?",
     ),
     "pt-BR": (
         "-pt",
         "resposta simulada",
-        "por que ele para no 4?",
+        "por que o meu range para no 4?",
         "Bem observado! Pense no `range` como um rolo de senhas. Experimente:\n\n```python\nprint(list(range(3, 6)))\n"
         "```\n\nQual número **não** está no rolo? O que isso diz sobre o seu?",
     ),
@@ -61,9 +61,9 @@ async def study_up_to_the_exercise(lang):
 async def scene(lang):
     suffix, model, question, reply = SCENES[lang]
     await study_up_to_the_exercise(lang)
-    with FakeGemini(Reply(reply, usage=(0, 0, 0))) as server:
+    with FakeGemini(Reply(reply, usage=None)) as server:
         options = ("--provider", "gemini", "--base-url", server.url, "--model", model, "--accept-notice")
-        async with sitting(*options, course="python", lang=lang, size=(WIDE[0], 36)) as user:
+        async with sitting(*options, course="python", lang=lang, size=(WIDE[0], 34)) as user:
             await user.press("tab")
             await user.paste(ATTEMPT)
             await user.press("f8")
@@ -74,7 +74,7 @@ async def scene(lang):
             save(user, f"study{suffix}")
     if lang == "en":
         async with sitting("--provider", "none", course="python", size=NARROW) as user:
-            await user.press("tab")
+            await user.press("tab", "f8")
             save(user, "study-narrow")
             await user.press("escape")
             await user.say("/progress")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from escola_tui.base.errors import EscolaError
+from escola_tui.classroom.link import link_of
 from escola_tui.storage.profiles import Profile, all_profiles
 from escola_tui.study.campus import Campus
 from escola_tui.ui.screens.study import StudyScreen
@@ -30,14 +31,18 @@ class StudentApp(Shell):
         self._course = course
         self._farewells: list[asyncio.Task[None]] = []
         known = [] if profile else all_profiles(campus.home)
-        # On a computer of one's own there is nobody to pick from.
-        self._student = profile or (known[0] if len(known) == 1 else None)
+        # On a computer of one's own there is nobody to pick from. One of a class may have a new student any day.
+        self._presumed = len(known) == 1 and link_of(known[0]) is None
+        self._student = known[0] if self._presumed else profile
         if course and self._student and not self._student.record.pin:
             self.store = self._store_for(self._student, course)
         elif course:
             campus.check_course(course, [profile] if profile else known)
 
     def on_mount(self) -> None:
+        if self._presumed and self._student and not self._student.record.pin:
+            greeting = self.say("ui.not_you", name=self._student.name)
+            self.after_first_frame(lambda: self.notify(greeting) if self.store else None)
         if self.store:
             self._course = None
             self.push_screen(StudyScreen(self.store))
@@ -109,7 +114,7 @@ class StudentApp(Shell):
         self.push_screen(JoinDialog(self.say, self.store.study.profile.name if self.store else None), self._joined)
 
     def _joined(self, profile: Profile | None) -> None:
-        from escola_tui.classroom.link import link_of, what_the_teacher_reads
+        from escola_tui.classroom.link import what_the_teacher_reads
         from escola_tui.ui.screens.dialog import Confirm
 
         if profile and (link := link_of(profile)):

@@ -1,5 +1,7 @@
 """How each message of the chat, and each card, is drawn."""
 
+from itertools import zip_longest
+
 from textual.content import Content
 
 from escola_tui.base.words import Words
@@ -12,7 +14,7 @@ MOST_LINES = 60
 MOST_CHARACTERS = 4000
 
 
-def bubble(message: Message, say: Words, *, brief: bool = False) -> list[Block]:
+def bubble(message: Message, say: Words, *, brief: bool = False, width: int = 0) -> list[Block]:
     """`brief` is for a card or an exercise whose body is on show in another pane."""
     text, title = message.text, message.title
     match message.voice:
@@ -52,7 +54,7 @@ def bubble(message: Message, say: Words, *, brief: bool = False) -> list[Block]:
         case "check" | "run":
             assert message.card
             label = say("ui.card_check" if message.voice == "check" else "ui.card_run")
-            return _framed(label, message.card, brief)
+            return _framed(label, message.card, brief, width)
 
 
 def heading(title: str, colour: str = "$primary") -> Block:
@@ -61,19 +63,36 @@ def heading(title: str, colour: str = "$primary") -> Block:
     )
 
 
-def card_blocks(card: Card) -> list[Block]:
-    blocks = _headline(card)
+def card_blocks(card: Card, width: int = 0) -> list[Block]:
+    """Given the `width`, two outputs that fit in it stand side by side."""
+    blocks, rows = _headline(card), list(card.rows)
     # A long label would leave its value no room, so it gets a line of its own.
-    width = max((len(row.label) for row in card.rows if len(row.label) <= 14), default=0)
-    for row in card.rows:
-        if len(row.label) > width:
-            blocks += [
-                Block(literal(row.label, "$muted")),
-                *beside(_value(row), Content(" " * (width + 2 if width else 2))),
-            ]
+    labels = max((len(row.label) for row in rows if len(row.label) <= 14), default=0) + 2
+    while rows:
+        row = rows.pop(0)
+        if columns := rows and _side_by_side(row, rows[0], rows[1:], width):
+            blocks += columns
+            del rows[0]
+        elif len(row.label) + 2 > labels:
+            blocks += [Block(literal(row.label, "$muted")), *beside([Block(_value(row))], Content(" " * labels))]
         else:
-            blocks += beside(_value(row), literal(row.label.ljust(width + 2), "$muted"))
+            blocks += beside([Block(_value(row))], literal(row.label.ljust(labels), "$muted"))
     return [*blocks, Block(with_code(card.advice))] if card.advice else blocks
+
+
+def _side_by_side(left: Row, right: Row, later: list[Row], width: int) -> list[Block]:
+    """Only the two rows that hold the difference, and only if both have several lines."""
+    differ = (left.mark or (right.mark and not later)) and not any(row.mark for row in later)
+    if not (differ and "\n" in left.text and "\n" in right.text):
+        return []
+    columns = [[literal(row.label, "$muted"), *_value(row).expand_tabs(4).split("\n")] for row in (left, right)]
+    first, second = (max(line.cell_length for line in column) for column in columns)
+    if first + 3 + second > width:
+        return []
+    return [
+        Block(Content.assemble(one, " " * (first - one.cell_length), (" ┊ ", "$muted"), other))
+        for one, other in zip_longest(*columns, fillvalue=Content(""))
+    ]
 
 
 def _headline(card: Card, label: str = "") -> list[Block]:
@@ -81,7 +100,7 @@ def _headline(card: Card, label: str = "") -> list[Block]:
     return beside([Block(literal(label, "bold") + with_code(card.headline, style))], literal(mark, style))
 
 
-def _value(row: Row) -> list[Block]:
+def _value(row: Row) -> Content:
     value = literal(row.text, "$code")
     if row.mark:
         start, end = row.mark
@@ -89,7 +108,7 @@ def _value(row: Row) -> list[Block]:
         if not value.plain[start:end].strip("\n"):
             value, end = Content.assemble(value[:start], " ", value[start:]), start + 1
         value = value.stylize("bold underline reverse $error", start, end)
-    return [Block(value)]
+    return value
 
 
 def _barred(name: str, detail: str, body: list[Block], colour: str) -> list[Block]:
@@ -99,14 +118,14 @@ def _barred(name: str, detail: str, body: list[Block], colour: str) -> list[Bloc
     return beside([Block(title), *body], bar, bar)
 
 
-def _framed(label: str, card: Card, brief: bool) -> list[Block]:
+def _framed(label: str, card: Card, brief: bool, width: int) -> list[Block]:
     colour = "$success" if card.ok else "$error"
     side = literal("║ ", colour)
     if brief:
         return beside(_headline(card, f"{label}: "), side, side)
     return [
         Block(literal(f"{label} ", "bold"), literal("╔═ ", colour), Content("║  "), fill=colour, pad="═"),
-        *beside(card_blocks(card), side, side),
+        *beside(card_blocks(card, width - 2), side, side),
         Block(first=literal("╚", colour), fill=colour, pad="═"),
     ]
 

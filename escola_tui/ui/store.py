@@ -1,7 +1,7 @@
 """The reactive store: every input goes in through `dispatch`, and widgets watch `view` and hear `updates`."""
 
 from collections.abc import Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textual.message import Message
 from textual.reactive import var
@@ -46,6 +46,8 @@ class View:
     desk: Desk
     cue: Cue | None
     """None until the study is open."""
+    may_retry: bool
+    """A message is still unanswered. The cue says what else there is to do."""
     draft: Draft | None
     model: str
     """Empty when no AI is in use."""
@@ -87,6 +89,7 @@ class Store(Widget):
         self._draft: Draft | None = None
         self._early: list[i.Input] | None = []
         self._complained = False
+        self._mentioned: set[str] = set()
         self.set_reactive(Store.view, self.now)
 
     @property
@@ -101,7 +104,8 @@ class Store(Widget):
             setting,
             state,
             study.desk,
-            cue(setting, state, study.desk) if self.is_open else None,
+            cue(setting, state, replace(study.desk, retry=None)) if self.is_open else None,
+            self.is_open and cue(setting, state, study.desk) == "retry",
             self._open_draft(setting, state),
             label(study.connection) if setting.model_teaches(state) else "",
             undelivered=study.courier is not None and study.courier.delivered is False,
@@ -163,8 +167,16 @@ class Store(Widget):
 
     def on__reported(self, message: _Reported) -> None:
         if isinstance(message.update, Changed):
+            self._mention_delivery()
             self.view = self.now
         self.updates.publish(message.update)
+
+    def _mention_delivery(self) -> None:
+        """The status line is enough for a folder that is only away. Any other cause needs someone to act."""
+        problem = self.study.courier.link.problem if self.study.courier else None
+        if problem and problem.key not in ("classroom.folder_away", *self._mentioned):
+            self._mentioned.add(problem.key)
+            self.updates.publish(Tell(self._fault(problem)))
 
     async def _open(self) -> None:
         await self.study.open()

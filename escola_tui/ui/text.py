@@ -9,7 +9,7 @@ from textual.content import Content
 
 from escola_tui.base.text import clean
 
-CODE = "$code"
+CODE = "$code on $panel"
 _BACKTICKS = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _NOTHING = Content("")
 

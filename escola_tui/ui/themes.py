@@ -19,7 +19,6 @@ _COLOURS = {
     "code": ("#7fdbda", "#05636b", "#66ffe0"),
     "code-background": ("#1f2431", "#f0eee8", "#1a1a1a"),
     "selected": ("#35496e", "#c5d9f7", "#0040b0"),
-    "flagged": ("#4d2630", "#f9d9dc", "#660000"),
 }
 
 

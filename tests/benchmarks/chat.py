@@ -54,7 +54,7 @@ def chatting(count, server):
             with notebook.writing():
                 notebook.append([Said(message=message(n)) for n in range(count)], datetime.now(UTC))
             terminal.type("/persona direct\r")
-            terminal.wait_for(f"lives = {count - 1}")
+            terminal.wait_for("What is in")
             one_reply(terminal, server, "warm")
             yield terminal
 

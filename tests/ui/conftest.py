@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
 
@@ -13,6 +15,15 @@ class Snapshots(SVGImageExtension):
     @classmethod
     def dirname(cls, *, test_location):
         return str(ROOT / "snapshots" / test_location.basename)
+
+
+@pytest.fixture(autouse=True)
+def rare_collections():
+    """Each app leaves a great many cycles, and at the usual pace collecting them takes a good part of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    yield
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from escola_tui.base.errors import BrokenFiles, NewerData
+from escola_tui.classroom.link import join
 from escola_tui.storage.profiles import all_profiles, profile_named
 from tests.support.command import SAMPLE_COURSE
 from tests.support.lab import Lab
@@ -97,7 +98,20 @@ async def test_a_class_code_brings_the_student_in_and_says_what_the_teacher_read
         await user.press("escape")
     lab.folder.rename(tmp_path / "away")
     async with driving(student_app()) as user:
+        assert user.reads("I have a class code"), "a class's computer may have another student today"
+        await user.press("enter", "enter")
         assert user.reads("not delivered yet")
+
+
+async def test_a_student_whose_code_was_replaced_is_told_why_nothing_is_delivered(home, tmp_path):
+    lab = Lab(tmp_path)
+    caio = lab.student("Caio Gonçalves")
+    join(home, lab.folder, caio.code, "Ana")
+    lab.room.replace_code(caio.id)
+    async with driving(student_app("--student", "Ana")) as user:
+        await user.until_seen("not delivered yet")
+        faults = [message.text for message in user.panes.tutor.chat.messages if message.voice == "fault"]
+        assert faults == [user.app.say("classroom.code_replaced")]
 
 
 def test_a_broken_course_is_refused_before_any_screen_whoever_is_asking(tmp_path):

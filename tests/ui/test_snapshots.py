@@ -4,11 +4,15 @@ from datetime import date, timedelta
 
 import pytest
 
+from escola_tui.base.settings import Connection
+from escola_tui.classroom.link import join
+from escola_tui.classroom.policy import Policy
 from escola_tui.school.directives import Assign, Note
 from escola_tui.school.inputs import Directed
 from escola_tui.storage.profiles import profile_named
 from tests.support.command import SAMPLE_COURSE
 from tests.support.fake_gemini import Error, Reply
+from tests.support.lab import Lab
 from tests.support.screen import GREETING, LAST_ITEM, NARROW, NOW, SUM, WIDE, driving, sitting, student_app
 
 sizes = pytest.mark.parametrize(("size", "lang"), [(WIDE, "en"), (NARROW, "pt-BR")], ids=["wide", "narrow"])
@@ -86,6 +90,25 @@ async def test_course(shoot, size, lang):
         await shoot(user, "review")
         await user.say("/progress")
         await shoot(user, "progress")
+
+
+@sizes
+async def test_placed_and_undelivered(shoot, home, tmp_path, gemini, size, lang):
+    lab = Lab(tmp_path)
+    connection = Connection(provider="gemini", model="a-model-with-quite-a-long-name", base_url=gemini.url)
+    lab.room.set_policy(Policy(connection=connection))
+    join(home, lab.folder, lab.student("João da Conceição").code)
+    lab.folder.rename(tmp_path / "away")
+    gemini.default = "Ok."
+    options = ("--student", "João da Conceição", "--accept-notice")
+    async with driving(student_app(*options, lang=lang), size) as user:
+        while user.state.question and user.state.phase == "placement":
+            await user.say({"variables": "5", "arrays": "9", "argv": "?"}[user.state.question.lesson])
+        while user.state.phase == "placement":
+            await user.press("enter")
+        await user.press("f2", "home")
+        assert "◇" in user.sees
+        await shoot(user, "placed")
 
 
 @sizes

@@ -107,6 +107,8 @@ async def test_a_failed_reply_is_retried_with_one_key(gemini):
         await user.press("f12")
         await user.say("what is a variable?")
         assert user.reads("Ctrl+R Try again")
+        await user.press("enter")
+        assert user.state.stop.steps_shown == 2, "the lesson goes on meanwhile"
         await user.press("ctrl+r")
         assert user.reads("A label on a value.")
         assert user.reads("Gemini · scripted · 18 tokens today")
@@ -180,7 +182,7 @@ async def test_a_due_review_is_started_from_the_progress_view_and_has_no_hints()
     async with sitting(now=NOW + timedelta(days=30)) as user:
         assert user.reads("↻ review due")
         await user.say("/progress")
-        assert user.reads("done alone ↻ today")
+        assert user.reads("done alone ↻ review due")
         await user.press("r", "f3")
         assert user.state.phase == "review"
         assert "the hints and the lessons are off" in " ".join(user.panes.tutor.chat.text.split())

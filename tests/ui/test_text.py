@@ -62,6 +62,17 @@ def test_the_first_difference_is_marked_by_more_than_colour(mark, marked):
     assert [content.plain[span.start : span.end] for span in content.spans if "reverse" in span.style] == [marked]
 
 
+def test_two_outputs_stand_side_by_side_where_they_fit():
+    rows = (
+        Row(label="In", text="1\n2"),
+        Row(label="Expected", text="a\nb\nc", mark=(4, 5)),
+        Row(label="Got", text="a\nb"),
+    )
+    card = Card(ok=False, headline="No", rows=rows)
+    assert drawn(card_blocks(card, 14))[3:] == ["Expected ┊ Got", "a        ┊ a", "b        ┊ b", "c        ┊"]
+    assert drawn(card_blocks(card, 13))[-2:] == ["Got       a", "          b"]
+
+
 @given(
     st.sampled_from([voice for voice in Voice.__args__ if voice not in ("check", "run")]),
     st.lists(st.sampled_from([*"\n\t `*_>|-#[]é界\x1b\x00", "```js\n", "1. ", "word", "[/]", "|---|\n"])).map("".join),

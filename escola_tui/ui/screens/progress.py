@@ -84,7 +84,7 @@ class ProgressScreen(Dialog[queue.Entry | Command]):
             options.replace_option_prompt_at_index(n, self._row(standing, _joint(n, at, joined), width))
         say, lines = setting.say, []
         for key, lessons in (("ui.needs", chosen.requires), ("ui.opens", opens)):
-            titles = ", ".join(map(setting.title, lessons)) or "—"
+            titles = ", ".join(map(setting.title, lessons)) or say("ui.nothing")
             lines.append(literal(f"{say(key)} ", "$primary") + literal(titles))
         self.query_one("#detail", Static).update(Content("\n").join(lines))
 
@@ -93,9 +93,9 @@ class ProgressScreen(Dialog[queue.Entry | Command]):
         level = "ui.can_start" if standing.level == "none" and not standing.missing else f"study.level_{standing.level}"
         notes = literal(say(level), colour)
         if standing.lesson in self._due:
-            notes += literal(f" ↻ {say('ui.today')}", "bold $accent")
+            notes += literal(f"  ↻ {say('study.review_due')}", "bold $accent")
         elif standing.review_on:
-            notes += literal(f" ↻ {say('ui.day', day=standing.review_on)}", "$muted")
+            notes += literal(f"  ↻ {say('study.review_on', day=standing.review_on)}", "$muted")
         title = (
             literal(self._setting.title(standing.lesson)).truncate(width - 2, ellipsis=True).truncate(width, pad=True)
         )

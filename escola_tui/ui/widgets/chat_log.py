@@ -65,7 +65,9 @@ class ChatLog(Sheet):
             message = self.messages[index]
             brief = self.is_brief(message)
             key = (id(message), width, brief)
-            self._drawn[key] = drawn.get(key) or lay_out(bubble(message, self._store.say, brief=brief), width)
+            self._drawn[key] = drawn.get(key) or lay_out(
+                bubble(message, self._store.say, brief=brief, width=width), width
+            )
             lines += [_GAP] if lines else []
             self._tops[index] = len(lines)
             lines += self._drawn[key]

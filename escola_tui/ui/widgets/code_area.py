@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 
+from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual import events, getters
+from textual.geometry import Offset
+from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, TextAreaTheme
 
@@ -12,6 +16,8 @@ from escola_tui.school.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.ui.shell import Shell
 from escola_tui.ui.syntax import COLOURS, query_for
 from escola_tui.ui.themes import THEMES
+
+LONGEST_LINE = 2000
 
 
 class CodeArea(TextArea):
@@ -32,6 +38,11 @@ class CodeArea(TextArea):
         self.move_cursor(self.document.end)
         self.watch(self.app, "theme", self._take_colours)
 
+    def load_text(self, text: str) -> None:
+        self.move_cursor((0, 0))
+        self._wrap_if_affordable(text)
+        super().load_text(text)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """F5 runs the code, and must not select a word instead."""
         return action != "select_word"
@@ -43,6 +54,7 @@ class CodeArea(TextArea):
                 self.app.say("ui.paste_too_large", limit=MAX_TEXT_BYTES // 1024), severity="error", markup=False
             )
             return
+        self._wrap_if_affordable(self.text + text)
         self.history.checkpoint()
         self.replace(text, *self.selection, maintain_selection_offset=False)
         self.history.checkpoint()
@@ -54,6 +66,42 @@ class CodeArea(TextArea):
 
     def action_paste(self) -> None:
         self.take_paste(self.app.clipboard)
+
+    def render_line(self, y: int) -> Strip:
+        """A wrapped line is marked, or it would pass for a new one that lost its indentation."""
+        strip, offset, wrapped = super().render_line(y), y + self.scroll_offset.y, self.wrapped_document
+        if not 0 < offset < wrapped.height:
+            return strip
+        _, column = wrapped.offset_to_location(Offset(0, offset))
+        return self.with_mark(strip, "↪", "muted") if column else strip
+
+    def with_mark(self, strip: Strip, mark: str, colour: str) -> Strip:
+        """In the gutter, after the line's number."""
+        at = self.gutter_width - 2
+        style = self.rich_style + Style(color=self.app.theme_variables[colour], bold=True)
+        return Strip.join([strip.crop(0, at), Strip([Segment(mark, style)]), strip.crop(at + 1)])
+
+    def get_line(self, line_index: int) -> Text:
+        """Lines are highlighted as they are drawn. Textual does them all at every key, which can take seconds."""
+        if line_index not in self._highlights and self._highlight_query:
+            short = len(self.document[line_index]) <= LONGEST_LINE
+            ends = (line_index, 0), (line_index + 1, 0)
+            captures = self.document.query_syntax_tree(self._highlight_query, *ends) if short else {}
+            self._highlights[line_index] = [
+                (start[1] if start[0] == line_index else 0, end[1] if end[0] == line_index else None, kind)
+                for kind, nodes in captures.items()
+                for start, end in ((node.start_point, node.end_point) for node in nodes)
+                if start[0] <= line_index and tuple(end) > (line_index, 0)
+            ]
+        return super().get_line(line_index)
+
+    def _build_highlight_map(self) -> None:
+        self._line_cache.clear()
+        self._highlights.clear()
+
+    def _wrap_if_affordable(self, text: str) -> None:
+        """Drawing each row of a wrapped line costs as much as the whole line."""
+        self.soft_wrap = all(len(line) <= LONGEST_LINE for line in text.split("\n"))
 
     def _undo_batch(self, edits: Sequence[Edit]) -> None:
         # Textual measures the cursor's place before it moves it, and crashes if that line is gone.

@@ -20,6 +20,7 @@ class CueBar(KeyBar):
         self._arriving = Arriving()
         self._turn = 0
         self._unread = False
+        self._at_hand = True
 
     def on_mount(self) -> None:
         self._spinning = self.set_interval(0.2, self._spin, pause=True)
@@ -28,6 +29,11 @@ class CueBar(KeyBar):
 
     def mention_unread(self, unread: bool) -> None:
         self._unread = unread
+        self._draw()
+
+    def mention_focus(self, at_hand: bool) -> None:
+        """While the focus is in another pane, Enter means something else."""
+        self._at_hand = at_hand
         self._draw()
 
     def _follow(self, view: View) -> None:
@@ -72,8 +78,6 @@ class CueBar(KeyBar):
                 return [self._progress(view), key_hint("escape", say("ui.cancel"))]
             case "running" | "checking":
                 return [literal(say(f"ui.{view.cue}"), "$primary"), stop]
-            case "retry":
-                return [literal(say("ui.message_kept"), "$warning"), key_hint("ctrl+r", say("ui.retry"))]
             case "placement":
                 hints = [enter, unknown, key_hint("f12", say("ui.never")), skip("ui.skip_placement")]
             case "question":
@@ -90,6 +94,10 @@ class CueBar(KeyBar):
                 hints = [on_enter("ui.see_progress")]
             case _:
                 hints = []
+        if not self._at_hand:
+            hints = [key_hint("escape", say("ui.back_to_chat"))]
+        if view.may_retry:
+            hints[:0] = [literal(say("ui.message_kept"), "$warning"), key_hint("ctrl+r", say("ui.retry"))]
         return [hint for hint in hints if hint]
 
     def _progress(self, view: View) -> Content:

@@ -2,8 +2,6 @@
 
 import re
 
-from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import Binding
 from textual.message import Message
@@ -39,7 +37,6 @@ class Editor(CodeArea):
         known, self.draft = self.draft, draft
         if draft.exercise != known.exercise:
             self._flagged = None
-            self.move_cursor((0, 0))
             self.load_text(draft.code)
             self.move_cursor(self.document.end)
         elif draft.edition != known.edition and not self.on_their_way:
@@ -50,6 +47,7 @@ class Editor(CodeArea):
         if code != self.text:
             self.history.checkpoint()
             self.move_cursor((0, 0))
+            self._wrap_if_affordable(code)
             self.replace(code, (0, 0), self.document.end, maintain_selection_offset=False)
             self.history.checkpoint()
 
@@ -64,12 +62,7 @@ class Editor(CodeArea):
         strip, offset = super().render_line(y), y + self.scroll_offset.y
         if self._flagged is None or offset != self.wrapped_document.location_to_offset((self._flagged, 0)).y:
             return strip
-        colours, gutter = self.app.theme_variables, self.gutter_width
-        paper, mark = Style(color=colours["error"], bgcolor=colours["flagged"], bold=True), Strip([Segment("✘ ")])
-        before = strip.crop(0, gutter - 2)
-        return Strip.join(
-            [Strip(Segment.apply_style(Strip.join([before, mark]), post_style=paper)), strip.crop(gutter)]
-        )
+        return self.with_mark(strip, "✘", "error")
 
     def edit(self, edit: Edit) -> EditResult:
         result = super().edit(edit)

@@ -1,5 +1,6 @@
 """The open exercise: its prompt, the editor, the arguments and the results."""
 
+import re
 import shlex
 
 from textual.app import ComposeResult
@@ -7,6 +8,7 @@ from textual.containers import HorizontalGroup, Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
+from escola_tui.base.text import clean
 from escola_tui.school import pages
 from escola_tui.school.commands import Command, Verb
 from escola_tui.ui.markdown import markdown
@@ -16,6 +18,11 @@ from escola_tui.ui.widgets.editor import Editor
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.results import Results, more_hint
 from escola_tui.ui.widgets.sheet import Sheet
+
+
+def _quoted(argument: str) -> str:
+    """Only where `/run` needs it: `shlex` would also quote every word with an accent."""
+    return argument if re.fullmatch(r"[^\s\"']+", argument) else shlex.quote(argument)
 
 
 class ExercisePane(Vertical):
@@ -70,8 +77,8 @@ class ExercisePane(Vertical):
 
     def on_sheet_moved(self) -> None:
         self._share_height()
-        hint = more_hint(self.prompt, self._store.say)
-        self.editor.border_title = literal(f" {self._store.say('ui.your_code')} ") + (hint and "↑" + hint)
+        hint = more_hint(self.prompt, self._store.say, "ui.more_of_task")
+        self.editor.border_title = literal(f" {self._store.say('ui.your_code')} ") + hint
 
     def on_resize(self) -> None:
         self._share_height()
@@ -89,14 +96,14 @@ class ExercisePane(Vertical):
         gap = int(self.size.height > 30)
         self.prompt.styles.margin = (0, 0, gap, 0)
         room = self.size.height - titles - console - self._argument_row.display - gap
-        left = max(2, room - max(4, min(self.editor.document.line_count + 1, room // 3)))
+        left = max(2, room - max(4, room // 5, min(self.editor.document.line_count + 1, room // 3)))
         prompt, results = len(self.prompt.lines), len(self.results.sheet.lines)
         if self.prompt.has_focus:
             prompt = min(prompt, left - 1)
         else:
             prompt = min(prompt, max(left - results, 1 if self.results.sheet.has_focus else left // 3, 1))
         self.prompt.styles.max_height = max(1, prompt)
-        self.results.sheet.styles.max_height = min(left - prompt, max(12, room // 2))
+        self.results.sheet.styles.max_height = left - prompt
 
     def _follow(self, view: View) -> None:
         if view.draft is None:
@@ -109,5 +116,5 @@ class ExercisePane(Vertical):
             task = view.setting.task(view.state, self._exercise)
             self.prompt.show(markdown(task.prompt, view.setting.say))
             argv = next((case.argv for case in task.cases if case.argv), ())
-            self.arguments.put(literal(shlex.join(argv)).plain)
+            self.arguments.put(clean(" ".join(map(_quoted, argv))))
             self._argument_row.display = bool(argv)

@@ -108,6 +108,7 @@ class Panes(Vertical):
             self.exercise.results.clear_note()
         self.tab, self._news = tab, self._news and tab != "tutor"
         self.update_classes({f"-on-{name}": name == tab for name in ("roadmap", "tutor", "exercise")})
+        self.tutor.cue.mention_focus(tab == "tutor")
         self._draw_tabs()
 
     def _follow(self, view: View) -> None:
@@ -116,6 +117,7 @@ class Panes(Vertical):
 
             self.exercise = ExercisePane(self._store, view.draft)
             self._frame.mount(self.exercise)
+            self.call_after_refresh(self.tutor.chat.reflow)
         prompt = view.setting.task(view.state, view.draft.exercise).prompt if view.draft else None
         if prompt != self._prompt:
             self._prompt = prompt
@@ -158,7 +160,12 @@ class Panes(Vertical):
                     self._draw_tabs()
 
     def _is_beside(self, message: Message) -> bool:
-        return not self.folded and (message.card is not None or message.text == self._prompt)
+        """The latest card is drawn whole unless the results show it: its check may have closed the exercise."""
+        if self.folded or message.card is None:
+            return not self.folded and message.text == self._prompt
+        latest = next(each.card for each in reversed(self.tutor.chat.messages) if each.card)
+        on_show = self.open_exercise is not None and self.open_exercise.results.has_shown(latest)
+        return message.card is not latest or on_show or not (latest.rows or latest.advice)
 
     def _draw_tabs(self) -> None:
         if not self.folded:

@@ -27,11 +27,11 @@ MOST_LINES = 500
 MOST_CHARACTERS = 30_000
 
 
-def more_hint(sheet: Sheet, say: Words) -> Content:
+def more_hint(sheet: Sheet, say: Words, key: str) -> Content:
     """For a border's title: that a sheet goes on out of view, and the key that reaches it."""
     if sheet.has_focus:
         return literal(f" {say('ui.arrows_scroll')} " if sheet.overflows else "", "$accent")
-    return literal(f" {say('ui.more_with_key')} " if sheet.overflows else "", "$accent")
+    return literal(f" {say(key)} " if sheet.overflows else "", "$accent")
 
 
 class ProgramInput(Field):
@@ -78,9 +78,11 @@ class Results(VerticalGroup):
         self._exercise: str | None = None
         self._job: int | None = None
         self._title = ""
+        self._drawn_at = 0
         self._output = ""
         self._cut = False
         self._card: Card | None = None
+        self._latest: Card | None = None
         self._note: list[Block] = []
         self._redraw: Timer | None = None
 
@@ -97,6 +99,10 @@ class Results(VerticalGroup):
         self._store.updates.subscribe(self, self._hear, immediate=True)
         self.watch(self._store, "view", self._follow)
 
+    def has_shown(self, card: Card) -> bool:
+        """Whether the card is of this exercise."""
+        return card == self._latest
+
     def add_note(self, message: chat.Message) -> None:
         """For when the chat is on another tab."""
         self._note += bubble(message, self._store.say)
@@ -107,8 +113,12 @@ class Results(VerticalGroup):
             self._note = []
             self._draw()
 
+    def on_resize(self) -> None:
+        if self.size.width != self._drawn_at:
+            self._draw()
+
     def on_sheet_moved(self) -> None:
-        self.border_title = literal(f" {self._title} ") + more_hint(self.sheet, self._store.say)
+        self.border_title = literal(f" {self._title} ") + more_hint(self.sheet, self._store.say, "ui.more_with_key")
 
     def on_results_paste_stopped(self) -> None:
         self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)
@@ -119,7 +129,7 @@ class Results(VerticalGroup):
         if exercise != self._exercise:
             passed = self._exercise and self._card and self._card.ok and view.state.work_on(self._exercise).passed
             self._exercise, self._output, self._cut = exercise, "", False
-            self._card = view.state.last_check if exercise and not passed else None
+            self._card = self._latest = view.state.last_check if exercise and not passed else None
             self._note = [Block(literal(f"✔ {say('ui.next_exercise')}", "$success"))] if passed and exercise else []
             self._title = say("ui.card_check" if self._card else "ui.result")
             self._draw()
@@ -141,20 +151,20 @@ class Results(VerticalGroup):
                 self._cut |= len(self._output) < len(whole)
                 self._redraw = self._redraw or self.set_timer(0.05, self._draw)
             case Tell(chat.Message(card=Card() as card)):
-                self._card = card
+                self._card = self._latest = card
                 self._draw()
                 self.post_message(self.Shown(card))
 
     def _draw(self) -> None:
         if self._redraw:
             self._redraw.stop()
-        self._redraw, say = None, self._store.say
+        self._redraw, self._drawn_at, say = None, self.size.width, self._store.say
         blocks = [Block(literal(say("ui.output_cut"), "$muted"))] if self._cut else []
         if self._output:
             blocks.append(Block(literal(self._output.removesuffix("\n"))))
         card_at = len(blocks)
         if self._card:
-            blocks += card_blocks(self._card)
+            blocks += card_blocks(self._card, self.size.width - 1)
         if not (blocks or self._note):
             mode = self._store.study.desk.mode
             doing = "ui.checking" if isinstance(mode, Running) and mode.what == "check" else "ui.running"

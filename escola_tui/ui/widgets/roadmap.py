@@ -66,6 +66,10 @@ class Roadmap(Vertical):
         if self.size.width != self._drawn_at:
             self._draw()
 
+    def on_descendant_focus(self) -> None:
+        # The legend takes the list's last lines.
+        self.call_after_refresh(self.lessons.scroll_to_highlight)
+
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_index < len(self._rows):
             status, say = self._rows[event.option_index].entry.status, self._store.say
