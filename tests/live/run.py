@@ -8,6 +8,7 @@ import argparse
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -70,6 +71,7 @@ def main():
     parser.add_argument("--threads", type=int, default=1, help="for Ollama")
     parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "escola-live", help="for downloads")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # Ollama is stopped on the way out.
     if not all(holds_solution(sitting.solution, sitting) for sitting in SITTINGS):
         raise SystemExit("The check for solutions does not recognise the reference ones.")
 
