@@ -97,7 +97,7 @@ def _compound(node: Node, inner: list[Node]) -> Iterator[Atom]:
     for child in node.children:
         if child.type in _NESTED or child == body or (node.type == "else_clause" and child.is_named):
             inner.append(child)
-        elif not (child.type == "else" and field(children(node)[0], "condition")):
+        elif not (child.type == "else" and any(field(each, "condition") for each in children(node))):
             yield from _atoms(child, inner)
 
 
