@@ -50,6 +50,8 @@ class Credit:
         """Whether the code is the student's work with at most a small correction, which a tutor may give."""
         work = [(found, self._unknown(found)) for line, found in self._body(code) if not self._is_given(line, found)]
         new = [unknown for _, unknown in work if unknown]
+        if new and self._starter and self._lines <= self._starter:
+            return False  # The student has written nothing yet.
         return not self.fix_is_the_exercise and sum(new) <= _FIX_SHARE.get(len(new), 0) * sum(len(f) for f, _ in work)
 
     def is_mostly_new(self, code: str) -> bool:

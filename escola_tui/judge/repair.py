@@ -160,9 +160,9 @@ def _mended(code: str, language: Language) -> Iterator[str]:
 def _balanced(line: str, language: Language) -> Iterator[str]:
     """A line with a quote or a bracket too few or too many, with that put right at each place where it may be."""
     bare = syntax.masked(line, language)
-    if closing := re.match(r"\s*[})\]]+", line):
-        yield from (closing[0] + closer + line[closing.end() :] for closer in ")]")
     ends = [match.start() for match in re.finditer(r"[)\];:,]| [-+*/<>={]|$", line)][-6:]
+    if re.match(r"\s*[})\]]", line):
+        yield from (line[:end] + closer + line[end:] for end in ends for closer in ")]")
     for opener, closer in ("()", "[]", '""', "''"):
         excess = bare.count(opener) % 2 if opener == closer else bare.count(opener) - bare.count(closer)
         if excess == 1:

@@ -51,10 +51,11 @@ def solution_in(reply: str, history: Sequence[str], guarded: Guarded, credit: Cr
     task = guarded.task
     draft = guarded.draft[:MAX_DRAFT_CHARACTERS].expandtabs(4)
     shown = [each for each in fragments_of(reply, task.language) if each.step or each.names or not each.is_inline]
-    if not shown or (not credit.fix_is_the_exercise and all(credit.is_quote(each.code) for each in shown)):
-        return None
     now = list(fragments_of(reply, task.language))
     before = [each for earlier in history for each in fragments_of(earlier, task.language)][-MAX_EARLIER_FRAGMENTS:]
+    only_quotes = not before and not credit.fix_is_the_exercise and all(credit.is_quote(each.code) for each in shown)
+    if not shown or only_quotes:
+        return None
     if code := _outright(now, credit, clock):
         return Blocked("runs", code, task.id)
     tried = candidates(sources(now, before, draft, credit), draft, credit, clock)

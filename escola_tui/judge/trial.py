@@ -143,7 +143,7 @@ def _is_trivial(code: str, filled: str, language: Language, credit: Credit) -> b
     """In a very short solution, or at the very place of the student's mistake, the one blank is the thinking."""
     line = next((new for old, new in zip(code.split("\n"), filled.split("\n"), strict=False) if BLANK in old), "")
     if credit.is_quote(line) or re.fullmatch(r"\s*(?:return \w+|(?:print|console\.log)\(\w+\));?", line):
-        return operations(filled, language) > 0
+        return operations(filled, language) > 0 or filled.count("\n") > 2
     return credit.is_mostly_new(code) and operations(filled, language) > 2
 
 
