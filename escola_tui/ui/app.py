@@ -68,7 +68,7 @@ class StudentApp(Shell):
         say = self.say
         text = f"{self.store.refusal.sentence(say)}\n\n{say('ui.quit_unsaved')}"
         question = Confirm(say("ui.not_saved"), text, say("ui.quit_anyway"), say("ui.go_back"), careful=True)
-        self.push_screen(question, lambda yes: self.exit() if yes else None)
+        self.ask(question, lambda _: self.exit())
 
     def on_welcome_named(self, message: "Welcome.Named") -> None:
         self._admit(message.profile)
@@ -123,7 +123,11 @@ class StudentApp(Shell):
             told = Confirm(
                 self.say("ui.your_class"), f"{title}\n\n{what_the_teacher_reads(self.say)}", self.say("ui.ok")
             )
-            self.push_screen(told, lambda _: self.call_later(self._study, profile, link.course_id))
+
+            def go_in(_: bool | None) -> None:
+                self.call_later(self._study, profile, link.course_id)
+
+            self.push_screen(told, go_in)
 
     def _ask_who(self, typed: str = "") -> None:
         from escola_tui.ui.screens.welcome import Welcome
@@ -138,9 +142,7 @@ class StudentApp(Shell):
 
         if len(self.screen_stack) == 1:
             self._ask_who()
-        self.push_screen(
-            PinDialog(profile, self.say), lambda ok: self.call_later(self._study, profile, self._course) if ok else None
-        )
+        self.ask(PinDialog(profile, self.say), lambda _: self._study(profile, self._course))
 
     def _study(self, profile: Profile, course: str | None) -> None:
         try:

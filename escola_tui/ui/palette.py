@@ -55,13 +55,13 @@ class Palette:
         picks += [self._command(verb) for verb in Verb if useful.get(verb, True)]
         picks += [Pick(say("ui.use_theme", name=say(f"ui.theme_{name}")), partial(self._wear, name)) for name in THEMES]
         picks.append(Pick(Verb.EXIT.description(say), partial(screen.action_obey, Verb.EXIT), "Ctrl+Q"))
-        self._app.push_screen(Picker(say("ui.menu"), picks), lambda deed: screen.call_later(deed) if deed else None)
+        self._app.ask(Picker(say("ui.menu"), picks), screen.call_later)
 
     def copy_from_chat(self) -> None:
         messages = self._screen.panes.tutor.chat.messages[: -MOST_TO_COPY - 1 : -1]
         picks = [pick for message in messages for pick in self._copies(message)]
         title = f"{self._say('ui.copy_from_chat')} · {self._say('ui.how_to_quit')}"
-        self._app.push_screen(Picker(title, picks), lambda text: self.copy(text) if text else None)
+        self._app.ask(Picker(title, picks), self.copy)
 
     def copy(self, text: str) -> None:
         self._app.copy_to_clipboard(text)

@@ -6,6 +6,7 @@ import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from rich.console import RenderableType
 from textual import constants, events
@@ -23,6 +24,7 @@ from escola_tui.ui.terminal import guard_input
 from escola_tui.ui.themes import THEMES
 from escola_tui.ui.type_ahead import Lap, TypeAhead
 
+T = TypeVar("T")
 CRASHED = 70
 # A frame goes out from another thread, which needs a moment with the interpreter.
 _WRITER_SECONDS = 0.01
@@ -89,6 +91,15 @@ class Shell(App[None]):
     def _frame_is_out(self) -> None:
         while self._after_frame:
             self._after_frame.pop(0)()
+
+    def ask(self, screen: Screen[T | None], then: Callable[[T], object]) -> None:
+        """Call `then` with the screen's answer once the screen is gone, unless that is None or False."""
+
+        def answered(answer: T | None) -> None:
+            if answer is not None and answer is not False:
+                self.call_later(then, answer)
+
+        self.push_screen(screen, answered)
 
     def rescue(self) -> None:
         """Save at once what isn't saved yet: the app is about to end, perhaps badly."""

@@ -144,4 +144,4 @@ class Usher(Widget):
         question = Confirm(
             say("ui.starter"), say("ui.starter_text"), say("ui.starter_yes"), say("ui.cancel"), careful=True
         )
-        self.app.push_screen(question, lambda yes: self._store.dispatch(starter) if yes else None)
+        self.app.ask(question, lambda _: self._store.dispatch(starter))

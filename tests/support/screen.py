@@ -43,6 +43,8 @@ def sitting(*arguments, size=WIDE, course=SAMPLE_COURSE, **options):
 @contextlib.asynccontextmanager
 async def driving(app, size=WIDE):
     app.animation_level = "none"
+    # On a busy machine, a notice could come and go between two looks at the screen.
+    app.NOTIFICATION_TIMEOUT = PATIENCE_SECONDS
     async with app.run_test(size=size, notifications=True) as pilot:
         user = User(app, pilot)
         await user.settle()
@@ -90,9 +92,9 @@ class User:
         for line in lines:
             await self.type(f"{line}\n", wait)
 
-    async def paste(self, text):
+    async def paste(self, text, wait=True):
         self.app.post_message(events.Paste(text))
-        await self.settle()
+        await self.settle(workers=wait)
 
     async def to_exercise(self):
         """From a new student's first screen to the first exercise."""
@@ -135,6 +137,7 @@ class User:
         return not (
             app.type_ahead.busy
             or app.starting
+            or app.animator._animations
             or (workers and any(not worker.is_finished and worker.name not in _CHORES for worker in app.workers))
             or any(node.message_queue_size or node._next_callbacks for node in (app, *app._registry))
             or screen._callbacks

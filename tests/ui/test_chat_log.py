@@ -72,3 +72,5 @@ async def test_code_is_copied_from_the_chat_by_keyboard_and_by_mouse():
         await user.pilot.mouse_up(chat, (40, row + 1))
         await user.press("ctrl+c")
         assert user.app.clipboard == "let lives = 3;\nlives = lives - 1;"
+        await user.press("enter")
+        assert user.state.stop.steps_shown == 2, "Enter still goes on after a click in the chat"

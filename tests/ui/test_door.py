@@ -107,7 +107,7 @@ async def test_a_student_whose_code_was_replaced_is_told_why_nothing_is_delivere
     lab = Lab(tmp_path)
     caio = lab.student("Caio Gonçalves")
     join(home, lab.folder, caio.code, "Ana")
-    lab.room.replace_code(caio.id)
+    lab.room.replace_code(caio.key)
     async with driving(student_app("--student", "Ana")) as user:
         await user.until_seen("not delivered yet")
         faults = [message.text for message in user.panes.tutor.chat.messages if message.voice == "fault"]

@@ -130,6 +130,17 @@ async def test_a_run_streams_takes_arguments_and_input_and_its_end(size):
         assert user.panes.tutor.line.value == "/hint"
 
 
+async def test_lines_pasted_into_a_running_program_are_its_input_and_never_a_command():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.write(READS)
+        await user.press("f5", wait=False)
+        await user.paste("a\nb\n/exit\nc\n", wait=False)
+        await user.until_seen("got b")
+        assert user.panes.exercise.results.input.value == "/exit"
+        await user.until_seen("The paste stopped")
+
+
 async def test_esc_stops_a_program_and_the_focus_goes_back_to_the_editor():
     async with sitting() as user:
         await user.to_exercise()

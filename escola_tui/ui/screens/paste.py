@@ -108,14 +108,14 @@ class PastePanel(Dialog[bool]):
         elif len(message) > MAX_MESSAGE:
             text = say("school.message_cut", sent=MAX_MESSAGE, length=len(message))
             question = Confirm(say("ui.paste_title"), text, say("ui.send_anyway"), say("ui.go_back"))
-            self.app.push_screen(question, lambda yes: self.call_later(self._send, message) if yes else None)
+            self.app.ask(question, lambda _: self._send(message))
         else:
             self._send(message)
 
     def action_to_editor(self) -> None:
         if self._store.now.draft is None:
             self.app.notify(self._store.say("ui.no_editor_open"), severity="warning")
-        elif self._hand_in(Drafted(self.area.text, "editor"), sent=False):
+        elif self.area.text.strip() and self._hand_in(Drafted(self.area.text, "editor"), sent=False):
             self._store.dispatch(Command(Verb.CODE))
 
     def action_close(self) -> None:

@@ -43,7 +43,7 @@ class ProgressScreen(Dialog[queue.Entry | Command]):
         say = self._setting.say
         done, total = progress.mastered(self._setting.course, self._view.state)
         due = say("ui.reviews_due", count=len(self._due)) if self._due else say("school.no_review")
-        summary = [
+        summary: list[Content | str | tuple[str, str]] = [
             progress_bar(done, total, 24),
             f" {say('ui.mastered')}   ",
             (due, "$accent" if self._due else "$muted"),

@@ -42,6 +42,7 @@ class StudyScreen(Screen[None]):
         Binding("ctrl+s", "save"),
         Binding("ctrl+c", "copy_or_stop"),
         Binding("escape", "escape"),
+        Binding("enter", "enter"),
         Binding("pageup", "turn_page(-1)"),
         Binding("pagedown", "turn_page(1)"),
     ]
@@ -107,6 +108,13 @@ class StudyScreen(Screen[None]):
 
     def action_type(self, line: str) -> None:
         self.panes.tutor.submit(line)
+
+    def action_enter(self) -> None:
+        """Only reached from a page of text, which has no use for the key."""
+        in_chat = self.panes.tab == "tutor"
+        self.panes.go("tutor")
+        if in_chat and not self.panes.tutor.line.value:
+            self.action_type("")
 
     def action_run(self) -> None:
         exercise = self.panes.open_exercise

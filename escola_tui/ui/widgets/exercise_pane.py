@@ -9,6 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from escola_tui.base.text import clean
+from escola_tui.curriculum.task import Task
 from escola_tui.school import pages
 from escola_tui.school.commands import Command, Verb
 from escola_tui.ui.markdown import markdown
@@ -29,7 +30,7 @@ class ExercisePane(Vertical):
     def __init__(self, store: Store, draft: Draft) -> None:
         super().__init__()
         self._store = store
-        self._exercise: str | None = None
+        self._shown: Task | None = None
         self.prompt = Sheet(id="prompt")
         self.editor = Editor(store.study.course.file.language, draft)
         self.arguments = Field(placeholder=store.say("ui.no_arguments"))
@@ -111,9 +112,8 @@ class ExercisePane(Vertical):
         self.editor.follow(view.draft)
         if isinstance(self.parent, Widget):
             self.parent.border_title = literal(pages.exercise_title(view.setting, view.state))
-        if view.draft.exercise != self._exercise:
-            self._exercise = view.draft.exercise
-            task = view.setting.task(view.state, self._exercise)
+        if (task := view.setting.task(view.state, view.draft.exercise)) != self._shown:
+            self._shown = task
             self.prompt.show(markdown(task.prompt, view.setting.say))
             argv = next((case.argv for case in task.cases if case.argv), ())
             self.arguments.put(clean(" ".join(map(_quoted, argv))))

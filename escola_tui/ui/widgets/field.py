@@ -2,7 +2,7 @@
 
 from typing import Generic, TypeVar
 
-from textual import events
+from textual import events, getters
 from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
@@ -12,6 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from escola_tui.base.text import clean
+from escola_tui.ui.shell import Shell
 
 T = TypeVar("T")
 MOST_CHARACTERS = 2000
@@ -19,6 +20,8 @@ MOST_CHARACTERS = 2000
 
 class Field(Input):
     """Textual's `Input` silently keeps only the first line of a paste."""
+
+    app = getters.app(Shell)
 
     def __init__(self, value: str = "", placeholder: str = "", *, password: bool = False, id: str | None = None):
         super().__init__(clean(value), placeholder, password=password, id=id, compact=True, select_on_focus=False)
@@ -29,7 +32,10 @@ class Field(Input):
         self.cursor_position = len(text)
 
     def take_paste(self, text: str) -> None:
-        self.replace(" ".join(text[:MOST_CHARACTERS].replace("\t", " ").splitlines()), *self.selection)
+        if len(text) > MOST_CHARACTERS:
+            self.app.notify(self.app.say("ui.paste_too_long", limit=MOST_CHARACTERS), severity="error")
+        else:
+            self.replace(" ".join(text.replace("\t", " ").splitlines()), *self.selection)
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()

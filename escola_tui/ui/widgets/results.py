@@ -23,6 +23,7 @@ from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar
 from escola_tui.ui.widgets.sheet import Sheet
 
+MOST_PASTED = 10_000
 MOST_LINES = 500
 MOST_CHARACTERS = 30_000
 
@@ -38,7 +39,7 @@ class ProgramInput(Field):
     BINDINGS = [Binding("ctrl+d", "end_input")]
 
     def take_paste(self, text: str) -> None:
-        *lines, rest = text.split("\n")
+        *lines, rest = text.split("\n") if len(text) <= MOST_PASTED else [text]
         for line in lines:
             line = self.value + line
             if isinstance(parse(line), Command):
