@@ -62,6 +62,11 @@ def tie_of(profile: Profile) -> Tie | None:
     return load(shelf_of(profile) / TIE, Tie)
 
 
+def is_broken(profile: Profile) -> bool:
+    """The student is in a class, and the record of which one is damaged."""
+    return (shelf_of(profile) / TIE).exists() and tie_of(profile) is None
+
+
 def load(path: Path, model: type[M]) -> M | None:
     try:
         row = database(path).table(_TABLE).all()[0]

@@ -14,6 +14,7 @@ from escola_tui.school.turn import Turn
 
 def obey(turn: Turn, command: Command) -> None:
     argument = command.argument
+    first_line = argument and f"{argument}\n"
     match command.verb:
         case Verb.NEXT:
             _next(turn)
@@ -33,13 +34,13 @@ def obey(turn: Turn, command: Command) -> None:
         case Verb.HINT | Verb.RUN | Verb.CHECK | Verb.STARTER:
             _on_exercise(turn, command)
         case Verb.CODE:
-            _code(turn)
+            _code(turn, first_line)
         case Verb.SHOW:
             show(turn)
         case Verb.SOLUTION:
             practice.show_solution(turn)
         case Verb.MULTILINE:
-            turn.switch(Drafting("message", turn.setting.open_exercise(turn.state)))
+            turn.switch(Drafting("message", turn.setting.open_exercise(turn.state), first_line))
         case Verb.END | Verb.CANCEL if isinstance(turn.desk.mode, Idle):
             turn.tell("school.nothing_to_end")
         case Verb.END | Verb.CANCEL:
@@ -94,6 +95,7 @@ def _next(turn: Turn) -> None:
         case "placement" | "explaining", _ if pages.open_question(turn.setting, turn.state):
             turn.tell("school.next_needs_answer")
         case "explaining", Stop() as stop:
+            turn.keep_for_retry(None)
             questions.continue_explanation(turn, stop)
         case "practice", Stop() as stop:
             turn.tell("school.next_needs_pass", count=len(guards.exercises_left(turn.course, turn.state, stop)))
@@ -184,13 +186,13 @@ def _on_exercise(turn: Turn, command: Command) -> None:
             practice.show_draft(turn, exercise)
 
 
-def _code(turn: Turn) -> None:
+def _code(turn: Turn, first_line: str) -> None:
     exercise = turn.setting.open_exercise(turn.state)
     if exercise is None:
         turn.tell("school.no_exercise")
     if not turn.setting.full_screen:
         # Even with no exercise: the lines that follow are code, and must not be taken for answers or messages.
-        turn.switch(Drafting("code", exercise))
+        turn.switch(Drafting("code", exercise, first_line))
     elif exercise:
         turn.effects.append(Present("editor"))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from escola_tui.school import facts as f
 from escola_tui.school import flow, guards, pages, practice, queue, tags
 from escola_tui.school.approved import Approved
-from escola_tui.school.desk import Drafting, Request, Rewrite, Waiting
+from escola_tui.school.desk import Drafting, Request, Rewrite, Running, Waiting
 from escola_tui.school.effects import AskTutor, SearchNotes
 from escola_tui.school.inputs import NotesFound, Replied
 from escola_tui.school.limits import MAX_MESSAGE, MAX_TEXT_BYTES, NEAR_PREREQUISITES, too_large
@@ -19,6 +19,8 @@ def send(turn: Turn, text: str) -> None:
     if too_large(text):
         turn.tell("school.text_too_large", limit=MAX_TEXT_BYTES // 1024)
         return
+    if isinstance(turn.desk.mode, Running) and not turn.state.review:
+        turn.interrupt()
     to_model = turn.setting.model_teaches(turn.state) and not turn.state.review
     turn.speak("student", text, in_context=to_model)
     if turn.state.review:

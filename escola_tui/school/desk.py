@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from escola_tui.school.state import Place
 from escola_tui.school.tags import Tool
 
 Rewrite = Literal["structure", "solution", "failure", "too_early"]
@@ -56,3 +57,5 @@ class Desk:
     ticket: int = 0
     """Changes with every change of mode. A result that brings another ticket came too late."""
     retry: Request | None = None
+    place: Place | None = None
+    """Where the last step left the student. Another window or a merge may have moved the state since."""

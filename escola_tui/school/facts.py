@@ -37,6 +37,8 @@ class LessonWanted(Model):
     kind: Literal["lesson_wanted"] = "lesson_wanted"
     lesson: str
     by: Literal["student", "teacher"]
+    behind: str | None = None
+    """It goes to the head of the queue, unless it is to wait behind this lesson."""
 
 
 class Injected(Model):

@@ -50,6 +50,14 @@ class Edited:
 
 
 @dataclass(frozen=True)
+class DraftFound:
+    """Two computers wrote the same exercise apart. This is the version that the merge did not keep in the editor."""
+
+    exercise: str
+    code: str
+
+
+@dataclass(frozen=True)
 class Directed:
     directive: Directive
 
@@ -106,4 +114,4 @@ class WorkFailed:
 
 
 Result = Replied | TutorFailed | NotesFound | CheckEnded | RunEnded | WorkFailed
-Input = Opened | Refreshed | Typed | Command | Escaped | Drafted | Edited | Directed | Result
+Input = Opened | Refreshed | Typed | Command | Escaped | Drafted | Edited | DraftFound | Directed | Result

@@ -12,7 +12,7 @@ from escola_tui.school.effects import Effect, FeedProgram
 from escola_tui.school.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.school.message import Message
 from escola_tui.school.setting import Setting
-from escola_tui.school.state import State
+from escola_tui.school.state import Place, State
 from escola_tui.school.turn import Turn
 
 
@@ -27,17 +27,20 @@ def step(setting: Setting, state: State, desk: Desk, event: i.Input) -> Decision
     turn = Turn(setting, state, desk)
     # The tape may have moved under us, and no rule should meet a lesson that the course has lost.
     flow.settle(turn)
-    _drop_stale_job(turn, state, desk)
+    _drop_stale_job(turn, desk.place or state.place, desk)
+    if desk.place not in (None, state.place):
+        turn.tell("school.moved_elsewhere")
+        actions.show(turn)
     before, desk = turn.state, turn.desk
 
     _handle(turn, event)
     flow.settle(turn)
-    _drop_stale_job(turn, before, desk)
+    _drop_stale_job(turn, before.place, desk)
     while _has_new_evidence(turn, before) and (tag := guards.earned(setting, turn.state)):
         before = turn.state
         conversation.close(turn, tag)
         flow.settle(turn)
-    return Decision(tuple(turn.facts), tuple(turn.effects), turn.desk)
+    return Decision(tuple(turn.facts), tuple(turn.effects), replace(turn.desk, place=turn.state.place))
 
 
 def _handle(turn: Turn, event: i.Input) -> None:
@@ -48,6 +51,8 @@ def _handle(turn: Turn, event: i.Input) -> None:
             pass
         case i.Edited(exercise, code), _:
             practice.save_draft(turn, exercise, code)
+        case i.DraftFound(exercise, code), _:
+            practice.offer_other_draft(turn, exercise, code)
         case i.Directed(directive), _:
             teacher.obey(turn, directive)
         case i.Escaped(), _:
@@ -131,7 +136,8 @@ def _read_line(turn: Turn, line: str) -> None:
             if too_large(text):
                 turn.tell("school.text_too_large", limit=MAX_TEXT_BYTES // 1024)
             else:
-                turn.rest()
+                turn.interrupt()
+                turn.keep_for_retry(None)
                 questions.answer(turn, question, text)
         case None, _ if text == questions.DONT_KNOW:
             actions.obey(turn, Command(Verb.HELP))
@@ -169,15 +175,9 @@ def _hand_in(turn: Turn, drafting: Drafting) -> None:
 
 
 def _escape(turn: Turn) -> None:
-    mode = turn.desk.mode
-    turn.rest()
-    match mode:
-        case Waiting(Request()):
-            turn.tell("school.reply_cancelled")
-        case Running():
-            turn.tell("school.stopped")
-        case Drafting() if not turn.setting.full_screen:
-            turn.tell("school.nothing_sent")
+    if isinstance(turn.desk.mode, Drafting) and not turn.setting.full_screen:
+        turn.tell("school.nothing_sent")
+    turn.interrupt()
 
 
 def _welcome_back(turn: Turn) -> None:
@@ -185,17 +185,16 @@ def _welcome_back(turn: Turn) -> None:
     if stop and not (stop.explained or stop.answered or stop.detour or stop.steps_shown > 1):
         # A lesson that has barely begun is still the gap between two lessons.
         flow.offer_review(turn)
-    if turn.state.context and turn.state.context[-1].role == "student":
+    if turn.state.unanswered:
         turn.keep_for_retry(Request("message"))
 
 
-def _drop_stale_job(turn: Turn, before: State, desk: Desk) -> None:
+def _drop_stale_job(turn: Turn, before: Place, desk: Desk) -> None:
     """A reply or a result must never land in a lesson, or on an exercise, other than the one it was for."""
-    now = turn.state
-    if (before.phase, before.lesson, before.exercise) != (now.phase, now.lesson, now.exercise):
+    if before != turn.state.place:
         if turn.desk.ticket == desk.ticket and isinstance(desk.mode, Waiting | Running):
-            turn.switch(Idle())
-        if before.lesson != now.lesson:
+            turn.interrupt()
+        if before.lesson != turn.state.lesson:
             turn.keep_for_retry(None)
 
 

@@ -16,9 +16,11 @@ def step(setting: Setting, lesson: str, number: int) -> Message:
 
 
 def open_question(setting: Setting, state: State) -> Question | None:
-    """None also when the course no longer has it."""
+    """None also when the course no longer has it, or when a merged tape asked it somewhere else."""
     asked = state.question
     if asked is None or asked.lesson not in setting.course.lessons:
+        return None
+    if state.phase != "placement" and (state.phase, state.lesson) != ("explaining", asked.lesson):
         return None
     return next((q for q in setting.course.lessons[asked.lesson].file.questions if q.id == asked.question), None)
 

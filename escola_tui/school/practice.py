@@ -4,7 +4,7 @@ import shlex
 
 from escola_tui.school import facts as f
 from escola_tui.school import guards, pages, queue, review, tags
-from escola_tui.school.desk import Request, Running
+from escola_tui.school.desk import Request, Running, Waiting
 from escola_tui.school.effects import CheckDraft, RunDraft
 from escola_tui.school.inputs import CheckEnded
 from escola_tui.school.limits import FAILURES_TO_DEFER, MAX_TEXT_BYTES, too_large
@@ -27,8 +27,15 @@ def show_draft(turn: Turn, exercise: str, title_key: str = "school.draft_title")
     turn.show(Message(voice="code", title=turn.say(title_key), text=text))
 
 
+def offer_other_draft(turn: Turn, exercise: str, code: str) -> None:
+    if exercise in turn.course.exercises and not turn.state.work_on(exercise).solved:
+        title = turn.say("school.other_draft", title=turn.setting.title(turn.course.lesson_of[exercise]))
+        turn.speak("code", fenced(code, turn.course.file.language), title)
+
+
 def check(turn: Turn, exercise: str, request: Request | None = None) -> None:
     job = CheckDraft(turn.setting.task(turn.state, exercise), turn.setting.draft(turn.state, exercise))
+    _make_way(turn)
     turn.switch(Running("check", request), job)
 
 
@@ -42,7 +49,14 @@ def run(turn: Turn, exercise: str, arguments: str) -> None:
         turn.tell("school.run_open_quote")
         return
     job = RunDraft(turn.setting.task(turn.state, exercise), turn.setting.draft(turn.state, exercise), argv)
+    _make_way(turn)
     turn.switch(Running("run"), job)
+
+
+def _make_way(turn: Turn) -> None:
+    """A run or a check that replaces another needs no word; a reply that it cuts short does."""
+    if isinstance(turn.desk.mode, Waiting):
+        turn.interrupt()
 
 
 def run_for_tutor(turn: Turn, exercise: str, request: Request) -> None:

@@ -57,8 +57,10 @@ def _something_new(turn: Turn, lesson: str) -> str | None:
     """A detour's exercise: one that the student hasn't solved or, failing that, a solved one from its starter."""
     if any(stop.lesson == lesson for stop in turn.state.queue):
         return None
-    exercises = [exercise.id for exercise in turn.course.lessons[lesson].file.exercises]
-    preference = ("open", "helped", "alone", "deferred", "excused")
+    preference = ("open", "helped", "alone", "deferred")
+    exercises = [
+        e.id for e in turn.course.lessons[lesson].file.exercises if turn.state.work_on(e.id).outcome in preference
+    ]
     chosen = min(exercises, key=lambda exercise: preference.index(turn.state.work_on(exercise).outcome), default=None)
     if chosen and turn.state.work_on(chosen).settled:
         turn.record(f.ExerciseReset(exercise=chosen))

@@ -15,7 +15,7 @@ from escola_tui.school.limits import CONTEXT_TURNS, MAX_MESSAGE, REMEMBERED_REPL
 from escola_tui.school.state import Mastery, OpenQuestion, Remark, Review, State, Stop, Usage, Work
 
 M = TypeVar("M", bound=Model)
-_NO_FOCUS = {"lesson": None, "exercise": None, "question": None, "last_check": None}
+_NO_FOCUS = {"lesson": None, "exercise": None, "question": None, "last_check": None, "unanswered": False}
 
 
 def replay(facts: Iterable[f.Fact], state: State | None = None) -> State:
@@ -35,7 +35,7 @@ def apply(state: State, fact: f.Fact) -> State:
             placed = {lesson: Mastery(how="placed") for lesson in fact.placed if lesson not in state.mastery}
             return _pruned(_with(state, placement_done=True, question=None, mastery=state.mastery | placed))
         case f.LessonWanted():
-            return _queued(state, [_with(_stop(state, fact.lesson), wanted=True, injected_for=None, cause=None)])
+            return _wanted(state, fact)
         case f.Injected():
             return _injected(state, fact)
         case f.LessonStarted():
@@ -88,7 +88,7 @@ def apply(state: State, fact: f.Fact) -> State:
         case f.PersonaChosen():
             return _with(state, persona=fact.persona)
         case f.ContextCleared():
-            return _with(state, context=())
+            return _with(state, context=(), unanswered=False)
         case f.HandRaised():
             return _with(state, hand=fact.text)
         case f.Obeyed():
@@ -99,6 +99,12 @@ def apply(state: State, fact: f.Fact) -> State:
             return state
         case _:
             assert_never(fact)
+
+
+def _wanted(state: State, fact: f.LessonWanted) -> State:
+    lessons = [stop.lesson for stop in state.queue]
+    ahead = state.queue[: lessons.index(fact.behind) + 1] if fact.behind in lessons else ()
+    return _queued(state, [*ahead, _with(_stop(state, fact.lesson), wanted=True, injected_for=None, cause=None)])
 
 
 def _injected(state: State, fact: f.Injected) -> State:
@@ -115,11 +121,13 @@ def _injected(state: State, fact: f.Injected) -> State:
 
 
 def _done(state: State, fact: f.LessonDone) -> State:
-    injected_for = _stop(state, fact.lesson).injected_for
+    visit = _stop(state, fact.lesson)
     if not fact.detour:
-        earlier = state.mastery.get(fact.lesson) or Mastery(how="done", injected_for=injected_for)
+        earlier = state.mastery.get(fact.lesson) or Mastery(how="done", injected_for=visit.injected_for)
         state = _with(state, mastery=state.mastery | {fact.lesson: _with(earlier, how="done")})
     state = _with(state, queue=tuple(stop for stop in state.queue if stop.lesson != fact.lesson))
+    if fact.detour and visit.wanted:  # A refresher is not the whole lesson that was asked for.
+        state = _queued(state, [Stop(lesson=fact.lesson, wanted=True)])
     return _with(state, **_NO_FOCUS) if state.lesson == fact.lesson else state
 
 
@@ -136,7 +144,7 @@ def _said(state: State, fact: f.Said) -> State:
     voice, text = fact.message.voice, fact.message.text
     if fact.in_context:
         remark = Remark(role="student" if voice == "student" else "tutor", text=text[:MAX_MESSAGE])
-        state = _with(state, context=(*state.context, remark)[-CONTEXT_TURNS:])
+        state = _with(state, context=(*state.context, remark)[-CONTEXT_TURNS:], unanswered=voice == "student")
     if voice == "tutor":
         state = _with(state, shown=(*state.shown, text)[-REMEMBERED_REPLIES:])
     return _work(state, fact.helps, helped=True) if fact.helps else state
@@ -160,7 +168,13 @@ def _obeyed(state: State, directive: Directive) -> State:
 
 
 def _recovered(state: State, found: State) -> State:
-    mastery = {name: m for name, m in state.mastery.items() if m.how == "done" or name not in found.mastery}
+    """`found`, with whatever was earned in `state` and is lacking there."""
+    done = {name for name, mastery in found.mastery.items() if mastery.how == "done"}
+    mastery = {
+        name: mastery
+        for name, mastery in state.mastery.items()
+        if name not in found.mastery or (mastery.how == "done" and name not in done)
+    }
     passed = {name: w for name, w in state.work.items() if w.passed and not found.work_on(name).passed}
     return _pruned(_with(found, mastery=found.mastery | mastery, work=state.work | found.work | passed))
 

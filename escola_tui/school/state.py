@@ -1,7 +1,7 @@
 """All that the school remembers about one student in one course. It refers to the course by stable ids only."""
 
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -11,6 +11,12 @@ from escola_tui.school.card import Card
 Phase = Literal["placement", "explaining", "practice", "review", "finished"]
 Cause = Literal["prerequisite", "early", "gap"]
 Outcome = Literal["open", "alone", "helped", "deferred", "excused"]
+
+
+class Place(NamedTuple):
+    phase: Phase
+    lesson: str | None
+    exercise: str | None
 
 
 class Stop(Model):
@@ -124,6 +130,8 @@ class State(Model):
 
     persona: str = "mentor"
     context: tuple[Remark, ...] = ()
+    unanswered: bool = False
+    """The student's last message, sent in this lesson, got no reply."""
     shown: tuple[str, ...] = ()
     """The model's latest replies. `/reset` leaves them, or an answer could be collected in parts."""
     usage: Usage = Field(default_factory=Usage)
@@ -148,6 +156,10 @@ class State(Model):
         if stop := self.stop:
             return "practice" if stop.explained else "explaining"
         return "finished" if self.finished else "explaining"
+
+    @property
+    def place(self) -> Place:
+        return Place(self.phase, self.lesson, self.exercise)
 
     def work_on(self, exercise: str) -> Work:
         return self.work.get(exercise) or Work()

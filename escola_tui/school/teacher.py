@@ -1,5 +1,7 @@
 """The teacher's directives, and the student's raised hand."""
 
+from datetime import date
+
 from escola_tui.base.text import clean
 from escola_tui.school import facts as f
 from escola_tui.school.desk import Waiting
@@ -20,7 +22,7 @@ def obey(turn: Turn, directive: Directive) -> None:
             key = "school.assigned_done" if done else "school.assigned_due" if due else "school.assigned"
             turn.speak("school", turn.say(key, title=turn.setting.titles((lesson,)), due=due))
             if not done:
-                turn.record(f.LessonWanted(lesson=lesson, by="teacher"))
+                turn.record(f.LessonWanted(lesson=lesson, by="teacher", behind=_due_no_later(turn, directive)))
         case Excuse(exercise=exercise) if not turn.state.work_on(exercise).passed:
             title = turn.setting.titles((turn.course.lesson_of[exercise],))
             turn.speak("school", turn.say("school.excused", title=title))
@@ -30,6 +32,13 @@ def obey(turn: Turn, directive: Directive) -> None:
             turn.speak("school", turn.say("school.ai_on" if turn.state.ai_allowed else "school.ai_off"))
             if isinstance(turn.desk.mode, Waiting):
                 turn.rest()
+
+
+def _due_no_later(turn: Turn, new: Assign) -> str | None:
+    """The last assignment in the queue that should be done before this one."""
+    assigned, deadline = turn.state.assigned, new.due or date.max
+    others = [stop.lesson for stop in turn.state.queue if stop.lesson in assigned and stop.lesson != new.lesson]
+    return next((lesson for lesson in reversed(others) if (assigned[lesson] or date.max) <= deadline), None)
 
 
 def _understood(turn: Turn, directive: Directive) -> bool:

@@ -46,9 +46,20 @@ class Turn:
             retry = (
                 Request(before.request.occasion, tool_results=before.request.tool_results) if before.request else retry
             )
-        self.desk = Desk(mode, self.desk.ticket + 1, retry)
+        self.desk = replace(self.desk, mode=mode, ticket=self.desk.ticket + 1, retry=retry)
         if job:
             self.effects.append(job)
+
+    def interrupt(self) -> None:
+        """Rest, and say what that cuts short, so that the student doesn't go on waiting for it."""
+        match self.desk.mode:
+            case Waiting(Request(occasion="message" | "tool_result")):
+                self.tell("school.reply_cancelled")
+            case Running("check"):
+                self.tell("school.check_stopped")
+            case Running():
+                self.tell("school.stopped")
+        self.rest()
 
     def rest(self) -> None:
         if not isinstance(self.desk.mode, Idle):

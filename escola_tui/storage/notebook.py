@@ -36,6 +36,8 @@ class Notebook:
         self._saved_at: Bookmark | None = None
         self._damaged = False
         self._lost: State | None = None
+        self.other_drafts: dict[str, str] = {}
+        """By exercise: code that a merge put behind an older-dated draft. The reader takes them out."""
         try:
             if found := document.load(folder):
                 self.state, self._mark, self._saved_at = found.progress, found.tape, found.tape
@@ -112,6 +114,7 @@ class Notebook:
             return []
         if entries:
             self._advance(entries, offset)
+            self.other_drafts |= _outranked_drafts(entries)
         return entries
 
     def _rebuild(self) -> None:
@@ -120,9 +123,14 @@ class Notebook:
         entries = in_order(entries)
         self.state, self._mark = State(), Bookmark()
         self._advance(entries, offset)
+        self.other_drafts |= _outranked_drafts(entries)
         if self._lost or (len(entries) < known.count and self._mark.last <= known.last):
             self._lost = earlier
-            self.state = apply(self.state, f.Recovered(state=earlier))
+        elif (whole := apply(earlier, f.Recovered(state=self.state))) != self.state:
+            # The tape has moved on, but a damaged line took a result out of its middle.
+            self._lost = whole
+        if self._lost:
+            self.state = apply(self.state, f.Recovered(state=self._lost))
             # What is written next must sort after the lost facts, should a copy of them come back in a merge.
             self._mark = self._mark.model_copy(update={"last": max(known.last, self._mark.last)})
 
@@ -136,3 +144,15 @@ class Notebook:
     def _ending(self, offset: int) -> str:
         ending = self.tape.ending(offset)
         return "" if ending is None else document.digest(ending)
+
+
+def _outranked_drafts(entries: list[Entry]) -> dict[str, str]:
+    """Where the draft that wins by the logical clock is not the one that the wall clocks call the latest."""
+    winner: dict[str, str] = {}
+    latest: dict[str, tuple[datetime, str, str]] = {}
+    for entry in entries:
+        if isinstance(draft := entry.fact, f.DraftSaved):
+            winner[draft.exercise], known = draft.code, latest.get(draft.exercise)
+            if known is None or known[1] == entry.writer or known[0] <= entry.at:
+                latest[draft.exercise] = entry.at, entry.writer, draft.code
+    return {exercise: code for exercise, (_, _, code) in latest.items() if code != winner[exercise]}

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Callable, Coroutine
+from dataclasses import replace
 from functools import partial
 from typing import Protocol, assert_never
 
@@ -10,11 +11,12 @@ from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection
 from escola_tui.base.text import clean
 from escola_tui.classroom.link import Synced, link_of
+from escola_tui.classroom.tie import is_broken
 from escola_tui.curriculum.course import Course
 from escola_tui.school import effects as e
 from escola_tui.school import inputs as i
 from escola_tui.school.commands import Command
-from escola_tui.school.desk import Desk
+from escola_tui.school.desk import Desk, Idle
 from escola_tui.school.facts import message_of
 from escola_tui.school.machine import step
 from escola_tui.school.message import Message
@@ -53,6 +55,7 @@ class Study:
         self.consent = Consent(campus, self.profile, lambda: self.connection, report)
         self.desk = Desk()
         self.courier = Courier(link, self._hear_from_class) if (link := link_of(self.profile)) else None
+        self._tie_broken = self.courier is None and is_broken(self.profile)
         self._report = report
         self._spawn = spawn
         self._errand: Errand | None = None
@@ -72,6 +75,8 @@ class Study:
     @property
     def connection(self) -> Connection:
         """In a class the teacher's policy decides, in every course."""
+        if self._tie_broken:
+            return Connection()
         if self.courier and not self.campus.refuses_model:
             return self.courier.link.policy.connection
         return self.campus.connection
@@ -101,6 +106,8 @@ class Study:
             self._hear_from_class(synced)
         self.consent.offer()
         self.dispatch(i.Opened())
+        if self._tie_broken:
+            self.tell(Message(voice="fault", text=self.campus.say("study.tie_broken")))
         if self.courier:
             self._chores.append(self._spawn(self.courier.keep_in_touch()))
 
@@ -129,6 +136,8 @@ class Study:
         for effect in decision.effects:
             self._carry_out(effect)
         self._report(Changed())
+        if self.notebook.other_drafts:
+            self.dispatch(i.DraftFound(*self.notebook.other_drafts.popitem()))
 
     def tell(self, message: Message) -> None:
         self._report(e.Tell(message))
@@ -210,7 +219,7 @@ class Study:
         """A result that isn't on the disk is not shown. Stopping needs no disk."""
         if isinstance(event, i.Result | i.Escaped):
             self._cancel()
-            self.desk = Desk(ticket=self.desk.ticket + 1, retry=self.desk.retry)
+            self.desk = replace(self.desk, mode=Idle(), ticket=self.desk.ticket + 1)
         self._report(NotSaved(error))
         self._report(Changed())
 

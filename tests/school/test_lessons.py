@@ -205,3 +205,19 @@ def test_the_course_ends_once():
     assert pupil.state.phase == "finished" and "Exercises passed alone: 4" in pupil.heard
     assert len(pupil.come_back().facts(f.CourseFinished)) == 1
     assert pupil.type("/read a").asked(Present) == [Present("lesson", "a")]
+
+
+def test_what_follows_code_on_its_line_is_the_drafts_first_line():
+    assert in_practice().type("/code print(1)", "print(2)", "/end").state.work_on("a-1").draft == "print(1)\nprint(2)\n"
+
+
+def test_a_reply_or_a_check_that_gives_way_to_the_other_says_so():
+    pupil = in_practice(model=True)
+    assert "Reply cancelled" in pupil.type("why?", "/check").heard
+    assert "check was stopped" in pupil.type("why?").heard
+
+
+def test_an_unanswered_message_is_not_offered_again_in_another_lesson():
+    pupil = Pupil(make_course({"a": [], "z": []}), model=True).type("/skip", "why?").send(i.Escaped())
+    assert pupil.come_back().desk.retry
+    assert pupil.type("/goto z").come_back().desk.retry is None

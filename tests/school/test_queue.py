@@ -129,3 +129,27 @@ def test_an_exercise_keeps_its_locale_once_it_has_a_draft(sample):
     pupil.come_back(say=Pupil(sample).setting.say)
     assert pupil.setting.task(pupil.state, "greeting").prompt.startswith("Usando")
     assert "returns" in pupil.setting.task(pupil.state, "last-item").prompt
+
+
+def test_assignments_queue_by_their_due_dates():
+    pupil = Pupil(make_course({name: [] for name in "abcd"})).type("/skip")
+    for serial, (lesson, day) in enumerate([("b", 10), ("c", 28), ("d", 5)]):
+        pupil.send(i.Directed(Assign(id=lesson, serial=serial, lesson=lesson, due=date(2030, 4, day))))
+    assert [lesson for lesson, *_ in pupil.roadmap] == ["d", "b", "c", "a"]
+
+
+def test_a_detour_never_asks_for_an_excused_exercise():
+    pupil = Pupil(make_course(CHAIN)).type("/skip", "/skip")
+    for name in ("a-review", "a-1", "a-2"):
+        pupil.send(i.Directed(Excuse(id=name, serial=1, exercise=name)))
+    assert pupil.type("/skip").check(False, mistake=0).check(False, mistake=0).state.lesson == "a"
+    assert pupil.type("7").state.exercise == "b-1"
+
+
+def test_a_placed_lesson_assigned_during_its_refresher_is_still_taught_whole():
+    pupil = Pupil(make_course({"a": [], "b": ["a"]}))
+    while pupil.state.phase == "placement":
+        pupil.type("7")
+    pupil.type("/goto b", "/skip").check(False, mistake=0).check(False, mistake=0)
+    pupil.send(i.Directed(Assign(id="1", serial=1, lesson="a"))).type("7").check()
+    assert pupil.state.lesson == "a" and "Step one of a" in pupil.heard
