@@ -7,7 +7,7 @@ from escola_tui.school import actions, commands, conversation, flow, guards, pag
 from escola_tui.school import facts as f
 from escola_tui.school import inputs as i
 from escola_tui.school.commands import Command, Unknown, Verb
-from escola_tui.school.desk import Desk, Drafting, Idle, Request, Running, Waiting
+from escola_tui.school.desk import Desk, Drafting, Request, Running, Waiting
 from escola_tui.school.effects import Effect, FeedProgram
 from escola_tui.school.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.school.message import Message
