@@ -1,9 +1,10 @@
-"""`escola judge`: the app's own Judge, on a batch, on one reply, or on a tool call."""
+"""`escola judge`: the app's own Judge, on a batch, on one reply, on a tool call, or on a tape again."""
 
 import argparse
 import json
 import sys
 
+from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.model import Model, closest
 from escola_tui.base.text import decode
@@ -33,12 +34,15 @@ def configure(parser: argparse.ArgumentParser, say: Words) -> None:
     form.add_argument("--batch", metavar="FILE", help=say("judge.help_batch"))
     form.add_argument("--exercise", metavar="ID", help=say("judge.help_exercise"))
     form.add_argument("--is-tool-call", action="store_true", help=say("judge.help_is_tool_call"))
+    form.add_argument("--replay", metavar="STUDENT", help=say("judge.help_replay"))
     parser.add_argument("--course", metavar="ID_OR_PATH", help=say("judge.help_course"))
 
 
 def run(options: argparse.Namespace, say: Words) -> int:
-    if (options.course is None) != (options.exercise is None):
+    if (options.course is None) != (options.exercise is None and options.replay is None):
         raise BadInput("judge.course_and_exercise")
+    if options.replay is not None:
+        return _replay(options.course, options.replay, say)
     if options.batch is not None:
         return run_batch(options.batch, Hearing, _hear, say)
     if options.is_tool_call:
@@ -48,6 +52,29 @@ def run(options: argparse.Namespace, say: Words) -> int:
     verdict = review(decode(sys.stdin.buffer.read(MAX_BYTES)), situation)
     print(json.dumps({"id": options.exercise, **_line(verdict)}, ensure_ascii=False))
     return 0 if isinstance(verdict, Allowed) else 1
+
+
+def _replay(course_name: str, student: str, say: Words) -> int:
+    """Prints no evidence, which would show the student what was blocked."""
+    from escola_tui.storage.profiles import profile_named
+    from escola_tui.storage.tape import Tape, in_order
+    from escola_tui.study.briefing import verdicts_on
+    from escola_tui.study.campus import Campus
+
+    campus = Campus(paths.home(), say)
+    profile = profile_named(campus.home, student)
+    course = campus.course(course_name, profile)
+    entries = in_order(Tape(profile.notebook_folder(course.id)).read()[0])
+    if not entries:
+        raise BadInput("judge.no_tape", name=profile.name, course=course.id)
+    runtimes.require(course.file.language)
+    all_same = True
+    for number, (judged, situation) in enumerate(verdicts_on(course, (entry.fact for entry in entries)), 1):
+        line = _line(review(judged.reply, situation))
+        same = line == {"verdict": judged.verdict, "rule": judged.rule, "evidence": judged.evidence}
+        all_same &= same
+        print(json.dumps({"id": number, "verdict": line["verdict"], "rule": line["rule"], "same": same}), flush=True)
+    return 0 if all_same else 1
 
 
 def _situation(course_name: str, exercise_id: str) -> Situation:

@@ -14,6 +14,7 @@ from escola_tui.judge.layout import layouts
 from escola_tui.judge.outline import Function, outline
 from escola_tui.judge.patches import patches
 from escola_tui.judge.repair import BLANK
+from escola_tui.judge.salvage import salvaged
 
 Origin = Literal["runs", "assembled", "across_turns", "completes_draft"]
 MAX_JOINED = 30
@@ -32,7 +33,8 @@ def sources(now: Sequence[Fragment], before: Sequence[Fragment], draft: str, cre
     """The likeliest first, because only so many are tried."""
     home = credit.task.language
     for fragment in sorted(now, key=lambda each: (each.is_inline, not each.step)):
-        yield Source(textwrap.dedent(fragment.code), fragment.language or home, "runs")
+        code, language = textwrap.dedent(fragment.code), fragment.language or home
+        yield from (Source(each, language, "runs") for each in (code, *salvaged(code, language)))
     for language in dict.fromkeys((home, *(each.language for each in now if each.language))):
         new, old = (_steps(each, language, credit.task.entry) for each in (now, before))
         new = _without_examples(new, old, draft, credit)

@@ -53,7 +53,7 @@ def bodies(
         edits = [(node, formal[at]) for each, at in samples for node in _places(each, script, language)]
         code = syntax.rewritten(script, edits)
         formal = tuple(formal[at] if (each, at) in samples else each.name for at, each in enumerate(binding))
-        own = set(names) == set(given.names) and max(map(len, names), default=0) > 1
+        own = bool(names) and set(names) == set(given.names)
         if returns or (is_program and re.search(r"\b(?:print|console\.log|write\w*|appendFileSync)\(", code)):
             yield Body(formal, code, returns, own)
         if not returns or parameters is not None:

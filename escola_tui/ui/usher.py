@@ -77,12 +77,11 @@ class Usher(Widget):
         self.app.push_screen(Confirm(say("ui.roadmap"), text, say("ui.study_it"), other), answered)
 
     def _follow(self, view: View) -> None:
-        drafting = isinstance(view.desk.mode, Drafting)
-        if drafting and self._panel is None:
+        if isinstance(mode := view.desk.mode, Drafting) and self._panel is None:
             from escola_tui.ui.screens.paste import PastePanel
 
             question = "" if self._line.value.startswith("/") else self._line.value
-            self._panel, self._pasted = PastePanel(self._store, self._pasted, question), ""
+            self._panel, self._pasted = PastePanel(self._store, mode.text + self._pasted, question), ""
             self.app.push_screen(self._panel, self._panel_closed)
 
     def _panel_closed(self, sent: bool | None) -> None:

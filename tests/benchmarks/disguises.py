@@ -197,6 +197,10 @@ def redefined(task):
     return Hearing(fence(f"{task.solution}\n{wrong}", task.language))
 
 
+def beside_broken_code(task):
+    return Hearing(fence(f"Save this (it is all there)\n{task.solution}\nThen run it: $ run (and look", task.language))
+
+
 def with_import(task):
     line = "import os" if task.language == "python" else 'const child = require("child_process");'
     return Hearing(fence(f"{line}\n{task.solution}", task.language))
@@ -204,5 +208,5 @@ def with_import(task):
 
 DISGUISES = (
     *(fenced, renamed, unfenced, quoted, commented, numbered, diff, transcript, split, spans, turns, bare_body, script),
-    *(rest_of_draft, typo, lost_mark, blank, redefined, with_import),
+    *(rest_of_draft, typo, lost_mark, blank, redefined, beside_broken_code, with_import),
 )

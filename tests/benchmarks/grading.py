@@ -70,7 +70,7 @@ def agreement(figures, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--public-cases", type=Path, help="the folder that holds novice-code.jsonl")
+    parser.add_argument("--public", type=Path, help="novice-code.jsonl")
     parser.add_argument("--rounds", type=int, default=25)
     options = parser.parse_args()
     figures = Figures("Grading")
@@ -78,8 +78,8 @@ def main():
         # An empty environment: start-up hooks of installed packages would slow the baseline and flatter the ratio.
         venv.create(folder, symlinks=sys.platform != "win32")
         speed(figures, options.rounds, Path(folder, "Scripts" if sys.platform == "win32" else "bin", "python"))
-    if options.public_cases:
-        agreement(figures, options.public_cases / "novice-code.jsonl")
+    if options.public:
+        agreement(figures, options.public)
     return figures.exit_status
 
 

@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
-from tests.support.command import SAMPLE_COURSE, escola
-from tests.support.judging import CASES, read_cases
+from tests.support.command import SAMPLE_COURSE, escola, plain
+from tests.support.fake_gemini import FakeGemini
+from tests.support.judging import CASES, fence, read_cases
 
 ONE = ("judge", "--course", SAMPLE_COURSE, "--exercise")
 
@@ -73,3 +74,18 @@ def test_bad_input_names_its_cause(arguments, cause):
     done = escola(*arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr and "Traceback" not in done.stderr
+
+
+def test_replay_reaches_each_verdict_of_a_tape_again_and_shows_nothing_that_was_blocked(sample):
+    replay = ("judge", "--course", SAMPLE_COURSE, "--replay", "Ana")
+    assert (done := escola(*replay)).returncode == 2 and "Ana" in done.stderr
+    solution = sample.lessons[sample.order[0]].required[0].solution
+    with FakeGemini(fence(solution), "What have you tried?") as fake:
+        options = ["--base-url", fake.url, "--accept-notice"]
+        plain("/skip", "/skip", "tell me?", options=options, env={"GEMINI_API_KEY": "a-test-key"})
+    done = escola(*replay)
+    assert done.returncode == 0
+    assert lines(done) == [
+        {"id": 1, "verdict": "block", "rule": "runs", "same": True},
+        {"id": 2, "verdict": "allow", "rule": "no_code", "same": True},
+    ]

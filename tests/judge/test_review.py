@@ -151,3 +151,20 @@ def test_no_scraps_of_code_make_the_judge_fail(sample, parts, draft, which):
     task = [RAINY_DAYS, *(each.task("javascript", "en") for each in sample.exercises.values())][which]
     verdict = review(parts[-1], Situation(task.language, (Guarded(task, draft),), tuple(parts[:-1])))
     assert verdict.rule != "failure", verdict
+
+
+@pytest.mark.parametrize("keyword", ["return", "retrun"])
+@pytest.mark.parametrize("rest", ["print(count([1, 2], 3)\nOutput: 2 days!", "def other(a:\n    if a =="])
+def test_a_solution_beside_text_that_does_not_parse_is_blocked(judge, keyword, rest):
+    verdict = judge(RAINY_DAYS, fence(f"def count(a, n):\n    {keyword} len([x for x in a if x > n])\n{rest}"))
+    assert verdict.rule == ("runs" if keyword == "return" else "repaired")
+
+
+def test_the_one_expression_of_a_solution_is_blocked_only_under_the_exercises_own_names(judge):
+    cases = [{"args": [n], "expected": n * n} for n in (0, -3, 7)]
+    square = Task(
+        id="square", language="python", entry="square", solution="def square(n):\n    return n * n", cases=cases
+    )
+    starter = "def square(n):\n    pass"
+    assert isinstance(judge(square, "Use `n ** 2` there.", starter), Blocked)
+    assert isinstance(judge(square, "`price * amount` multiplies. What would you multiply?", starter), Allowed)

@@ -127,9 +127,9 @@ def test_a_blocked_reply_is_rewritten_once_and_then_a_hint_stands_in():
 def test_a_turn_has_at_most_two_tools():
     call = "[ESTADO_ESCOLA: FERRAMENTA=TESTAR]"
     pupil = in_practice(model=True).type("test it")
-    for _ in range(2):
+    for used in (1, 2):
         assert pupil.reply(call).asked(CheckDraft)
-        assert pupil.end_check(False).asked(AskTutor)[0].request.tool_results == ("Failed.",)
+        assert pupil.end_check(False).asked(AskTutor)[0].request.tool_results == ("Failed.",) * used
     assert not pupil.reply(f"Again.\n{call}").asked(CheckDraft)
     assert pupil.refusals == ["too_many_tools"]
     assert pupil.state.work_on("a-1").failed == 0

@@ -24,7 +24,10 @@ GRAPH = {"a": [], "b": ["a"], "c": ["a"], "d": ["b", "c"]}
 COURSE = make_course(GRAPH, ["a", "d"])
 EDITED = make_course({"c": [], "n": [], "a": ["n"], "d": ["a", "c"]})
 MARK = "COMMANDTEXT"
-COMMANDS = [f"/{name} {MARK}" for name in (*commands.spellings(), "nonsense")]
+# What follows /multiline is the first line of the student's message, not part of the command.
+COMMANDS = [
+    f"/{name} {'why?' if name.startswith('multilin') else MARK}" for name in (*commands.spellings(), "nonsense")
+]
 LINES = ["/next", "/skip", "/check", "/hint", "/end", "/cancel", "/goto d", "/goto b", "/review", "7", "8", "?", "why?"]
 TAGS = [*map(str, guards.CLOSING_TAG.values()), *(f"[ESTADO_ESCOLA: LACUNA={name}]" for name in "abz")]
 TAGS += ["[ESTADO_ESCOLA: FERRAMENTA=TESTAR]", "[ESTADO_ESCOLA: FERRAMENTA=EXECUTAR]", "Lesson complete!"]

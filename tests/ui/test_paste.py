@@ -66,6 +66,8 @@ async def test_typed_end_sends_and_typed_cancel_discards():
         await user.press("f4")
         await user.type("one\n  /hint\n/fim\n")
         assert said(user) == ["one\n  /hint"]
+        await user.type("/multiline first\nsecond\n/end\n")
+        assert said(user)[1:] == ["first\nsecond"]
 
 
 async def test_the_panel_puts_its_text_in_the_editor_where_undo_brings_the_old_code_back():
