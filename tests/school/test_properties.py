@@ -10,7 +10,7 @@ from escola_tui.school import commands, guards, queue
 from escola_tui.school import facts as f
 from escola_tui.school import inputs as i
 from escola_tui.school.card import Card
-from escola_tui.school.commands import Command, Unknown
+from escola_tui.school.commands import Command, Unknown, Verb
 from escola_tui.school.desk import Drafting, Running, Waiting
 from escola_tui.school.directives import Assign, Excuse
 from escola_tui.school.effects import AskTutor, SearchNotes
@@ -24,9 +24,11 @@ GRAPH = {"a": [], "b": ["a"], "c": ["a"], "d": ["b", "c"]}
 COURSE = make_course(GRAPH, ["a", "d"])
 EDITED = make_course({"c": [], "n": [], "a": ["n"], "d": ["a", "c"]})
 MARK = "COMMANDTEXT"
-# What follows /multiline is the first line of the student's message, not part of the command.
+# What follows /multiline or /code is the first line of the student's own text, not part of the command.
+OWN_TEXT = (Command(Verb.MULTILINE), Command(Verb.CODE))
 COMMANDS = [
-    f"/{name} {'why?' if name.startswith('multilin') else MARK}" for name in (*commands.spellings(), "nonsense")
+    f"/{name} {'why?' if commands.parse(f'/{name}') in OWN_TEXT else MARK}"
+    for name in (*commands.spellings(), "nonsense")
 ]
 LINES = ["/next", "/skip", "/check", "/hint", "/end", "/cancel", "/goto d", "/goto b", "/review", "7", "8", "?", "why?"]
 TAGS = [*map(str, guards.CLOSING_TAG.values()), *(f"[ESTADO_ESCOLA: LACUNA={name}]" for name in "abz")]

@@ -17,7 +17,7 @@ from tests.support.command import SAMPLE_COURSE
 
 WIDE, NARROW = (120, 40), (80, 24)
 NOW = datetime(2026, 3, 2, 10, 0, tzinfo=UTC)
-PATIENCE_SECONDS = int(os.environ.get("UI_PATIENCE_SECONDS", 120))
+PATIENCE_SECONDS = int(os.environ.get("UI_PATIENCE_SECONDS", 60))
 # Solutions of the sample course.
 GREETING = 'const saudacao = "Bom dia";\nconst quem = "turma";\nconsole.log(`${saudacao}, ${quem}!`);\n'
 LAST_ITEM = "function ultimo(lista) {\n  return lista.at(-1);\n}\n"

@@ -136,7 +136,7 @@ async def test_lines_pasted_into_a_running_program_are_its_input_and_never_a_com
         await user.write(READS)
         await user.press("f5", wait=False)
         await user.paste("a\nb\n/exit\nc\n", wait=False)
-        await user.until_seen("got b")
+        await user.until(lambda: "got b" in output(user))
         assert user.panes.exercise.results.input.value == "/exit"
         await user.until_seen("The paste stopped")
 

@@ -107,11 +107,13 @@ async def test_a_failed_reply_is_retried_with_one_key(gemini):
         await user.press("f12")
         await user.say("what is a variable?")
         assert user.reads("Ctrl+R Try again")
-        await user.press("enter")
-        assert user.state.stop.steps_shown == 2, "the lesson goes on meanwhile"
         await user.press("ctrl+r")
         assert user.reads("A label on a value.")
         assert user.reads("Gemini · scripted · 18 tokens today")
+        gemini.push(Error.bad_key())
+        await user.say("and a constant?")
+        await user.press("enter")
+        assert user.state.stop.steps_shown == 2, "the lesson goes on without the tutor"
 
 
 async def test_a_reply_shows_progress_but_no_text_until_it_is_whole_and_esc_cancels_it(gemini):
