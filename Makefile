@@ -43,6 +43,7 @@ $(BIN)/pip:
 .venv/.app: pyproject.toml | $(BIN)/pip
 	@echo "Installing Escola in .venv (only this once)..."
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q escola_tui
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip

@@ -1,3 +1,20 @@
-from escola_tui.cli.main import main
+"""Where the process starts: two savings that must come before any import, and then the command line."""
 
-raise SystemExit(main())
+import gc
+import os
+
+
+def start() -> int:
+    # Pydantic would read the metadata of every installed package, looking for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # What is imported is there to stay, so the garbage collector need never look at it.
+    gc.disable()
+    from escola_tui.cli.main import main
+
+    gc.freeze()
+    gc.enable()
+    return main()
+
+
+if __name__ == "__main__":
+    raise SystemExit(start())

@@ -8,10 +8,14 @@ import asyncio
 import os
 import re
 import tempfile
+from pathlib import Path
 
+from escola_tui.authoring.demo import simulate
+from escola_tui.base.words import Words
+from escola_tui.ui.teacher.app import TeacherApp
 from tests.support.command import ROOT
 from tests.support.fake_gemini import FakeGemini, Reply
-from tests.support.screen import NARROW, WIDE, sitting
+from tests.support.screen import NARROW, NOW, WIDE, driving, sitting
 
 IMAGES = ROOT / "docs" / "images"
 EXERCISE = "times-table"
@@ -38,6 +42,7 @@ def save(user, name):
     picture = user.app.export_screenshot(title="escola", simplify=True)
     # Rich numbers each picture afresh, and points at a font on the web.
     picture = re.sub(r"@font-face \{.*?\}", "", re.sub(r"terminal-\d+", "terminal", picture), flags=re.S)
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     (IMAGES / f"{name}.svg").write_text(picture, encoding="utf-8")
     print(IMAGES / f"{name}.svg", flush=True)
 
@@ -81,6 +86,13 @@ async def scene(lang):
             save(user, "progress")
 
 
+async def dashboard(home):
+    say = Words("en")
+    book = await asyncio.to_thread(simulate, home / "demo", "python", say, lambda: NOW, lambda *_: None)
+    async with driving(TeacherApp(home, say, "dark", book, book.name), (WIDE[0], 34)) as user:
+        save(user, "teacher")
+
+
 def main():
     IMAGES.mkdir(parents=True, exist_ok=True)
     os.environ.pop("NO_COLOR", None)
@@ -88,6 +100,8 @@ def main():
         with tempfile.TemporaryDirectory() as home:
             os.environ.update(ESCOLA_HOME=home, GOOGLE_API_KEY="a-key-for-screenshots")
             asyncio.run(scene(lang))
+    with tempfile.TemporaryDirectory() as home:
+        asyncio.run(dashboard(Path(home)))
 
 
 if __name__ == "__main__":

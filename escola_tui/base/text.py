@@ -14,8 +14,9 @@ _LINE_ENDS = re.compile(r"\r\n?")
 
 def clean(text: str) -> str:
     """Drop escape sequences and control characters, keep tabs, end lines in `\\n` and compose accents."""
-    text = _CONTROLS.sub("", _LINE_ENDS.sub("\n", _ESCAPES.sub("", text)))
-    return unicodedata.normalize("NFC", _SURROGATES.sub("\ufffd", text))
+    if not text.replace("\n", "").isprintable():
+        text = _SURROGATES.sub("\ufffd", _CONTROLS.sub("", _LINE_ENDS.sub("\n", _ESCAPES.sub("", text))))
+    return unicodedata.normalize("NFC", text)
 
 
 def one_line(text: str) -> str:

@@ -88,6 +88,8 @@ def _cues(statement: Statement, given: set[str]) -> Cues:
             fixed.update(re.findall(r"\w+", word)[:1])
         elif word not in _UNSPOKEN:
             fixed[word] += 1
+    if fixed["+"] > 1 and any(atom.text.startswith('"') for atom in statement):
+        fixed["+"] = 1  # A sentence is told piece by piece, with no "plus" between the pieces.
     return Cues(fixed, frozenset(variables))
 
 

@@ -70,15 +70,15 @@ _OPENING = (
     rf"{_HEAD}|estado escola ?:|(?:(?<![\w\])]\[)|(?-i:(?=E)))estado{_JOIN}\w{{1,24}} ?:|{_REQUEST}"
     r"|(?-i:(?:LACUNA|FERRAMENTA) ?:|[A-Z_]{4,24}: ?[A-Z_]{4,32} ?=(?!=))"
 )
-_LOOKALIKE = re.compile(
-    rf"(?:\\?[\[［【]{{1,2}}[\s*_`]{{0,3}}(?:{_OPENING})"
+# Compiled at first use, which is after the first frame.
+_LOOKALIKE = (
+    rf"(?im)(?:\\?[\[［【]{{1,2}}[\s*_`]{{0,3}}(?:{_OPENING})"
     r"(?:[^\[\]］】]{0,120}[\]］】]{1,2}|[^\[\]\n]{0,120}))"
     rf"|(?:[<({{] ?)?(?:(?<![^\W_]){_HEAD}(?![^\W_])|(?-i:ESTADO_ESCOLA))"
     r"(?: ?[:=] ?[\w\\-]{0,40}(?: ?= ?[\w-]{0,64})?)?[\]>)}]?"
     rf"|\b(?-i:(?=[A-Z]{{2}})){_REQUEST}\]?"
     r"|(?-i:[A-Z]{0,12}_CONCLUID[AO]=\w{0,12}|(?:LACUNA|FERRAMENTA)=(?![\"'])[\w-]{0,64})\]?"
-    r"|(?-i:\[ESTADO_?[A-Z]{0,6}|(?<![\w\])])\[E(?:S(?:T(?:AD?)?)?)?)[ \t]*$",
-    re.IGNORECASE | re.MULTILINE,
+    r"|(?-i:\[ESTADO_?[A-Z]{0,6}|(?<![\w\])])\[E(?:S(?:T(?:AD?)?)?)?)[ \t]*$"
 )
 _MAX_PASSES = 6
 _HOLE = "\0"
@@ -119,7 +119,7 @@ def _without_lookalikes(text: str) -> tuple[str, tuple[Stray, ...]]:
     strays: list[Stray] = []
     # Cutting one look-alike out can join the halves of another.
     for passes in itertools.count():
-        if not (matches := list(_LOOKALIKE.finditer(text))):
+        if not (matches := list(re.finditer(_LOOKALIKE, text))):
             break
         if passes >= _MAX_PASSES:
             # No honest reply nests them so deep, and peeling them one by one would take minutes.
@@ -132,7 +132,7 @@ def _without_lookalikes(text: str) -> tuple[str, tuple[Stray, ...]]:
                 strays.append(Stray(match[0], "malformed"))
             else:
                 strays.append(Stray(match[0], "in_code" if fenced[line] else "misplaced"))
-        text = _EMPTIED.sub("", _LOOKALIKE.sub(_HOLE, text))
+        text = _EMPTIED.sub("", re.sub(_LOOKALIKE, _HOLE, text))
     return text.strip("\n").rstrip(), tuple(strays)
 
 

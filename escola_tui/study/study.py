@@ -49,9 +49,9 @@ class Study:
         self, campus: Campus, profile: Profile, course: Course, report: Callable[[Update], None], spawn: Spawn
     ) -> None:
         self.campus = campus
-        # Reading comes first, so that data from a newer Escola is refused before anything is written.
+        # Nothing is written until `open`, so data from a newer Escola is refused untouched.
         self.notebook = Notebook(profile.notebook_folder(course.id), course)
-        self.profile = campus.remember(profile, course)
+        self.profile = profile
         self.consent = Consent(campus, self.profile, lambda: self.connection, report)
         self.desk = Desk()
         self.courier = Courier(link, self._hear_from_class) if (link := link_of(self.profile)) else None
@@ -101,6 +101,7 @@ class Study:
 
     async def open(self) -> None:
         """In a class, the folder gets a moment to answer first, so that the day starts from the teacher's last word."""
+        self.profile = self.campus.remember(self.profile, self.course)
         synced = await self.courier.deliver(OPENING_SECONDS) if self.courier else None
         if synced:
             self._hear_from_class(synced)

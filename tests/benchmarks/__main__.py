@@ -9,6 +9,7 @@ from pathlib import Path
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--public", type=Path, help="the folder with model-answers.jsonl and novice-code.jsonl")
+    parser.add_argument("--rival", nargs=2, metavar=("MARKER", "COMMAND"), help="another app whose start is timed too")
     parser.add_argument("only", nargs="*", help="the benchmarks to run; all by default")
     options = parser.parse_args()
 
@@ -16,7 +17,7 @@ def main():
         return ["--public", str(options.public / name)] if options.public else []
 
     benchmarks = [
-        ["speed"],
+        ["speed", *(["--rival", *options.rival] if options.rival else [])],
         ["chat"],
         ["grading", *public("novice-code.jsonl")],
         ["judge", *public("model-answers.jsonl")],

@@ -150,7 +150,8 @@ def main():
     figures = Figures("The Judge")
     if "cases" in parts:
         labelled(figures, "cases.jsonl", (lambda _: 0, lambda _: 1, lambda _: 1))
-        labelled(figures, "fresh.jsonl", (lambda n: n // 20, lambda n: n // 4, lambda n: n // 40))
+        for file in ("fresh.jsonl", "blind.jsonl"):
+            labelled(figures, file, (lambda n: n // 20, lambda n: n // 4, lambda n: n // 40))
     if "public" in parts and options.public:
         public(figures, options.public)
     for folder in map(find_course, options.course) if options.course else built_in_courses():

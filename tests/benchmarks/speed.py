@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import compileall
 import os
 import shlex
 import statistics
@@ -15,7 +16,7 @@ from escola_tui.school import facts as f
 from escola_tui.school import inputs as i
 from escola_tui.school.message import Message
 from tests.benchmarks.figures import Figures
-from tests.support.command import ESCOLA
+from tests.support.command import ESCOLA, ROOT
 from tests.support.fake_gemini import FakeGemini
 from tests.support.seat import Seat
 from tests.support.terminal import Terminal
@@ -119,8 +120,9 @@ async def measure(scratch, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--rounds", type=int, default=25)
     parser.add_argument("--rival", nargs=2, metavar=("MARKER", "COMMAND"), help="another app to time in the same run")
+    compileall.compile_dir(ROOT / "escola_tui", quiet=1)  # As pip does for every installed package.
     os.environ.pop("GOOGLE_API_KEY", None)
     os.environ["GEMINI_API_KEY"] = "a-key-for-the-stand-in"
     with tempfile.TemporaryDirectory() as scratch:
