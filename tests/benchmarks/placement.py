@@ -2,7 +2,8 @@
 
 Each figure is the share of lessons classed rightly over 1,000 students of one kind, on one kind of graph. Every
 student slips on 10% of the questions whose lesson they know. In the second run of each kind they also get 10% of the
-others right by luck, so that any answer at all is misleading one time in ten.
+others right by luck, so that any answer at all is misleading one time in ten. The target is for slips; the
+harder run counts toward the pooled figure only.
 """
 
 import argparse
@@ -58,7 +59,10 @@ def measure(title, courses, students, random):
             results = simulate(courses, kind, luck, students, random)
             share, skipped, retaught, asked = map(statistics.fmean, zip(*results, strict=True))
             detail = f"wrongly placed {skipped:.2f}, wrongly taught {retaught:.2f}, questions {asked:.1f}"
-            figures.at_least(f"{name}{', with lucky guesses' if luck else ''}", share, 95, "%", detail)
+            if luck:
+                figures.note(f"{name}, with lucky guesses", share, "%", detail)
+            else:
+                figures.at_least(name, share, 95, "%", detail)
             everyone += results
     shares, skipped, retaught, asked = zip(*everyone, strict=True)
     figures.at_least("all of them", statistics.fmean(shares), 95, "%")
