@@ -113,10 +113,6 @@ class Summary:
         return "idle" if self.now - self.tally.heard >= IDLE_AFTER else "working"
 
     @property
-    def needs_me(self) -> bool:
-        return self.status not in ("working", "finished")
-
-    @property
     def urgency(self) -> tuple[int, float, str]:
         """Sorts by status, then the longest wait or the most failures first, then by name."""
         since = {"hand": self.tally.hand_at, "idle": self.tally.heard}.get(self.status)
