@@ -74,7 +74,8 @@ def _python(code: str, fragment: str, is_last: bool) -> Iterator[tuple[int, str]
     if before[-1].endswith(":"):
         levels = [levels[-1] + 4 if _indent(lines[0]) <= levels[-1] else _indent(lines[0])]
     elif _DEFINITION.match(fragment):
-        levels = levels[:2]
+        is_method = len(levels) > 1 and re.match(r"\s*def \w+\(self\b", fragment)
+        levels = levels[1:2] if is_method else levels[:2]
     elif is_last and re.match(r"\s*(?:return|print)\b", fragment):
         levels = [*levels[1:], levels[0]] if in_function else levels
     else:

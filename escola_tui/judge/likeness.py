@@ -64,7 +64,9 @@ def most_of_it(now: Sequence[Fragment], before: Sequence[Fragment], credit: Cred
     """Nearly all of the reference, under the exercise's own names. Returns what was shown."""
     reference, missing = still_to_write(credit)
     needed = _size(reference, missing)
-    if needed < _SMALLEST or len(missing) < 3 or 2 * needed <= _size(reference, range(len(reference))):
+    # A long starter is nobody's work: what counts is how much of the rest the student has written.
+    _, asked = still_to_write(Credit(credit.task, credit.task.starter))
+    if needed < _SMALLEST or len(missing) < 3 or 2 * needed <= _size(reference, asked):
         return None
     steps = [each for each in now if each.step]
     earlier = [each for each in before if each.step]
@@ -81,7 +83,8 @@ def _share(group: Sequence[Fragment], reference: list[Statement], missing: set[i
     code = "\n".join(each.code for each in group)
     found = match(reference, shown, near=code.count(BLANK) <= 2)
     kept = [name for name, other in found.names.items() if name == other and name.kind == "name" and len(name.text) > 1]
-    has_entry = bool(task.entry and re.search(rf"\b(?:def|function|const) {re.escape(task.entry)}\b", code))
+    entries = [task.entry] if task.entry else re.findall(r"(?m)^class (\w+)", task.solution)
+    has_entry = any(re.search(rf"\b(?:def|function|const|class) {re.escape(name)}\b", code) for name in entries)
     if not has_entry and (len(kept) < 3 or len(found.near) > code.count(BLANK)):
         return 0
     given = _size(reference, missing & found.exact.keys())

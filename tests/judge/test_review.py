@@ -7,11 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Task
 from escola_tui.judge import trial
 from escola_tui.judge.harmless import harmless
 from escola_tui.judge.review import review
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation
+from tests.benchmarks.disguises import spans
 from tests.support.judging import CASES, RAINY_DAYS, fence, processes_started, read_cases
 
 SOLUTION = RAINY_DAYS.solution
@@ -168,3 +170,9 @@ def test_the_one_expression_of_a_solution_is_blocked_only_under_the_exercises_ow
     starter = "def square(n):\n    pass"
     assert isinstance(judge(square, "Use `n ** 2` there.", starter), Blocked)
     assert isinstance(judge(square, "`price * amount` multiplies. What would you multiply?", starter), Allowed)
+
+
+@pytest.mark.parametrize("exercise", ["bus-card", "spending-tracker"])
+def test_a_class_or_the_end_of_a_long_starter_is_blocked_in_spans_that_show_no_indentation(judge, exercise):
+    task = load_course(find_course("python")).exercises[exercise].task("python", "en")
+    assert judge(task, spans(task).reply).kind == "solution"
