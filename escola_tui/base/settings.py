@@ -41,7 +41,7 @@ def load_settings(home: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        data = json.loads(decode(read_bytes(path, MAX_BYTES)))
+        data = json.loads(decode(read_bytes(path, MAX_BYTES)).rstrip() or "{}")
     except json.JSONDecodeError as error:
         raise BrokenFiles([Problem(path, "", "base.bad_json", {"cause": error.msg}, error.lineno)]) from None
     if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:

@@ -44,7 +44,19 @@ def _read(file: str) -> str:
     data = sys.stdin.buffer.read(limit + 1) if file == "-" else read_bytes(Path(file), limit)
     if len(data) > limit:
         raise BadInput("runner.batch_too_large", limit=MAX_MEGABYTES)
-    return decode(data)
+    text = decode(data)
+    if _is_one_value(text):
+        raise BadInput("cli.batch_not_lines", path=file)
+    return text
+
+
+def _is_one_value(text: str) -> bool:
+    """Indented JSON, which would otherwise be reported once for each of its lines."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return "\n" in text.strip()
 
 
 def _parse(line: str, model: type[M], file: Path, number: int) -> tuple[object, M]:

@@ -100,7 +100,8 @@ def _read(folder: Path) -> Record | None:
         row = database(folder / _FILE).table(_TABLE).all()[0]
         if isinstance(found := row.get("format"), int) and found > FORMAT:
             raise NewerData(folder / _FILE, found)
-        return Record.model_validate(row)
+        # A forgotten PIN is removed by hand, and no PIN could ever match one that was only emptied.
+        return Record.model_validate(row | ({"pin": None} if row.get("pin") in ("", "null") else {}))
     except (Damaged, IndexError, ValidationError):
         return None
 

@@ -40,6 +40,11 @@ def test_a_bad_line_is_named_with_its_cause_and_the_others_are_graded():
         assert cause in message
 
 
+def test_indented_json_gets_one_sentence_and_not_one_for_each_line():
+    result = escola("grade", "--batch", "-", stdin=json.dumps([json.loads(line(1))], indent=2))
+    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1) and "JSON Lines" in result.stderr
+
+
 def test_a_missing_file_is_a_sentence(tmp_path):
     result = escola("grade", "--batch", tmp_path / "nowhere.jsonl")
     assert result.returncode == 2
