@@ -7,7 +7,7 @@ from pathlib import Path
 
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.model import closest
-from escola_tui.base.text import clean, fold
+from escola_tui.base.text import clean, fold, one_line
 from escola_tui.classroom import edition as editions
 from escola_tui.classroom import folder as shared
 from escola_tui.classroom.codes import new_code
@@ -15,7 +15,7 @@ from escola_tui.classroom.enrolment import Admission, Person, admissions
 from escola_tui.classroom.gradebook import Collected, OnProgress
 from escola_tui.classroom.office import Office, edition_of, keep_course
 from escola_tui.classroom.policy import Policy
-from escola_tui.classroom.register import Register, Sent, Student, by_name
+from escola_tui.classroom.register import Register, Sent, Student, by_name, name_key
 from escola_tui.classroom.safe import label_for, write_safe
 from escola_tui.classroom.summary import Summary
 from escola_tui.classroom.tally import Tally
@@ -97,14 +97,25 @@ class Classroom:
 
     def student_called(self, typed: str) -> Student:
         """By id, email, code or name, or by words of the name if they fit only one."""
-        wanted = " ".join(fold(typed).split())
-        exact = [s for s in self.students if wanted and wanted in map(fold, (s.key, s.id, s.email, s.code, s.name))]
-        found = exact or [s for s in self.students if wanted and set(wanted.split()) <= set(fold(s.name).split())]
+        wanted = " ".join(name_key(typed).split())
+        exact = [s for s in self.students if wanted and wanted in map(name_key, (s.key, s.id, s.email, s.code, s.name))]
+        found = exact or [s for s in self.students if wanted and set(wanted.split()) <= set(name_key(s.name).split())]
         if len(found) > 1:
             choices = "; ".join(f"{s.name} ({s.id or s.email or s.code})" for s in found)
             raise BadInput("classroom.which_student", name=typed, choices=choices)
         if not found:
             raise _unknown("classroom.no_student", typed, [student.name for student in self.students])
+        return found[0]
+
+    def lesson_called(self, typed: str) -> str:
+        """By id, by its title in any of the course's languages, or by the number that the dashboard gives it."""
+        lessons, wanted = self.course.lessons, fold(one_line(typed))
+        if typed in lessons:
+            return typed
+        found = [name for name in lessons if wanted in map(fold, (name, *lessons[name].file.title.values()))]
+        found = found or [name for number, name in enumerate(self.course.order, 1) if wanted == str(number)]
+        if len(found) != 1:
+            raise _unknown("classroom.no_lesson", typed, found or [*dict.fromkeys((*self.course.order, *lessons))])
         return found[0]
 
     def preview(self, people: Sequence[Person], source: Path = Path()) -> list[Admission]:
@@ -161,8 +172,7 @@ class Classroom:
             archive.forget(student)
 
     def assign(self, lesson: str, due: date | None = None, to: Recipients = None) -> None:
-        if lesson not in self.course.lessons:
-            raise _unknown("classroom.no_lesson", lesson, list(self.course.lessons))
+        lesson = self.lesson_called(lesson)
         self._send(lambda name, serial: Assign(id=name, serial=serial, lesson=lesson, due=due), to)
 
     def excuse(self, exercise: str, to: Recipients = None) -> None:
@@ -258,4 +268,4 @@ class Classroom:
 
 def _unknown(key: str, name: str, known: list[str]) -> BadInput:
     meant = closest(name, known)
-    return BadInput(f"{key}_meant" if meant else key, name=name, meant=meant)
+    return BadInput(f"{key}_meant" if meant else key, name=name, meant=meant, known=", ".join(known))

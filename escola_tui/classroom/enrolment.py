@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from escola_tui.base.errors import BadInput, BrokenFiles, Problem
-from escola_tui.base.text import fold
-from escola_tui.classroom.register import Student
+from escola_tui.classroom.register import Student, name_key
 
 MAX_STUDENTS = 2_000
 
@@ -39,7 +38,7 @@ class Admission:
         if known is None:
             return Student(name=person.name, id=person.id, email=person.email)
         # A spreadsheet drops leading zeros, and some systems write names in capitals or without accents.
-        name = known.name if fold(known.name) == fold(person.name) else person.name
+        name = known.name if name_key(known.name) == name_key(person.name) else person.name
         number = known.id if _number(known.id) == _number(person.id) or not person.id else person.id
         email = known.email if known.email.casefold() == person.email.casefold() or not person.email else person.email
         return known.model_copy(update={"name": name, "id": number, "email": email})
@@ -62,7 +61,8 @@ def admissions(students: Sequence[Student], people: Sequence[Person], source: Pa
     for index, person in enumerate(people):
         numbered, owners = by_id.get(person.id.casefold()), by_email.get(person.email.casefold(), [])
         # Brothers and sisters may share a parent's email, and their ids tell them apart.
-        mailed = [s for s in owners if _agree(_number(s.id), _number(person.id)) or fold(s.name) == fold(person.name)]
+        name = name_key(person.name)
+        mailed = [s for s in owners if _agree(_number(s.id), _number(person.id)) or name_key(s.name) == name]
         known = numbered or next((student for student in mailed if _alike(student.name, person.name)), None)
         if numbered and owners and numbered not in owners and (mailed or numbered.email):
             refuse(person, "roster.two_students", first=numbered.name, second=owners[0].name)
@@ -74,7 +74,7 @@ def admissions(students: Sequence[Student], people: Sequence[Person], source: Pa
     unclaimed: dict[str, list[Student]] = {}
     for student in students:
         if student.key not in taken:
-            unclaimed.setdefault(fold(student.name), []).append(student)
+            unclaimed.setdefault(name_key(student.name), []).append(student)
     for name, indexes in _by_name(people, found).items():
         for index, candidates in _pairs(people, indexes, unclaimed.get(name, [])):
             if len(candidates) > 1:
@@ -89,7 +89,7 @@ def admissions(students: Sequence[Student], people: Sequence[Person], source: Pa
 
 def _alike(first: str, second: str) -> bool:
     """A name completed or respelt. Any other under the same id is a slip, or a list that was renumbered."""
-    first, second = fold(first), fold(second)
+    first, second = name_key(first), name_key(second)
     shorter, longer = sorted((set(first.split()), set(second.split())), key=len)
     return shorter <= longer or SequenceMatcher(None, first, second).ratio() >= 0.85
 
@@ -98,7 +98,7 @@ def _by_name(people: Sequence[Person], found: dict[int, Student]) -> dict[str, l
     groups: dict[str, list[int]] = {}
     for index, person in enumerate(people):
         if index not in found:
-            groups.setdefault(fold(person.name), []).append(index)
+            groups.setdefault(name_key(person.name), []).append(index)
     return groups
 
 

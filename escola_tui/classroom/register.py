@@ -15,6 +15,7 @@ from escola_tui.classroom.policy import Policy
 from escola_tui.school.directives import Directive
 
 FORMAT = 1
+_APOSTROPHES = str.maketrans("’‘´`ʼ", "'" * 5)
 
 
 class Student(Model):
@@ -106,6 +107,11 @@ class Register(Model):
             retired=tuple(sorted(retired, key=lambda old: old.code)),
             sent=_without(self.sent, {student.key}) if why == "removed" else self.sent,
         )
+
+
+def name_key(name: str) -> str:
+    """The same for a name in any case, with or without accents, and with whichever apostrophe it was typed."""
+    return fold(name.translate(_APOSTROPHES))
 
 
 def by_name(students: Iterable[Student]) -> tuple[Student, ...]:

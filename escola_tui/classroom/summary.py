@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from escola_tui.base.text import fold, one_line
 from escola_tui.base.words import Words
-from escola_tui.classroom.register import Student
+from escola_tui.classroom.register import Student, name_key
 from escola_tui.classroom.tally import Tally
 from escola_tui.curriculum.course import Course
 from escola_tui.school.directives import Assign, Directive, Excuse, Note, SwitchAi
@@ -121,8 +121,8 @@ class Summary:
 
     def matches(self, wanted: str) -> bool:
         """For a filter: each word stands in the name, the id or the email, whatever its case and accents."""
-        known = fold(f"{self.student.name} {self.student.id} {self.student.email}")
-        return all(word in known for word in fold(wanted).split())
+        known = name_key(f"{self.student.name} {self.student.id} {self.student.email}")
+        return all(word in known for word in name_key(wanted).split())
 
     def status_name(self, say: Words) -> str:
         return say(f"classroom.status_{self.status}")

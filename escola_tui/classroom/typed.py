@@ -10,6 +10,9 @@ from escola_tui.base.words import Words
 
 
 def typed_path(text: str) -> Path:
+    # Windows' "Copy as path", and a file dropped on a terminal, come between quotes.
+    if len(text) > 2 and text[0] == text[-1] in "\"'":
+        text = text[1:-1]
     return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for `~nobody`)
 
 
@@ -25,7 +28,7 @@ def file_to_write(text: str) -> Path:
 
 def due_date(typed: str, say: Words) -> date:
     """In English, 03/04 is March to some and April to others, so only Portuguese takes that form."""
-    for form in ("%Y-%m-%d", *(("%d/%m/%Y",) if say.locale == "pt-BR" else ())):
+    for form in ("%Y-%m-%d", *(("%d/%m/%Y", "%d/%m/%y") if say.locale == "pt-BR" else ())):
         with contextlib.suppress(ValueError):
             return datetime.strptime(typed.strip(), form).date()
     raise BadInput("classroom.bad_date", found=typed)

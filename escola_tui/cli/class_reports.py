@@ -93,7 +93,7 @@ def export(room: Classroom, options: Namespace, say: Words) -> None:
 
 
 def _as_row(summary: Summary, say: Words) -> list[str]:
-    late = say.join([assignment.lesson for assignment in summary.overdue])
+    late = say.join([summary.course.lessons[assignment.lesson].title(say.locale) for assignment in summary.overdue])
     return [
         *(summary.student.name, summary.student.id, f"{summary.mastered}/{len(summary.course.order)}"),
         *(summary.status_name(say), summary.heard_ago(say)),

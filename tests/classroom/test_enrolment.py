@@ -31,6 +31,13 @@ def test_another_export_of_the_same_class_only_fills_in_what_was_missing():
     ) == [("João Pedro Sá", "007", "j@x")]
 
 
+@pytest.mark.parametrize("apostrophe", "’´`")
+def test_another_apostrophe_is_the_same_student(lab, apostrophe):
+    name = f"Ana Luísa D{apostrophe}Ávila"
+    assert [admission.change for admission in lab.room.preview([Person(name)])] == ["same"]
+    assert lab.room.student_called(name).id == "00456"
+
+
 def test_namesakes_and_siblings_are_kept_apart():
     assert len(after([Person("Ana Sá", "1")], [Person("Ana Sá", "2")])) == 2
     assert len(after([Person("Ana Sá")], [Person("Ana Sá"), Person("Ana Sá")])) == 2

@@ -86,6 +86,7 @@ def test_directives_and_policy_reach_the_student(lab, run, locale):
     ("arguments", "cause"),
     [
         ("class assign arays", "Did you mean “arrays”"),
+        ("class assign 9", "Its lessons are: variables, arrays, argv"),
         ("class assign argv --due 03/04/2031", "2030-03-31"),
         ("class excuse greeting --student Zé", "nobody called"),
         ("class policy --daily-cap 1.000", "whole number"),
@@ -112,6 +113,13 @@ def test_bad_input_is_named_and_changes_nothing(lab, run, arguments, cause):
     said = run(*(word.replace("FOLDER", str(lab.folder)) for word in arguments.split()), status=2).err
     assert cause in said or (sys.platform == "win32" and "permission" in said)
     assert sorted(lab.folder.rglob("*")) == before
+
+
+@pytest.mark.parametrize("lesson", ["variables", "VARIAVEIS", "Variables", "1"])
+def test_a_lesson_is_assigned_by_its_id_title_or_number(lab, run, lesson):
+    ana = lab.sit("Ana")
+    run("class", "assign", lesson, "--due", "04/03/31", "--lang", "pt-BR")
+    assert [(sent.lesson, str(sent.due)) for sent in ana.link.sync().directives] == [("variables", "2031-03-04")]
 
 
 def test_the_list_names_skipped_files_and_a_folder_that_is_away(lab, run):
