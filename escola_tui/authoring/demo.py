@@ -92,7 +92,9 @@ def simulate(root: Path, course: str, say: Words, clock: Clock, on_progress: OnP
             profile = join(seat, folder, room.student_called(student.name).code)
             asyncio.run(_Life(student, seat, profile, room.course, say, now).live())
         on_progress(number, len(CAST))
-    return class_named(home, None).open(clock=clock)
+    room = class_named(home, None).open(clock=clock)
+    room.collect()  # Or the dashboard would open on a class in which nobody has started.
+    return room
 
 
 class _Life:

@@ -39,6 +39,12 @@ class Roster:
     """Titles, totals and repeats, for the preview to show."""
 
 
+class WhichSheet(BadInput):
+    def __init__(self, source: Path, sheets: Sequence[str]) -> None:
+        super().__init__("roster.which_sheet", path=source, sheets="; ".join(sheets))
+        self.sheets = sheets
+
+
 def read_roster(path: Path, sheet: str | None = None) -> Roster:
     return parse_roster(read_bytes(path, MAX_ROSTER_BYTES), path, sheet)
 
@@ -75,7 +81,7 @@ def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, source: Path
     else:
         names = [name for name, rows in sheets.items() if from_header(rows, source)] or list(sheets)
     if len(names) != 1 and sheets:
-        raise BadInput("roster.which_sheet", path=source, sheets="; ".join(names or sheets))
+        raise WhichSheet(source, names or list(sheets))
     return sheets[names[0]] if names else []
 
 

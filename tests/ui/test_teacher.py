@@ -6,6 +6,7 @@ import shutil
 import time
 from datetime import UTC, datetime
 
+import openpyxl
 import pytest
 
 from escola_tui.authoring.demo import simulate
@@ -161,6 +162,35 @@ async def test_a_roster_is_previewed_and_codes_and_reports_are_saved(home, tmp_p
         assert user.reads("2 of 2")
     assert old in (tmp_path / "codes.html").read_text(encoding="utf-8")
     assert "Caio Gonçalves" in (tmp_path / "class.csv").read_text(encoding="utf-8")
+
+
+async def test_a_quoted_path_to_a_workbook_of_several_classes_asks_which_sheet(room, tmp_path):
+    book = openpyxl.Workbook()
+    for title, name in {"1A": "Bia Reis", "1B": "Rui Melo"}.items():
+        sheet = book.create_sheet(title)
+        for cell in ("Nome", name, "Total: 1"):
+            sheet.append([cell])
+    book.save(tmp_path / "turmas.xlsx")
+    async with driving(dashboard(tmp_path)) as user:
+        await do(user, (f'mroster\n"{tmp_path / "turmas.xlsx"}"\n', "Which sheet"), ("1B\n", "Total: 1"))
+        await do(user, ("\n", "now has 3 students"))
+        assert user.reads("Rui Melo") and not user.reads("Bia Reis")
+        await do(user, ("m", "Skipped files"))
+        assert not user.reads("now has 3 students")
+
+
+async def test_an_exercise_can_be_read_whether_or_not_it_was_tried(room, tmp_path):
+    prompt = room.course.exercises["greeting"].prompt["en"].split("`")[0][:20]
+    async with driving(dashboard(tmp_path)) as user:
+        await do(user, ("3\n", "Nobody has tried"))
+        assert user.reads(prompt)
+    async with seat_of(room, tmp_path, "Ana") as seat:
+        await seat.type("/skip", "/skip")
+        await seat.submit("console.log(")
+    async with driving(dashboard(tmp_path)) as user:
+        await do(user, ("3\n", "All attempts"))
+        assert user.reads("SyntaxError") and not user.reads("`SyntaxError`")
+        await do(user, ("read the\n", prompt))
 
 
 async def test_a_foreign_file_is_reported_and_a_missing_folder_keeps_the_roster_on_screen(room, tmp_path):

@@ -53,6 +53,7 @@ class TeacherApp(Shell):
         await self.push_screen(Dashboard(self.store, self._heading, self.say))
 
     def on_wanted(self, wanted: Wanted) -> None:
+        self.clear_notifications()  # The last action's would cover this one's dialog.
         self.run_worker(self._attend(wanted), name="errand")
 
     async def _attend(self, wanted: Wanted) -> None:

@@ -50,7 +50,7 @@ class Ask(Form[T]):
         yield Static(literal(self._question), classes="ask")
         yield Field(self._value)
         yield Static(classes="problem")
-        yield KeyBar(("enter", self.app.say("ui.ok")), ("escape", self.app.say("ui.cancel")))
+        yield KeyBar(("enter", self.app.say("teacher.key_confirm")), ("escape", self.app.say("ui.cancel")))
 
     def on_mount(self) -> None:
         self.query_one(Field).put(self._value)

@@ -10,7 +10,8 @@ from escola_tui.base.words import Words
 from escola_tui.classroom.recheck import Finding, check_again, must_ask
 from escola_tui.classroom.statistics import attempts_at, exercise_statistics, mistake_name
 from escola_tui.curriculum.course import Course
-from escola_tui.ui.markdown import code_block
+from escola_tui.curriculum.files import pick
+from escola_tui.ui.markdown import code_block, markdown
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
 from escola_tui.ui.teacher.browser import Evidence, Item
@@ -18,18 +19,23 @@ from escola_tui.ui.teacher.errand import Errand
 from escola_tui.ui.teacher.record import checked_code
 from escola_tui.ui.text import Block, literal, with_code
 
+_PROMPT = "<prompt>"
+
 
 async def mistakes(errand: Errand) -> None:
     say, book, listed, exercise = errand.say, errand.store.book, errand.store.board.listed, errand.wanted.exercise
     row = next(row for row in exercise_statistics(book.course, listed) if row.exercise == exercise)
-    if not row.attempts:
-        errand.app.notify(say("teacher.not_tried"))
-        return
     picks = [
-        Pick(mistake_name(book.course, row.exercise, mistake.key, say), mistake.key, f"{mistake.checks}×")
-        for mistake in row.mistakes
+        Pick(with_code(mistake_name(book.course, row.exercise, one.key, say)).plain, one.key, f"{one.checks}×")
+        for one in row.mistakes
     ]
-    key = await errand.pick(row.exercise, [*picks, Pick(say("teacher.all_attempts"), "", f"{row.attempts}×")])
+    picks += [Pick(say("teacher.all_attempts"), "", f"{row.attempts}×"), Pick(say("teacher.read_prompt"), _PROMPT)]
+    key = await errand.pick(row.exercise, picks) if row.attempts else _PROMPT
+    if key == _PROMPT:
+        prompt = markdown(pick(book.course.exercises[row.exercise].prompt, say.locale), say)
+        untried = [] if row.attempts else [Block(), Block(literal(say("teacher.not_tried"), "$muted"))]
+        errand.app.push_screen(Page(row.exercise, [*prompt, *untried]))
+        return
     students = {summary.student.key for summary in listed}
     attempts = await in_daemon_thread(lambda: attempts_at(book, row.exercise, key or None))
     items = [

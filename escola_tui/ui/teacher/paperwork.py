@@ -9,7 +9,7 @@ from escola_tui.base.text import one_line
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.classroom import reports, typed
 from escola_tui.classroom.bundle import export_student
-from escola_tui.classroom.roster import read_roster
+from escola_tui.classroom.roster import Roster, WhichSheet, read_roster
 from escola_tui.classroom.slips import slips_html, slips_text
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
@@ -19,13 +19,13 @@ from escola_tui.ui.text import Block, literal
 
 async def import_roster(errand: Errand) -> None:
     room, say = errand.room, errand.say
-    file, roster = await errand.ask(
-        say("teacher.ask_roster"), lambda text: (p := typed.typed_path(text), read_roster(p))
-    )
+    file, roster = await _roster(errand)
     admissions = room.preview(roster.people, file)
     changes = Counter(admission.change for admission in admissions)
     preview = [
         say("roster.totals", new=changes["new"], updated=changes["updated"], same=changes["same"]),
+        # Before the names, or a class's worth of them would push a student who was skipped out of sight.
+        *(say("roster.skipped", row=row.number, text=one_line(row.text)[:70]) for row in roster.skipped),
         "",
         *(
             " · ".join(
@@ -33,11 +33,10 @@ async def import_roster(errand: Errand) -> None:
             )
             for one in admissions
         ),
-        *(say("roster.skipped", row=row.number, text=one_line(row.text)[:70]) for row in roster.skipped),
     ]
     await errand.confirm("\n".join(preview), say("teacher.import"), careful=False)
     await errand.store.change(lambda: room.enrol(roster.people, file))
-    errand.app.notify(say("roster.imported", count=len(room.students)))
+    errand.app.notify(say("teacher.imported", count=len(room.students)))
 
 
 async def codes(errand: Errand) -> None:
@@ -90,6 +89,21 @@ async def delete(errand: Errand) -> None:
     await errand.confirm(errand.say("classroom.ask_delete", name=student.name), errand.say("teacher.delete"))
     await errand.store.change(lambda: room.delete(student.key))
     errand.app.notify(errand.say("classroom.deleted", name=student.name))
+
+
+async def _roster(errand: Errand) -> tuple[Path, Roster]:
+    def parse(text: str) -> tuple[Path, Roster | WhichSheet]:
+        file = typed.typed_path(text)
+        try:
+            return file, read_roster(file)
+        except WhichSheet as doubt:
+            return file, doubt
+
+    file, read = await errand.ask(errand.say("teacher.ask_roster"), parse)
+    if isinstance(read, WhichSheet):
+        sheet = await errand.pick(errand.say("teacher.which_sheet"), [Pick(name, name) for name in read.sheets])
+        read = read_roster(file, sheet)
+    return file, read
 
 
 def _show_code(errand: Errand, key: str) -> None:
