@@ -39,6 +39,8 @@ _KINDS = {
 _JAVASCRIPT_KINDS = _KINDS | {"list": "runner.kind_array", "dict": "runner.kind_object"}
 _UNFILLED = {"python": "runner.unfilled_braces", "javascript": "runner.unfilled_template"}
 _PRINT = {"python": "print", "javascript": "console.log"}
+# Of what a halted program printed. More would push the advice off a small screen.
+_ENDLESS_LINES = 3
 
 
 def run_card(language: Language, code: str, result: Execution, say: Words) -> Card:
@@ -49,7 +51,9 @@ def run_card(language: Language, code: str, result: Execution, say: Words) -> Ca
             return _halt_card(halt, LIVE, code, say)
         case Exited(status, line):
             return Card(ok=not status, headline=say("runner.exited", status=status), line=_line_in(code, line))
-    return Card(ok=True, headline=say("runner.finished"))
+    silent = not result.stdout and re.search(r"^(def|(async )?function) ", code, re.MULTILINE)
+    advice = say("runner.silent_function", show=_PRINT[language]) if silent else ""
+    return Card(ok=True, headline=say("runner.finished"), advice=advice)
 
 
 def check_card(task: Task, code: str, result: Check, say: Words) -> Card:
@@ -146,7 +150,8 @@ def _text_advice(expected: str, actual: str, language: Language, say: Words) -> 
         return say("runner.only_case")
     if fold(expected) == fold(actual):
         return say("runner.only_accents")
-    if not re.search(r"\d", expected) and re.findall(r"\w+", expected) == re.findall(r"\w+", actual):
+    words = re.findall(r"\w+", expected)
+    if words and not re.search(r"\d", expected) and words == re.findall(r"\w+", actual):
         return say("runner.only_punctuation")
     return ""
 
@@ -232,6 +237,9 @@ def _printed(case: Case, outcome: Outcome, say: Words) -> tuple[Row, ...]:
     """What the code printed besides what was compared."""
     compared = case.stdout is not None and not isinstance(outcome.ending, Raised | Halted)
     text = outcome.stderr if compared else outcome.stdout + outcome.stderr
+    lines = text.rstrip("\n").split("\n", _ENDLESS_LINES)
+    if isinstance(outcome.ending, Halted) and len(lines) > _ENDLESS_LINES:
+        text = "\n".join([*lines[:_ENDLESS_LINES], difference.CUT])
     label = say("runner.row_stderr" if compared else "runner.row_printed")
     return (Row(label=label, text=excerpt(text)),) if text.strip() else ()
 

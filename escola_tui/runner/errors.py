@@ -12,6 +12,10 @@ from escola_tui.runner.difference import is_invisible, visible
 from escola_tui.runner.outcome import Raised
 
 CURLY_QUOTES = "“”‘’„´"
+# `7 x 24`, outside any text or comment.
+_TIMES_X = r"[^\"'`#]*\d +[xX] +\d"
+# `(Hello, world!)`: a sentence with no quotes. Words alone could as well be variables that lack a comma.
+_BARE_TEXT = r"\([^\W\d][\w ,]*[!?.]+\)"
 
 # Tried in order on "Name: message", a line break, and the student's line. Named groups fill in the sentence.
 _PYTHON = (
@@ -25,6 +29,8 @@ _PYTHON = (
     (r"SyntaxError: expected ':'", "errors.py_colon"),
     (r"SyntaxError: .*(Maybe you meant '==').*\n\s*(if|elif|while)\b", "errors.py_equals"),
     (r"SyntaxError: cannot assign to", "errors.py_assign_to"),
+    (rf"SyntaxError: invalid syntax.*\n{_TIMES_X}", "errors.times_x"),
+    (rf"SyntaxError: invalid syntax.*\n\s*print{_BARE_TEXT}", "errors.bare_text"),
     (r"SyntaxError: .*forgot a comma", "errors.py_comma"),
     (r"SyntaxError: '(?P<name>\w+)' (outside|not properly in) loop", "errors.outside_loop"),
     (r"SyntaxError: 'return' outside function", "errors.py_return_outside"),
@@ -94,6 +100,8 @@ _JAVASCRIPT = (
         r"SyntaxError: .*\n\s*(def \w+\(|(\}\s*)?elif\b|#|for \w+ in\b|(if|while) [^(].*:\s*$)",
         "errors.js_other_language",
     ),
+    (rf"SyntaxError: (missing \) after|Unexpected identifier).*\n{_TIMES_X}", "errors.times_x"),
+    (rf"SyntaxError: missing \) after.*\n\s*console\.log{_BARE_TEXT}", "errors.bare_text"),
     (r"SyntaxError: missing \) after argument list", "errors.js_argument_list"),
     (r"SyntaxError: Identifier '(?P<name>.+?)' has already been declared", "errors.js_declared_twice"),
     (r"SyntaxError: Missing initializer in const", "errors.js_const_without_value"),

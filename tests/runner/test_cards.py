@@ -6,8 +6,9 @@ from escola_tui.base.text import clean
 from escola_tui.base.words import Words
 from escola_tui.curriculum.task import Task
 from escola_tui.runner import difference
-from escola_tui.runner.cards import check_card
+from escola_tui.runner.cards import check_card, run_card
 from escola_tui.runner.check import check
+from escola_tui.runner.live import LiveRun
 
 DOUBLE = [{"args": [0], "expected": 0}, {"args": [2], "expected": 4}, {"args": [3], "expected": 6}]
 
@@ -58,6 +59,22 @@ def test_invisible_differences_are_made_visible(printed, shown, legend):
     card = card_for(f"print('{printed}')", [{"stdout": "a b"}])
     assert rows(card)["Got"] == shown
     assert legend in card.advice
+
+
+def test_a_row_of_signs_of_the_wrong_length_is_not_blamed_on_punctuation():
+    assert card_for("print('===')", [{"stdout": "====="}]).advice == ""
+
+
+@pytest.mark.parametrize(("call", "explained"), [("", True), ("print(one())", False)])
+def test_a_run_of_a_function_that_nobody_calls_says_why_it_is_silent(call, explained):
+    code = f"def one():\n    return 1\n{call}"
+    result = LiveRun("python", code, (), {}, lambda text: None, lambda: None).run()
+    assert ("only when it is called" in run_card("python", code, result, Words("en")).advice) == explained
+
+
+def test_a_flood_shows_only_its_first_lines():
+    card = card_for("for n in range(10**9): print(n)", [{"stdout": "0"}])
+    assert rows(card) == {"Your code printed": "0\n1\n2\n…"}
 
 
 def test_a_difference_deep_in_a_long_output_is_the_part_shown():
