@@ -11,6 +11,9 @@ from escola_tui.school.limits import FAILURES_TO_DEFER, MAX_TEXT_BYTES, too_larg
 from escola_tui.school.message import Message, fenced
 from escola_tui.school.turn import Turn
 
+_DIFFERENCES = ("wrong_output", "extra_lines", "wrong_value", "wrong_file", "printed_not_returned")
+_LEGENDS = ("runner.legend_space", "runner.legend_tab", "runner.legend_code")
+
 
 def save_draft(turn: Turn, exercise: str, code: str) -> bool:
     if too_large(code):
@@ -71,7 +74,7 @@ def checked(turn: Turn, result: CheckEnded, *, by_tutor: bool) -> None:
     mistake = None if result.mistake is None else turn.setting.task(turn.state, exercise).mistakes[result.mistake]
     card = result.card
     if mistake and not under_review:
-        card = card.model_copy(update={"advice": f"{card.advice}\n{mistake.message}".strip()})
+        card = card.model_copy(update={"advice": _advice_on_mistake(turn, result, mistake.message)})
     turn.record(
         f.Checked(
             exercise=exercise,
@@ -98,6 +101,14 @@ def checked(turn: Turn, result: CheckEnded, *, by_tutor: bool) -> None:
         elif work.failed == FAILURES_TO_DEFER:
             hints_left = work.hints < len(turn.setting.hints(turn.state, exercise))
             turn.tell("school.try_a_hint" if hints_left else "school.may_defer")
+
+
+def _advice_on_mistake(turn: Turn, result: CheckEnded, message: str) -> str:
+    """The author's words replace the general remarks on a difference, but not the meaning of an error or a sign."""
+    advice = result.card.advice
+    if result.fault in _DIFFERENCES:
+        return " ".join([message, *(legend for key in _LEGENDS if (legend := turn.say(key)) in advice)])
+    return f"{advice}\n{message}".strip()
 
 
 def hint(turn: Turn, exercise: str) -> None:

@@ -1,5 +1,6 @@
 """Predict-the-output questions, in the placement and inside a lesson."""
 
+from escola_tui.base.text import fold
 from escola_tui.curriculum.files import Question, pick
 from escola_tui.school import facts as f
 from escola_tui.school import guards, pages, placement
@@ -61,7 +62,8 @@ def answer(turn: Turn, question: Question, typed: str) -> None:
     if right:
         turn.speak("right", f"{turn.say('school.answer_right')} {why}".strip())
     else:
-        opening = turn.say("school.answer_unknown" if right is None else "school.answer_wrong")
+        missed = "school.answer_nearly" if is_right(fold(typed), fold(expected)) else "school.answer_wrong"
+        opening = turn.say("school.answer_unknown" if right is None else missed)
         turn.speak("wrong", f"{opening}\n\n{fenced(expected, 'output')}\n\n{why}".strip())
     if stop := turn.state.stop:
         continue_explanation(turn, stop)

@@ -1,7 +1,9 @@
 import pytest
 
+from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school import facts as f
 from escola_tui.school import inputs as i
+from escola_tui.school.card import Card
 from escola_tui.school.effects import AskTutor, CancelJob, CheckDraft, FeedProgram, Present, RunDraft, SearchNotes
 from escola_tui.school.tags import EXPLANATION_DONE, LESSON_DONE, PLACEMENT_DONE
 from tests.support.pupil import Pupil, make_course
@@ -48,6 +50,28 @@ def test_with_no_model_steps_and_questions_lead_to_the_exercise_through_the_tag(
     assert "Not quite" in pupil.type("8").heard
     assert pupil.state.exercise == "a-1"
     assert pupil.facts(f.TagDecided) == [f.TagDecided(tag=str(EXPLANATION_DONE), by="school")]
+
+
+def test_an_answer_wrong_only_in_its_capitals_is_told_so():
+    pupil = Pupil(load_course(find_course("python"))).type("/never", "/next", "/next", "/next")
+    expected = pupil.setting.course.lessons["print"].file.questions[0].answer["en"]
+    assert "capitals" in pupil.type(expected.lower()).heard
+    assert pupil.facts(f.QuestionAnswered)[-1].right is False
+
+
+@pytest.mark.parametrize(
+    ("fault", "advice", "shown"),
+    [
+        ("wrong_output", "The last line is missing.", "A known slip."),
+        ("wrong_output", "Only the spaces differ. Here each · is a space.", "A known slip. Here each · is a space."),
+        ("error:KeyError", "The key is not there.", "The key is not there.\nA known slip."),
+    ],
+)
+def test_a_known_mistake_replaces_the_advice_that_would_only_repeat_it(fault, advice, shown):
+    pupil = in_practice().type("/check")
+    card = Card(ok=False, headline="Failed.", advice=advice)
+    pupil.send(i.CheckEnded(pupil.desk.ticket, "a-1", "print('oops')", False, card, fault, 0))
+    assert pupil.state.last_check.advice == shown
 
 
 def test_asking_is_never_answering_and_a_lone_question_mark_is_not_knowing():
