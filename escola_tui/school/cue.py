@@ -35,10 +35,10 @@ def cue(setting: Setting, state: State, desk: Desk) -> Cue:
             return "running"
         case Running():
             return "checking"
-    if guards.earned(setting, state):
-        return "ready"
     if desk.retry and desk.retry.occasion != "closing" and setting.model_teaches(state) and not state.review:
         return "retry"
+    if guards.earned(setting, state):
+        return "ready"
     if pages.open_question(setting, state):
         return "placement" if state.phase == "placement" else "question"
     match state.phase:

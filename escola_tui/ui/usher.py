@@ -131,6 +131,8 @@ class Usher(Widget):
 
         say = self._store.say
         notice = Confirm(say("ui.notice"), text, say("ui.accept"), say("ui.decline"), careful=True)
+        # On a small screen the greeting would lie over the words that the student is asked to agree to.
+        self.app.clear_notifications()
         self.app.push_screen(notice, self._store.answer_notice)
 
     def _ask_starter(self) -> None:

@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 
 from escola_tui.school.queue import roadmap
+from escola_tui.storage.profiles import profile_named
 from tests.support.fake_gemini import Error, Reply
-from tests.support.screen import GREETING, LAST_ITEM, NARROW, NOW, SUM, WIDE, sitting
+from tests.support.screen import GREETING, LAST_ITEM, NARROW, NOW, SUM, WIDE, driving, sitting, student_app
 
 
 def statuses(user):
@@ -149,6 +150,31 @@ async def test_the_notice_comes_before_any_request_and_declining_leaves_a_workin
         await user.press("left", "enter")
         await user.say("and now?")
         assert user.reads("Hello from the model.")
+
+
+async def test_no_greeting_lies_over_the_notice(gemini, home):
+    profile_named(home, "Ana").save()
+    async with driving(student_app("--course", "python", *gemini.options[:-1]), NARROW) as user:
+        assert user.reads("Before the AI is used")
+        assert not user.app._notifications
+
+
+async def test_an_unanswered_message_can_be_sent_again_when_the_lesson_is_ready_to_go_on(gemini):
+    gemini.push("Well done.", Error.bad_key())
+    async with sitting(*gemini.options) as user:
+        await user.to_exercise()
+        await user.write(GREETING)
+        await user.press("f8")
+        await user.say("one more thing")
+        assert user.app.store.now.cue == "ready"
+        assert user.reads("Your message is kept")
+
+
+async def test_the_tab_of_an_exercise_has_its_number_on_coming_back():
+    async with sitting(course="python", size=NARROW) as user:
+        await user.to_exercise()
+    async with sitting(course="python", size=NARROW) as user:
+        assert "Exercise 1/2" in user.sees.splitlines()[1]
 
 
 async def test_at_80_by_24_a_hint_shows_under_the_editor_and_a_new_lesson_brings_the_chat_back():

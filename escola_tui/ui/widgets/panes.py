@@ -44,6 +44,8 @@ class Panes(Vertical):
         self._tabs = Static(id="tabs")
         self._tabs.auto_links = False
         self._prompt: str | None = None
+        self._titled: tuple[str | None, bool] = (None, False)
+        """What the exercise's tab was drawn for. Its number is known only once the study has opened."""
         self._news = False
         self._wrapping_up = False
         self._before_run: Widget | None = None
@@ -125,6 +127,8 @@ class Panes(Vertical):
             if prompt is None and self.tab == "exercise":
                 self.go("tutor")
             self.tutor.chat.reflow()
+        if (titled := (prompt, view.cue is not None)) != self._titled:
+            self._titled = titled
             self._draw_tabs()
         self._follow_run(view.cue == "running")
         closing = view.cue == "ready" or view.desk.mode == Waiting(Request("closing"))
