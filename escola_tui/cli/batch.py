@@ -1,7 +1,9 @@
 """JSON Lines in, JSON Lines out: what `grade --batch` and `judge --batch` share."""
 
 import json
+import re
 import sys
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -47,7 +49,8 @@ def _read(file: str) -> str:
     text = decode(data)
     if _is_one_value(text):
         raise BadInput("cli.batch_not_lines", path=file)
-    return text
+    # Accents are composed, as in a course's files. What is written as an escape stays as it is.
+    return re.sub(r"(\\u.{4}|\\.)|[^\\]+", lambda part: part[1] or unicodedata.normalize("NFC", part[0]), text)
 
 
 def _is_one_value(text: str) -> bool:

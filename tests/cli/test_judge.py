@@ -1,5 +1,6 @@
 import json
 import shutil
+import unicodedata
 
 import pytest
 
@@ -89,3 +90,10 @@ def test_replay_reaches_each_verdict_of_a_tape_again_and_shows_nothing_that_was_
         {"id": 1, "verdict": "block", "rule": "runs", "same": True},
         {"id": 2, "verdict": "allow", "rule": "no_code", "same": True},
     ]
+
+
+def test_a_batch_saved_with_decomposed_accents_is_judged_as_the_composed_one():
+    exercise = {"language": "python", "entry": "first", "solution": "def first(s):\n    return s[0].upper()"}
+    exercise["cases"] = [{"args": ["único"], "expected": "Ú"}, {"args": ["b"], "expected": "B"}]
+    line = json.dumps({"id": 1, "exercise": exercise, "reply": fence(exercise["solution"])}, ensure_ascii=False)
+    assert lines(escola("judge", "--batch", "-", stdin=unicodedata.normalize("NFD", line)))[0]["rule"] == "runs"
