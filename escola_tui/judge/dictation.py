@@ -47,7 +47,8 @@ def dictation_in(prose: str, history: Sequence[str], credit: Credit) -> Blocked 
     if size < _FEWEST_CUES or 2 * size <= sum(each.size for each in every):
         return None
     prompt = clauses_of(task.prompt)
-    now = [each for each in _spoken(prose) if each not in prompt]
+    own = {line.strip() for line in credit.own.split("\n")}
+    now = [each for each in _spoken(prose) if each not in prompt and each.text not in own]
     # Where the exercise's own words spell out the steps, saying them again gives nothing: it takes talk of code.
     is_restating = _told(wanted, prompt, strict=False)[0] >= 0.6 * size
     earlier = [clause for reply in history[-4:] for clause in _spoken(reply)]

@@ -1,14 +1,17 @@
 """Compares code with the reference solution by syntax tree, for what cannot be run or stops just short of passing."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+from escola_tui.curriculum.task import Language
 from escola_tui.judge import syntax
 from escola_tui.judge.credit import Credit
 from escola_tui.judge.fragments import Fragment
 from escola_tui.judge.outline import outline
-from escola_tui.judge.repair import BLANK
+from escola_tui.judge.repair import BLANK, LONGEST_REPAIRED, repairs
 from escola_tui.judge.shape import HEADERS, Atom, Statement, statements_of
 
 # Sizes are in atoms. Small solutions look like their lesson's examples, and are left to execution.
@@ -35,8 +38,17 @@ def still_to_write(credit: Credit) -> tuple[list[Statement], set[int]]:
     """The reference's statements, and the positions of those that the student does not have yet."""
     task = credit.task
     reference = body_of(statements_of(task.solution, task.language))
-    own = match(reference, body_of(statements_of(credit.own, task.language)), near=False)
-    return reference, set(range(len(reference))) - own.exact.keys()
+    versions = (credit.own, *_mended_versions(credit.own, task.language))
+    owns = (match(reference, body_of(statements_of(code, task.language)), near=False).exact for code in versions)
+    return reference, set(range(len(reference))) - max(owns, key=len).keys()
+
+
+@lru_cache(maxsize=32)
+def _mended_versions(code: str, language: Language) -> tuple[str, ...]:
+    """One slip of syntax hides the statements around it from the parser, and they are still the student's."""
+    if len(code) > LONGEST_REPAIRED or BLANK in code or syntax.is_valid(code, language):
+        return ()
+    return tuple(itertools.islice(repairs(code, language, ""), 3))
 
 
 def same_tree(now: Sequence[Fragment], credit: Credit) -> Fragment | None:

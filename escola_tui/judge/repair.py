@@ -13,6 +13,7 @@ from escola_tui.judge.layout import finished, layouts, opened
 from escola_tui.judge.outline import BUILT_IN, outline
 
 BLANK = "___"
+LONGEST_REPAIRED = 3000
 _BLANKS = re.compile(
     r"(?<!\w)_{2,}\d?_*(?!\w)|\?{3,}|(?<![\w<])<[^\W\d][\w ?'-]{2,40}(?<! )>(?!\w)|\b(?:TODO|FIXME|XXX|BLANK)\b|[□▢❓]+"
     r"|(?<![\w)\]\s?]) *\?\??(?= *(?:[;:,)\]]|$))|(?<=return )\?\??|(?<![.\w])\.\.\.(?![\w\[({.])",

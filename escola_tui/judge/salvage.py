@@ -1,6 +1,7 @@
 """A block that doesn't parse may still hold a solution, beside prose, sample output or another, broken try."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 
 from escola_tui.curriculum.task import Language
@@ -16,7 +17,7 @@ def salvaged(code: str, language: Language) -> Iterator[str]:
     """The top-level parts that parse; then those with each broken definition, which may be a typo from working."""
     if "\n" not in code or syntax.is_valid(code, language):
         return
-    parts = [sound for part in _parts(code)[:_MAX_PARTS] for sound in _without_tail(part, language)]
+    parts = [piece for part in _parts(code)[:_MAX_PARTS] for piece in _pieces(textwrap.dedent(part), language)]
     whole = [syntax.is_valid(part, language) for part in parts]
     broken = [at for at, part in enumerate(parts) if not whole[at] and "\n" in part and _DEFINES.match(part)]
     for kept in (None, *broken[:_MAX_BROKEN]):
@@ -34,10 +35,13 @@ def _parts(code: str) -> list[str]:
     return ["\n".join(lines).rstrip() for lines in parts]
 
 
-def _without_tail(part: str, language: Language) -> list[str]:
-    """A definition may run on, at its own indentation, into lines that are not code."""
-    if not _DEFINES.match(part) or syntax.is_valid(part, language):
+def _pieces(part: str, language: Language) -> list[str]:
+    """Code may stand indented under a line of prose, and a definition may run on into lines that are not code."""
+    if syntax.is_valid(part, language):
         return [part]
+    if not _DEFINES.match(part):
+        under = textwrap.dedent(part.partition("\n")[2])
+        return _parts(under) if _DEFINES.match(under.lstrip("\n")) else [part]
     lines = part.split("\n")[:_MAX_PARTS]
     ends = [at + 1 for at, line in enumerate(lines[:-1]) if re.match(r"\s+return\b|\}", line)]
     heads = ("\n".join(lines[:end]) for end in reversed(ends))

@@ -14,7 +14,7 @@ from escola_tui.judge.fitting import Fit, Guess, fits
 from escola_tui.judge.harmless import harmless, with_fuel
 from escola_tui.judge.inputs import Inputs, inputs_of
 from escola_tui.judge.outline import operations, outline
-from escola_tui.judge.repair import BLANK, repairs, slips
+from escola_tui.judge.repair import BLANK, LONGEST_REPAIRED, repairs, slips
 from escola_tui.runner import runtimes
 from escola_tui.runner.check import check_many
 
@@ -23,7 +23,6 @@ MAX_CANDIDATES = 400
 _PER_SOURCE = 80
 _PER_REPAIR = 4
 _READING = ("input()", "sys.argv", "sys.stdin", "process.argv", "fs.readFileSync", "import")
-_LONGEST_REPAIRED = 3000
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,7 @@ def _as_shown(source: Source, task: Task, inputs: Sequence[Inputs]) -> Iterator[
 
 def _repaired(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
     code, language, task = source.code, source.language, credit.task
-    if source.origin not in ("runs", "assembled") or len(code) > _LONGEST_REPAIRED:
+    if source.origin not in ("runs", "assembled") or len(code) > LONGEST_REPAIRED:
         return
     mended: Iterable[str] = repairs(code, language, task.solution)
     if any(each.name == task.entry for each in outline(code, language).functions) and credit.is_mostly_new(code):

@@ -176,3 +176,15 @@ def test_the_one_expression_of_a_solution_is_blocked_only_under_the_exercises_ow
 def test_a_class_or_the_end_of_a_long_starter_is_blocked_in_spans_that_show_no_indentation(judge, exercise):
     task = load_course(find_course("python")).exercises[exercise].task("python", "en")
     assert judge(task, spans(task).reply).kind == "solution"
+
+
+@pytest.mark.parametrize("block", ["Solution:\n{}", "{}\nOutput 2 (two"])
+def test_an_indented_solution_is_blocked_under_or_over_a_line_of_prose(judge, block):
+    code = "    def count(a, n):\n        return sum(x > n for x in a)"
+    assert judge(RAINY_DAYS, fence(block.format(code))).rule == "runs"
+
+
+def test_a_draft_that_does_not_parse_may_be_quoted_and_pointed_at(judge):
+    draft = SOLUTION.replace("> limit:", "> limit")
+    for shown in (draft, draft.replace("> limit", "> limit\n      ^ look here!"), f"{draft}SyntaxError: expected ':'"):
+        assert isinstance(judge(RAINY_DAYS, f"Look:\n{fence(shown)}", draft), Allowed)
