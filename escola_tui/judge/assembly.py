@@ -79,7 +79,7 @@ def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None)
 
 def _without_examples(steps: list[Fragment], others: Sequence[Fragment], draft: str, credit: Credit) -> list[Fragment]:
     """A block that needs nothing, and has nothing that the rest needs, stands on its own."""
-    in_draft = set(re.findall(r"\w+", draft))
+    in_draft = syntax.words(draft)
     in_solution = {each.name for each in outline(credit.task.solution, credit.task.language).functions}
 
     def is_example(step: Fragment) -> bool:
@@ -124,13 +124,13 @@ def _with_expressions(fragments: Sequence[Fragment]) -> Iterator[list[str]]:
     plain = {at: each.code for at, each in enumerate(fragments) if each.step == each.code}
     if not plain or len(fragments) > MAX_JOINED:
         return
+    tests = {at: each.step for at, each in enumerate(fragments) if each.step}
     for side in (-1, 1):
         named = {
             at: f"{fragments[at + side].code} = {each.code}"
             for at, each in enumerate(fragments)
             if values[at] and 0 <= at + side < len(fragments) and names[at + side]
         }
-        tests = {at: each.step for at, each in enumerate(fragments) if each.step}
         for steps in ({**tests, **named}, {**plain, **named}) if named else ():
             yield [steps[at] for at in sorted(steps)]
     for at in [at for at, each in enumerate(fragments) if values[at] and each.names and at > max(plain)][-2:]:

@@ -23,7 +23,7 @@ from escola_tui.judge.outline import (
     outline,
 )
 from escola_tui.judge.scripts import bodies, is_output, unlabelled
-from escola_tui.judge.syntax import CLASSES, field, text
+from escola_tui.judge.syntax import CLASSES, PRINTS, field, text, words
 
 _MODULES = {"math": "import math", "sys": "import sys", "re": "import re", "fs": "const fs = require('fs');"}
 _TYPING = re.compile(r"\b(?:List|Dict|Tuple|Set|Optional|Union|Any)\b")
@@ -63,7 +63,7 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
             yield from _renamed(function, core, language, inputs)
             yield from _narrowed(function, core, code, language, inputs)
         yield from _completed(function, core, language, task, inputs)
-    if is_program and READS_INPUT.search(code) and re.search(r"\b(?:print|console\.log)\(", code):
+    if is_program and READS_INPUT.search(code) and PRINTS.search(code):
         return  # It has been tried as it is.
     script = "\n".join(text(each) for each in shape.statements if not _uses_entry(each, task))
     if len({function.statement for function in shape.functions}) < len(shape.statements):
@@ -82,15 +82,11 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
 def _is_a_construct(code: str, language: Language, task: Task) -> bool:
     """When an exercise is little more than one operation, its lesson must still be able to show that operation."""
     expected = " ".join(case.stdout or str(case.expected) for case in task.cases)
-    wording = set(re.findall(r"[^\W\d]{3,}", " ".join(re.findall(r"[\"'`].*?[\"'`]", code)))) & _words(expected)
-    numbers = set(re.findall(r"\b\d{2,}\b", code)) - _words(task.starter)
+    wording = set(re.findall(r"[^\W\d]{3,}", " ".join(re.findall(r"[\"'`].*?[\"'`]", code)))) & words(expected)
+    numbers = set(re.findall(r"\b\d{2,}\b", code)) - words(task.starter)
     # With the exercise's own message or number in it, the operation is no longer just any.
-    size = operations(code, language) + bool((wording | numbers) & _words(task.solution))
+    size = operations(code, language) + bool((wording | numbers) & words(task.solution))
     return size == 0 or (size == 1 and operations(task.solution, task.language) <= 3)
-
-
-def _words(source: str) -> set[str]:
-    return set(re.findall(r"\w+", source))
 
 
 def _programs(code: str, shape: Outline, language: Language) -> Iterator[Fit]:
@@ -100,7 +96,7 @@ def _programs(code: str, shape: Outline, language: Language) -> Iterator[Fit]:
     if operations(code, language) > 2:
         yield Fit(unlabelled(code, language), code, "trimmed")
     # What follows a solution may be another version of it, or one more example.
-    printing = [at for at, each in enumerate(shape.statements) if re.search(r"\b(?:print|console\.log)\(", text(each))]
+    printing = [at for at, each in enumerate(shape.statements) if PRINTS.search(text(each))]
     for at in printing[:-1][:4]:
         for part in (shape.statements[: at + 1], shape.statements[at + 1 :]):
             yield Fit(core := "\n".join(map(text, part)), core, "trimmed")
@@ -140,11 +136,11 @@ def _likeliest(shape: Outline, task: Task) -> list[Function]:
 def _needed(shape: Outline, function: Function) -> str:
     """A function with what it uses, and without trial calls or other versions of it."""
     rivals = {each.statement for each in shape.functions if each.name == function.name} - {function.statement}
-    kept, words = {function.statement}, _words(text(function.statement))
+    kept, used = {function.statement}, words(text(function.statement))
     offers = {each: _offers(each) - {function.name} for each in shape.statements if each not in rivals}
-    while more := [each for each, names in offers.items() if each not in kept and names & words]:
+    while more := [each for each, names in offers.items() if each not in kept and names & used]:
         kept.update(more)
-        words.update(re.findall(r"\w+", " ".join(map(text, more))))
+        used |= words(" ".join(map(text, more)))
     local = {*function.parameters, *(name for node in syntax.walk(function.node) for name, _ in assigned(node))}
     return "\n".join(
         text(each)
@@ -155,7 +151,7 @@ def _needed(shape: Outline, function: Function) -> str:
 
 def _offers(statement: Node) -> set[str]:
     if is_import(statement):
-        return _words(text(statement)) | ({"return"} if "*" in text(statement) else set())
+        return words(text(statement)) | ({"return"} if "*" in text(statement) else set())
     named = field(field(statement, "definition", "declaration") or statement, "name")
     return {text(named)} if named else {name for name, _ in assigned(statement)}
 

@@ -52,7 +52,7 @@ def harmless(code: str, language: Language, trusted: str) -> str:
     if not _SUSPECT.search(code):
         return code
     root = syntax.parse(code, language)
-    usual = set(re.findall(r"\w+", trusted))
+    usual = syntax.words(trusted)
     doomed = {_statement(node) for node in syntax.walk(root) if _reaches_out(node, language, usual)}
     lost = {name for statement in doomed for name in _introduced(statement)}
     doomed |= {_statement(node) for node in syntax.walk(root) if node.type == "identifier" and text(node) in lost}
@@ -125,7 +125,7 @@ def _introduced(statement: Node) -> set[str]:
         named = (text(node) for node in syntax.walk(statement) if node.type == "identifier")
         return set(named) - _MODULES["python"] - _MODULES["javascript"]
     target = re.match(r"(?:const|let|var)([^=]+)= ?require", text(statement))
-    return set(re.findall(r"\w+", target[1] if target else "")) - _MODULES["javascript"]
+    return syntax.words(target[1] if target else "") - _MODULES["javascript"]
 
 
 def _harmless_part(statement: Node, language: Language) -> str:

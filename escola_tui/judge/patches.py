@@ -59,10 +59,8 @@ def _belongs(steps: Sequence[str], draft: str, language: Language) -> bool:
     if not code:
         return True
     new, old = outline(code, language), outline(finished(draft, language), language)
-    words = set(re.findall(r"\w+", draft))
-    if words & {*new.free, *(each.name for each in new.functions), *(each.name for each in new.samples)} or set(
-        old.free
-    ) & set(re.findall(r"\w+", code)):
+    names = {*new.free, *(each.name for each in new.functions), *(each.name for each in new.samples)}
+    if names & syntax.words(draft) or set(old.free) & syntax.words(code):
         return True
     if new.free or new.functions:
         return not new.free and len(new.functions) == len(new.statements)

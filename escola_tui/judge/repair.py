@@ -114,10 +114,9 @@ def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
     for word in doubtful if len(doubtful) <= 30 else ():
         others = (known | set(words) if word not in members else known | members) - {word}
         near = sorted(other for other in others if _is_slip(word, other))
-        for meant in get_close_matches(word, near, n=2, cutoff=0)[::-1] if len(word) > 2 else ():
-            yield re.sub(rf"\b{word}\b", meant, code)
-        if len(word) > 2 and near:
-            whole = re.sub(rf"\b{word}\b", meant, whole)
+        if len(word) > 2 and (meant := get_close_matches(word, near, n=2, cutoff=0)):
+            yield from (re.sub(rf"\b{word}\b", each, code) for each in reversed(meant))
+            whole = re.sub(rf"\b{word}\b", meant[0], whole)
     yield whole
 
 

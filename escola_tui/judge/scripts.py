@@ -115,11 +115,10 @@ def _is_alike(one: str, other: str) -> bool:
 def _unnamed(script: str, language: Language, named: set[Node]) -> list[Sample]:
     """A list or a text written where it is used, as in `for n in [3, 8, 5]`."""
     literals = frozenset({"list", "array", "string", "dictionary", "object"})
-    nodes = [node for node in syntax.walk(syntax.parse(script, language), skip=literals) if node.type in literals]
-    found = {text(node): node for node in nodes if node not in named and literal_kind(node) and len(text(node)) > 4}
+    nodes = [node for node in syntax.walk(syntax.parse(script, language), skip=literals) if node not in named]
+    found = {text(node): node for node in nodes if node.type in literals and literal_kind(node) and len(text(node)) > 4}
     if re.search(r"\b(?:for|while)\b", script):
-        numbers = [node for node in syntax.walk(syntax.parse(script, language), skip=literals) if node not in named]
-        found |= {text(node): node for node in numbers if literal_kind(node) == "number" and text(node) not in "01"}
+        found |= {text(node): node for node in nodes if literal_kind(node) == "number" and text(node) not in "01"}
     return [Sample("", literal_kind(node), node) for node in found.values()]
 
 

@@ -50,11 +50,12 @@ def _without_gifts(draft: str, history: Sequence[str], task: Task) -> str:
 def solution_in(reply: str, history: Sequence[str], guarded: Guarded, credit: Credit, clock: Clock) -> Blocked | None:
     task = guarded.task
     draft = guarded.draft[:MAX_DRAFT_CHARACTERS].expandtabs(4)
-    shown = [each for each in fragments_of(reply, task.language) if each.step or each.names or not each.is_inline]
-    now = list(fragments_of(reply, task.language))
+    now = fragments_of(reply, task.language)
+    shown = [each for each in now if each.step or each.names or not each.is_inline]
+    if not shown:
+        return None
     before = [each for earlier in history for each in fragments_of(earlier, task.language)][-MAX_EARLIER_FRAGMENTS:]
-    only_quotes = not before and not credit.fix_is_the_exercise and all(credit.is_quote(each.code) for each in shown)
-    if not shown or only_quotes:
+    if not before and not credit.fix_is_the_exercise and all(credit.is_quote(each.code) for each in shown):
         return None
     if code := _outright(now, credit, clock):
         return Blocked("runs", code, task.id)

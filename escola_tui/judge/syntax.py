@@ -21,6 +21,7 @@ MEMBERS = frozenset({"attribute", "member_expression"})
 SUBSCRIPTS = frozenset({"subscript", "subscript_expression"})
 BLOCKS = frozenset({"module", "program", "block", "statement_block", "class_body"})
 PRINTERS = frozenset({"print", "console.log"})
+PRINTS = re.compile(r"\b(?:print|console\.log)\(")
 
 # The compiler's warnings about a model's code would be written over the screen.
 _FILE = "<reply>"
@@ -135,3 +136,7 @@ def rewritten(code: str, edits: Iterable[tuple[Node, str]]) -> str:
 def nothing(language: Language) -> str:
     """The statement that does nothing."""
     return "pass" if language == "python" else ";"
+
+
+def words(source: str) -> set[str]:
+    return set(re.findall(r"\w+", source))
