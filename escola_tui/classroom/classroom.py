@@ -7,7 +7,8 @@ from pathlib import Path
 
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.model import closest
-from escola_tui.base.text import clean, fold, one_line
+from escola_tui.base.text import fold, one_line
+from escola_tui.base.words import Words
 from escola_tui.classroom import edition as editions
 from escola_tui.classroom import folder as shared
 from escola_tui.classroom.codes import new_code
@@ -19,10 +20,10 @@ from escola_tui.classroom.register import Register, Sent, Student, by_name, name
 from escola_tui.classroom.safe import label_for, write_safe
 from escola_tui.classroom.summary import Summary
 from escola_tui.classroom.tally import Tally
+from escola_tui.classroom.typed import note_text
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.directives import Assign, Directive, Excuse, Note, SwitchAi
-from escola_tui.school.limits import MAX_NOTE
 from escola_tui.storage.tape import Entry
 
 Recipients = Collection[str] | None
@@ -115,8 +116,15 @@ class Classroom:
         found = [name for name in lessons if wanted in map(fold, (name, *lessons[name].file.title.values()))]
         found = found or [name for number, name in enumerate(self.course.order, 1) if wanted == str(number)]
         if len(found) != 1:
-            raise _unknown("classroom.no_lesson", typed, found or [*dict.fromkeys((*self.course.order, *lessons))])
+            raise _unknown("classroom.no_lesson", typed, found or list(self.course.every_lesson))
         return found[0]
+
+    def names_of(self, to: Recipients, say: Words) -> str:
+        return say.join([s.name for s in self.students if s.key in (to or ())]) or say("classroom.everyone")
+
+    def sent_sentence(self, to: Recipients, say: Words) -> str:
+        """What to tell the teacher after a directive: it has gone, or it waits for the folder."""
+        return say("classroom.saved_for" if self.problem else "classroom.sent_to", to=self.names_of(to, say))
 
     def preview(self, people: Sequence[Person], source: Path = Path()) -> list[Admission]:
         return admissions(self.students, people, source)
@@ -181,9 +189,7 @@ class Classroom:
 
     def note(self, text: str, to: Recipients = None) -> None:
         """It also lowers a raised hand. Unlike the other directives, it is not for those who enter the class later."""
-        text = clean(text).strip()
-        if not 0 < len(text) <= MAX_NOTE:
-            raise BadInput("classroom.note_too_long" if text else "classroom.note_empty", limit=MAX_NOTE)
+        text = note_text(text)
         to = [student.key for student in self.students] if to is None else to
         self._send(lambda name, serial: Note(id=name, serial=serial, text=text), to)
 

@@ -57,8 +57,7 @@ class Attempt:
 
 
 def exercises_in_order(course: Course) -> list[str]:
-    lessons = dict.fromkeys((*course.order, *course.lessons))
-    return [exercise.id for lesson in lessons for exercise in course.lessons[lesson].file.exercises]
+    return [exercise.id for lesson in course.every_lesson for exercise in course.lessons[lesson].file.exercises]
 
 
 def exercise_statistics(course: Course, summaries: Sequence[Summary]) -> list[ExerciseStatistics]:

@@ -150,6 +150,11 @@ class Summary:
         phase = self.tally.phase if self.tally.phase in ("placement", "finished") else "between"
         return say(f"classroom.place_{phase}") if self.tally.events else ""
 
+    def lateness(self, say: Words) -> str:
+        """The overdue lessons, or nothing."""
+        titles = [self.course.lessons[late.lesson].title(say.locale) for late in self.overdue]
+        return say("classroom.overdue", lessons=say.join(titles)) if titles else ""
+
     def heard_ago(self, say: Words) -> str:
         if self.tally.heard is None:
             return say("classroom.heard_never")

@@ -1,4 +1,4 @@
-"""What a teacher types, at the command line or in the dashboard: a path, a date, a cap."""
+"""What a teacher types, at the command line or in the dashboard: a path, a date, a cap, a note."""
 
 import contextlib
 import os
@@ -6,7 +6,9 @@ from datetime import date, datetime
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput
+from escola_tui.base.text import clean
 from escola_tui.base.words import Words
+from escola_tui.school.limits import MAX_NOTE
 
 
 def typed_path(text: str) -> Path:
@@ -40,3 +42,10 @@ def daily_cap(typed: str) -> int | None:
     if not (typed.isascii() and typed.isdecimal() and len(typed) < 13):
         raise BadInput("classroom.bad_cap", found=typed)
     return int(typed)
+
+
+def note_text(typed: str) -> str:
+    text = clean(typed).strip()
+    if not 0 < len(text) <= MAX_NOTE:
+        raise BadInput("classroom.note_too_long" if text else "classroom.note_empty", limit=MAX_NOTE)
+    return text

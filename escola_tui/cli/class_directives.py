@@ -13,22 +13,22 @@ from escola_tui.cli.questions import tell, warn
 def assign(room: Classroom, options: Namespace, say: Words) -> None:
     due = None if options.due is None else due_date(options.due, say)
     room.assign(options.lesson, due, to := _recipients(room, options))
-    _sent(room, to, say)
+    tell(room.sent_sentence(to, say))
 
 
 def excuse(room: Classroom, options: Namespace, say: Words) -> None:
     room.excuse(options.exercise, to := _recipients(room, options))
-    _sent(room, to, say)
+    tell(room.sent_sentence(to, say))
 
 
 def note(room: Classroom, options: Namespace, say: Words) -> None:
     room.note(options.text, to := _recipients(room, options))
-    _sent(room, to, say)
+    tell(room.sent_sentence(to, say))
 
 
 def ai(room: Classroom, options: Namespace, say: Words) -> None:
     room.switch_ai(options.choice == "on", to := _recipients(room, options))
-    _sent(room, to, say)
+    tell(room.sent_sentence(to, say))
     if options.choice == "on" and room.policy.connection.provider == "none":
         warn(say("classroom.no_provider_yet"))
 
@@ -61,8 +61,3 @@ def policy(room: Classroom, options: Namespace, say: Words) -> None:
 
 def _recipients(room: Classroom, options: Namespace) -> Recipients:
     return [room.student_called(name).key for name in options.student] if options.student else None
-
-
-def _sent(room: Classroom, to: Recipients, say: Words) -> None:
-    names = say.join([student.name for student in room.students if student.key in (to or ())])
-    tell(say("classroom.saved_for" if room.problem else "classroom.sent_to", to=names or say("classroom.everyone")))

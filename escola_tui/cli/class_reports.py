@@ -93,11 +93,10 @@ def export(room: Classroom, options: Namespace, say: Words) -> None:
 
 
 def _as_row(summary: Summary, say: Words) -> list[str]:
-    late = say.join([summary.course.lessons[assignment.lesson].title(say.locale) for assignment in summary.overdue])
     return [
         *(summary.student.name, summary.student.id, f"{summary.mastered}/{len(summary.course.order)}"),
         *(summary.status_name(say), summary.heard_ago(say)),
-        " · ".join(filter(None, (summary.reason(say), late and say("classroom.overdue", lessons=late)))),
+        " · ".join(filter(None, (summary.reason(say), summary.lateness(say)))),
     ]
 
 

@@ -60,6 +60,11 @@ class Course:
         """The lessons that the roadmap reaches, as a newcomer meets them: each after its prerequisites."""
         return tuple(dict.fromkeys(step for goal in self.file.roadmap for step in (*self.prerequisites(goal), goal)))
 
+    @cached_property
+    def every_lesson(self) -> tuple[str, ...]:
+        """`order`, then the lessons that the roadmap doesn't reach."""
+        return tuple(dict.fromkeys((*self.order, *self.lessons)))
+
     def prerequisites(self, lesson: str) -> tuple[str, ...]:
         """At any depth, in dependency order."""
         return self._prerequisites[lesson]

@@ -30,13 +30,12 @@ class Dashboard(TabbedScreen):
 
     def __init__(self, store: TeacherStore, heading: str, say: Words) -> None:
         course, in_class = store.book.course, store.room is not None
-        self._heading = heading
         self.roll, self.heat_map = Roll(say, in_class=in_class), HeatMap(course, say, in_class=in_class)
         self.exercises, self.chart = Exercises(course, say), Chart(say)
         tabs = {"roll": self.roll, "map": self.heat_map, "exercises": self.exercises, "chart": self.chart}
         keys = [("enter", say("teacher.key_open")), ("/", say("teacher.key_filter")), ("s", say("teacher.key_sort"))]
         keys.append(("q", say("ui.quit")))
-        super().__init__(store, {say(f"teacher.tab_{name}"): tab for name, tab in tabs.items()}, keys)
+        super().__init__(store, heading, {say(f"teacher.tab_{name}"): tab for name, tab in tabs.items()}, keys)
 
     def above(self) -> ComposeResult:
         yield KeyBar(id="counts")
@@ -55,13 +54,12 @@ class Dashboard(TabbedScreen):
                 return Wanted(action, None)
 
     def on_mount(self) -> None:
-        self.query_one("#title", Static).update(literal(self._heading, "bold"))
         self.watch(self.store, "board", self._follow)
 
     def on_table_chosen(self) -> None:
         wanted = self.wanted("mistakes")
         if wanted.student:
-            self.app.push_screen(StudentScreen(self.store, wanted.student, self._heading, self.app.say))
+            self.app.push_screen(StudentScreen(self.store, wanted.student, self.heading, self.app.say))
         else:
             self.post_message(wanted)
 

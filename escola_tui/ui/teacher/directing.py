@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-from escola_tui.base.errors import BadInput
 from escola_tui.classroom import typed
 from escola_tui.classroom.classroom import Recipients
 from escola_tui.classroom.statistics import exercises_in_order
-from escola_tui.school.limits import MAX_NOTE
 from escola_tui.tutor.notice import GEMINI_TERMS
 from escola_tui.ui.screens.picker import Pick
 from escola_tui.ui.teacher.errand import Errand
@@ -15,13 +13,13 @@ from escola_tui.ui.teacher.forms import PolicyForm
 
 async def note(errand: Errand) -> None:
     room, to = errand.room, await errand.recipients()
-    text = await errand.ask(errand.say("teacher.ask_note", to=_names(errand, to)), _note)
+    text = await errand.ask(errand.say("teacher.ask_note", to=room.names_of(to, errand.say)), typed.note_text)
     await _send(errand, to, lambda: room.note(text, to))
 
 
 async def assign(errand: Errand) -> None:
     room, say, to = errand.room, errand.say, await errand.recipients()
-    order = dict.fromkeys((*room.course.order, *room.course.lessons))
+    order = room.course.every_lesson
     picks = [Pick(f"{n}. {room.course.lessons[name].title(say.locale)}", name) for n, name in enumerate(order, 1)]
     lesson = await errand.pick(errand.title, picks, errand.wanted.lesson)
     due = await errand.ask(say("teacher.ask_due"), lambda text: typed.due_date(text, say) if text else None)
@@ -65,16 +63,4 @@ async def publish(errand: Errand) -> None:
 
 async def _send(errand: Errand, to: Recipients, work: Callable[[], None]) -> None:
     await errand.store.change(work)
-    key = "classroom.saved_for" if errand.room.problem else "classroom.sent_to"
-    errand.app.notify(errand.say(key, to=_names(errand, to)))
-
-
-def _names(errand: Errand, to: Recipients) -> str:
-    names = [student.name for student in errand.room.students if student.key in (to or ())]
-    return errand.say.join(names) or errand.say("classroom.everyone")
-
-
-def _note(text: str) -> str:
-    if not 0 < len(text) <= MAX_NOTE:
-        raise BadInput("classroom.note_too_long" if text else "classroom.note_empty", limit=MAX_NOTE)
-    return text
+    errand.app.notify(errand.room.sent_sentence(to, errand.say))

@@ -35,9 +35,7 @@ def particulars(summary: Summary, say: Words) -> Content:
     """All that a row may have had to cut, and what it has no room for."""
     student, course = summary.student, summary.course
     facts = [student.id, summary.place(say), say("teacher.mastered", done=summary.mastered, total=len(course.order))]
-    if summary.overdue:
-        titles = [course.lessons[late.lesson].title(say.locale) for late in summary.overdue]
-        facts.append(say("classroom.overdue", lessons=say.join(titles)))
+    facts.append(summary.lateness(say))
     facts += [] if summary.ai_allowed else [say("teacher.ai_is_off")]
     facts += [say("teacher.on_its_way", count=len(summary.waiting))] if summary.waiting else []
     first = literal(student.name, "bold") + literal("".join(f" · {fact}" for fact in facts if fact), "$muted")

@@ -13,7 +13,6 @@ from escola_tui.ui.teacher.record import Record
 from escola_tui.ui.teacher.roll import particulars
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.tabs import TabbedScreen, Wanted
-from escola_tui.ui.text import literal
 
 _TABS = ("timeline", "attempts", "conversation", "decisions")
 
@@ -21,12 +20,14 @@ _TABS = ("timeline", "attempts", "conversation", "decisions")
 class StudentScreen(TabbedScreen):
     BINDINGS = [Binding("escape,q", "app.pop_screen")]
 
-    def __init__(self, store: TeacherStore, student: str, title: str, say: Words) -> None:
-        self._student, self._heading = student, title
+    def __init__(self, store: TeacherStore, student: str, heading: str, say: Words) -> None:
+        self._student = student
         self._events = -1
         self._browsers = {name: Browser() for name in _TABS}
         keys = [("escape", say("ui.go_back")), ("tab", say("teacher.key_details"))]
-        super().__init__(store, {say(f"teacher.tab_{name}"): tab for name, tab in self._browsers.items()}, keys)
+        super().__init__(
+            store, heading, {say(f"teacher.tab_{name}"): tab for name, tab in self._browsers.items()}, keys
+        )
 
     def above(self) -> ComposeResult:
         yield Static(id="particulars")
@@ -35,7 +36,6 @@ class StudentScreen(TabbedScreen):
         return Wanted(action, self._student)
 
     def on_mount(self) -> None:
-        self.query_one("#title", Static).update(literal(self._heading, "bold"))
         self.watch(self.store, "board", self._follow)
 
     def _follow(self, board: Board) -> None:

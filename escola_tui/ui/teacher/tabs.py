@@ -38,9 +38,9 @@ class TabbedScreen(Screen[None]):
     ]
     app = getters.app(Shell)
 
-    def __init__(self, store: TeacherStore, tabs: dict[str, Widget], keys: list[tuple[str, str]]) -> None:
+    def __init__(self, store: TeacherStore, heading: str, tabs: dict[str, Widget], keys: list[tuple[str, str]]) -> None:
         super().__init__()
-        self.store = store
+        self.store, self.heading = store, heading
         self._titles, self.tabs, self._keys = list(tabs), list(tabs.values()), keys
         self.tab = self.tabs[0]
 
@@ -53,7 +53,7 @@ class TabbedScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         say = self.app.say
-        yield Static(id="title")
+        yield Static(literal(self.heading, "bold"), id="title")
         yield from self.above()
         yield Static(id="tabs")
         for number, tab in enumerate(self.tabs):
