@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -38,8 +38,16 @@ _PLAIN_WORDS = {
 
 
 class Model(BaseModel):
+    """A frozen record that refuses unknown keys."""
+
     # Validators are built at first use: building them all at import would double the time to the first frame.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def replace(self, **changes: object) -> Self:
+        """Return a copy with some fields changed. Their names are checked; their values are not validated again."""
+        if unknown := changes.keys() - type(self).model_fields.keys():
+            raise TypeError(f"{type(self).__name__} has no field {', '.join(sorted(unknown))}")
+        return self.model_copy(update=changes)
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ def restore_class(home: Path, backup: Safe, passphrase: str | None = None, folde
             raise BadInput("classroom.no_folder", folder=folder)
         if shared.holds_a_class(folder) and not shared.is_present(folder / key.office.address):
             raise BadInput("classroom.folder_taken", folder=folder)
-        label = label.model_copy(update={"folder": str(folder)})
+        label = label.replace(folder=str(folder))
     for known in _read_all(home)[0]:
         if known.path == _path_of(home, key):
             register = register.merged(Safe.read(known.path / NAME).register(key))

@@ -138,7 +138,7 @@ class Classroom:
             students = {student.key: student for student in register.students}
             for student in (admission.student for admission in done if admission.change != "same"):
                 changes = {"code": student.code or new_code(), "revision": revision}
-                students[student.key] = student.model_copy(update=changes)
+                students[student.key] = student.replace(**(changes))
             return register.changed(students=by_name(students.values()))
 
         self._office.change(edit)
@@ -153,7 +153,7 @@ class Classroom:
                 if person.id and other.id.casefold() == person.id.casefold():
                     raise BadInput("classroom.id_taken", id=person.id, name=other.name)
             changes = {"name": person.name, "id": person.id, "email": person.email, "revision": revision}
-            return register.changed(students=by_name([*others, self._student(student).model_copy(update=changes)]))
+            return register.changed(students=by_name([*others, self._student(student).replace(**(changes))]))
 
         self._office.change(edit)
 
@@ -165,7 +165,7 @@ class Classroom:
         old = self._student(student)
 
         def edit(register: Register, revision: int) -> Register:
-            renewed = old.model_copy(update={"code": new_code(), "revision": revision})
+            renewed = old.replace(code=new_code(), revision=revision)
             register = register.retiring(old, "replaced")
             return register.changed(students=by_name([*register.students, renewed]))
 
@@ -201,7 +201,7 @@ class Classroom:
         """The provider's defaults are filled in here, so that every computer uses the same model and address."""
         from escola_tui.tutor.connection import resolve
 
-        self._set_terms(policy=policy.model_copy(update={"connection": resolve(policy.connection)}))
+        self._set_terms(policy=policy.replace(connection=resolve(policy.connection)))
 
     def publish(self, id_or_path: str | None = None) -> bool:
         """Send the course as it is now, by default from where it last came. False if it hasn't changed."""
@@ -224,7 +224,7 @@ class Classroom:
             raise BadInput("classroom.no_folder", folder=folder)
         if shared.holds_a_class(folder) and not shared.is_present(folder / self._office.key.office.address):
             raise BadInput("classroom.folder_taken", folder=folder)
-        self._office.relabel(lambda label: label.model_copy(update={"folder": str(folder)}))
+        self._office.relabel(lambda label: label.replace(folder=str(folder)))
         self.collect(thorough=True)
 
     def set_passphrase(self, passphrase: str | None) -> None:
@@ -265,9 +265,9 @@ class Classroom:
 
     def _set_terms(self, **changes: object) -> None:
         def edit(register: Register, revision: int) -> Register:
-            if (terms := register.terms.model_copy(update=changes)) == register.terms:
+            if (terms := register.terms.replace(**(changes))) == register.terms:
                 return register
-            return register.changed(terms=terms.model_copy(update={"revision": revision}))
+            return register.changed(terms=terms.replace(revision=revision))
 
         self._office.change(edit)
 

@@ -41,7 +41,7 @@ class Admission:
         name = known.name if name_key(known.name) == name_key(person.name) else person.name
         number = known.id if _number(known.id) == _number(person.id) or not person.id else person.id
         email = known.email if known.email.casefold() == person.email.casefold() or not person.email else person.email
-        return known.model_copy(update={"name": name, "id": number, "email": email})
+        return known.replace(name=name, id=number, email=email)
 
 
 def admissions(students: Sequence[Student], people: Sequence[Person], source: Path) -> list[Admission]:

@@ -72,7 +72,7 @@ class Exchange:
             case Letter() as letter:
                 self.tie = self.tie.hearing(letter)
             case Farewell(why=why):
-                self.tie = self.tie.model_copy(update={"ended": why})
+                self.tie = self.tie.replace(ended=why)
         self._other[name] = self._present[name]
         return []
 

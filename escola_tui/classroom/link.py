@@ -103,7 +103,7 @@ class ClassLink:
         if not editions.is_installed(wanted, self._shelf):
             editions.install(wanted, _course_of(self._tie.letter, self.folder), self._shelf)
         if wanted != in_use:
-            self._tie = self._tie.model_copy(update={"edition": wanted})
+            self._tie = self._tie.replace(edition=wanted)
             self._profile = _with_course(self._profile.save(), self._tie)
             editions.keep_only(self._shelf, in_use, wanted)
 

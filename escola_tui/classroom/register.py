@@ -82,7 +82,7 @@ class Register(Model):
         return {key for key, name in names.items() if count[name] > 1}
 
     def changed(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
+        return self.replace(**(changes))
 
     def merged(self, other: "Register") -> Self:
         """With what the same teacher did on another computer. The order of the two doesn't matter."""
@@ -120,7 +120,6 @@ def by_name(students: Iterable[Student]) -> tuple[Student, ...]:
 
 def _without(sent: Iterable[Sent], keys: set[str]) -> tuple[Sent, ...]:
     narrowed = (
-        one if one.to is None else one.model_copy(update={"to": tuple(key for key in one.to if key not in keys)})
-        for one in sent
+        one if one.to is None else one.replace(to=tuple(key for key in one.to if key not in keys)) for one in sent
     )
     return tuple(one for one in narrowed if one.to != ())

@@ -64,7 +64,7 @@ def safe_entry(line: bytes, source: Path) -> Entry | None:
         entry = Entry.model_validate(_cleaned(entry.model_dump()))
     # Some systems cannot turn a time beyond these years into local time.
     if entry and not 1971 <= entry.at.year <= 2999:
-        entry = entry.model_copy(update={"at": _NO_TIME})
+        entry = entry.replace(at=_NO_TIME)
     return entry
 
 

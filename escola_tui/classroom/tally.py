@@ -123,7 +123,7 @@ class Account:
         dates = {"heard": calendar.heard(arrived.at, self.tally.heard)}
         if self.tally.hand_at and fresh.tally.hand == self.tally.hand:
             dates["hand_at"] = self.tally.hand_at
-        return Account(fresh.tally.model_copy(update=dates), fresh.state)
+        return Account(fresh.tally.replace(**(dates)), fresh.state)
 
 
 def mistake_of(check: f.Checked) -> str:

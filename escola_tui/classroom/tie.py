@@ -39,7 +39,7 @@ class Tie(Model):
         directives = {directive.id: directive for directive in (*self.letter.directives, *letter.directives)}
         ordered = tuple(sorted(directives.values(), key=lambda directive: (directive.serial, directive.id)))
         newest = letter if letter.revision >= self.letter.revision else self.letter
-        return self.model_copy(update={"letter": newest.model_copy(update={"directives": ordered})})
+        return self.replace(letter=newest.replace(directives=ordered))
 
 
 class Receipts(Model):

@@ -47,7 +47,7 @@ def policy(room: Classroom, options: Namespace, say: Words) -> None:
     if connection.provider == "none" and (options.model or options.base_url or options.embedding_model):
         raise BadInput("classroom.needs_provider")
     if options.embedding_model is not None:
-        connection = connection.model_copy(update={"embedding_model": options.embedding_model})
+        connection = connection.replace(embedding_model=options.embedding_model)
     placement = old.placement if options.placement is None else options.placement == "on"
     cap = old.daily_cap if options.daily_cap is None else daily_cap(options.daily_cap)
     room.set_policy(Policy(connection=connection, daily_cap=cap, placement=placement))

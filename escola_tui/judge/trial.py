@@ -98,7 +98,7 @@ def task_in(task: Task, language: Language) -> Task | None:
     cases = tuple(case for case in task.cases if not (case.expression or case.expected_code or case.raises))
     if 2 * len(cases) <= len(task.cases) or runtimes.version(language) is None:
         return None
-    return task.model_copy(update={"language": language, "cases": cases})
+    return task.replace(language=language, cases=cases)
 
 
 def _from(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[Candidate]:

@@ -72,7 +72,7 @@ def check_card(task: Task, code: str, result: Check, say: Words) -> Card:
     given = _given(task, case, say) if case.is_program or outcome.called else ()
     tally = say("runner.tally", passed=result.cases_passed, count=result.cases_total)
     rows = (*given, *card.rows, *_printed(case, outcome, say))
-    return card.model_copy(update={"headline": f"{card.headline} {tally}", "rows": rows})
+    return card.replace(headline=f"{card.headline} {tally}", rows=rows)
 
 
 def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, say: Words) -> Card:
@@ -85,9 +85,9 @@ def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, sa
         case _, Raised() if fault.startswith("error:"):
             card = _error_card(ending, task.language, code, say)
             if case.raises:
-                return card.model_copy(update={"advice": say("runner.other_error", name=case.raises)})
+                return card.replace(advice=say("runner.other_error", name=case.raises))
             if not case.is_program and not outcome.called and not ending.is_syntax and _is_outside(card.line, code):
-                return card.model_copy(update={"advice": f"{card.advice} {say('runner.before_the_call')}"})
+                return card.replace(advice=f"{card.advice} {say('runner.before_the_call')}")
             return card
         case "exit", _:
             line = _line_in(code, ending.line if isinstance(ending, Exited) else None)
@@ -111,7 +111,7 @@ def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, sa
             headline = say("runner.wrong_file", name=visible(name))
             card = _text_card(headline, case.files_after[name], found or "", task.language, say)
             missing = say("runner.file_missing" if found is None else "runner.file_empty", name=visible(name))
-            return card if found else card.model_copy(update={"advice": missing})
+            return card if found else card.replace(advice=missing)
     return _output_card(case.stdout or "", outcome.stdout, fault, task.language, say)
 
 
@@ -126,7 +126,7 @@ def _output_card(expected: str, actual: str, fault: str, language: Language, say
     if lines_of(actual):
         return card
     key = "runner.returned_not_printed" if fault == "returned_not_printed" else "runner.nothing_printed"
-    return card.model_copy(update={"advice": say(key, show=show)})
+    return card.replace(advice=say(key, show=show))
 
 
 def _text_card(headline: str, expected: str, actual: str, language: Language, say: Words) -> Card:

@@ -74,7 +74,7 @@ def checked(turn: Turn, result: CheckEnded, *, by_tutor: bool) -> None:
     mistake = None if result.mistake is None else turn.setting.task(turn.state, exercise).mistakes[result.mistake]
     card = result.card
     if mistake and not under_review:
-        card = card.model_copy(update={"advice": _advice_on_mistake(turn, result, mistake.message)})
+        card = card.replace(advice=_advice_on_mistake(turn, result, mistake.message))
     turn.record(
         f.Checked(
             exercise=exercise,

@@ -71,7 +71,7 @@ def put_off(turn: Turn, review: Review) -> None:
     if (mastery := turn.state.mastery.get(review.lesson)) and (memory := mastery.memory):
         today = turn.setting.today
         memory = schedule.after(memory, "Again", today) if tried else memory
-        memory = memory.model_copy(update={"last": min(memory.last, today)})
+        memory = memory.replace(last=min(memory.last, today))
         turn.record(f.Scheduled(lesson=review.lesson, memory=schedule.tomorrow(memory, today)))
 
 

@@ -26,7 +26,7 @@ def after(memory: Memory | None, grade: Grade, today: date) -> Memory:
 
 
 def tomorrow(memory: Memory, today: date) -> Memory:
-    return memory.model_copy(update={"due": today + timedelta(days=1)})
+    return memory.replace(due=today + timedelta(days=1))
 
 
 def is_due(memory: Memory, today: date) -> bool:

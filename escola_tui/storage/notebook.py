@@ -132,7 +132,7 @@ class Notebook:
         if self._lost:
             self.state = apply(self.state, f.Recovered(state=self._lost))
             # What is written next must sort after the lost facts, should a copy of them come back in a merge.
-            self._mark = self._mark.model_copy(update={"last": max(known.last, self._mark.last)})
+            self._mark = self._mark.replace(last=max(known.last, self._mark.last))
 
     def _advance(self, entries: list[Entry], offset: int) -> None:
         self.state = replay((entry.fact for entry in entries), self.state)

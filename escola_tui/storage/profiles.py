@@ -59,7 +59,7 @@ class Profile:
         """Create the profile or change some of its record, keeping what another window changed in the rest."""
         with locked(self.folder):
             stored = _read(self.folder)
-            record = (stored or self.record).model_copy(update=changes)
+            record = (stored or self.record).replace(**(changes))
             if stored is None and (self.folder / _FILE).exists():
                 set_aside(self.folder / _FILE)
             if record != stored:

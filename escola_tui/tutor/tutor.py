@@ -68,7 +68,7 @@ async def try_connection(connection: Connection) -> None:
             if fault.cause is not Cause.ONLY_THOUGHT:  # It did answer, and was stopped while it thought.
                 raise
     if connection.embedding_model:
-        await _try_embedding(connection.model_copy(update={"model": connection.embedding_model}))
+        await _try_embedding(connection.replace(model=connection.embedding_model))
 
 
 async def _try_embedding(connection: Connection) -> None:

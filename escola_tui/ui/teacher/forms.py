@@ -96,5 +96,5 @@ class PolicyForm(Form[Policy]):
     def read(self) -> Policy:
         typed = {field.id or "": field.value.strip() for field in self.query(Field)}
         cap = daily_cap(typed.pop("cap") or "none")
-        connection = self._policy.connection.model_copy(update=typed | {"provider": self._provider.value})
+        connection = self._policy.connection.replace(**(typed | {"provider": self._provider.value}))
         return Policy(connection=resolve(connection), daily_cap=cap, placement=self._placement.value)
