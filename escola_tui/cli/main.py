@@ -19,6 +19,7 @@ from escola_tui.base.platform import system_locale
 from escola_tui.base.settings import load_settings
 from escola_tui.base.text import clean
 from escola_tui.base.words import LOCALES, Locale, Words
+from escola_tui.cli.parser import TranslatedParser
 
 CRASHED = 70
 COMMANDS = {
@@ -41,7 +42,7 @@ def main(arguments: list[str] | None = None) -> int:
     say = Words(system_locale())
     try:
         # `--lang` is taken out first: it may stand anywhere, and the help itself is written in that language.
-        early = argparse.ArgumentParser(prog="escola", add_help=False, allow_abbrev=False)
+        early = TranslatedParser(say, prog="escola", add_help=False, allow_abbrev=False)
         early.add_argument("--lang", choices=LOCALES, type=_locale)
         chosen, rest = early.parse_known_args(arguments)
         say = Words(chosen.lang or say.locale)
@@ -70,7 +71,8 @@ def _run(arguments: list[str], say: Words) -> int:
         key = "cli.unknown_command_meant" if meant else "cli.unknown_command"
         raise BadInput(key, name=name, meant=meant, known=", ".join(COMMANDS))
     command = importlib.import_module(f"escola_tui.cli.{COMMANDS[name] if name else 'study'}")
-    parser = argparse.ArgumentParser(
+    parser = TranslatedParser(
+        say,
         prog=f"escola {name}" if name else "escola",
         description=say(f"cli.about_{name or 'study'}"),
         formatter_class=argparse.RawDescriptionHelpFormatter,
