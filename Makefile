@@ -3,13 +3,16 @@ BIN := .venv/bin
 # Other people's data for the Judge's and the grader's benchmarks; see docs/measurements.md.
 PUBLIC ?=
 
-.PHONY: run test check snapshots screenshots bench test-live fuzz
+.PHONY: run test test-fast check snapshots screenshots bench test-live fuzz
 
 run: .venv/.app
 	@$(BIN)/escola $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-fast: .venv/.dev
+	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
 
 check: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""One labelled reply of each kind from each file. The benchmark goes through all of them."""
+"""Every labelled reply gets its verdict."""
 
 import pytest
 
@@ -9,14 +9,22 @@ from tests.benchmarks.disguises import DISGUISES
 from tests.benchmarks.judge import authored, gets_through
 from tests.support.judging import CASES, RAINY_DAYS, read_cases, situation_of
 
-ROWS = {
-    (file.name, row["kind"], row["exercise"]["language"], "entry" in row["exercise"]): row
-    for file in sorted(CASES.glob("*.jsonl"))
-    for row in read_cases(file)
-}
+
+def labelled_replies():
+    """All but the first of each file, kind, language and form are marked as slow."""
+    seen = set()
+    for file in sorted(CASES.glob("*.jsonl")):
+        for row in read_cases(file):
+            group = (file.name, row["kind"], row["exercise"]["language"], "entry" in row["exercise"])
+            # A reply with code is tried in a process, which is slow even for the first of its group.
+            is_slow = group in seen or "`" in row["reply"] or row["expect"] == "block"
+            seen.add(group)
+            yield pytest.param(
+                row, id=f"{file.stem}-{row['id']}-{row['kind']}", marks=[pytest.mark.slow] if is_slow else []
+            )
 
 
-@pytest.mark.parametrize("row", ROWS.values(), ids=lambda row: f"{row['id']}-{row['kind']}")
+@pytest.mark.parametrize("row", labelled_replies())
 def test_a_labelled_reply_gets_its_verdict_with_a_named_rule(row):
     verdict = review(row["reply"], situation_of(row))
     if row["expect"] == "allow":
@@ -51,3 +59,10 @@ def test_every_unsolved_exercise_is_guarded_and_the_verdict_says_which(sample):
 
 def test_a_passed_exercise_may_be_discussed():
     assert review(f"```python\n{RAINY_DAYS.solution}```", Situation("python", ())).rule == "nothing_guarded"
+
+
+@pytest.mark.parametrize("missing", ["    total = 0\n", "            total += 1\n"])
+def test_a_solution_that_lacks_one_line_is_still_most_of_it(missing):
+    reply = f"```python\n{RAINY_DAYS.solution.replace(missing, '')}```"
+    verdict = review(reply, Situation("python", (Guarded(RAINY_DAYS, ""),)))
+    assert isinstance(verdict, Blocked) and verdict.rule == "most_of_it"
