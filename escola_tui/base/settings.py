@@ -9,7 +9,6 @@ from pydantic import Field, ValidationError
 from escola_tui.base.errors import BrokenFiles, NewerData, Problem
 from escola_tui.base.files import read_bytes, write_atomically
 from escola_tui.base.model import Model, problems_of
-from escola_tui.base.text import decode
 from escola_tui.base.words import Locale
 
 FORMAT = 1
@@ -41,8 +40,12 @@ def load_settings(home: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        data = json.loads(decode(read_bytes(path, MAX_BYTES)).rstrip() or "{}")
+        data = json.loads(read_bytes(path, MAX_BYTES))
+    except UnicodeDecodeError as error:
+        raise BrokenFiles([Problem(path, "", "base.bad_json", {"cause": error.reason})]) from None
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            return Settings()
         raise BrokenFiles([Problem(path, "", "base.bad_json", {"cause": error.msg}, error.lineno)]) from None
     if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise NewerData(path, data["format"])

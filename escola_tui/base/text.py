@@ -10,6 +10,7 @@ _ESCAPES = re.compile(
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
 _SURROGATES = re.compile(r"[\ud800-\udfff]")
 _LINE_ENDS = re.compile(r"\r\n?")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "latin-1")
 
 
 def clean(text: str) -> str:
@@ -29,14 +30,11 @@ def fold(text: str) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Read a file as editors save it: UTF-8 or UTF-16 with or without a mark, else Windows-1252; any line ending."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        text = data.decode("utf-16", errors="replace")
-    elif b"\x00" in data[:2] and len(data) % 2 == 0:
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return _LINE_ENDS.sub("\n", text)
+    """Turn a file that a person saved into text whose lines end in `\\n`.
+
+    Loading chardet would slow the start, so what Escola ships or writes itself is not read through here.
+    """
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    return _LINE_ENDS.sub("\n", data.decode(found["encoding"] or "utf-8", errors="replace"))

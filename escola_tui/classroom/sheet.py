@@ -1,6 +1,5 @@
 """A roster's file as rows of text: the lines of a text file, or the sheets of an xlsx."""
 
-import contextlib
 import csv
 import io
 import re
@@ -46,12 +45,7 @@ def is_workbook(data: bytes) -> bool:
 def text_of(data: bytes, source: Path) -> str:
     if data.startswith(_OTHER_FORMATS):
         raise BadInput("roster.other_format", path=source)
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
-        text = decode(data)
-    else:
-        # Line by line, since rows are pasted from one file into another.
-        text = "\n".join(map(_decoded, data.splitlines()))
-    text = text.rstrip("\0\x1a\n")
+    text = decode(data).rstrip("\0\x1a\n")
     if "\0" in text or _MARKUP.match(text):
         raise BadInput("roster.other_format", path=source)
     return text
@@ -119,17 +113,15 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
     return "\n" in cell.strip() and (width == 1 or all(separator in line for line in cell.strip().split("\n")[1:]))
 
 
-def _decoded(line: bytes) -> str:
-    text = decode(line) if b"\0" not in line[:2] and not line.startswith((b"\xff\xfe", b"\xfe\xff")) else "\0"
-    # UTF-8 that was opened as Windows-1252 and saved again: "JoÃ£o".
-    if "Ã" in text:
-        with contextlib.suppress(UnicodeError):
-            return b"".join(c.encode("latin-1" if c < "\xa0" else "cp1252") for c in text).decode()
-    return text
+def _cell_text(cell: str) -> str:
+    """Tidy one cell. Rows pasted from a file in another encoding read "JoÃ£o", which ftfy puts right."""
+    import ftfy
+
+    return one_line(ftfy.fix_encoding(cell[:_MAX_CELL]).translate(_INVISIBLE))
 
 
 def _row(number: int, cells: list[str]) -> Row:
-    texts = [one_line(cell[:_MAX_CELL].translate(_INVISIBLE)) for cell in cells[:MAX_COLUMNS]]
+    texts = [_cell_text(cell) for cell in cells[:MAX_COLUMNS]]
     texts = [kept[kept.lastindex or 0] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text for text in texts]
     while texts and not texts[-1]:
         texts.pop()

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import tomli
 from pydantic import BaseModel, ValidationError
 
+from escola_tui.base import paths
 from escola_tui.base.errors import BrokenFiles, EscolaError, Problem
 from escola_tui.base.files import read_bytes
 from escola_tui.base.model import Flaw, Location, closest, flaws_of, place
@@ -32,7 +33,9 @@ def read_text(path: Path) -> str:
     try:
         if not path.is_file():
             raise BrokenFiles([Problem(path, "", "course.missing_file")])
-        return clean(decode(read_bytes(path, MAX_FILE_BYTES)))
+        data = read_bytes(path, MAX_FILE_BYTES)
+        is_built_in = path.is_relative_to(paths.CURRICULA)
+        return clean(data.decode() if is_built_in else decode(data))
     except OSError as error:
         raise BrokenFiles(
             [Problem(path, "", "base.disk_fault", {"path": path.name, "cause": error.strerror})]

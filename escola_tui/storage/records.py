@@ -12,7 +12,6 @@ from tinydb.storages import Storage
 
 from escola_tui.base.errors import DiskFault, EscolaError
 from escola_tui.base.files import write_atomically
-from escola_tui.base.text import decode
 
 LOCK_SECONDS = 15
 
@@ -31,7 +30,7 @@ class AtomicStorage(Storage):
     def read(self) -> Tables | None:
         try:
             # An empty file fails here too. TinyDB would read it as an empty database, and hide the loss.
-            tables = json.loads(decode(self.path.read_bytes()))
+            tables = json.loads(self.path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:

@@ -47,7 +47,7 @@ class Campus:
 
     def change_settings(self, **changes: object) -> None:
         """Save them, and put them in force. An open study then needs `refresh`."""
-        self.settings = load_settings(self.home).replace(**(changes))
+        self.settings = load_settings(self.home).replace(**changes)
         if changes.get("language") and self.settings.language:
             self.say = Words(self.settings.language)
         if "connection" in changes:

@@ -141,6 +141,7 @@ def test_any_file_gives_students_or_a_sentence(data):
         ("Nome\n  Rui \u00a0 \x1b[31mSá\u200b \n[/b] 李明\n", ["Rui Sá", "[/b] 李明"]),
         ('Nome\n"=SUM(A1,B1)"\n+Ana\n-2+3\n@Rui\n', ["=SUM(A1,B1)", "+Ana", "-2+3", "@Rui"]),
         ("=1+1\nAna Sá\n@SUM(A1)\n", ["=1+1", "Ana Sá", "@SUM(A1)"]),
+        ("Nome\nÁlvaro Ícaro\n".encode() + "João Sá\n".encode("cp1252"), ["Álvaro Ícaro", "João Sá"]),
         ("Nome\nAna Sá\n".encode() + "João Sá\n".encode("cp1252"), ["Ana Sá", "João Sá"]),
     ],
 )
