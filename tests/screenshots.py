@@ -49,7 +49,7 @@ def save(user, name):
 
 async def study_up_to_the_exercise(lang):
     async with sitting("--provider", "none", course="python", lang=lang) as user:
-        study = user.app.store.study
+        study = user.study
         await user.press("f12")
         while user.state.lesson != study.course.lesson_of[EXERCISE]:
             if user.state.exercise:

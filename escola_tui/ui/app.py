@@ -83,7 +83,8 @@ class StudentApp(Shell):
 
     def on_departure(self, message: Departure) -> None:
         assert self.store
-        profile, course = self.store.study.profile, self.store.study.course
+        view = self.store.now
+        profile, course = view.profile, view.setting.course
         if not self.store.flush():
             self.notify(self.say("ui.stay_unsaved"), severity="error")
             return
@@ -111,7 +112,7 @@ class StudentApp(Shell):
     def action_join_class(self) -> None:
         from escola_tui.ui.screens.join import JoinDialog
 
-        self.push_screen(JoinDialog(self.say, self.store.study.profile.name if self.store else None), self._joined)
+        self.push_screen(JoinDialog(self.say, self.store.now.profile.name if self.store else None), self._joined)
 
     def _joined(self, profile: Profile | None) -> None:
         from escola_tui.classroom.link import what_the_teacher_reads
@@ -183,4 +184,4 @@ class StudentApp(Shell):
             self.store = None
             store.flush()
             # Not a worker: the last delivery to the class must outlive the screens.
-            self._farewells.append(asyncio.create_task(store.study.close()))
+            self._farewells.append(asyncio.create_task(store.close()))

@@ -48,7 +48,7 @@ class Palette:
             Verb.NEVER: view.state.phase == "placement",
             Verb.RETRY: view.desk.retry is not None,
             Verb.TEACHER: view.setting.in_class,
-            Verb.ACCEPT: not screen.store.study.consent.given,
+            Verb.ACCEPT: not view.consent_given,
             **dict.fromkeys((Verb.HINT, Verb.CODE, Verb.CHECK, Verb.STARTER), exercise is not None),
             **dict.fromkeys((*_FIRST, *_LEFT_OUT), False),
         }
@@ -88,6 +88,6 @@ class Palette:
     def _wear(self, theme: str) -> None:
         self._app.theme = theme
         try:
-            self._screen.store.study.campus.change_settings(theme=theme)
+            self._screen.store.save_settings(theme=theme)
         except EscolaError as error:
             self._app.notify(error.sentence(self._say), severity="error")

@@ -10,6 +10,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from escola_tui.base.errors import EscolaError
+from escola_tui.base.settings import Connection
 from escola_tui.curriculum.course import Course
 from escola_tui.school import commands
 from escola_tui.school import inputs as i
@@ -53,6 +54,15 @@ class View:
     """Empty when no AI is in use."""
     undelivered: bool
     unsaved: bool
+    profile: Profile
+    connection: Connection
+    has_class: bool
+    """The student belongs to a class, though this course may not be the class's (`setting.in_class`)."""
+    consent_given: bool
+
+    @property
+    def code_language(self) -> str:
+        return self.setting.course.file.language
 
 
 class Asked(Message):
@@ -79,8 +89,8 @@ class Store(Widget):
         self.display = False
         self.say = campus.say
         self.updates: Signal[Update] = Signal(self, "updates")
-        self.study = Study(campus, profile, course, self._report, self._spawn)
-        self.history_end = self.study.notebook.end
+        self._study = Study(campus, profile, course, self._report, self._spawn)
+        self.history_end = self._study.notebook.end
         """Where the chat of earlier launches ends on the tape."""
         self.refusal: EscolaError | None = None
         """Why the latest step was not saved."""
@@ -98,7 +108,7 @@ class Store(Widget):
 
     @property
     def now(self) -> View:
-        study = self.study
+        study = self._study
         setting, state = study.setting, study.state
         return View(
             setting,
@@ -110,10 +120,18 @@ class Store(Widget):
             label(study.connection) if setting.model_teaches(state) else "",
             undelivered=study.courier is not None and study.courier.delivered is False,
             unsaved=self.refusal is not None and bool(self._typing),
+            profile=study.profile,
+            connection=study.connection,
+            has_class=study.courier is not None,
+            consent_given=study.consent.given,
         )
 
     def open(self) -> None:
         self.run_worker(self._open(), group="opening")
+
+    async def close(self) -> None:
+        """End the study, with a last delivery to the class. It may outlive the screen."""
+        await self._study.close()
 
     def dispatch(self, event: i.Input) -> None:
         """The draft goes first, so that a check, a run or the tutor sees what is in the editor."""
@@ -127,7 +145,7 @@ class Store(Widget):
                 # The program reads from a pipe, so no terminal echoes the line.
                 self._report(Printed(f"{line}\n"))
         self.refusal = None
-        self.study.dispatch(event)
+        self._study.dispatch(event)
 
     def type_code(self, edited: i.Edited) -> None:
         self._typing[edited.exercise] = edited.code
@@ -140,30 +158,38 @@ class Store(Widget):
         self._autosave = None
         for exercise, code in list(self._typing.items()):
             self.refusal = None
-            self.study.dispatch(i.Edited(exercise, code))
+            self._study.dispatch(i.Edited(exercise, code))
             if self.refusal:
                 self._autosave = self.set_timer(RETRY_SECONDS, self.flush) if self.is_running else None
                 return False
             del self._typing[exercise]
             self._complained = False
-            if self._draft and self._draft.exercise == exercise and exercise in self.study.course.exercises:
-                saved = self.study.setting.draft(self.study.state, exercise)
+            if self._draft and self._draft.exercise == exercise and exercise in self._study.course.exercises:
+                saved = self._study.setting.draft(self._study.state, exercise)
                 self._draft = Draft(exercise, saved, self._draft.edition)
         return True
 
     def messages_before(self, end: int, count: int) -> tuple[list[chat.Message], int]:
         try:
-            return self.study.notebook.messages_before(end, count)
+            return self._study.notebook.messages_before(end, count)
         except EscolaError as error:
             return [self._fault(error)], 0
 
     def answer_notice(self, accepted: bool | None) -> None:
-        (self.study.consent.accept if accepted else self.study.consent.decline)()
+        (self._study.consent.accept if accepted else self._study.consent.decline)()
         self.settings_changed()
 
+    def set_pin(self, pin: str | None) -> None:
+        """Save the student's PIN, or remove it."""
+        self._study.profile = self._study.profile.with_pin(pin)
+
+    def save_settings(self, **changes: object) -> None:
+        """Save settings of this computer. The open study takes them in at `settings_changed`."""
+        self._study.campus.change_settings(**changes)
+
     def settings_changed(self) -> None:
-        self.study.refresh()
-        self.study.look_ahead()
+        self._study.refresh()
+        self._study.look_ahead()
 
     def on__reported(self, message: _Reported) -> None:
         if isinstance(message.update, Changed):
@@ -173,14 +199,14 @@ class Store(Widget):
 
     def _mention_delivery(self) -> None:
         """The status line is enough for a folder that is only away. Any other cause needs someone to act."""
-        problem = self.study.courier.link.problem if self.study.courier else None
+        problem = self._study.courier.link.problem if self._study.courier else None
         if problem and problem.key not in ("classroom.folder_away", *self._mentioned):
             self._mentioned.add(problem.key)
             self.updates.publish(Tell(self._fault(problem)))
 
     async def _open(self) -> None:
-        await self.study.open()
-        self.study.look_ahead()
+        await self._study.open()
+        self._study.look_ahead()
         early, self._early = self._early or [], None
         for event in early:
             self.dispatch(event)

@@ -57,8 +57,13 @@ class User:
         self.pilot = pilot
 
     @property
+    def study(self):
+        """The study behind the store, which only tests may reach."""
+        return self.app.store._study
+
+    @property
     def state(self):
-        return self.app.store.study.state
+        return self.study.state
 
     @property
     def panes(self):

@@ -9,7 +9,7 @@ from tests.support.screen import NARROW, NOW, sitting
 async def with_history(count):
     async with sitting() as user:
         await user.press("f12")
-        notebook = user.app.store.study.notebook
+        notebook = user.study.notebook
         with notebook.writing():
             notebook.append([Said(message=Message(voice="student", text=f"<{n}>")) for n in range(count)], NOW)
 
@@ -37,8 +37,8 @@ async def test_a_message_does_not_move_a_reader_who_has_scrolled_up_but_their_ow
     async with sitting() as user:
         await user.press("pageup")
         top = re.findall(r"<\d+>", user.sees)
-        user.app.store.study.tell(Message(voice="teacher", text="A note."))
-        user.app.store.study.refresh()
+        user.study.tell(Message(voice="teacher", text="A note."))
+        user.study.refresh()
         await user.settle()
         assert re.findall(r"<\d+>", user.sees) == top
         assert user.reads("more below")

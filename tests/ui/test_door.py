@@ -12,7 +12,7 @@ from tests.support.screen import driving, sitting, student_app
 
 
 def studying(user):
-    study = user.app.store.study
+    study = user.study
     return study.profile.name, study.course.id
 
 

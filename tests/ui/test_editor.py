@@ -64,7 +64,7 @@ async def test_a_check_sees_the_key_typed_just_before_it():
 async def test_another_windows_draft_is_shown_but_never_over_what_is_being_typed():
     async with sitting() as user:
         await user.to_exercise()
-        study = user.app.store.study
+        study = user.study
 
         def from_elsewhere(code):
             other = Notebook(study.notebook.folder, study.course)

@@ -16,7 +16,7 @@ def said(user):
 
 
 def mode(user):
-    return user.app.store.study.desk.mode
+    return user.study.desk.mode
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tests.support.screen import GREETING, LAST_ITEM, NARROW, NOW, SUM, WIDE, dr
 
 
 def statuses(user):
-    return {entry.lesson: entry.status for entry in roadmap(user.app.store.study.course, user.state)}
+    return {entry.lesson: entry.status for entry in roadmap(user.study.course, user.state)}
 
 
 async def read_on(user, answer):

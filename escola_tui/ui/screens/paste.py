@@ -64,7 +64,7 @@ class PastePanel(Dialog[bool]):
 
     def body(self) -> ComposeResult:
         say = self._store.say
-        area = PasteArea(self._store.study.course.file.language, self._text)
+        area = PasteArea(self._store.now.code_language, self._text)
         area.placeholder = literal(say("ui.paste_here", end=Verb.END.spelt(say)))
         yield area
         yield Static(id="size")

@@ -48,22 +48,22 @@ class SettingsScreen(Dialog[bool]):
     def __init__(self, store: Store) -> None:
         super().__init__(store.say("ui.settings"))
         self._store, self._say = store, store.say
-        self._campus, self._connection = store.study.campus, store.study.connection
-        self._in_class = store.study.courier is not None
+        view = store.now
+        self._connection, self._in_class = view.connection, view.has_class
         self._theme_before = ""
 
     def body(self) -> ComposeResult:
-        say, study = self._say, self._store.study
-        self._theme_before, has_pin = self.app.theme, study.profile.record.pin is not None
+        say, view = self._say, self._store.now
+        self._theme_before, has_pin = self.app.theme, view.profile.record.pin is not None
         providers = {"none": say("ui.provider_none"), "gemini": "Gemini", "openai": say("ui.provider_openai")}
-        usage, cap = study.state.usage, study.setting.daily_cap
+        usage, cap = view.state.usage, view.setting.daily_cap
         with VerticalScroll(can_focus=False):
             yield self._row("ui.language", Choice(LANGUAGES, say.locale, id="language"))
             themes = {name: say(f"ui.theme_{name}") for name in THEMES}
             yield self._row("ui.theme", Choice(themes, self.app.theme, id="theme"))
             pin = Field(placeholder=say("ui.pin_change" if has_pin else "ui.pin_set"), password=True, id="pin")
             yield self._row("ui.pin", pin, *[button(say("ui.remove"), "remove_pin")] * has_pin)
-            tokens = say("ui.tokens_used", today=usage.on(study.setting.today), total=usage.total)
+            tokens = say("ui.tokens_used", today=usage.on(view.setting.today), total=usage.total)
             yield Static(literal(f"{say('ui.who_teaches')}  ", "bold") + literal(tokens, "$muted"), classes="heading")
             if self._in_class:
                 yield self._row("ui.provider", Static(literal(label(self._connection) or providers["none"])))
@@ -116,9 +116,8 @@ class SettingsScreen(Dialog[bool]):
         self.answer(None)
 
     def action_remove_pin(self) -> None:
-        study = self._store.study
         try:
-            study.profile = study.profile.with_pin(None)
+            self._store.set_pin(None)
         except EscolaError as error:
             self._report(error)
             return
@@ -169,7 +168,7 @@ class SettingsScreen(Dialog[bool]):
         self.run_worker(attempt(), description="settings", exclusive=True)
 
     def _save(self, connection: Connection) -> None:
-        study, language = self._store.study, self._chosen("language")
+        language = self._chosen("language")
         changes: dict[str, object] = {"theme": self._chosen("theme")}
         if language != self._say.locale:
             changes["language"] = language
@@ -177,9 +176,9 @@ class SettingsScreen(Dialog[bool]):
             changes["daily_cap"] = self._typed_cap()
             # A connection that came from the options or the environment is saved only if it was changed here.
             changes |= {"connection": connection} if connection != self._connection else {}
-        self._campus.change_settings(**changes)
+        self._store.save_settings(**changes)
         if pin := self._field("pin").value.strip():
-            study.profile = study.profile.with_pin(pin)
+            self._store.set_pin(pin)
         self.answer("language" in changes)
 
     def _typed_connection(self) -> Connection:

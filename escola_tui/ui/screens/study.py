@@ -159,7 +159,7 @@ class StudyScreen(Screen[None]):
 
         if exercise := self.panes.open_exercise:
             self.store.flush()
-            exercise.editor.rewrite(edit_outside(self.app, exercise.editor.text, self.store.study.course.file.language))
+            exercise.editor.rewrite(edit_outside(self.app, exercise.editor.text, self.store.now.code_language))
         else:
             self.action_obey(Verb.CODE)
 

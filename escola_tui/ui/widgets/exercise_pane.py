@@ -32,7 +32,7 @@ class ExercisePane(Vertical):
         self._store = store
         self._shown: Task | None = None
         self.prompt = Sheet(id="prompt")
-        self.editor = Editor(store.study.course.file.language, draft)
+        self.editor = Editor(store.now.code_language, draft)
         self.arguments = Field(placeholder=store.say("ui.no_arguments"))
         self.results = Results(store)
         self._argument_row = HorizontalGroup(id="arguments")

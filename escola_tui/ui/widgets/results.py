@@ -167,7 +167,7 @@ class Results(VerticalGroup):
         if self._card:
             blocks += card_blocks(self._card, self.size.width - 1)
         if not (blocks or self._note):
-            mode = self._store.study.desk.mode
+            mode = self._store.now.desk.mode
             doing = "ui.checking" if isinstance(mode, Running) and mode.what == "check" else "ui.running"
             blocks = [Block(literal(say("ui.no_result" if self._job is None else doing), "$muted"))]
         self.sheet.show([*blocks, *self._note], start_at=len(blocks) if self._note else card_at)

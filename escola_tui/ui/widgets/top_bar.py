@@ -15,7 +15,7 @@ class TopBar(Widget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self._facts: tuple[str, str, int, bool, bool] = ("", "", 0, False, False)
+        self._facts: tuple[str, str, str, int, bool, bool] = ("", "", "", 0, False, False)
 
     def on_mount(self) -> None:
         self.watch(self._store, "view", self._follow)
@@ -23,11 +23,11 @@ class TopBar(Widget):
     def render(self) -> Content:
         """When room is short, the course's title gives way first, then the model's name."""
         say, width = self._store.say, self.size.width
-        course, model, tokens, undelivered, unsaved = self._facts
+        student, course, model, tokens, undelivered, unsaved = self._facts
         warnings = [key for key, holds in (("ui.not_saved", unsaved), ("ui.not_delivered", undelivered)) if holds]
         tail = [literal(say("ui.tokens", count=tokens), "$muted")] if model or tokens else []
         tail += [literal(f"! {say(key)}", "bold $warning") for key in warnings]
-        name = literal(self._store.study.profile.name, "bold").truncate(24 if width > 100 else 14, ellipsis=True)
+        name = literal(student, "bold").truncate(24 if width > 100 else 14, ellipsis=True)
         room = width - name.cell_length - 2 - sum(part.cell_length + 3 for part in tail)
         right = _DOT.join([literal(model or say("ui.no_ai")).truncate(max(6, room), ellipsis=True), *tail])
         left = _DOT.join([literal("Escola", "bold $primary"), name, literal(course)])
@@ -39,7 +39,8 @@ class TopBar(Widget):
     def _follow(self, view: View) -> None:
         setting = view.setting
         tokens = view.state.usage.on(setting.today)
-        facts = (setting.course.title(setting.locale), view.model, tokens, view.undelivered, view.unsaved)
+        course = setting.course.title(setting.locale)
+        facts = (view.profile.name, course, view.model, tokens, view.undelivered, view.unsaved)
         if facts != self._facts:
             self._facts = facts
             self.refresh()
