@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.school.commands import Verb
 from escola_tui.school.message import Message
 from escola_tui.ui.markdown import code_in
 from escola_tui.ui.screens.picker import Pick, Picker
+from escola_tui.ui.shell import Shell
+from escola_tui.ui.store import Store
 from escola_tui.ui.themes import THEMES
 from escola_tui.ui.usher import Departure, Destination
-
-if TYPE_CHECKING:
-    from escola_tui.ui.screens.study import StudyScreen
+from escola_tui.ui.widgets.panes import Panes
 
 Deed = Callable[[], object]
 _KEYS = {Verb.HELP: "F1", Verb.HINT: "F3", Verb.MULTILINE: "F4", Verb.CHECK: "F8", Verb.RETRY: "Ctrl+R"}
@@ -25,25 +25,47 @@ _ELSEWHERE: tuple[Destination, ...] = ("course", "student", "class")
 MOST_TO_COPY = 60
 
 
+class PaletteHost(Protocol):
+    """What the palette needs of the screen that it opens over."""
+
+    panes: Panes
+
+    @property
+    def app(self) -> Shell: ...
+
+    def action_obey(self, verb: str) -> None: ...
+
+    def action_run(self) -> None: ...
+
+    def action_own_editor(self) -> None: ...
+
+    def post_message(self, message: Departure) -> bool: ...
+
+    def call_later(self, callback: Deed) -> bool: ...
+
+
 class Palette:
-    def __init__(self, screen: "StudyScreen") -> None:
-        self._screen = screen
-        self._app = screen.app
-        self._say = screen.store.say
+    """Builds the menu and the list of things to copy, and carries out what is picked."""
+
+    def __init__(self, store: Store, host: PaletteHost) -> None:
+        self._store = store
+        self._host = host
+        self._app = host.app
+        self._say = store.say
 
     def open(self) -> None:
-        say, screen = self._say, self._screen
+        say, host = self._say, self._host
         picks = [self._command(verb) for verb in _FIRST]
         for to in _ELSEWHERE:
-            picks.append(Pick(say(f"ui.switch_{to}"), partial(screen.post_message, Departure(to))))
+            picks.append(Pick(say(f"ui.switch_{to}"), partial(host.post_message, Departure(to))))
         picks.append(Pick(say("ui.copy_from_chat"), self.copy_from_chat, "Ctrl+C"))
-        if exercise := screen.panes.open_exercise:
+        if exercise := host.panes.open_exercise:
             picks += [
-                Pick(Verb.RUN.description(say), screen.action_run, f"F5  {Verb.RUN.spelt(say)}"),
+                Pick(Verb.RUN.description(say), host.action_run, f"F5  {Verb.RUN.spelt(say)}"),
                 Pick(say("ui.run_with_arguments"), partial(self._ask_arguments, exercise.ask_arguments)),
-                Pick(say("ui.own_editor"), screen.action_own_editor, "Ctrl+O"),
+                Pick(say("ui.own_editor"), host.action_own_editor, "Ctrl+O"),
             ]
-        view = screen.store.now
+        view = self._store.now
         useful = {
             Verb.NEVER: view.state.phase == "placement",
             Verb.RETRY: view.desk.retry is not None,
@@ -54,11 +76,11 @@ class Palette:
         }
         picks += [self._command(verb) for verb in Verb if useful.get(verb, True)]
         picks += [Pick(say("ui.use_theme", name=say(f"ui.theme_{name}")), partial(self._wear, name)) for name in THEMES]
-        picks.append(Pick(Verb.EXIT.description(say), partial(screen.action_obey, Verb.EXIT), "Ctrl+Q"))
-        self._app.ask(Picker(say("ui.menu"), picks), screen.call_later)
+        picks.append(Pick(Verb.EXIT.description(say), partial(host.action_obey, Verb.EXIT), "Ctrl+Q"))
+        self._app.ask(Picker(say("ui.menu"), picks), host.call_later)
 
     def copy_from_chat(self) -> None:
-        messages = self._screen.panes.tutor.chat.messages[: -MOST_TO_COPY - 1 : -1]
+        messages = self._host.panes.tutor.chat.messages[: -MOST_TO_COPY - 1 : -1]
         picks = [pick for message in messages for pick in self._copies(message)]
         title = f"{self._say('ui.copy_from_chat')} · {self._say('ui.how_to_quit')}"
         self._app.ask(Picker(title, picks), self.copy)
@@ -73,21 +95,21 @@ class Palette:
         return [*picks, Pick(whole, whole, self._say("ui.message"))] if whole else picks
 
     def _command(self, verb: Verb) -> Pick[Deed]:
-        deed = partial(self._begin_line, verb) if verb in _NEED_WORDS else partial(self._screen.action_obey, verb)
+        deed = partial(self._begin_line, verb) if verb in _NEED_WORDS else partial(self._host.action_obey, verb)
         label = self._say(_LABELS[verb]) if verb in _LABELS else verb.description(self._say)
         return Pick(label, deed, f"{_KEYS.get(verb, '')}  {verb.spelt(self._say)}".strip())
 
     def _begin_line(self, verb: Verb) -> None:
-        self._screen.panes.go("tutor")
-        self._screen.panes.tutor.line.put(f"{verb.spelt(self._say)} ")
+        self._host.panes.go("tutor")
+        self._host.panes.tutor.line.put(f"{verb.spelt(self._say)} ")
 
     def _ask_arguments(self, ask: Deed) -> None:
-        self._screen.panes.go("exercise")
+        self._host.panes.go("exercise")
         ask()
 
     def _wear(self, theme: str) -> None:
         self._app.theme = theme
         try:
-            self._screen.store.save_settings(theme=theme)
+            self._store.save_settings(theme=theme)
         except EscolaError as error:
             self._app.notify(error.sentence(self._say), severity="error")

@@ -59,7 +59,7 @@ class StudyScreen(Screen[None]):
     def palette(self) -> "Palette":
         from escola_tui.ui.palette import Palette
 
-        return Palette(self)
+        return Palette(self.store, self)
 
     def compose(self) -> ComposeResult:
         yield self.store
