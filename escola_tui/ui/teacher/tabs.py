@@ -4,10 +4,8 @@ from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
-from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import ContentSwitcher, ProgressBar, Static
 
@@ -15,6 +13,7 @@ from escola_tui.ui.shell import Shell
 from escola_tui.ui.teacher.store import TeacherStore
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import KeyBar
+from escola_tui.ui.widgets.tab_bar import TabBar, TabLabel
 
 ACTION_KEYS = {"n": "note", "a": "assign", "e": "excuse", "i": "ai", "c": "recheck"}
 
@@ -55,7 +54,7 @@ class TabbedScreen(Screen[None]):
         say = self.app.say
         yield Static(literal(self.heading, "bold"), id="title")
         yield from self.above()
-        yield Static(id="tabs")
+        yield TabBar()
         for number, tab in enumerate(self.tabs):
             tab.id = f"tab-{number}"
         yield ContentSwitcher(*self.tabs, initial="tab-0")
@@ -67,7 +66,6 @@ class TabbedScreen(Screen[None]):
             yield KeyBar(*self._keys, *actions, ("m", say("ui.menu")), ("f1", say("ui.help")), id="footer")
 
     def on_mount(self) -> None:
-        self.query_one("#tabs").auto_links = False
         self.action_tab(0)
         self.watch(self.store, "progress", self._show_progress)
 
@@ -76,13 +74,9 @@ class TabbedScreen(Screen[None]):
             return
         self.tab = self.tabs[number]
         self.query_one(ContentSwitcher).current = self.tab.id
-        self.query_one("#tabs", Static).update(
-            Content(" ").join(
-                literal(f" {n + 1} {title} ", "bold reverse $primary" if n == number else "$muted").stylize(
-                    Style.from_meta({"@click": f"screen.tab({n})"})
-                )
-                for n, title in enumerate(self._titles)
-            )
+        self.query_one(TabBar).show(
+            TabLabel(f" {n + 1} {title}", "bold reverse $primary" if n == number else "$muted", f"screen.tab({n})")
+            for n, title in enumerate(self._titles)
         )
         self.focus_tab()
 

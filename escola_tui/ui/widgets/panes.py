@@ -6,9 +6,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.style import Style
 from textual.widget import Widget
-from textual.widgets import Static
 
 from escola_tui.school import pages
 from escola_tui.school.desk import Request, Waiting
@@ -16,9 +14,9 @@ from escola_tui.school.effects import Present, Tell
 from escola_tui.school.message import Message
 from escola_tui.study.updates import Update
 from escola_tui.ui.store import Store, View
-from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import key_hint
 from escola_tui.ui.widgets.roadmap import Roadmap
+from escola_tui.ui.widgets.tab_bar import TabBar, TabLabel
 from escola_tui.ui.widgets.tutor_pane import TutorPane
 
 if TYPE_CHECKING:
@@ -41,8 +39,7 @@ class Panes(Vertical):
         """Mounted when first needed: its editor is slow to load."""
         self.tab: Tab = "tutor"
         self._frame = Vertical(id="exercise", classes="pane")
-        self._tabs = Static(id="tabs")
-        self._tabs.auto_links = False
+        self._tabs = TabBar()
         self._prompt: str | None = None
         self._titled: tuple[str | None, bool] = (None, False)
         """What the exercise's tab was drawn for. Its number is known only once the study has opened."""
@@ -179,19 +176,14 @@ class Panes(Vertical):
         names = {"roadmap": say("ui.roadmap"), "tutor": tutor}
         if view.draft:
             names["exercise"] = pages.exercise_title(view.setting, view.state) if view.cue else say("school.exercise")
-        tabs = Content(" ").join(
-            literal(
-                f"▸ {name} " if tab == self.tab else f"  {name} ",
-                "bold on $selected"
-                if tab == self.tab
-                else "bold $accent"
-                if tab == "tutor" and self._news
-                else "$muted",
-            ).stylize(Style.from_meta({"@click": f"screen.go('{tab}')"}))
-            for tab, name in names.items()
-        )
         if self.tab != "tutor":
             hint = key_hint("escape", say("ui.tutor"))
         else:
             hint = key_hint("tab", say("school.exercise"), action="screen.go('exercise')") if view.draft else Content()
-        self._tabs.update(tabs.truncate(self.app.size.width - hint.cell_length - 1, pad=True) + hint)
+        self._tabs.show([self._label(tab, name) for tab, name in names.items()], hint)
+
+    def _label(self, tab: str, name: str) -> TabLabel:
+        action = f"screen.go('{tab}')"
+        if tab == self.tab:
+            return TabLabel(f"▸ {name}", "bold on $selected", action)
+        return TabLabel(f"  {name}", "bold $accent" if tab == "tutor" and self._news else "$muted", action)
