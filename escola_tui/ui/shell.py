@@ -8,8 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from rich.console import RenderableType
-from textual import constants, events
+from textual import events
 from textual.app import App
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -20,7 +19,9 @@ from escola_tui.base.paths import STYLES
 from escola_tui.base.platform import on_termination
 from escola_tui.base.text import clean
 from escola_tui.base.words import Words
-from escola_tui.ui.terminal import guard_input
+from escola_tui.ui.terminal import PasteParser
+from escola_tui.ui.textual_compat.app import HookedApp
+from escola_tui.ui.textual_compat.drivers import disable_kitty_keys, guard_input
 from escola_tui.ui.themes import THEMES
 from escola_tui.ui.type_ahead import Lap, TypeAhead
 
@@ -37,19 +38,20 @@ def _collect_again() -> None:
         gc.enable()
 
 
-class Shell(App[None]):
+class Shell(HookedApp):
     """Start it with `launch`. A subclass that has a `CSS_PATH` of its own lists this one first."""
 
     TITLE = "Escola"
+    CRASH_STATUS = CRASHED
     CSS_PATH = [STYLES / "shell.tcss"]
     # Textual's palette speaks only English and minds accents; `screens.picker` stands in for it.
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, home: Path, say: Words, theme: str = "dark") -> None:
         # The kitty keyboard protocol loses composed accents in some terminals, and no key here needs it.
-        vars(constants)["DISABLE_KITTY_KEY"] = True
+        disable_kitty_keys()
         super().__init__()
-        guard_input()
+        guard_input(PasteParser)
         self.home = home
         self.say = say
         self.type_ahead = TypeAhead(self, super().on_event)
@@ -83,9 +85,8 @@ class Shell(App[None]):
     def starting(self) -> bool:
         return bool(self._after_frame)
 
-    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
-        super()._display(screen, renderable)
-        if self._after_frame and renderable is not None and not self._batch_count:
+    def frame_drawn(self) -> None:
+        if self._after_frame:
             self.set_timer(_WRITER_SECONDS, self._frame_is_out)
 
     def _frame_is_out(self) -> None:
@@ -127,22 +128,10 @@ class Shell(App[None]):
     async def on_lap(self, lap: Lap) -> None:
         await self.type_ahead.lap_ended(lap)
 
-    def panic(self, *renderables: RenderableType) -> None:
-        self._handle_exception(RuntimeError(self._as_text(renderables)))
-
-    def _handle_exception(self, error: Exception) -> None:
-        """Textual's crash screen prints local variables, and a key may be among them."""
+    def crashing(self, error: Exception) -> None:
         self._failure = self._failure or (error.error if isinstance(error, WorkerFailed) else error)
-        # The test pilot raises what it finds here.
-        self._exception = self._exception or error
-        self._exception_event.set()
-        self._return_code = CRASHED
         with contextlib.suppress(Exception):
             self.rescue()
-        self._close_messages_no_wait()
-
-    def _as_text(self, renderables: tuple[RenderableType, ...]) -> str:
-        return "".join(segment.text for renderable in renderables for segment in self.console.render(renderable))
 
     async def _run_until_terminated(self) -> None:
         loop = asyncio.get_running_loop()
@@ -151,6 +140,6 @@ class Shell(App[None]):
 
     def _terminate(self) -> None:
         self._terminated = True
-        with self._context():
+        with self.as_active_app():
             self.rescue()
             self.exit()

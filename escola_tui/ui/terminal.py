@@ -1,17 +1,14 @@
 """What the terminal sends, made safe: a paste is one piece of text, whatever it holds."""
 
-import codecs
 import re
-import sys
 from collections.abc import Iterable
-from functools import partial
 
 from textual import events
-from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.message import Message
 
 from escola_tui.base.text import clean
 from escola_tui.school.limits import MAX_TEXT_BYTES
+from escola_tui.ui.textual_compat.drivers import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 
 # Colour codes may make up most of a paste that is small enough once they are dropped.
 _MOST_KEPT = 8 * MAX_TEXT_BYTES
@@ -54,13 +51,3 @@ class PasteParser(XTermParser):
                 text, self._paste = self._paste.removesuffix(marker), None
                 yield from (message for message in super().feed(marker) if not isinstance(message, events.Paste))
                 yield events.Paste(pasted(text))
-
-
-def guard_input() -> None:
-    """Textual's drivers have no hook for their parser, nor for a byte that isn't UTF-8, which would end the app."""
-    for name in ("linux_driver", "win32"):
-        if driver := sys.modules.get(f"textual.drivers.{name}"):
-            vars(driver).update(
-                XTermParser=PasteParser,
-                getincrementaldecoder=lambda encoding: partial(codecs.getincrementaldecoder(encoding), "replace"),
-            )

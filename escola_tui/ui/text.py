@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from textual._wrap import compute_wrap_offsets
 from textual.content import Content
 
 from escola_tui.base.text import clean
+from escola_tui.ui.textual_compat.wrapping import compute_wrap_offsets
 
 CODE = "$code on $panel"
 _BACKTICKS = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")

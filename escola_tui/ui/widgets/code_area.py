@@ -1,26 +1,22 @@
-"""Textual's `TextArea`, for code: our colours, safe pastes, and an undo that doesn't crash."""
-
-from collections.abc import Sequence
+"""Textual's `TextArea`, for code: our colours, safe pastes, and a mark on wrapped lines."""
 
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Text
 from textual import events, getters
 from textual.geometry import Offset
 from textual.strip import Strip
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit, TextAreaTheme
+from textual.widgets.text_area import TextAreaTheme
 
 from escola_tui.base.text import clean
 from escola_tui.school.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.ui.shell import Shell
 from escola_tui.ui.syntax import COLOURS, query_for
+from escola_tui.ui.textual_compat.text_area import LONGEST_LINE, PatchedTextArea
 from escola_tui.ui.themes import THEMES
 
-LONGEST_LINE = 2000
 
-
-class CodeArea(TextArea):
+class CodeArea(PatchedTextArea):
     app = getters.app(Shell)
 
     def __init__(self, language: str, text: str = "") -> None:
@@ -81,36 +77,9 @@ class CodeArea(TextArea):
         style = self.rich_style + Style(color=self.app.theme_variables[colour], bold=True)
         return Strip.join([strip.crop(0, at), Strip([Segment(mark, style)]), strip.crop(at + 1)])
 
-    def get_line(self, line_index: int) -> Text:
-        """Lines are highlighted as they are drawn. Textual does them all at every key, which can take seconds."""
-        if line_index not in self._highlights and self._highlight_query:
-            short = len(self.document[line_index]) <= LONGEST_LINE
-            ends = (line_index, 0), (line_index + 1, 0)
-            captures = self.document.query_syntax_tree(self._highlight_query, *ends) if short else {}
-            self._highlights[line_index] = [
-                (start[1] if start[0] == line_index else 0, end[1] if end[0] == line_index else None, kind)
-                for kind, nodes in captures.items()
-                for start, end in ((node.start_point, node.end_point) for node in nodes)
-                if start[0] <= line_index and tuple(end) > (line_index, 0)
-            ]
-        return super().get_line(line_index)
-
-    def _build_highlight_map(self) -> None:
-        self._line_cache.clear()
-        self._highlights.clear()
-
     def _wrap_if_affordable(self, text: str) -> None:
         """Drawing each row of a wrapped line costs as much as the whole line."""
         self.soft_wrap = all(len(line) <= LONGEST_LINE for line in text.split("\n"))
-
-    def _undo_batch(self, edits: Sequence[Edit]) -> None:
-        # Textual measures the cursor's place before it moves it, and crashes if that line is gone.
-        self.move_cursor((0, 0))
-        super()._undo_batch(edits)
-
-    def _redo_batch(self, edits: Sequence[Edit]) -> None:
-        self.move_cursor((0, 0))
-        super()._redo_batch(edits)
 
     def _take_colours(self, theme: str) -> None:
         self.theme = f"escola-{theme}"

@@ -1,0 +1,40 @@
+"""Textual's `TextArea`, with two of its faults mended."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.widgets import TextArea
+from textual.widgets.text_area import Edit
+
+LONGEST_LINE = 2000
+
+
+class PatchedTextArea(TextArea):
+    """Highlights only the lines that it draws, and has an undo that doesn't crash."""
+
+    def get_line(self, line_index: int) -> Text:
+        """Lines are highlighted as they are drawn. Textual does them all at every key, which can take seconds."""
+        if line_index not in self._highlights and self._highlight_query:
+            short = len(self.document[line_index]) <= LONGEST_LINE
+            ends = (line_index, 0), (line_index + 1, 0)
+            captures = self.document.query_syntax_tree(self._highlight_query, *ends) if short else {}
+            self._highlights[line_index] = [
+                (start[1] if start[0] == line_index else 0, end[1] if end[0] == line_index else None, kind)
+                for kind, nodes in captures.items()
+                for start, end in ((node.start_point, node.end_point) for node in nodes)
+                if start[0] <= line_index and tuple(end) > (line_index, 0)
+            ]
+        return super().get_line(line_index)
+
+    def _build_highlight_map(self) -> None:
+        self._line_cache.clear()
+        self._highlights.clear()
+
+    def _undo_batch(self, edits: Sequence[Edit]) -> None:
+        # Textual measures the cursor's place before it moves it, and crashes if that line is gone.
+        self.move_cursor((0, 0))
+        super()._undo_batch(edits)
+
+    def _redo_batch(self, edits: Sequence[Edit]) -> None:
+        self.move_cursor((0, 0))
+        super()._redo_batch(edits)
