@@ -186,5 +186,7 @@ def opened(path: Path, key: bytes) -> Iterator[Archive]:
     except sqlite3.OperationalError as error:
         raise EscolaError("base.disk_fault", path=path, cause=error) from error
     except (sqlite3.DatabaseError, Unusable) as error:
+        if isinstance(error, Unusable) and error.flaw == "newer":
+            raise EscolaError("classroom.archive_newer", path=path) from error
         set_aside(path)
         raise Spoilt(path) from error

@@ -15,6 +15,7 @@ from escola_tui.classroom import folder as shared
 from escola_tui.classroom.archive import Archive, Overfull
 from escola_tui.classroom.codes import Box, box_of
 from escola_tui.classroom.gradebook import Oddity, OnProgress, Verdict
+from escola_tui.classroom.inspection import flaw_of
 from escola_tui.classroom.parcel import Kind, Parcel, Unusable, read_parcel
 from escola_tui.classroom.register import Register
 from escola_tui.classroom.safe import TeacherKey
@@ -52,7 +53,7 @@ class Walk:
 
     def __post_init__(self) -> None:
         self._boxes = {(box := box_of(student.code)).address: (box, student.key) for student in self.register.students}
-        self._retired = {box_of(old.code).address: old.why for old in self.register.retired}
+        self._retired = {(box := box_of(old.code)).address: (box, old.why) for old in self.register.retired}
         self._own = {self.key.office.address, Box.of(self.key.library).address}
         self._arrived: dict[str, list[tuple[_File, list[Entry]]]] = {}
         self._unstored = 0
@@ -152,7 +153,11 @@ class Walk:
                 self._unstored += len(content)
             return None
         if parcel.address in self._retired and parcel.kind is Kind.WORK:
-            erased = self._retired[parcel.address] == "removed" and shared.remove(self.folder / file[0] / file[1])
+            box, why = self._retired[parcel.address]
+            path = self.folder / file[0] / file[1]
+            if why == "removed" and flaw_of(path, box) == "newer":
+                return "newer"
+            erased = why == "removed" and shared.remove(path)
             return None if erased else "old_code"
         return None if parcel.address in self._own or parcel.address in self._retired else "stranger"
 
@@ -178,13 +183,18 @@ def oddities(archive: Archive) -> tuple[Oddity, ...]:
     )
 
 
-def registers_in(folder: Path, key: TeacherKey, but: str) -> dict[str, Register]:
-    """The copies of the register that the folder holds, by path, other than the file named `but`."""
-    found = {}
+def registers_in(folder: Path, key: TeacherKey, but: str) -> dict[str, Register | None]:
+    """The copies of the register that the folder holds, by path, other than the file named `but`.
+
+    None stands for one that the teacher's key opens and this release cannot read: a later release wrote it.
+    """
+    found: dict[str, Register | None] = {}
     for name, _ in shared.box_files(folder, key.office.address):
         if posixpath.basename(name) != but:
             try:
                 found[name] = Register.model_validate_json(read_parcel(folder / name).open(key.office.key))
-            except (Unusable, ValidationError):
+            except ValidationError:
+                found[name] = None
+            except Unusable:
                 continue
     return found

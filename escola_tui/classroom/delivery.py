@@ -13,6 +13,7 @@ from escola_tui.base.errors import DiskFault
 from escola_tui.classroom import folder as shared
 from escola_tui.classroom.archive import Archive
 from escola_tui.classroom.codes import Box, box_of
+from escola_tui.classroom.inspection import flaw_of
 from escola_tui.classroom.letter import Ending, Farewell, Letter, sign
 from escola_tui.classroom.parcel import Kind, Unusable, read_parcel, wrap
 from escola_tui.classroom.register import Register, Student
@@ -20,6 +21,8 @@ from escola_tui.classroom.safe import TeacherKey
 from escola_tui.classroom.segment import entries_in, identity, segments_of, worth_sending
 from escola_tui.school.directives import Directive
 from escola_tui.storage.tape import Entry
+
+_MAY_BE_NEWER = ("newer", "unfinished", "unreadable")
 
 
 @dataclass
@@ -60,10 +63,13 @@ class Delivery:
                 self._keep(box, Kind.LETTER, farewell)
                 if old.why == "removed" or not failures:
                     self._empty(box, archive, old.why, but=f"{box.address}/{self._name(farewell)}")
-        # Other copies may hold what another computer did, and only a merge removes them.
-        self._keep(self.key.office, Kind.REGISTER, self._register_copy, alone=False)
+        self.keep_register()
         if failures:
             raise failures[0]
+
+    def keep_register(self) -> None:
+        """Write the register's copy. Others may hold what another computer did, and only a merge removes them."""
+        self._keep(self.key.office, Kind.REGISTER, self._register_copy, alone=False)
 
     def _letter(self, student: Student) -> Letter:
         terms, directives = self.register.terms, self._directives[student.key]
@@ -95,7 +101,8 @@ class Delivery:
         for directory, files in itertools.groupby(shared.box_files(self.folder, box.address), lambda f: dirname(f[0])):
             read = {name for name, (_, verdict) in archive.files(directory).items() if verdict in ("", "copy")}
             for path, _ in files:
-                if path != but and (why == "removed" or basename(path) in read):
+                is_due = path != but and (why == "removed" or basename(path) in read)
+                if is_due and flaw_of(self.folder / path, box) != "newer":
                     shared.remove(self.folder / path)
 
     def _keep(self, box: Box, kind: Kind, content: bytes, *, alone: bool = True) -> None:
@@ -103,11 +110,13 @@ class Delivery:
         try:
             if read_parcel(directory / name).open(box.key) == content:
                 return
-        except Unusable:
-            pass
+        except Unusable as unusable:
+            if unusable.flaw == "newer":
+                return
         shared.put(self.folder, box.address, wrap(kind, box, content), name)
         for other in shared.listing(directory).files if alone else ():
-            if other != name and other.startswith(shared.TEACHERS):
+            is_stale = other != name and other.startswith(shared.TEACHERS)
+            if is_stale and flaw_of(directory / other, box) not in _MAY_BE_NEWER:
                 shared.remove(directory / other)
 
     def _name(self, content: bytes) -> str:

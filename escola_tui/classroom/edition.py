@@ -6,14 +6,18 @@ import json
 import os
 import re
 import shutil
+import tomllib
 from pathlib import Path
 
-from escola_tui.base.errors import BadInput, DiskFault
+from escola_tui.base.errors import BadInput, BrokenFiles, DiskFault
+from escola_tui.base.paths import CURRICULA
 from escola_tui.classroom.codes import Box
 from escola_tui.classroom.folder import box_files
 from escola_tui.classroom.letter import Edition
 from escola_tui.classroom.parcel import Kind, Unusable, read_parcel
 from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.files import FORMAT
+from escola_tui.curriculum.loader import load_course
 from escola_tui.curriculum.source import read_text
 
 MAX_COURSE_BYTES = 12 * 1024 * 1024
@@ -21,6 +25,13 @@ MAX_COURSE_FILES = 5_000
 _PART = r"[^\W_][\w .()+,&'-]{0,99}(?<![ .])"
 _SAFE_NAME = re.compile(rf"course\.toml|lessons/{_PART}/(lesson\.toml|[A-Za-z0-9][A-Za-z0-9_-]*\.md)")
 _PREFIX = "edition-"
+
+
+class NewerCourse(BadInput):
+    """The class's course needs a later release."""
+
+    def __init__(self) -> None:
+        super().__init__("classroom.course_newer")
 
 
 def pack(course: Course) -> bytes:
@@ -49,6 +60,20 @@ def is_installed(edition: Edition, shelf: Path) -> bool:
     return edition.built_in is not None or Path(location(edition, shelf), "course.toml").is_file()
 
 
+def require_known(edition: Edition) -> None:
+    """Refuse a built-in course that this release doesn't have."""
+    if edition.built_in and not (CURRICULA / edition.built_in).is_dir():
+        raise NewerCourse
+
+
+def is_newer(packed: bytes) -> bool:
+    """Whether a packed course has a higher format, or files that this release doesn't know."""
+    try:
+        return tomllib.loads(_files_in(packed)["course.toml"]).get("format") not in range(FORMAT + 1)
+    except (BadInput, tomllib.TOMLDecodeError, RecursionError):
+        return True
+
+
 def fetch(edition: Edition, folder: Path, library: Box) -> bytes | None:
     """None if it hasn't arrived. Every student has the box's key, so only the signed digest vouches for the course."""
     for name, _ in box_files(folder, library.address):
@@ -60,15 +85,18 @@ def fetch(edition: Edition, folder: Path, library: Box) -> bytes | None:
 
 
 def install(edition: Edition, packed: bytes, shelf: Path) -> None:
-    """The copy appears whole or not at all."""
+    """Unpack a course, whole or not at all. It loaded where it was published, so one that doesn't here is newer."""
     target = Path(location(edition, shelf))
     temporary = shelf / f".{os.urandom(6).hex()}.tmp"
     try:
         for name, text in _files_in(packed).items():
             (temporary / name).parent.mkdir(parents=True, exist_ok=True)
             (temporary / name).write_bytes(text.encode(errors="replace"))
+        load_course(temporary)
         shutil.rmtree(target, ignore_errors=True)
         temporary.rename(target)
+    except BrokenFiles:
+        raise NewerCourse from None
     except OSError as error:
         raise DiskFault(target, error) from error
     finally:

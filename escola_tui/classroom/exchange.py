@@ -22,6 +22,8 @@ class Exchange:
     def __init__(self, tie: Tie, receipts: Receipts, tape: Tape) -> None:
         self.tie = tie
         self.merged = 0
+        self.found_newer = False
+        """The box holds a file of a later release. It gets no receipt, so it is read once this one is updated."""
         self._folder, self._box, self._tape = Path(tie.folder), tie.box, tape
         shared.require(self._folder)
         files = dict(shared.box_files(self._folder, self._box.address))
@@ -43,6 +45,7 @@ class Exchange:
             try:
                 arrived += self._read(name)
             except Unusable as unusable:
+                self.found_newer |= unusable.flaw == "newer"
                 # Any other flaw may be a copy in progress, and is tried again.
                 if unusable.flaw in ("foreign", "too_large"):
                     self._other[name] = stamp

@@ -72,8 +72,10 @@ def verify(data: bytes, address: str, pinned: str | None) -> tuple[Letter | Fare
         raise Unusable("damaged")
     try:
         signed = Signed.model_validate_json(VerifyKey(signer).verify(data[_KEY_BYTES:]))
-    except (CryptoError, ValidationError):
+    except CryptoError:
         raise Unusable("damaged") from None
+    except ValidationError:  # The signature holds, so this is what the teacher's release wrote.
+        raise Unusable("newer") from None
     if signed.address != address:
         raise Unusable("damaged")
     return signed.content, signer.hex()

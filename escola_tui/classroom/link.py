@@ -12,7 +12,7 @@ from escola_tui.classroom import edition as editions
 from escola_tui.classroom import folder as shared
 from escola_tui.classroom.codes import Box, read_code, secret_of
 from escola_tui.classroom.exchange import Exchange
-from escola_tui.classroom.letter import Farewell, Letter, verify
+from escola_tui.classroom.letter import Edition, Farewell, Letter, verify
 from escola_tui.classroom.parcel import Kind, Unusable, read_parcel
 from escola_tui.classroom.policy import Policy
 from escola_tui.classroom.tie import RECEIPTS, TIE, Receipts, Tie, load, save, shelf_of, tie_of
@@ -36,10 +36,11 @@ class ClassLink:
 
     def __init__(self, profile: Profile, tie: Tie) -> None:
         self.problem: EscolaError | None = _farewell(tie)
-        """Why the work isn't delivered."""
+        """Why the work isn't delivered or, if it is, what this release cannot read in the folder."""
         self._profile, self._shelf, self._tie = profile, shelf_of(profile), tie
         self._one_at_a_time = threading.Lock()
         self._merged = 0
+        self._newer_edition: Edition | None = None
 
     @property
     def class_name(self) -> str:
@@ -65,18 +66,20 @@ class ClassLink:
     def sync(self) -> Synced:
         """Blocks. A folder that is away, unwritable or garbled raises nothing, and sets `problem`."""
         with self._one_at_a_time:
-            course, self._merged = self.course, 0
+            course, self._merged, delivered = self.course, 0, False
             try:
                 with locked(self._shelf):
-                    self._visit()
-                self.problem = _farewell(self._tie)
+                    unread = self._visit()
+                self.problem = _farewell(self._tie) or unread
+                delivered = not self._tie.ended
             except EscolaError as error:
                 self.problem = _farewell(self._tie) or error
             except OSError as error:
                 self.problem = DiskFault(self.folder, error)
-            return Synced(self.problem is None, self._tie.letter.directives, self._merged, self.course != course)
+            return Synced(delivered, self._tie.letter.directives, self._merged, self.course != course)
 
-    def _visit(self) -> None:
+    def _visit(self) -> EscolaError | None:
+        """Exchange files with the folder, and return what to say of those that need a later release."""
         # Another window may have read a letter, or joined again with a new code.
         stored = load(self._shelf / TIE, Tie)
         if not (self._shelf / TIE).exists():
@@ -85,7 +88,7 @@ class ClassLink:
             raise EscolaError("classroom.joined_another")
         self._tie = stored or self._tie
         if self._tie.ended:
-            return
+            return None
         receipts = load(self._shelf / RECEIPTS, Receipts) or Receipts()
         exchange = Exchange(self._tie, receipts, Tape(self._profile.notebook_folder(self.course_id)))
         exchange.take()
@@ -97,11 +100,21 @@ class ClassLink:
             save(self._shelf / TIE, self._tie)
         if not self._tie.ended and (after := exchange.leave()) != receipts:
             save(self._shelf / RECEIPTS, after)
+        if self._tie.letter.edition == self._newer_edition:
+            return editions.NewerCourse()
+        return EscolaError("classroom.box_newer") if exchange.found_newer else None
 
     def _update_course(self) -> None:
         in_use, wanted = self._tie.edition, self._tie.letter.edition
-        if not editions.is_installed(wanted, self._shelf):
-            editions.install(wanted, _course_of(self._tie.letter, self.folder), self._shelf)
+        if wanted == self._newer_edition:
+            return
+        try:
+            editions.require_known(wanted)
+            if not editions.is_installed(wanted, self._shelf):
+                editions.install(wanted, _course_of(self._tie.letter, self.folder), self._shelf)
+        except editions.NewerCourse:
+            self._newer_edition = wanted
+            return
         if wanted != in_use:
             self._tie = self._tie.replace(edition=wanted)
             self._profile = _with_course(self._profile.save(), self._tie)
@@ -130,6 +143,7 @@ def join(home: Path, folder: Path, code: str, name: str | None = None) -> Profil
             tie = tie.hearing(earlier.letter) if earlier.letter.revision > tie.letter.revision else tie
         elif earlier.ended != "removed":
             raise BadInput("classroom.profile_taken", name=profile.name)
+    editions.require_known(tie.edition)
     packed = None if editions.is_installed(tie.edition, shelf) else _course_of(tie.letter, Path(tie.folder))
     profile = profile.save()
     with locked(shelf):

@@ -148,7 +148,7 @@ class Office:
     def _adopt(self) -> None:
         """Take in what this teacher did on another computer, or after the backup that this one came from."""
         merged = self.register
-        for other in self._other_registers().values():
+        for other in filter(None, self._other_registers().values()):
             merged = merged.merged(other)
         if merged != self.register:
             gone = {student.key for student in self.register.students} - {student.key for student in merged.students}
@@ -157,24 +157,33 @@ class Office:
                     archive.forget(student)
             self._write(self.label, merged)
 
-    def _other_registers(self) -> dict[str, Register]:
+    def _other_registers(self) -> dict[str, Register | None]:
         return registers_in(self.folder, self.key, but=Delivery(self.folder, self.register, self.key).register_file)
 
     def _deliver(self, unchanged: Collection[str] = (), robbed: Collection[str] = ()) -> None:
         delivery, mark = Delivery(self.folder, self.register, self.key), self.path / _DELIVERED
         latest = os.fsencode(self.folder / delivery.register_file)
         try:
+            others = self._other_registers()
+            if None in others.values():
+                # Letters made from a part of the register would undo the rest. The newer computer merges this copy.
+                delivery.keep_register()
+                self._remove_merged(others)
+                raise EscolaError("classroom.register_newer")
             is_news = not mark.is_file() or read_bytes(mark, 64 * 1024) != latest
             with self.archive() as archive:
                 delivery.run(archive, self.packed_course, () if is_news else unchanged, robbed)
             if is_news:
                 write_atomically(mark, latest)
-            for name, other in self._other_registers().items():
-                if self.register.merged(other) == self.register:
-                    shared.remove(self.folder / name)
+            self._remove_merged(others)
             self.problem = None
         except EscolaError as error:
             self.problem = error
+
+    def _remove_merged(self, copies: dict[str, Register | None]) -> None:
+        for name, copy in copies.items():
+            if copy and self.register.merged(copy) == self.register:
+                shared.remove(self.folder / name)
 
     def _calendar(self) -> Calendar:
         now, last = self.clock(), self._last_collection

@@ -97,7 +97,7 @@ def _fields(header: bytes) -> tuple[Kind, str, int]:
     if len(header) < _HEADER.size or not header.startswith(_MAGIC):
         raise Unusable("unfinished")
     _, version, kind, address, size = _HEADER.unpack(header)
-    if version > FORMAT:
+    if version > FORMAT or kind > max(Kind):
         raise Unusable("newer")
     if size > MAX_FILE_BYTES:
         raise Unusable("too_large")

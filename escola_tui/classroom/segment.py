@@ -51,11 +51,20 @@ def segments_of(entries: Iterable[Entry]) -> Iterator[bytes]:
 
 
 def entries_in(segment: bytes) -> list[Entry]:
-    """Safe to show, whoever wrote them."""
-    try:
-        return [entry for line in segment.split(b"\n") if line and (entry := safe_entry(line, Path()))]
-    except NewerData:
-        raise Unusable("newer") from None
+    """Return every entry of a segment, safe to show whoever wrote it, or raise `Unusable`.
+
+    A segment is authenticated, so a record that cannot be read is no disk damage: a later release wrote it.
+    """
+    entries = []
+    for line in filter(None, segment.split(b"\n")):
+        try:
+            entry = safe_entry(line, Path())
+        except NewerData:
+            raise Unusable("newer") from None
+        if entry is None:
+            raise Unusable("newer" if line.startswith(b"{") else "damaged")
+        entries.append(entry)
+    return entries
 
 
 def safe_entry(line: bytes, source: Path) -> Entry | None:

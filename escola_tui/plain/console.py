@@ -36,6 +36,7 @@ class Console:
         self._cue: Cue | None = None
         self._last_page: Message | None = None
         self._delivered = True
+        self._mentioned: set[str] = set()
         self._study = Study(campus, profile, course, self._take, self._spawn)
 
     async def run(self) -> None:
@@ -172,6 +173,10 @@ class Console:
             self._delivered = not self._delivered
             cause = courier.link.problem.sentence(self._say) if courier.link.problem else ""
             self._write(self._say("plain.delivered" if self._delivered else "plain.not_delivered", cause=cause).strip())
+        problem = courier.link.problem if courier and courier.delivered else None
+        if problem and problem.key not in self._mentioned:
+            self._mentioned.add(problem.key)
+            self._write(problem.sentence(self._say))
 
     def _write(self, text: str) -> None:
         print(("\n" if self._mid_line else "") + text + "\n", flush=True)
