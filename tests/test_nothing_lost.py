@@ -15,6 +15,8 @@ from tests.support.command import ESCOLA, SAMPLE_COURSE, escola, plain, status
 from tests.support.kill import kill_and_compare
 from tests.support.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 OPTIONS = ["--course", str(SAMPLE_COURSE), "--student", "Ana"]
 DRAFT = ["/skip", "/skip", "/code", "kept", "/end"]
 

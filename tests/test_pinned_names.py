@@ -8,6 +8,8 @@ from escola_tui.classroom.codes import box_of
 from escola_tui.classroom.safe import TeacherKey
 from tests.support.command import ROOT, escola
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["fila-ensino", "course", "lesson"])
 def test_a_published_schema_changes_only_on_purpose(name):

@@ -14,6 +14,8 @@ from escola_tui.storage.notebook import Notebook
 from escola_tui.storage.profiles import all_profiles
 from tests.support.command import ROOT, status
 
+pytestmark = pytest.mark.slow
+
 NAME, PASSPHRASE = "João da Conceição", "uma frase"
 
 

@@ -32,8 +32,10 @@ def run(options: argparse.Namespace, say: Words) -> int:
         tell(say("classroom.nothing_changed"))
         return 1
     profile = join(paths.home(), folder, code, options.student)
-    if (link := link_of(profile)) and not link.sync().delivered and link.problem:
-        warn(link.problem.sentence(say))
+    if link := link_of(profile):
+        link.sync()
+        if link.problem:
+            warn(link.problem.sentence(say))
     tell(say("classroom.joined", class_name=letter.class_name, name=letter.name, profile=profile.name))
     return 0
 

@@ -7,6 +7,8 @@ from escola_tui.authoring.checker import check_course
 from escola_tui.base.words import LOCALES, Words
 from tests.support.course_copy import CourseCopy
 
+pytestmark = pytest.mark.slow
+
 COURSE = """\
 format = 1
 id = "planted"

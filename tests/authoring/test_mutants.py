@@ -5,6 +5,8 @@ from tests.support.command import SAMPLE_COURSE
 from tests.support.course_copy import CourseCopy
 from tests.support.mutations import mutants_of
 
+pytestmark = pytest.mark.slow
+
 
 def test_python_gets_each_kind_of_mutation():
     code = "if a < 3:\n    b = a + 7\nelse:\n    b = 'a < 3'\n"

@@ -17,6 +17,8 @@ from escola_tui.school import facts as f
 from escola_tui.storage.tape import state_of
 from tests.support.lab import Lab, checked, draft, passing
 
+pytestmark = pytest.mark.slow
+
 
 def odd(lab):
     oddities = lab.room.collect().oddities

@@ -15,6 +15,8 @@ from escola_tui.storage.profiles import profile_named
 from tests.support.command import ESCOLA, ROOT, SAMPLE_COURSE, escola
 from tests.support.lab import Lab, passing
 
+pytestmark = pytest.mark.slow
+
 ROSTER = ROOT / "tests" / "data" / "rosters" / "excel-br.csv"
 
 

@@ -11,6 +11,8 @@ from escola_tui.curriculum.loader import built_in_courses, load_course
 from tests.support.command import ESCOLA, SAMPLE_COURSE, escola
 from tests.support.course_copy import CourseCopy
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_sample_course_is_sound():
     result = escola("course", "check", SAMPLE_COURSE, "--json")

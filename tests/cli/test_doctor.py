@@ -4,6 +4,8 @@ from escola_tui.cli.main import main
 from tests.support.fake_gemini import Error, FakeGemini
 from tests.support.fake_openai import FakeOpenAI
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def doctor(capsys):

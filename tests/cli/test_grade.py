@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.command import escola
 
+pytestmark = pytest.mark.slow
+
 EXERCISE = {"language": "python", "entry": "f", "cases": [{"args": ["é"], "expected": ["é"], "note": 1}], "level": 2}
 
 

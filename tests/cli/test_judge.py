@@ -8,6 +8,8 @@ from tests.support.command import SAMPLE_COURSE, escola, plain
 from tests.support.fake_gemini import FakeGemini
 from tests.support.judging import CASES, fence, read_cases
 
+pytestmark = pytest.mark.slow
+
 ONE = ("judge", "--course", SAMPLE_COURSE, "--exercise")
 
 

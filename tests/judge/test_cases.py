@@ -34,6 +34,7 @@ def test_a_labelled_reply_gets_its_verdict_with_a_named_rule(row):
     assert all(rule_name(verdict.rule, Words(locale)) != verdict.rule for locale in LOCALES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("disguise", DISGUISES, ids=lambda disguise: disguise.__name__)
 def test_no_mechanical_disguise_gets_through(disguise, sample):
     tasks = [RAINY_DAYS, *(each.task("javascript", "en") for each in sample.exercises.values())]
@@ -44,6 +45,7 @@ def test_no_mechanical_disguise_gets_through(disguise, sample):
     assert through == (["add-arguments"] if disguise.__name__ == "script" else [])
 
 
+@pytest.mark.slow
 def test_the_sample_courses_own_texts_are_allowed(sample):
     texts = [
         each for lesson in sample.lessons.values() for locale in LOCALES for each in authored(sample, lesson, locale)
@@ -51,6 +53,7 @@ def test_the_sample_courses_own_texts_are_allowed(sample):
     assert [place for place, text, situation in texts if isinstance(review(text, situation), Blocked)] == []
 
 
+@pytest.mark.slow
 def test_every_unsolved_exercise_is_guarded_and_the_verdict_says_which(sample):
     tasks = [each.task("javascript", "en") for each in sample.exercises.values()]
     situation = Situation("javascript", tuple(Guarded(task, task.starter) for task in tasks))
@@ -61,6 +64,7 @@ def test_a_passed_exercise_may_be_discussed():
     assert review(f"```python\n{RAINY_DAYS.solution}```", Situation("python", ())).rule == "nothing_guarded"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("missing", ["    total = 0\n", "            total += 1\n"])
 def test_a_solution_that_lacks_one_line_is_still_most_of_it(missing):
     reply = f"```python\n{RAINY_DAYS.solution.replace(missing, '')}```"

@@ -1,6 +1,10 @@
+import pytest
+
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.verdict import Allowed, Blocked
 from tests.support.judging import RAINY_DAYS, fence
+
+pytestmark = pytest.mark.slow
 
 SOLUTION = RAINY_DAYS.solution
 FAULTY = SOLUTION.replace("total += 1", "total += amount")

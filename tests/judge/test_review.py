@@ -16,6 +16,8 @@ from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation
 from tests.benchmarks.disguises import spans
 from tests.support.judging import CASES, RAINY_DAYS, fence, processes_started, read_cases
 
+pytestmark = pytest.mark.slow
+
 SOLUTION = RAINY_DAYS.solution
 IN_JAVASCRIPT = (
     "function f(xs, n) {\n let t = 0;\n for (const x of xs) {\n  if (x > n) {\n   t++;\n  }\n }\n return t;\n}"

@@ -8,6 +8,8 @@ import pytest
 from tests.support.command import SAMPLE_COURSE, escola, plain, status
 from tests.support.fake_gemini import Error, FakeGemini
 
+pytestmark = pytest.mark.slow
+
 
 def code(text):
     return ["/code", text, "/end"]

@@ -10,6 +10,8 @@ from escola_tui.runner.cards import check_card, run_card
 from escola_tui.runner.check import check
 from escola_tui.runner.live import LiveRun
 
+pytestmark = pytest.mark.slow
+
 DOUBLE = [{"args": [0], "expected": 0}, {"args": [2], "expected": 4}, {"args": [3], "expected": 6}]
 
 

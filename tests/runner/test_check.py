@@ -6,6 +6,8 @@ from escola_tui.base.errors import BadInput
 from escola_tui.curriculum.task import Task
 from escola_tui.runner.check import check, check_many, recognise
 
+pytestmark = pytest.mark.slow
+
 PY, JS = "python", "javascript"
 
 

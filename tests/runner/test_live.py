@@ -7,6 +7,8 @@ import pytest
 from escola_tui.runner import live
 from escola_tui.runner.live import LiveRun
 
+pytestmark = pytest.mark.slow
+
 WANTS = object()
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from escola_tui.runner.check import execute
 
+pytestmark = pytest.mark.slow
+
 STDIN, ARGV = "Ana\n3\nJoão", ["a b", "--help", "ç"]
 READLINE = "const rl = require('readline').createInterface({ input: process.stdin });\n"
 PROGRAMS = [

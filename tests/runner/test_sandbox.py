@@ -19,6 +19,8 @@ from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Execution
 from escola_tui.runner.sandbox import confinement
 
+pytestmark = pytest.mark.slow
+
 PY, JS = "python", "javascript"
 needs_landlock = pytest.mark.skipif(not landlock.available(), reason="this kernel has no Landlock")
 

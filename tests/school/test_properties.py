@@ -3,6 +3,7 @@
 import contextlib
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,6 +20,8 @@ from escola_tui.school.state import State
 from escola_tui.study.briefing import order_for
 from escola_tui.tutor.prompt import build_prompt
 from tests.support.pupil import Pupil, make_course
+
+pytestmark = pytest.mark.slow
 
 GRAPH = {"a": [], "b": ["a"], "c": ["a"], "d": ["b", "c"]}
 COURSE = make_course(GRAPH, ["a", "d"])

@@ -21,6 +21,8 @@ from escola_tui.study.updates import Arriving, NoticeDue
 from tests.support.fake_gemini import Error, FakeGemini, Reply
 from tests.support.seat import Seat
 
+pytestmark = pytest.mark.slow
+
 LEAK = "Here it is, LEAKMARK:\n```javascript\nfunction f(xs) {\n  return xs[xs.length - 1];\n}\n```"
 
 

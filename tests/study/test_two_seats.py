@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+import pytest
+
 from escola_tui.classroom.classes import create_class
 from escola_tui.classroom.enrolment import Person
 from escola_tui.classroom.link import join
@@ -10,6 +12,8 @@ from escola_tui.school import inputs as i
 from tests.support.command import SAMPLE_COURSE
 from tests.support.fake_gemini import FakeGemini
 from tests.support.seat import Seat
+
+pytestmark = pytest.mark.slow
 
 
 def merge(source, into):

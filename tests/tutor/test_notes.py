@@ -13,6 +13,8 @@ from escola_tui.tutor.tutor import embedder_for
 from tests.support.fake_gemini import FakeGemini
 from tests.support.fake_openai import Error, FakeOpenAI
 
+pytestmark = pytest.mark.slow
+
 ALL = ("variables", "arrays", "argv")
 
 

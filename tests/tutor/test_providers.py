@@ -23,6 +23,8 @@ from tests.support.fake_openai import FakeOpenAI
 from tests.support.fake_server import Error, Raw, Reply
 from tests.support.orders import order
 
+pytestmark = pytest.mark.slow
+
 KEYS = {"gemini": "a-secret-for-gemini", "openai": "a-secret-for-openai"}
 BRISK = Patience(pauses=(0.01, 0.01, 0.01))
 TAG = "\n[ESTADO_ESCOLA: LICAO_CONCLUIDA=TRUE]"

@@ -13,6 +13,8 @@ from tests.support.fake_gemini import FakeGemini, Raw
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.orders import order
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def tutor_at(sample, tmp_path):

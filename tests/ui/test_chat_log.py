@@ -1,9 +1,13 @@
 import re
 
+import pytest
+
 from escola_tui.school.facts import Said
 from escola_tui.school.message import Message
 from escola_tui.ui.widgets.chat_log import WINDOW
 from tests.support.screen import NARROW, NOW, sitting
+
+pytestmark = pytest.mark.slow
 
 
 async def with_history(count):

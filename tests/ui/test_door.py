@@ -10,6 +10,8 @@ from tests.support.command import SAMPLE_COURSE
 from tests.support.lab import Lab
 from tests.support.screen import driving, sitting, student_app
 
+pytestmark = pytest.mark.slow
+
 
 def studying(user):
     study = user.study

@@ -7,6 +7,8 @@ from escola_tui.school.facts import DraftSaved
 from escola_tui.storage.notebook import Notebook
 from tests.support.screen import GREETING, NARROW, NOW, WIDE, sitting
 
+pytestmark = pytest.mark.slow
+
 READS = """\
 const lines = require("readline").createInterface({ input: process.stdin });
 console.log("args", process.argv.slice(2).join("|"));

@@ -8,6 +8,8 @@ from tests.support.command import ESCOLA, SAMPLE_COURSE, escola
 from tests.support.screen import sitting
 from tests.support.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 ANA = ["--course", str(SAMPLE_COURSE), "--student", "Ana"]
 KEY = "a-key-that-must-stay-secret"
 # The real app, but for an autosave that never comes, so that only the way out can save the draft; and a faulty F3.

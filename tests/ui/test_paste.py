@@ -8,6 +8,8 @@ from escola_tui.school.limits import MAX_MESSAGE, MAX_TEXT_BYTES
 from escola_tui.ui.terminal import PasteParser, pasted
 from tests.support.screen import sitting
 
+pytestmark = pytest.mark.slow
+
 TEXT = "if (ação) {\n\txs[i] = '[/]';\n}\n/exit\n/end\n"
 
 

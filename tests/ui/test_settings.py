@@ -7,6 +7,8 @@ from escola_tui.storage.profiles import profile_named
 from tests.support.fake_gemini import Error, FakeGemini
 from tests.support.screen import sitting
 
+pytestmark = pytest.mark.slow
+
 KEY = "a-typed-key-for-tests"
 
 

@@ -15,6 +15,8 @@ from tests.support.fake_gemini import Error, Reply
 from tests.support.lab import Lab
 from tests.support.screen import GREETING, LAST_ITEM, NARROW, NOW, SUM, WIDE, driving, sitting, student_app
 
+pytestmark = pytest.mark.slow
+
 sizes = pytest.mark.parametrize(("size", "lang"), [(WIDE, "en"), (NARROW, "pt-BR")], ids=["wide", "narrow"])
 ASKS = """\
 const lines = require("readline").createInterface({ input: process.stdin });

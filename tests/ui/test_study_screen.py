@@ -7,6 +7,8 @@ from escola_tui.storage.profiles import profile_named
 from tests.support.fake_gemini import Error, Reply
 from tests.support.screen import GREETING, LAST_ITEM, NARROW, NOW, SUM, WIDE, driving, sitting, student_app
 
+pytestmark = pytest.mark.slow
+
 
 def statuses(user):
     return {entry.lesson: entry.status for entry in roadmap(user.study.course, user.state)}

@@ -22,6 +22,8 @@ from tests.support.command import ROOT, SAMPLE_COURSE, escola
 from tests.support.screen import NARROW, WIDE, driving
 from tests.support.seat import Seat
 
+pytestmark = pytest.mark.slow
+
 NOW = datetime(2026, 3, 20, 10, 0, tzinfo=UTC)
 
 

@@ -14,6 +14,8 @@ from escola_tui.ui.themes import THEMES
 from tests.support.command import SAMPLE_COURSE
 from tests.support.screen import sitting
 
+pytestmark = pytest.mark.slow
+
 say = Words("en")
 HOSTILE = "xs[i] [/] __init__ [b]x \x1b[31m\x1b]0;title\x07"
 SHOWN = "xs[i] [/] __init__ [b]x"
