@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from escola_tui.authoring.demo import simulate
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.ui.teacher.app import TeacherApp
 from tests.support.command import ROOT
 from tests.support.fake_gemini import FakeGemini, Reply

@@ -113,7 +113,7 @@ def test_an_accented_name_and_home_work_under_lang_c(tmp_path):
 def test_an_unexpected_error_is_one_sentence_and_a_log_without_the_key(home):
     plain(*DRAFT)
     broken = (
-        "import os, sys, escola_tui.school.practice as practice, escola_tui.cli.main as cli\n"
+        "import os, sys, escola_tui.school.rules.practice as practice, escola_tui.cli.main as cli\n"
         "practice.hint = lambda *_: int(os.environ['GEMINI_API_KEY'])\n"
         "sys.exit(cli.main())"
     )

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from escola_tui.classroom.codes import box_of
-from escola_tui.classroom.safe import TeacherKey
+from escola_tui.classroom.shared.codes import box_of
+from escola_tui.classroom.teacher.class_file import TeacherKey
 from tests.support.command import ROOT, escola
 
 pytestmark = pytest.mark.slow

@@ -7,11 +7,11 @@ import pytest
 
 from escola_tui.base.settings import load_settings
 from escola_tui.classroom.bundle import import_bundle
-from escola_tui.classroom.classes import class_named, read_backup, restore_class
-from escola_tui.classroom.link import join, link_of
+from escola_tui.classroom.student.link import join, link_of
+from escola_tui.classroom.teacher.classes import class_named, read_backup, restore_class
 from escola_tui.curriculum.loader import load_course
-from escola_tui.storage.notebook import Notebook
 from escola_tui.storage.profiles import all_profiles
+from escola_tui.storage.progress_store import Notebook
 from tests.support.command import ROOT, status
 
 pytestmark = pytest.mark.slow

@@ -7,11 +7,11 @@ from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import clean, one_line
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.curriculum.files import Question, pick
 from escola_tui.curriculum.task import Task
-from escola_tui.runner.cards import check_card, run_card
-from escola_tui.school.card import Card
+from escola_tui.runner.feedback.cards import check_card, run_card
+from escola_tui.school.stored.card import Card
 
 _SHOWN_CHARACTERS = 200
 

@@ -12,12 +12,12 @@ from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.model import closest
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.curriculum.files import CourseFile
 from escola_tui.curriculum.loader import Reading, read_course
-from escola_tui.curriculum.source import Source
 from escola_tui.curriculum.steps import unclosed_fence
-from escola_tui.runner.runtimes import require
+from escola_tui.curriculum.toml_source import Source
+from escola_tui.runner.process.runtimes import require
 
 Proof = Callable[[], Iterable[Problem]]
 # Told how many proofs are done, of how many.

@@ -10,8 +10,8 @@ from escola_tui.curriculum.course import Lesson
 from escola_tui.curriculum.files import CourseFile, Exercise, Question
 from escola_tui.curriculum.links import reached
 from escola_tui.curriculum.loader import Reading
-from escola_tui.curriculum.source import Source
 from escola_tui.curriculum.task import Case
+from escola_tui.curriculum.toml_source import Source
 
 _MAY_BE_BLANK = ("starter", "stdin", "argv")
 

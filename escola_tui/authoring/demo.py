@@ -14,22 +14,22 @@ from pathlib import Path
 from typing import Literal
 
 from escola_tui.base.settings import Connection
-from escola_tui.base.words import Words
-from escola_tui.classroom.classes import class_named, create_class
-from escola_tui.classroom.classroom import Classroom
-from escola_tui.classroom.enrolment import Person
-from escola_tui.classroom.gradebook import Clock, OnProgress
-from escola_tui.classroom.link import join
-from escola_tui.classroom.policy import Policy
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.gradebook import Clock, OnProgress
+from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.classroom.shared.policy import Policy
+from escola_tui.classroom.student.link import join
+from escola_tui.classroom.teacher.classes import class_named, create_class
+from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
-from escola_tui.school import pages
-from escola_tui.school.message import fenced
+from escola_tui.school.rules import pages
+from escola_tui.school.stored.message import fenced
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.campus import Campus
-from escola_tui.study.seat import Seat
-from escola_tui.study.staff import Staff
-from escola_tui.tutor.order import Order
+from escola_tui.study.app_context import Campus
+from escola_tui.study.headless_session import Seat
+from escola_tui.study.tutor_services import Staff
+from escola_tui.tutor.prompt_input import Order
 from escola_tui.tutor.tutor import ModelTutor, Progress, Reply
 
 DAYS = (14, 10, 7, 3, 0)

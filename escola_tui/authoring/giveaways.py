@@ -8,7 +8,7 @@ from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import one_line
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.curriculum.files import ReplyLimits, pick
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.verdict import Blocked, Guarded, Situation, rule_name

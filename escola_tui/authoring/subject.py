@@ -8,8 +8,8 @@ from escola_tui.authoring.examples import Example, examples_in
 from escola_tui.base.errors import Problem
 from escola_tui.base.model import Location
 from escola_tui.curriculum.course import Lesson
-from escola_tui.curriculum.source import Source, read_text
 from escola_tui.curriculum.task import Language, Task
+from escola_tui.curriculum.toml_source import Source, read_text
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from escola_tui.base.model import Location
 from escola_tui.curriculum.course import Lesson
 from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.links import reached
-from escola_tui.runner.constructs import FREE, constructs_in, is_construct, vocabulary
+from escola_tui.runner.constructs.usage import FREE, constructs_in, is_construct, vocabulary
 
 
 def constructs_exist(subject: Subject) -> Iterator[Problem]:

@@ -4,7 +4,7 @@ import errno
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 
 
 class EscolaError(Exception):

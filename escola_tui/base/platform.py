@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from escola_tui.base.words import Locale
+from escola_tui.base.translator import Locale
 
 
 def system_locale() -> Locale:

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError
 from escola_tui.base.errors import BrokenFiles, NewerData, Problem
 from escola_tui.base.files import read_bytes, write_atomically
 from escola_tui.base.model import Model, problems_of
-from escola_tui.base.words import Locale
+from escola_tui.base.translator import Locale
 
 FORMAT = 1
 MAX_BYTES = 256 * 1024

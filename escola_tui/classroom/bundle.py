@@ -16,14 +16,14 @@ from escola_tui.base.errors import BadInput, EscolaError, NewerData
 from escola_tui.base.files import read_bytes, write_atomically
 from escola_tui.base.model import Model
 from escola_tui.base.text import decode
-from escola_tui.classroom.segment import safe_entry
-from escola_tui.classroom.summary import Summary
-from escola_tui.classroom.tie import tie_of
+from escola_tui.classroom.records.summary import Summary
+from escola_tui.classroom.shared.segment import safe_entry
+from escola_tui.classroom.student.membership import tie_of
 from escola_tui.curriculum.files import Id
 from escola_tui.curriculum.loader import find_course, read_course_file
-from escola_tui.school.directives import Directive
+from escola_tui.school.stored.directives import Directive
+from escola_tui.storage.fact_log import Entry, Tape, in_order
 from escola_tui.storage.profiles import Profile, profile_named
-from escola_tui.storage.tape import Entry, Tape, in_order
 
 FORMAT = 1
 MAX_BUNDLE_BYTES = 256 * 1024 * 1024

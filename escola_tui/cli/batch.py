@@ -14,7 +14,7 @@ from escola_tui.base.errors import BadInput, BrokenFiles, EscolaError, Problem
 from escola_tui.base.files import read_bytes
 from escola_tui.base.model import problems_of
 from escola_tui.base.text import clean, decode
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 
 M = TypeVar("M", bound=BaseModel)
 MAX_MEGABYTES = 128

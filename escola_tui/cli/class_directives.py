@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.words import Words
-from escola_tui.classroom.classroom import Classroom, Recipients
-from escola_tui.classroom.policy import Policy
-from escola_tui.classroom.typed import daily_cap, due_date
+from escola_tui.base.translator import Words
+from escola_tui.classroom.shared.policy import Policy
+from escola_tui.classroom.teacher.classroom import Classroom, Recipients
+from escola_tui.classroom.teacher.typed_values import daily_cap, due_date
 from escola_tui.cli.questions import tell, warn
 
 

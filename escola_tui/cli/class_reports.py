@@ -5,10 +5,10 @@ from argparse import Namespace
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.files import write_atomically
-from escola_tui.base.words import Words
-from escola_tui.classroom.classroom import Classroom
-from escola_tui.classroom.summary import Summary
-from escola_tui.classroom.typed import file_to_write
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.summary import Summary
+from escola_tui.classroom.teacher.classroom import Classroom
+from escola_tui.classroom.teacher.typed_values import file_to_write
 from escola_tui.cli.questions import agrees, at_a_terminal, print_table, progress_bar, tell, warn
 
 _ODDITIES_SHOWN = 20
@@ -36,7 +36,7 @@ def list_(room: Classroom, options: Namespace, say: Words) -> None:
 
 
 def report(room: Classroom, options: Namespace, say: Words) -> None:
-    from escola_tui.classroom import reports
+    from escola_tui.classroom.reports import spreadsheets
 
     kinds = [kind for kind in ("csv", "xlsx", "moodle") if getattr(options, kind) is not None]
     if not (files := {kind: file_to_write(getattr(options, kind)) for kind in kinds}):
@@ -45,11 +45,13 @@ def report(room: Classroom, options: Namespace, say: Words) -> None:
         room.require_private(file)
     summaries, contents = collected(room, say), {}
     if "csv" in files:
-        contents["csv"] = reports.grid_csv(room.course, summaries, say, "," if options.separator == "comma" else ";")
+        contents["csv"] = spreadsheets.grid_csv(
+            room.course, summaries, say, "," if options.separator == "comma" else ";"
+        )
     if "xlsx" in files:
-        contents["xlsx"] = reports.grid_xlsx(room.course, summaries, say)
+        contents["xlsx"] = spreadsheets.grid_xlsx(room.course, summaries, say)
     if "moodle" in files:
-        moodle = reports.moodle_csv(room.course, summaries, say, options.moodle_key)
+        moodle = spreadsheets.moodle_csv(room.course, summaries, say, options.moodle_key)
         contents["moodle"] = moodle.data
         if moodle.left_out:
             names = say.join([student.name for student in moodle.left_out])
@@ -60,7 +62,7 @@ def report(room: Classroom, options: Namespace, say: Words) -> None:
 
 
 def check(room: Classroom, options: Namespace, say: Words) -> int:
-    from escola_tui.classroom.recheck import check_again, must_ask
+    from escola_tui.classroom.reports.recheck import check_again, must_ask
 
     students = [room.student_called(name).key for name in options.student] if options.student else None
     for exercise in options.exercise or ():

@@ -6,18 +6,18 @@ from collections import Counter
 from escola_tui.base.errors import BadInput
 from escola_tui.base.files import write_atomically
 from escola_tui.base.text import one_line
-from escola_tui.base.words import Words
-from escola_tui.classroom.classroom import Classroom
-from escola_tui.classroom.enrolment import Admission, Person
-from escola_tui.classroom.slips import slips_html, slips_text
-from escola_tui.classroom.typed import file_to_write, typed_path
+from escola_tui.base.translator import Words
+from escola_tui.classroom.roster.enrolment import Admission, Person
+from escola_tui.classroom.roster.slips import slips_html, slips_text
+from escola_tui.classroom.teacher.classroom import Classroom
+from escola_tui.classroom.teacher.typed_values import file_to_write, typed_path
 from escola_tui.cli.questions import agrees, at_a_terminal, print_table, tell
 
 _DETAILS = ("name", "id", "email")
 
 
 def import_(room: Classroom, options: Namespace, say: Words) -> int:
-    from escola_tui.classroom.roster import read_roster
+    from escola_tui.classroom.roster.reader import read_roster
 
     file = typed_path(options.file)
     roster = read_roster(file, options.sheet)
@@ -84,7 +84,7 @@ def delete(room: Classroom, options: Namespace, say: Words) -> int:
 
 
 def _person(name: str, number: str, email: str) -> Person:
-    from escola_tui.classroom.roster import flaw_of
+    from escola_tui.classroom.roster.reader import flaw_of
 
     person = Person(one_line(name), one_line(number), one_line(email))
     if flaw := flaw_of(person):

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Callable
 
 from escola_tui.base import paths
-from escola_tui.base.words import Words
-from escola_tui.classroom.classes import class_named
-from escola_tui.classroom.classroom import Classroom
+from escola_tui.base.translator import Words
+from escola_tui.classroom.teacher.classes import class_named
+from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.cli import class_directives, class_reports, class_roster, class_upkeep
 from escola_tui.cli.questions import passphrase_of, warn
 

@@ -8,7 +8,7 @@ from typing import get_args
 
 from escola_tui.base.errors import Problem
 from escola_tui.base.text import clean
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.cli.questions import progress_bar
 from escola_tui.curriculum.loader import find_course
 from escola_tui.curriculum.task import Language

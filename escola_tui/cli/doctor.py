@@ -12,11 +12,11 @@ from escola_tui.base import paths
 from escola_tui.base.errors import DiskFault, EscolaError
 from escola_tui.base.settings import Connection, load_settings
 from escola_tui.base.text import clean
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.curriculum.task import Language
-from escola_tui.runner import runtimes
 from escola_tui.runner.check import execute
-from escola_tui.runner.sandbox import confinement
+from escola_tui.runner.process import runtimes
+from escola_tui.runner.process.sandbox import confinement
 from escola_tui.tutor import keys
 from escola_tui.tutor.connection import host, label, resolve
 from escola_tui.tutor.faults import Cause, TutorFault

@@ -5,9 +5,9 @@ import argparse
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.model import closest
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.classroom.bundle import export_profile
-from escola_tui.classroom.typed import file_to_write
+from escola_tui.classroom.teacher.typed_values import file_to_write
 from escola_tui.cli.questions import tell
 from escola_tui.storage.profiles import all_profiles, profile_named
 

@@ -3,7 +3,7 @@
 import argparse
 
 from escola_tui.base.model import Model
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.cli.batch import run_batch
 from escola_tui.curriculum.task import Task
 from escola_tui.runner.check import check

@@ -3,10 +3,10 @@
 import argparse
 
 from escola_tui.base import paths
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.classroom.bundle import import_bundle
-from escola_tui.classroom.link import link_of
-from escola_tui.classroom.typed import typed_path
+from escola_tui.classroom.student.link import link_of
+from escola_tui.classroom.teacher.typed_values import typed_path
 from escola_tui.cli.questions import tell
 
 

@@ -4,9 +4,9 @@ import argparse
 
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
-from escola_tui.base.words import Words
-from escola_tui.classroom.link import invitation, join, leave, link_of, what_the_teacher_reads
-from escola_tui.classroom.typed import typed_path
+from escola_tui.base.translator import Words
+from escola_tui.classroom.student.link import invitation, join, leave, link_of, what_the_teacher_reads
+from escola_tui.classroom.teacher.typed_values import typed_path
 from escola_tui.cli.questions import agrees, at_a_terminal, tell, warn
 from escola_tui.storage.profiles import profile_named
 

@@ -8,14 +8,14 @@ from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.model import Model, closest
 from escola_tui.base.text import decode
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.cli.batch import run_batch
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.review import review
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation, Verdict
-from escola_tui.runner import runtimes
-from escola_tui.school.tags import is_tool_call
+from escola_tui.runner.process import runtimes
+from escola_tui.school.core.tags import is_tool_call
 
 # Far beyond the longest reply that a course may allow, so the rest need not be read to refuse it.
 MAX_BYTES = 1024 * 1024
@@ -56,10 +56,10 @@ def run(options: argparse.Namespace, say: Words) -> int:
 
 def _replay(course_name: str, student: str, say: Words) -> int:
     """Prints no evidence, which would show the student what was blocked."""
+    from escola_tui.storage.fact_log import Tape, in_order
     from escola_tui.storage.profiles import profile_named
-    from escola_tui.storage.tape import Tape, in_order
+    from escola_tui.study.app_context import Campus
     from escola_tui.study.briefing import verdicts_on
-    from escola_tui.study.campus import Campus
 
     campus = Campus(paths.home(), say)
     profile = profile_named(campus.home, student)

@@ -18,7 +18,7 @@ from escola_tui.base.model import closest
 from escola_tui.base.platform import system_locale
 from escola_tui.base.settings import load_settings
 from escola_tui.base.text import clean
-from escola_tui.base.words import LOCALES, Locale, Words
+from escola_tui.base.translator import LOCALES, Locale, Words
 from escola_tui.cli.parser import TranslatedParser
 
 CRASHED = 70

@@ -7,7 +7,7 @@ import sys
 from typing import Any, NoReturn
 
 from escola_tui.base.text import clean
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 
 # argparse hands over its errors as English sentences, so they are told apart by their wording.
 _ERRORS = {

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.text import clean, fold
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 
 
 def at_a_terminal() -> bool:

@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Any
 
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.curriculum.files import CourseFile, LessonFile
 
 

@@ -4,13 +4,13 @@ import argparse
 import json
 
 from escola_tui.base import paths
-from escola_tui.base.words import Words
-from escola_tui.classroom.link import link_of
+from escola_tui.base.translator import Words
+from escola_tui.classroom.student.link import link_of
 from escola_tui.plain.speech import progress_text
-from escola_tui.school.setting import Setting
-from escola_tui.storage.notebook import Notebook
+from escola_tui.school.core.step_context import Setting
 from escola_tui.storage.profiles import profile_named
-from escola_tui.study.campus import Campus
+from escola_tui.storage.progress_store import Notebook
+from escola_tui.study.app_context import Campus
 from escola_tui.study.status import as_if_opened, status
 
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import load_settings
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.storage.profiles import Profile, all_profiles, profile_named
-from escola_tui.study.campus import Campus
+from escola_tui.study.app_context import Campus
 from escola_tui.tutor.connection import resolve
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def run(options: argparse.Namespace, say: Words) -> int:
     if options.plain:
         import asyncio
 
-        from escola_tui.plain.door import enter
+        from escola_tui.plain.start_questions import enter
 
         campus = campus_for(options, say)
         asyncio.run(enter(campus, _profile(campus, options), options.course))

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import load_settings
-from escola_tui.base.words import Words
-from escola_tui.classroom.classes import all_classes, class_named
-from escola_tui.classroom.computer import Computer, courses_begun
-from escola_tui.classroom.gradebook import Clock, Gradebook, wall_clock
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.gradebook import Clock, Gradebook, wall_clock
+from escola_tui.classroom.records.local_gradebook import Computer, courses_begun
+from escola_tui.classroom.teacher.classes import all_classes, class_named
 from escola_tui.cli.questions import at_a_terminal, passphrase_of, progress_bar
 from escola_tui.curriculum.loader import find_course, load_course
 

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from escola_tui.base.errors import Problem
 from escola_tui.curriculum.course import Lesson
 from escola_tui.curriculum.files import Exercise
-from escola_tui.curriculum.source import Source
+from escola_tui.curriculum.toml_source import Source
 
 Graph = Mapping[str, tuple[str, ...]]
 

@@ -14,8 +14,8 @@ from escola_tui.base.paths import CURRICULA
 from escola_tui.curriculum.course import Course, Lesson, Step
 from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, pick
 from escola_tui.curriculum.links import broken_links, unknown_lessons
-from escola_tui.curriculum.source import Source, read_text
 from escola_tui.curriculum.steps import split_steps
+from escola_tui.curriculum.toml_source import Source, read_text
 
 
 @dataclass

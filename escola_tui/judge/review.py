@@ -6,13 +6,13 @@ import time
 from threading import Event
 
 from escola_tui.base.text import clean
-from escola_tui.judge import structure
-from escola_tui.judge.clock import Clock, OutOfTime
-from escola_tui.judge.pieces import Piece, pieces_of
-from escola_tui.judge.speech import clauses_of, may_dictate
+from escola_tui.judge.deadline import Clock, OutOfTime
+from escola_tui.judge.extraction.clauses import clauses_of, may_dictate
+from escola_tui.judge.extraction.code_spans import Piece, pieces_of
+from escola_tui.judge.rules import structure
 from escola_tui.judge.verdict import Allowed, Blocked, Situation, Verdict
-from escola_tui.school import tags
-from escola_tui.school.approved import Approved
+from escola_tui.school.core import tags
+from escola_tui.school.core.approved import Approved
 
 SECONDS = 15
 SECONDS_PER_EXERCISE = 5
@@ -61,8 +61,8 @@ def _answer_in(prose: str, pieces: tuple[Piece, ...], situation: Situation, cloc
     if not has_code and not has_steps:
         return None
     # Only now are the parsers and the runner loaded.
-    from escola_tui.judge.dictation import dictation_in
-    from escola_tui.judge.solutions import credit_for, solution_in
+    from escola_tui.judge.rules.dictation import dictation_in
+    from escola_tui.judge.rules.solutions import credit_for, solution_in
 
     size = situation.limits.reply_characters
     history = [clean(earlier[:size]) for earlier in situation.history[-MAX_HISTORY:]]

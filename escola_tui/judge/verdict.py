@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from escola_tui.base.words import Words, area
+from escola_tui.base.translator import Words, area
 from escola_tui.curriculum.files import ReplyLimits
 from escola_tui.curriculum.task import Language, Task
-from escola_tui.school.approved import Approved
+from escola_tui.school.core.approved import Approved
 
 
 @dataclass(frozen=True)

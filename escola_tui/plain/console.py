@@ -7,16 +7,17 @@ from collections.abc import Coroutine
 from escola_tui.curriculum.course import Course
 from escola_tui.plain import speech
 from escola_tui.plain.keyboard import Keyboard
-from escola_tui.school import commands, pages
-from escola_tui.school import inputs as i
-from escola_tui.school.commands import Command, Verb
+from escola_tui.school.core import commands
+from escola_tui.school.core import inputs as i
+from escola_tui.school.core.commands import Command, Verb
+from escola_tui.school.core.effects import Leave, Present, Tell
+from escola_tui.school.core.input_state import Drafting, Running, Waiting
 from escola_tui.school.cue import Cue, cue
-from escola_tui.school.desk import Drafting, Running, Waiting
-from escola_tui.school.effects import Leave, Present, Tell
-from escola_tui.school.message import Message
+from escola_tui.school.rules import pages
+from escola_tui.school.stored.message import Message
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.campus import Campus
-from escola_tui.study.study import Study
+from escola_tui.study.app_context import Campus
+from escola_tui.study.session import Study
 from escola_tui.study.updates import Arriving, Changed, NoticeDue, NotSaved, Printed, Update, WantsInput
 from escola_tui.tutor.connection import label
 

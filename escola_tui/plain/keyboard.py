@@ -7,7 +7,7 @@ import sys
 from collections import deque
 
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.school.limits import MAX_TEXT_BYTES
+from escola_tui.school.stored.limits import MAX_TEXT_BYTES
 
 
 class Keyboard:

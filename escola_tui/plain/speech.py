@@ -2,12 +2,13 @@
 
 import re
 
-from escola_tui.base.words import Words
-from escola_tui.school import progress, queue, review
-from escola_tui.school.commands import Verb
-from escola_tui.school.message import Message
-from escola_tui.school.setting import Setting
-from escola_tui.school.state import State
+from escola_tui.base.translator import Words
+from escola_tui.school import progress
+from escola_tui.school.core.commands import Verb
+from escola_tui.school.core.step_context import Setting
+from escola_tui.school.rules import queue, review
+from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.state import State
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*([\w-]*)[^`]*")
 _CODE_OR_BOLD = re.compile(r"(`+).+?\1|(?<![\w*)\]])\*\*(?=[^\s*])([^*\n]+)(?<=\S)\*\*(?![\w*])")

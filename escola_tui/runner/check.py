@@ -7,12 +7,12 @@ from threading import Event
 
 from escola_tui.base.errors import BadInput
 from escola_tui.curriculum.task import Language, Task
-from escola_tui.runner.bench import Bench, program
-from escola_tui.runner.errors import diagnose
 from escola_tui.runner.expectation import fault_of
+from escola_tui.runner.feedback.errors import diagnose
 from escola_tui.runner.limits import CHECK, QUICK
 from escola_tui.runner.outcome import Execution, Halted, Missing, Outcome, Raised, Returned
 from escola_tui.runner.output import same_output
+from escola_tui.runner.process.case_runner import Bench, program
 from escola_tui.runner.values import same
 
 __all__ = ["Check", "Execution", "check", "check_many", "execute", "recognise"]
@@ -136,7 +136,7 @@ def _require_entry(task: Task) -> None:
 def _breach(task: Task, code: str) -> Breach | None:
     if not task.must_use and not task.must_not_use:
         return None
-    from escola_tui.runner.constructs import constructs_in
+    from escola_tui.runner.constructs.usage import constructs_in
 
     used = constructs_in(code, task.language)
     forbidden = (Breach(name, used[name]) for name in task.must_not_use if name in used)

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from escola_tui.base.errors import BadInput
 from escola_tui.curriculum.task import Case, Language, Task
-from escola_tui.runner.bench import Bench
 from escola_tui.runner.harness.shapes import shape_of
 from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Exited, Finished, Halted, Missing, Outcome, Raised, Returned
 from escola_tui.runner.output import extra_lines, lines_of, same_output
+from escola_tui.runner.process.case_runner import Bench
 from escola_tui.runner.values import UNDEFINED, Value, from_json, from_shape, kind_of, same, written
 
 

@@ -8,10 +8,10 @@ from threading import Event
 
 from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Language
-from escola_tui.runner.bench import Bench, program
 from escola_tui.runner.limits import LIVE
 from escola_tui.runner.outcome import Execution
-from escola_tui.runner.terminal import Terminal
+from escola_tui.runner.process.case_runner import Bench, program
+from escola_tui.runner.process.terminal import Terminal
 
 REDRAW_SECONDS = 0.04
 STILL_ASKING_SECONDS = 0.5

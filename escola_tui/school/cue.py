@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from escola_tui.school import guards, pages
-from escola_tui.school.desk import Desk, Drafting, Running, Waiting
-from escola_tui.school.setting import Setting
-from escola_tui.school.state import State
+from escola_tui.school.core.input_state import Desk, Drafting, Running, Waiting
+from escola_tui.school.core.step_context import Setting
+from escola_tui.school.rules import guards, pages
+from escola_tui.school.stored.state import State
 
 Cue = Literal[
     "drafting_message",

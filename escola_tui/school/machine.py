@@ -3,17 +3,18 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
-from escola_tui.school import actions, commands, conversation, flow, guards, pages, practice, questions, teacher
-from escola_tui.school import facts as f
-from escola_tui.school import inputs as i
-from escola_tui.school.commands import Command, Unknown, Verb
-from escola_tui.school.desk import Desk, Drafting, Request, Running, Waiting
-from escola_tui.school.effects import Effect, FeedProgram
-from escola_tui.school.limits import MAX_TEXT_BYTES, too_large
-from escola_tui.school.message import Message
-from escola_tui.school.setting import Setting
-from escola_tui.school.state import Place, State
-from escola_tui.school.turn import Turn
+from escola_tui.school.core import commands
+from escola_tui.school.core import inputs as i
+from escola_tui.school.core.commands import Command, Unknown, Verb
+from escola_tui.school.core.effects import Effect, FeedProgram
+from escola_tui.school.core.input_state import Desk, Drafting, Request, Running, Waiting
+from escola_tui.school.core.step_builder import Turn
+from escola_tui.school.core.step_context import Setting
+from escola_tui.school.rules import actions, conversation, flow, guards, pages, practice, questions, teacher
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
+from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.state import Place, State
 
 
 @dataclass(frozen=True)

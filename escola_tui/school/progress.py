@@ -5,8 +5,8 @@ from datetime import date
 from typing import Literal
 
 from escola_tui.curriculum.course import Course
-from escola_tui.school import queue
-from escola_tui.school.state import State
+from escola_tui.school.rules import queue
+from escola_tui.school.stored.state import State
 
 Level = Literal["none", "started", "placed", "deferred", "helped", "alone", "confirmed"]
 

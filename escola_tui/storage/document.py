@@ -9,10 +9,10 @@ from pydantic import Field, ValidationError
 
 from escola_tui.base.errors import NewerData
 from escola_tui.base.model import Model
-from escola_tui.school.queue import Status
-from escola_tui.school.state import State
+from escola_tui.school.rules.queue import Status
+from escola_tui.school.stored.state import State
+from escola_tui.storage.fact_log import Order
 from escola_tui.storage.records import Damaged, database
-from escola_tui.storage.tape import Order
 
 FORMAT = 1
 NAME = "fila-ensino.json"

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
 from escola_tui.judge.verdict import Guarded, Situation
-from escola_tui.school import facts as f
-from escola_tui.school import guards, pages, queue, tags
-from escola_tui.school.desk import Request
-from escola_tui.school.limits import TOOLS_PER_TURN
-from escola_tui.school.replay import apply
-from escola_tui.school.setting import Setting
-from escola_tui.school.state import State
-from escola_tui.tutor.order import Order, Turn
+from escola_tui.school.core import tags
+from escola_tui.school.core.input_state import Request
+from escola_tui.school.core.step_context import Setting
+from escola_tui.school.rules import guards, pages, queue
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.limits import TOOLS_PER_TURN
+from escola_tui.school.stored.replay import apply
+from escola_tui.school.stored.state import State
+from escola_tui.tutor.prompt_input import Order, Turn
 
 
 def order_for(setting: Setting, state: State, request: Request) -> Order:

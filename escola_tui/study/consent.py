@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection
-from escola_tui.school.effects import Tell
-from escola_tui.school.message import Message
+from escola_tui.school.core.effects import Tell
+from escola_tui.school.stored.message import Message
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.campus import Campus
+from escola_tui.study.app_context import Campus
 from escola_tui.study.updates import NoticeDue, NotSaved, Update
 from escola_tui.tutor.notice import notice_id, notice_text
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from escola_tui import __version__
 from escola_tui.base.errors import DiskFault
 from escola_tui.base.files import write_atomically
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.tutor.keys import redact
 
 

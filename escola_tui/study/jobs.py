@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.text import clean
-from escola_tui.school import facts as f
-from escola_tui.school import inputs as i
-from escola_tui.school.effects import AskTutor, CheckDraft, Job, RunDraft, SearchNotes, Tell
-from escola_tui.school.limits import MAX_RECORDED_REPLY
-from escola_tui.school.message import Message
-from escola_tui.school.setting import Setting
-from escola_tui.school.state import State
-from escola_tui.study.staff import Staff
+from escola_tui.school.core import inputs as i
+from escola_tui.school.core.effects import AskTutor, CheckDraft, Job, RunDraft, SearchNotes, Tell
+from escola_tui.school.core.step_context import Setting
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.limits import MAX_RECORDED_REPLY
+from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.state import State
+from escola_tui.study.tutor_services import Staff
 from escola_tui.study.updates import Arriving, Printed, Update, WantsInput
 from escola_tui.tutor.keys import redact
 
@@ -85,7 +85,7 @@ class Errand:
     async def _ask(self, job: AskTutor) -> i.Replied:
         from escola_tui.judge.verdict import Allowed
         from escola_tui.study import briefing
-        from escola_tui.tutor.order import MAX_DRAFT
+        from escola_tui.tutor.prompt_input import MAX_DRAFT
 
         self._report(Arriving())
         order = briefing.order_for(self.setting, self.current_state(), job.request)
@@ -129,8 +129,8 @@ class Errand:
         return i.NotesFound(self.ticket, found, job.asked)
 
     def _check(self, job: CheckDraft) -> i.CheckEnded:
-        from escola_tui.runner.cards import check_card
         from escola_tui.runner.check import check, recognise
+        from escola_tui.runner.feedback.cards import check_card
 
         result = check(job.task, job.code, stop=self._stop)
         mistake = None if result.passed else recognise(job.task, result, stop=self._stop)
@@ -138,8 +138,8 @@ class Errand:
         return i.CheckEnded(self.ticket, job.task.id, job.code, result.passed, card, result.fault, mistake)
 
     def _run_once(self, job: RunDraft) -> i.RunEnded:
-        from escola_tui.runner.cards import run_card
         from escola_tui.runner.check import execute
+        from escola_tui.runner.feedback.cards import run_card
 
         language, files = job.task.language, job.task.cases[0].files
         result = execute(language, job.code, argv=job.argv, stdin=job.stdin or "", files=files, stop=self._stop)
@@ -149,7 +149,7 @@ class Errand:
         return i.RunEnded(self.ticket, run_card(language, job.code, result, self.setting.say), output)
 
     async def _run_live(self, job: RunDraft) -> i.RunEnded:
-        from escola_tui.runner.cards import run_card
+        from escola_tui.runner.feedback.cards import run_card
         from escola_tui.runner.live import LiveRun
 
         loop = asyncio.get_running_loop()

@@ -1,12 +1,13 @@
 """Where a student is, as `escola status` tells it."""
 
-from escola_tui.school import progress, queue, review
-from escola_tui.school.desk import Desk
-from escola_tui.school.inputs import Opened
+from escola_tui.school import progress
+from escola_tui.school.core.input_state import Desk
+from escola_tui.school.core.inputs import Opened
+from escola_tui.school.core.step_context import Setting
 from escola_tui.school.machine import step
-from escola_tui.school.replay import replay
-from escola_tui.school.setting import Setting
-from escola_tui.school.state import State
+from escola_tui.school.rules import queue, review
+from escola_tui.school.stored.replay import replay
+from escola_tui.school.stored.state import State
 
 
 def as_if_opened(setting: Setting, state: State) -> State:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.school.effects import Leave, Present, Tell
+from escola_tui.school.core.effects import Leave, Present, Tell
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from escola_tui.tutor.passages import Passage
 from escola_tui.tutor.spelling import Speller
-from escola_tui.tutor.terms import Terms, words
+from escola_tui.tutor.tokenizer import Terms, words
 
 # Where a word stands in a passage: its weight in BM25, and how surely it shows what the passage is about.
 # Examples are about pizzas and football, so a word of theirs says little.

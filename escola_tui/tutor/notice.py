@@ -1,7 +1,7 @@
 """What a student is told before anything of theirs leaves the computer."""
 
 from escola_tui.base.settings import Connection
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.tutor.connection import GEMINI_HOST, host, is_loopback
 
 GEMINI_TERMS = "https://ai.google.dev/gemini-api/terms"

@@ -1,7 +1,7 @@
 """The tutor's voices. A persona changes how things are said, never what may be said."""
 
 from escola_tui.base.text import fold
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
 

@@ -9,12 +9,12 @@ import tomli
 
 from escola_tui.base.text import clean, fold
 from escola_tui.curriculum.files import pick
-from escola_tui.school.commands import spellings
-from escola_tui.school.tags import TOOLS, Gap, ToolCall
+from escola_tui.school.core.commands import spellings
+from escola_tui.school.core.tags import TOOLS, Gap, ToolCall
 from escola_tui.tutor.keys import redact
-from escola_tui.tutor.order import MAX_DRAFT, Order, Turn
 from escola_tui.tutor.passages import Passage
 from escola_tui.tutor.personas import DEFAULT
+from escola_tui.tutor.prompt_input import MAX_DRAFT, Order, Turn
 from escola_tui.tutor.providers.protocol import Prompt
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from escola_tui.base.settings import Connection
-from escola_tui.tutor.delivery import Delivery, Patience, Progress
 from escola_tui.tutor.faults import Cause, TutorFault
-from escola_tui.tutor.line import Line
 from escola_tui.tutor.notes import Notes
-from escola_tui.tutor.order import Order, Turn
 from escola_tui.tutor.prompt import build_prompt
+from escola_tui.tutor.prompt_input import Order, Turn
+from escola_tui.tutor.provider_client import Line
 from escola_tui.tutor.providers.protocol import Prompt
+from escola_tui.tutor.reply_fetcher import Delivery, Patience, Progress
 from escola_tui.tutor.vectors import Embedder
 
 __all__ = ["ModelTutor", "Progress", "Reply", "embedder_for", "try_connection"]

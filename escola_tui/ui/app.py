@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.classroom.link import link_of
+from escola_tui.classroom.student.link import link_of
 from escola_tui.storage.profiles import Profile, all_profiles
-from escola_tui.study.campus import Campus
+from escola_tui.study.app_context import Campus
+from escola_tui.ui.base_app import Shell
+from escola_tui.ui.dialog_router import Departure
 from escola_tui.ui.screens.study import StudyScreen
-from escola_tui.ui.shell import Shell
 from escola_tui.ui.store import Store
-from escola_tui.ui.usher import Departure
 
 if TYPE_CHECKING:
     from escola_tui.ui.screens.courses import Courses
@@ -115,7 +115,7 @@ class StudentApp(Shell):
         self.push_screen(JoinDialog(self.say, self.store.now.profile.name if self.store else None), self._joined)
 
     def _joined(self, profile: Profile | None) -> None:
-        from escola_tui.classroom.link import what_the_teacher_reads
+        from escola_tui.classroom.student.link import what_the_teacher_reads
         from escola_tui.ui.screens.dialog import Confirm
 
         if profile and (link := link_of(profile)):

@@ -4,9 +4,9 @@ from itertools import zip_longest
 
 from textual.content import Content
 
-from escola_tui.base.words import Words
-from escola_tui.school.card import Card, Row
-from escola_tui.school.message import Message
+from escola_tui.base.translator import Words
+from escola_tui.school.stored.card import Card, Row
+from escola_tui.school.stored.message import Message
 from escola_tui.ui.markdown import code_block, markdown
 from escola_tui.ui.text import Block, beside, literal, with_code
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from escola_tui.base.text import clean
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.ui.syntax import highlighted
 from escola_tui.ui.text import CODE, Block, beside
 

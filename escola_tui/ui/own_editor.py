@@ -11,8 +11,8 @@ from escola_tui.base.errors import EscolaError
 from escola_tui.base.files import read_bytes
 from escola_tui.base.platform import editor_command
 from escola_tui.base.text import clean, decode
-from escola_tui.school.limits import MAX_TEXT_BYTES
-from escola_tui.ui.shell import Shell
+from escola_tui.school.stored.limits import MAX_TEXT_BYTES
+from escola_tui.ui.base_app import Shell
 
 
 def edit_outside(app: Shell, code: str, language: str) -> str:

@@ -5,14 +5,14 @@ from functools import partial
 from typing import Protocol
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.school.commands import Verb
-from escola_tui.school.message import Message
+from escola_tui.school.core.commands import Verb
+from escola_tui.school.stored.message import Message
+from escola_tui.ui.base_app import Shell
+from escola_tui.ui.dialog_router import Departure, Destination
 from escola_tui.ui.markdown import code_in
 from escola_tui.ui.screens.picker import Pick, Picker
-from escola_tui.ui.shell import Shell
 from escola_tui.ui.store import Store
 from escola_tui.ui.themes import THEMES
-from escola_tui.ui.usher import Departure, Destination
 from escola_tui.ui.widgets.panes import Panes
 
 Deed = Callable[[], object]

@@ -12,17 +12,17 @@ from textual.widget import Widget
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection
 from escola_tui.curriculum.course import Course
-from escola_tui.school import commands
-from escola_tui.school import inputs as i
-from escola_tui.school import message as chat
+from escola_tui.school.core import commands
+from escola_tui.school.core import inputs as i
+from escola_tui.school.core.effects import Tell
+from escola_tui.school.core.input_state import Desk
+from escola_tui.school.core.step_context import Setting
 from escola_tui.school.cue import Cue, cue
-from escola_tui.school.desk import Desk
-from escola_tui.school.effects import Tell
-from escola_tui.school.setting import Setting
-from escola_tui.school.state import State
+from escola_tui.school.stored import message as chat
+from escola_tui.school.stored.state import State
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.campus import Campus
-from escola_tui.study.study import Cancellable, Study
+from escola_tui.study.app_context import Campus
+from escola_tui.study.session import Cancellable, Study
 from escola_tui.study.updates import Changed, NotSaved, Printed, Update
 from escola_tui.tutor.connection import label
 

@@ -7,7 +7,7 @@ from textual import events
 from textual.message import Message
 
 from escola_tui.base.text import clean
-from escola_tui.school.limits import MAX_TEXT_BYTES
+from escola_tui.school.stored.limits import MAX_TEXT_BYTES
 from escola_tui.ui.textual_compat.drivers import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 
 # Colour codes may make up most of a paste that is small enough once they are dropped.

@@ -4,7 +4,7 @@ import pytest
 
 from escola_tui.authoring import runs
 from escola_tui.authoring.checker import check_course
-from escola_tui.base.words import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Words
 from tests.support.course_copy import CourseCopy
 
 pytestmark = pytest.mark.slow

@@ -13,10 +13,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from escola_tui.curriculum.loader import load_course
-from escola_tui.school.facts import Said
-from escola_tui.school.message import Message
-from escola_tui.storage.notebook import Notebook
+from escola_tui.school.stored.facts import Said
+from escola_tui.school.stored.message import Message
 from escola_tui.storage.profiles import profile_named
+from escola_tui.storage.progress_store import Notebook
 from tests.benchmarks.figures import Figures
 from tests.support.command import ESCOLA, SAMPLE_COURSE
 from tests.support.fake_gemini import FakeGemini, Reply

@@ -16,16 +16,16 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from escola_tui.classroom.classes import class_named, create_class
-from escola_tui.classroom.codes import box_of
-from escola_tui.classroom.enrolment import Person
-from escola_tui.classroom.parcel import Kind, wrap
+from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.classroom.shared.codes import box_of
+from escola_tui.classroom.shared.encrypted_file import Kind, wrap
+from escola_tui.classroom.teacher.classes import class_named, create_class
 from escola_tui.curriculum.loader import find_course, load_course
-from escola_tui.school import inputs as i
-from escola_tui.storage.tape import Entry
+from escola_tui.school.core import inputs as i
+from escola_tui.storage.fact_log import Entry
 from tests.benchmarks.figures import Figures
 from tests.support.command import ESCOLA
-from tests.support.pupil import Pupil
+from tests.support.scripted_student import Pupil
 
 SEGMENTS = 40
 

@@ -5,8 +5,8 @@ import re
 import textwrap
 from dataclasses import dataclass
 
-from escola_tui.judge import syntax
-from escola_tui.judge.outline import READS_INPUT, is_import, outline
+from escola_tui.judge.parsing import syntax
+from escola_tui.judge.parsing.outline import READS_INPUT, is_import, outline
 from tests.support.judging import fence
 
 

@@ -11,8 +11,8 @@ import venv
 from pathlib import Path
 
 from escola_tui.curriculum.task import Task
-from escola_tui.runner import runtimes
 from escola_tui.runner.check import check, check_many
+from escola_tui.runner.process import runtimes
 from tests.benchmarks.figures import Figures
 from tests.support.command import ESCOLA
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.loader import built_in_courses, find_course, load_course
-from escola_tui.judge.pieces import pieces_of
+from escola_tui.judge.extraction.code_spans import pieces_of
 from escola_tui.judge.review import review
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation
 from escola_tui.runner.check import check

@@ -23,7 +23,7 @@ from pathlib import Path
 import tomli
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.curriculum.loader import built_in_courses, find_course, load_course
 from escola_tui.runner.check import check, check_many
 from tests.benchmarks.figures import Figures

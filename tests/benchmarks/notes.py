@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from escola_tui.base.settings import Connection
-from escola_tui.base.words import LOCALES
+from escola_tui.base.translator import LOCALES
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.tutor.connection import resolve
 from escola_tui.tutor.notes import Notes

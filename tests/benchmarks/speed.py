@@ -12,13 +12,13 @@ import time
 from pathlib import Path
 
 from escola_tui.curriculum.loader import find_course, load_course
-from escola_tui.school import facts as f
-from escola_tui.school import inputs as i
-from escola_tui.school.message import Message
+from escola_tui.school.core import inputs as i
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.message import Message
 from tests.benchmarks.figures import Figures
 from tests.support.command import ESCOLA, ROOT
 from tests.support.fake_gemini import FakeGemini
-from tests.support.seat import Seat
+from tests.support.sessions import Seat
 from tests.support.terminal import Terminal
 
 BARE = """

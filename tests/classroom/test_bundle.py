@@ -2,8 +2,8 @@ import pytest
 
 from escola_tui.base.errors import BadInput, NewerData
 from escola_tui.classroom.bundle import export_profile, import_bundle
-from escola_tui.classroom.enrolment import Person
-from escola_tui.storage.tape import Tape, state_of
+from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.storage.fact_log import Tape, state_of
 from tests.support.lab import Lab, draft, passing
 
 

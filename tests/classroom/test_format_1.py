@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from escola_tui.classroom.letter import Signed
-from escola_tui.classroom.register import Register
-from escola_tui.storage.tape import Entry
+from escola_tui.classroom.records.register import Register
+from escola_tui.classroom.shared.teacher_update import Signed
+from escola_tui.storage.fact_log import Entry
 
 PINNED = {"line": Entry, "letter": Signed, "register": Register}
 

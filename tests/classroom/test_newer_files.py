@@ -5,11 +5,12 @@ import json
 import pytest
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.classroom import edition, exchange, segment
-from escola_tui.classroom.codes import Box, box_of
-from escola_tui.classroom.letter import Edition
-from escola_tui.classroom.office import keep_course
-from escola_tui.classroom.parcel import Kind, seal
+from escola_tui.classroom.shared import edition, segment
+from escola_tui.classroom.shared.codes import Box, box_of
+from escola_tui.classroom.shared.encrypted_file import Kind, seal
+from escola_tui.classroom.shared.teacher_update import Edition
+from escola_tui.classroom.student import sync_pass
+from escola_tui.classroom.teacher.class_store import keep_course
 from tests.releases.later import HAND, line, plant, signed_letter, untouched
 from tests.support.lab import checked, passing
 
@@ -39,7 +40,7 @@ def learn(monkeypatch, unknown):
 
 @pytest.mark.parametrize("unknown", UNKNOWN.values(), ids=UNKNOWN)
 def test_a_segment_is_reported_never_gathered_and_collected_after_the_update(lab, monkeypatch, unknown):
-    monkeypatch.setattr(exchange, "GATHER_AT", 3)
+    monkeypatch.setattr(sync_pass, "GATHER_AT", 3)
     ana = lab.sit("Ana")
     files = plant(lab.folder, box(lab), "later.escola", Kind.WORK, line(HAND) + unknown)
     assert all(ana.send(checked("greeting")).delivered for _ in range(7))

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from escola_tui.base.words import LOCALES
-from escola_tui.classroom.link import link_of
+from escola_tui.base.translator import LOCALES
+from escola_tui.classroom.student.link import link_of
 from escola_tui.cli.main import main
-from escola_tui.school import facts as f
+from escola_tui.school.stored import facts as f
 from escola_tui.storage.profiles import profile_named
 from tests.support.command import ESCOLA, ROOT, SAMPLE_COURSE, escola
 from tests.support.lab import Lab, passing
@@ -158,7 +158,7 @@ def test_a_students_data_is_exported_and_deleted(lab, run):
 
 
 def test_code_that_the_kernel_cannot_confine_is_not_run_unasked(lab, run, monkeypatch):
-    monkeypatch.setattr("escola_tui.runner.sandbox.confinement", lambda language: "interpreter")
+    monkeypatch.setattr("escola_tui.runner.process.sandbox.confinement", lambda language: "interpreter")
     assert "cannot confine" in run("class", "check", status=2).err
 
 

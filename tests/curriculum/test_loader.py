@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from escola_tui.base.errors import BadInput, BrokenFiles
-from escola_tui.base.words import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Words
 from escola_tui.curriculum.loader import find_course, load_course, read_course
-from escola_tui.curriculum.source import MAX_FILE_BYTES
+from escola_tui.curriculum.toml_source import MAX_FILE_BYTES
 from tests.support.command import SAMPLE_COURSE
 from tests.support.course_copy import CourseCopy
 

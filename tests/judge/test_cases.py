@@ -2,7 +2,7 @@
 
 import pytest
 
-from escola_tui.base.words import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Words
 from escola_tui.judge.review import review
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation, rule_name
 from tests.benchmarks.disguises import DISGUISES

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Task
-from escola_tui.judge import trial
-from escola_tui.judge.harmless import harmless
+from escola_tui.judge.execution import trial
+from escola_tui.judge.execution.harmless import harmless
 from escola_tui.judge.review import review
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation
 from tests.benchmarks.disguises import spans

@@ -4,7 +4,7 @@ import json
 
 from nacl.signing import SigningKey
 
-from escola_tui.classroom.parcel import Kind, wrap
+from escola_tui.classroom.shared.encrypted_file import Kind, wrap
 
 HAND = {"kind": "hand_raised", "text": "socorro"}
 

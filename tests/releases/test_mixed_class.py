@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from escola_tui.classroom.classes import class_named
-from escola_tui.classroom.codes import box_of
-from escola_tui.classroom.parcel import Kind
+from escola_tui.classroom.shared.codes import box_of
+from escola_tui.classroom.shared.encrypted_file import Kind
+from escola_tui.classroom.teacher.classes import class_named
 from tests.releases import later
 from tests.releases.support import solving
 from tests.support.command import SAMPLE_COURSE

@@ -1,12 +1,12 @@
 import pytest
 
 from escola_tui.curriculum.loader import find_course, load_course
-from escola_tui.school import facts as f
-from escola_tui.school import inputs as i
-from escola_tui.school.card import Card
-from escola_tui.school.effects import AskTutor, CancelJob, CheckDraft, FeedProgram, Present, RunDraft, SearchNotes
-from escola_tui.school.tags import EXPLANATION_DONE, LESSON_DONE, PLACEMENT_DONE
-from tests.support.pupil import Pupil, make_course
+from escola_tui.school.core import inputs as i
+from escola_tui.school.core.effects import AskTutor, CancelJob, CheckDraft, FeedProgram, Present, RunDraft, SearchNotes
+from escola_tui.school.core.tags import EXPLANATION_DONE, LESSON_DONE, PLACEMENT_DONE
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.card import Card
+from tests.support.scripted_student import Pupil, make_course
 
 COURSE = make_course({"a": [], "b": ["a"]})
 

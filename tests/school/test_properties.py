@@ -7,19 +7,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from escola_tui.school import commands, guards, queue
-from escola_tui.school import facts as f
-from escola_tui.school import inputs as i
-from escola_tui.school.card import Card
-from escola_tui.school.commands import Command, Unknown, Verb
-from escola_tui.school.desk import Drafting, Running, Waiting
-from escola_tui.school.directives import Assign, Excuse
-from escola_tui.school.effects import AskTutor, SearchNotes
-from escola_tui.school.replay import apply, replay
-from escola_tui.school.state import State
+from escola_tui.school.core import commands
+from escola_tui.school.core import inputs as i
+from escola_tui.school.core.commands import Command, Unknown, Verb
+from escola_tui.school.core.effects import AskTutor, SearchNotes
+from escola_tui.school.core.input_state import Drafting, Running, Waiting
+from escola_tui.school.rules import guards, queue
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.card import Card
+from escola_tui.school.stored.directives import Assign, Excuse
+from escola_tui.school.stored.replay import apply, replay
+from escola_tui.school.stored.state import State
 from escola_tui.study.briefing import order_for
 from escola_tui.tutor.prompt import build_prompt
-from tests.support.pupil import Pupil, make_course
+from tests.support.scripted_student import Pupil, make_course
 
 pytestmark = pytest.mark.slow
 

@@ -4,14 +4,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from escola_tui.classroom.classes import create_class
-from escola_tui.classroom.enrolment import Person
-from escola_tui.classroom.link import join
-from escola_tui.school import facts as f
-from escola_tui.school import inputs as i
+from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.classroom.student.link import join
+from escola_tui.classroom.teacher.classes import create_class
+from escola_tui.school.core import inputs as i
+from escola_tui.school.stored import facts as f
 from tests.support.command import SAMPLE_COURSE
 from tests.support.fake_gemini import FakeGemini
-from tests.support.seat import Seat
+from tests.support.sessions import Seat
 
 pytestmark = pytest.mark.slow
 

@@ -2,13 +2,13 @@
 
 from datetime import UTC, datetime
 
-from escola_tui.classroom.classes import create_class
-from escola_tui.classroom.enrolment import Person
-from escola_tui.classroom.link import join, link_of
+from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.classroom.student.link import join, link_of
+from escola_tui.classroom.teacher.classes import create_class
 from escola_tui.curriculum.loader import find_course, load_course
-from escola_tui.school import facts as f
-from escola_tui.school.card import Card
-from escola_tui.storage.notebook import Notebook
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.card import Card
+from escola_tui.storage.progress_store import Notebook
 from tests.support.command import SAMPLE_COURSE
 
 PEOPLE = [

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from escola_tui.runner.constructs_javascript import JavaScriptSurvey
-from escola_tui.runner.constructs_python import PythonSurvey
-from escola_tui.runner.constructs_tree import part, text
+from escola_tui.runner.constructs.finder import part, text
+from escola_tui.runner.constructs.javascript import JavaScriptSurvey
+from escola_tui.runner.constructs.python import PythonSurvey
 
 FLIPPED = {
     **{"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "!=", "!=": "==", "===": "!==", "!==": "==="},

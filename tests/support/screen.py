@@ -11,7 +11,7 @@ from textual import events
 from textual.keys import _character_to_key
 from textual.pilot import WaitForScreenTimeout
 
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.cli import study
 from tests.support.command import SAMPLE_COURSE
 

@@ -2,7 +2,7 @@ import pytest
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import Connection
-from escola_tui.base.words import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Words
 from escola_tui.tutor.connection import OLLAMA_URL, label, resolve
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.notice import GEMINI_TERMS, notice_id, notice_text

@@ -4,7 +4,7 @@ from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.tutor.keys import find_key, forget_key, redact, save_key
 
 

@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from escola_tui.base.words import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Words
 from escola_tui.curriculum.files import Persona
 from escola_tui.curriculum.loader import built_in_courses, load_course
-from escola_tui.school.commands import spellings
-from escola_tui.school.tags import LESSON_DONE
-from escola_tui.tutor.order import MAX_DRAFT, Turn
+from escola_tui.school.core.commands import spellings
+from escola_tui.school.core.tags import LESSON_DONE
 from escola_tui.tutor.passages import passages_of
 from escola_tui.tutor.personas import persona_named, personas
 from escola_tui.tutor.prompt import MAX_HISTORY, MAX_TURNS, build_prompt, templates
-from tests.support.orders import order
+from escola_tui.tutor.prompt_input import MAX_DRAFT, Turn
+from tests.support.prompt_inputs import order
 
 
 def whole(prompt):

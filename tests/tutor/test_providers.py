@@ -10,18 +10,18 @@ from dataclasses import replace
 import pytest
 
 from escola_tui.base.settings import Connection
-from escola_tui.base.words import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Words
 from escola_tui.tutor.connection import resolve
-from escola_tui.tutor.delivery import Patience
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.keys import VARIABLES
 from escola_tui.tutor.notes import Notes
-from escola_tui.tutor.order import Turn
+from escola_tui.tutor.prompt_input import Turn
+from escola_tui.tutor.reply_fetcher import Patience
 from escola_tui.tutor.tutor import ModelTutor, Progress, embedder_for, try_connection
 from tests.support.fake_gemini import FakeGemini
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.fake_server import Error, Raw, Reply
-from tests.support.orders import order
+from tests.support.prompt_inputs import order
 
 pytestmark = pytest.mark.slow
 

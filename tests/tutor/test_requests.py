@@ -11,7 +11,7 @@ from escola_tui.tutor.notes import Notes
 from escola_tui.tutor.tutor import ModelTutor
 from tests.support.fake_gemini import FakeGemini, Raw
 from tests.support.fake_openai import FakeOpenAI
-from tests.support.orders import order
+from tests.support.prompt_inputs import order
 
 pytestmark = pytest.mark.slow
 

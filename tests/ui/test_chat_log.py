@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from escola_tui.school.facts import Said
-from escola_tui.school.message import Message
+from escola_tui.school.stored.facts import Said
+from escola_tui.school.stored.message import Message
 from escola_tui.ui.widgets.chat_log import WINDOW
 from tests.support.screen import NARROW, NOW, sitting
 

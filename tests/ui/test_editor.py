@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from escola_tui.school.facts import DraftSaved
-from escola_tui.storage.notebook import Notebook
+from escola_tui.school.stored.facts import DraftSaved
+from escola_tui.storage.progress_store import Notebook
 from tests.support.screen import GREETING, NARROW, NOW, WIDE, sitting
 
 pytestmark = pytest.mark.slow

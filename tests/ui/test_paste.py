@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual import events
 
-from escola_tui.school.desk import Drafting, Idle
-from escola_tui.school.limits import MAX_MESSAGE, MAX_TEXT_BYTES
+from escola_tui.school.core.input_state import Drafting, Idle
+from escola_tui.school.stored.limits import MAX_MESSAGE, MAX_TEXT_BYTES
 from escola_tui.ui.terminal import PasteParser, pasted
 from tests.support.screen import sitting
 

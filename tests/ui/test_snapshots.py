@@ -5,10 +5,10 @@ from datetime import date, timedelta
 import pytest
 
 from escola_tui.base.settings import Connection
-from escola_tui.classroom.link import join
-from escola_tui.classroom.policy import Policy
-from escola_tui.school.directives import Assign, Note
-from escola_tui.school.inputs import Directed
+from escola_tui.classroom.shared.policy import Policy
+from escola_tui.classroom.student.link import join
+from escola_tui.school.core.inputs import Directed
+from escola_tui.school.stored.directives import Assign, Note
 from escola_tui.storage.profiles import profile_named
 from tests.support.command import SAMPLE_COURSE
 from tests.support.fake_gemini import Error, Reply
@@ -28,7 +28,7 @@ lines.on("line", (nome) => console.log(`Oi, ${nome}!`));
 @sizes
 async def test_door(shoot, home, monkeypatch, size, lang):
     # The built-in courses have their own pace of change.
-    monkeypatch.setattr("escola_tui.study.campus._built_in", lambda: [str(SAMPLE_COURSE)])
+    monkeypatch.setattr("escola_tui.study.app_context._built_in", lambda: [str(SAMPLE_COURSE)])
     async with driving(student_app(lang=lang), size) as user:
         await shoot(user, "welcome")
         await user.press("f2")

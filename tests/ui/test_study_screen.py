@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from escola_tui.school.queue import roadmap
+from escola_tui.school.rules.queue import roadmap
 from escola_tui.storage.profiles import profile_named
 from tests.support.fake_gemini import Error, Reply
 from tests.support.screen import GREETING, LAST_ITEM, NARROW, NOW, SUM, WIDE, driving, sitting, student_app

@@ -10,17 +10,17 @@ import openpyxl
 import pytest
 
 from escola_tui.authoring.demo import simulate
-from escola_tui.base.words import Words
-from escola_tui.classroom.classes import class_named, create_class
-from escola_tui.classroom.enrolment import Person
-from escola_tui.classroom.link import join
+from escola_tui.base.translator import Words
+from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.classroom.student.link import join
+from escola_tui.classroom.teacher.classes import class_named, create_class
 from escola_tui.cli import teacher
-from escola_tui.school import facts as f
-from escola_tui.ui.teacher import inspecting
+from escola_tui.school.stored import facts as f
+from escola_tui.ui.teacher import code_actions
 from escola_tui.ui.teacher.app import TeacherApp
 from tests.support.command import ROOT, SAMPLE_COURSE, escola
 from tests.support.screen import NARROW, WIDE, driving
-from tests.support.seat import Seat
+from tests.support.sessions import Seat
 
 pytestmark = pytest.mark.slow
 
@@ -136,7 +136,7 @@ async def test_check_again_asks_first_where_it_must_and_flags_a_pass_that_does_n
         forged = seat.facts(f.Checked)[-1].model_copy(update={"passed": True})
         with seat.study.notebook.writing():
             seat.study.notebook.append([forged, f.Passed(exercise="greeting", how="alone")], seat.campus.clock())
-    monkeypatch.setattr(inspecting, "must_ask", lambda course: True)
+    monkeypatch.setattr(code_actions, "must_ask", lambda course: True)
     async with driving(dashboard(tmp_path)) as user:
         await do(user, ("cwhole\n", "cannot confine"))
         await user.press("left", "enter", wait=False)

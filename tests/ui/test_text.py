@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from escola_tui.base.words import Words
-from escola_tui.school.card import Card, Row
-from escola_tui.school.message import Message, Voice
+from escola_tui.base.translator import Words
+from escola_tui.school.stored.card import Card, Row
+from escola_tui.school.stored.message import Message, Voice
 from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.text import lay_out

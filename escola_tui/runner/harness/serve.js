@@ -4,7 +4,7 @@ const { createRequire, isBuiltin } = require("module");
 const path = require("path");
 const { inspect, types } = require("util");
 const { shapeOf } = require("./shapes.js");
-const { remember, rememberBuiltIns, wipe } = require("./slate.js");
+const { remember, rememberBuiltIns, wipe } = require("./reset.js");
 const { FILE, asAsyncExpression, declaredIn, lineOf, prepare } = require("./source.js");
 const { Wire, connect, exit, receive, watchReadline } = require("./wire.js");
 

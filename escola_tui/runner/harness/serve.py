@@ -5,8 +5,8 @@ import os
 import sys
 
 from escola_tui.runner.harness.guard import install
+from escola_tui.runner.harness.reset import Slate
 from escola_tui.runner.harness.shapes import shape_of
-from escola_tui.runner.harness.slate import Slate
 from escola_tui.runner.harness.wire import Wire, keyboard, receive, screen
 
 TYPE_CHECKING = False

@@ -8,7 +8,7 @@ from openai.types.chat import ChatCompletionMessageParam
 from escola_tui.base.settings import Connection
 from escola_tui.tutor.connection import OLLAMA_URL
 from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
-from escola_tui.tutor.order import Turn
+from escola_tui.tutor.prompt_input import Turn
 from escola_tui.tutor.providers.http import http_client
 from escola_tui.tutor.providers.protocol import End, Piece, Prompt
 

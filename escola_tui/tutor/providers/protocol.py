@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from escola_tui.tutor.faults import TutorFault
-from escola_tui.tutor.order import Turn
+from escola_tui.tutor.prompt_input import Turn
 
 
 @dataclass(frozen=True)

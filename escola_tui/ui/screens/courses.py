@@ -12,8 +12,8 @@ from textual.widgets import OptionList, Static
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.campus import Offer
-from escola_tui.ui.shell import Shell
+from escola_tui.study.app_context import Offer
+from escola_tui.ui.base_app import Shell
 from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.key_bar import KeyBar
 

@@ -10,9 +10,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Button
 
 from escola_tui.base.paths import STYLES
-from escola_tui.ui.shell import Shell
+from escola_tui.ui.base_app import Shell
 from escola_tui.ui.text import Block, literal, with_code
-from escola_tui.ui.widgets.sheet import Sheet
+from escola_tui.ui.widgets.text_page import Sheet
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 from textual.binding import Binding
 from textual.content import Content
 
-from escola_tui.base.words import Words
-from escola_tui.school.commands import Verb
+from escola_tui.base.translator import Words
+from escola_tui.school.core.commands import Verb
 from escola_tui.ui.bubbles import heading
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.text import Block, beside, literal, with_code

@@ -9,8 +9,8 @@ from textual.widgets import Button, Static
 
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.base.words import Words
-from escola_tui.classroom.link import join, known_folders
+from escola_tui.base.translator import Words
+from escola_tui.classroom.student.link import join, known_folders
 from escola_tui.storage.profiles import Profile
 from escola_tui.ui.screens.dialog import Dialog, button
 from escola_tui.ui.text import literal, with_code

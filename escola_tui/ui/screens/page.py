@@ -6,7 +6,7 @@ from escola_tui.base.paths import STYLES
 from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.text import Block
 from escola_tui.ui.widgets.key_bar import KeyBar
-from escola_tui.ui.widgets.sheet import Sheet
+from escola_tui.ui.widgets.text_page import Sheet
 
 
 class Page(Dialog[None]):

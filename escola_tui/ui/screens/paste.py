@@ -8,10 +8,10 @@ from textual.message import Message
 from textual.widgets import Button, Static
 
 from escola_tui.base.paths import STYLES
-from escola_tui.school.commands import Command, Verb, parse
-from escola_tui.school.desk import Drafting
-from escola_tui.school.inputs import Drafted, Escaped
-from escola_tui.school.limits import MAX_MESSAGE, MAX_TEXT_BYTES, too_large
+from escola_tui.school.core.commands import Command, Verb, parse
+from escola_tui.school.core.input_state import Drafting
+from escola_tui.school.core.inputs import Drafted, Escaped
+from escola_tui.school.stored.limits import MAX_MESSAGE, MAX_TEXT_BYTES, too_large
 from escola_tui.ui.screens.dialog import Confirm, Dialog, button
 from escola_tui.ui.store import Store
 from escola_tui.ui.text import literal

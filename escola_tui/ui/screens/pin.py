@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.storage.profiles import Profile
 from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.text import literal

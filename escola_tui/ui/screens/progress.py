@@ -6,9 +6,10 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 
 from escola_tui.base.paths import STYLES
-from escola_tui.school import progress, queue, review
-from escola_tui.school.commands import Command, Verb
+from escola_tui.school import progress
+from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.progress import Level, Standing
+from escola_tui.school.rules import queue, review
 from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.store import View
 from escola_tui.ui.text import literal

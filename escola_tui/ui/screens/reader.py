@@ -1,6 +1,6 @@
 """A whole lesson, to read again."""
 
-from escola_tui.school import pages
+from escola_tui.school.rules import pages
 from escola_tui.ui.bubbles import bubble
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.store import View

@@ -8,12 +8,12 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from escola_tui.base.paths import STYLES
-from escola_tui.school.commands import Command, Verb
-from escola_tui.school.desk import Idle
-from escola_tui.school.inputs import Escaped
-from escola_tui.ui.shell import Shell
+from escola_tui.school.core.commands import Command, Verb
+from escola_tui.school.core.input_state import Idle
+from escola_tui.school.core.inputs import Escaped
+from escola_tui.ui.base_app import Shell
+from escola_tui.ui.dialog_router import Usher
 from escola_tui.ui.store import Asked, Store, View
-from escola_tui.ui.usher import Usher
 from escola_tui.ui.widgets.chat_line import ChatLine
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.panes import Panes, Tab

@@ -12,7 +12,7 @@ from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
 from escola_tui.base.text import fold
 from escola_tui.storage.profiles import Profile, profile_named
-from escola_tui.ui.shell import Shell
+from escola_tui.ui.base_app import Shell
 from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
-from escola_tui.base.words import Words
-from escola_tui.classroom.gradebook import Gradebook
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.gradebook import Gradebook
+from escola_tui.ui.base_app import Shell
 from escola_tui.ui.screens.dialog import Confirm
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
-from escola_tui.ui.shell import Shell
-from escola_tui.ui.teacher import directing, inspecting, paperwork
+from escola_tui.ui.teacher import code_actions, directive_actions, roster_actions
+from escola_tui.ui.teacher.action_context import CalledOff, Errand
 from escola_tui.ui.teacher.dashboard import Dashboard
-from escola_tui.ui.teacher.errand import CalledOff, Errand
 from escola_tui.ui.teacher.store import TeacherStore
 from escola_tui.ui.teacher.tabs import ACTION_KEYS, Wanted
 from escola_tui.ui.text import Block, with_code
@@ -22,26 +22,26 @@ Action = Callable[[Errand], Awaitable[None]]
 
 # In the order of the menu.
 _ACTIONS: dict[str, Action] = {
-    "note": directing.note,
-    "assign": directing.assign,
-    "excuse": directing.excuse,
-    "ai": directing.ai,
-    "recheck": inspecting.recheck,
-    "report": paperwork.report,
-    "import_roster": paperwork.import_roster,
-    "codes": paperwork.codes,
-    "replace_code": paperwork.replace_code,
-    "policy": directing.policy,
-    "publish": directing.publish,
-    "files": inspecting.files,
-    "export": paperwork.export,
-    "delete": paperwork.delete,
+    "note": directive_actions.note,
+    "assign": directive_actions.assign,
+    "excuse": directive_actions.excuse,
+    "ai": directive_actions.ai,
+    "recheck": code_actions.recheck,
+    "report": roster_actions.report,
+    "import_roster": roster_actions.import_roster,
+    "codes": roster_actions.codes,
+    "replace_code": roster_actions.replace_code,
+    "policy": directive_actions.policy,
+    "publish": directive_actions.publish,
+    "files": code_actions.files,
+    "export": roster_actions.export,
+    "delete": roster_actions.delete,
 }
 _WITHOUT_A_CLASS = ("recheck", "report")
 
 
 class TeacherApp(Shell):
-    CSS_PATH = [STYLES / "shell.tcss", STYLES / "teacher.tcss"]
+    CSS_PATH = [STYLES / "base_app.tcss", STYLES / "teacher.tcss"]
 
     def __init__(self, home: Path, say: Words, theme: str, book: Gradebook, heading: str) -> None:
         super().__init__(home, say, theme)
@@ -67,7 +67,7 @@ class TeacherApp(Shell):
                 case "quit":
                     self.exit()
                 case "mistakes":
-                    await inspecting.mistakes(errand)
+                    await code_actions.mistakes(errand)
                 case action:
                     await _ACTIONS[action](errand)
         except CalledOff:

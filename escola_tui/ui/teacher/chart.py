@@ -6,8 +6,8 @@ from datetime import date
 from textual.content import Content
 from textual.widget import Widget
 
-from escola_tui.base.words import Words
-from escola_tui.classroom.statistics import progress_over_time
+from escola_tui.base.translator import Words
+from escola_tui.classroom.reports.statistics import progress_over_time
 from escola_tui.ui.teacher.store import Board
 from escola_tui.ui.text import literal
 

@@ -6,13 +6,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from escola_tui.base.words import Words
+from escola_tui.base.translator import Words
 from escola_tui.ui.teacher.chart import Chart
 from escola_tui.ui.teacher.exercises import Exercises
 from escola_tui.ui.teacher.heat_map import HeatMap
-from escola_tui.ui.teacher.roll import STATUS_MARKS, Roll
 from escola_tui.ui.teacher.store import ORDERS, Board, TeacherStore
 from escola_tui.ui.teacher.student import StudentScreen
+from escola_tui.ui.teacher.student_list import STATUS_MARKS, Roll
 from escola_tui.ui.teacher.tabs import TabbedScreen, Wanted
 from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.field import Field

@@ -5,8 +5,8 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from escola_tui.base.words import Words
-from escola_tui.classroom.statistics import ExerciseStatistics, exercise_statistics, mistake_name
+from escola_tui.base.translator import Words
+from escola_tui.classroom.reports.statistics import ExerciseStatistics, exercise_statistics, mistake_name
 from escola_tui.curriculum.course import Course
 from escola_tui.ui.teacher.store import Board
 from escola_tui.ui.teacher.table import Table, bar, cells

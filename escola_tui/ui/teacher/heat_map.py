@@ -6,12 +6,12 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from escola_tui.base.words import Words
-from escola_tui.classroom.summary import Summary
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.summary import Summary
 from escola_tui.curriculum.course import Course
 from escola_tui.school.progress import Level
-from escola_tui.ui.teacher.roll import nobody
 from escola_tui.ui.teacher.store import Board
+from escola_tui.ui.teacher.student_list import nobody
 from escola_tui.ui.teacher.table import Table
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import KeyBar

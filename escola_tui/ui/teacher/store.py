@@ -13,10 +13,10 @@ from textual.widget import Widget
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.text import fold
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.classroom.classroom import Classroom
-from escola_tui.classroom.gradebook import Collected, Gradebook, OnProgress
-from escola_tui.classroom.summary import Summary
-from escola_tui.ui.shell import Shell
+from escola_tui.classroom.records.gradebook import Collected, Gradebook, OnProgress
+from escola_tui.classroom.records.summary import Summary
+from escola_tui.classroom.teacher.classroom import Classroom
+from escola_tui.ui.base_app import Shell
 
 T = TypeVar("T")
 EVERY_SECONDS = 5

@@ -6,12 +6,12 @@ from textual.widgets import Static
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.base.words import Words
-from escola_tui.classroom.summary import Summary
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.summary import Summary
 from escola_tui.ui.teacher.browser import Browser, Item
-from escola_tui.ui.teacher.record import Record
-from escola_tui.ui.teacher.roll import particulars
 from escola_tui.ui.teacher.store import Board, TeacherStore
+from escola_tui.ui.teacher.student_history import Record
+from escola_tui.ui.teacher.student_list import particulars
 from escola_tui.ui.teacher.tabs import TabbedScreen, Wanted
 
 _TABS = ("timeline", "attempts", "conversation", "decisions")

@@ -9,7 +9,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import ContentSwitcher, ProgressBar, Static
 
-from escola_tui.ui.shell import Shell
+from escola_tui.ui.base_app import Shell
 from escola_tui.ui.teacher.store import TeacherStore
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import KeyBar

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from textual.content import Content
 
-from escola_tui.school.effects import Tell
-from escola_tui.school.message import Message
+from escola_tui.school.core.effects import Tell
+from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Changed, Update
 from escola_tui.ui.bubbles import bubble
 from escola_tui.ui.store import Store
 from escola_tui.ui.text import Line, lay_out
-from escola_tui.ui.widgets.sheet import Sheet
+from escola_tui.ui.widgets.text_page import Sheet
 
 PAGE = 20
 WINDOW = 3 * PAGE

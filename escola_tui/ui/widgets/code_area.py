@@ -9,8 +9,8 @@ from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
 from escola_tui.base.text import clean
-from escola_tui.school.limits import MAX_TEXT_BYTES, too_large
-from escola_tui.ui.shell import Shell
+from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
+from escola_tui.ui.base_app import Shell
 from escola_tui.ui.syntax import COLOURS, query_for
 from escola_tui.ui.textual_compat.text_area import LONGEST_LINE, PatchedTextArea
 from escola_tui.ui.themes import THEMES

@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from escola_tui.school.commands import Verb
-from escola_tui.school.desk import Waiting
+from escola_tui.school.core.commands import Verb
+from escola_tui.school.core.input_state import Waiting
 from escola_tui.study.updates import Arriving, Update
 from escola_tui.ui.store import Store, View
 from escola_tui.ui.text import literal

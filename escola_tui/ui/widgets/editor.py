@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widgets.text_area import Edit, EditResult, Selection
 
-from escola_tui.school.inputs import Edited
+from escola_tui.school.core.inputs import Edited
 from escola_tui.ui.store import Draft
 from escola_tui.ui.widgets.code_area import CodeArea
 

@@ -10,15 +10,15 @@ from textual.widgets import Static
 
 from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Task
-from escola_tui.school import pages
-from escola_tui.school.commands import Command, Verb
+from escola_tui.school.core.commands import Command, Verb
+from escola_tui.school.rules import pages
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.store import Asked, Draft, Store, View
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.editor import Editor
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.results import Results, more_hint
-from escola_tui.ui.widgets.sheet import Sheet
+from escola_tui.ui.widgets.text_page import Sheet
 
 
 def _quoted(argument: str) -> str:

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from escola_tui.base.text import clean
-from escola_tui.ui.shell import Shell
+from escola_tui.ui.base_app import Shell
 
 T = TypeVar("T")
 MOST_CHARACTERS = 2000

@@ -8,10 +8,10 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from escola_tui.school import pages
-from escola_tui.school.desk import Request, Waiting
-from escola_tui.school.effects import Present, Tell
-from escola_tui.school.message import Message
+from escola_tui.school.core.effects import Present, Tell
+from escola_tui.school.core.input_state import Request, Waiting
+from escola_tui.school.rules import pages
+from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Update
 from escola_tui.ui.store import Store, View
 from escola_tui.ui.widgets.key_bar import key_hint

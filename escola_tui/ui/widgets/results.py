@@ -8,20 +8,20 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.widgets import Static
 
-from escola_tui.base.words import Words
-from escola_tui.school import message as chat
-from escola_tui.school.card import Card
-from escola_tui.school.commands import Command, Verb, parse
-from escola_tui.school.desk import Running
-from escola_tui.school.effects import Tell
-from escola_tui.school.inputs import Typed
+from escola_tui.base.translator import Words
+from escola_tui.school.core.commands import Command, Verb, parse
+from escola_tui.school.core.effects import Tell
+from escola_tui.school.core.input_state import Running
+from escola_tui.school.core.inputs import Typed
+from escola_tui.school.stored import message as chat
+from escola_tui.school.stored.card import Card
 from escola_tui.study.updates import Printed, Update
 from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.store import Asked, Store, View
 from escola_tui.ui.text import Block, literal
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar
-from escola_tui.ui.widgets.sheet import Sheet
+from escola_tui.ui.widgets.text_page import Sheet
 
 MOST_PASTED = 10_000
 MOST_LINES = 500

@@ -9,8 +9,9 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList, Static
 
-from escola_tui.school import progress, queue, review
-from escola_tui.school.queue import Entry, Status
+from escola_tui.school import progress
+from escola_tui.school.rules import queue, review
+from escola_tui.school.rules.queue import Entry, Status
 from escola_tui.ui.store import Store, View
 from escola_tui.ui.text import Block, beside, lay_out, literal
 

@@ -4,8 +4,8 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, Vertical
 from textual.widgets import OptionList, Static
 
-from escola_tui.school.commands import Command, Verb
-from escola_tui.school.inputs import Typed
+from escola_tui.school.core.commands import Command, Verb
+from escola_tui.school.core.inputs import Typed
 from escola_tui.ui.store import Asked, Store, View
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.chat_line import ChatLine, Completions, completions

@@ -1,0 +1,62 @@
+"""What the dashboard and the reports read: a class, or the profiles of this computer.
+
+Every method blocks, and may be called from any thread.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal, Protocol
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.base.text import one_line
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.summary import Summary
+from escola_tui.classroom.shared.encrypted_file import Flaw
+from escola_tui.curriculum.course import Course
+from escola_tui.storage.fact_log import Entry
+
+OnProgress = Callable[[int, int], None]
+"""Told how much is done, of how much. Raising from it ends the work, and what was done is kept."""
+Clock = Callable[[], datetime]
+Verdict = Flaw | Literal["copy", "stranger", "old_code"]
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Oddity:
+    """A file of the class folder that was skipped, or a `copy` that added nothing."""
+
+    path: str
+    verdict: Verdict
+
+    def sentence(self, say: Words) -> str:
+        return f"{one_line(self.path)}: {say(f'classroom.file_{self.verdict}')}"
+
+
+@dataclass(frozen=True)
+class Collected:
+    changed: frozenset[str] = frozenset()
+    """The keys of the students of whom there is news."""
+    events: int = 0
+    oddities: tuple[Oddity, ...] = ()
+    """All that are in the folder now, not only the new ones."""
+    problem: EscolaError | None = None
+    """The folder is away or cannot be written. What was collected before is still shown."""
+
+
+class Gradebook(Protocol):
+    @property
+    def course(self) -> Course: ...
+
+    def collect(self, on_progress: OnProgress | None = None) -> Collected:
+        """Cheap when nothing is new, so call it every few seconds."""
+
+    def summaries(self) -> list[Summary]:
+        """Everyone, by name, as of the last collection. Ask again now and then, as idleness comes with time."""
+
+    def entries(self, student: str) -> list[Entry]:
+        """One student's whole tape, by their key: in order, and safe for a terminal."""

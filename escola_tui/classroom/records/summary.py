@@ -1,0 +1,173 @@
+"""One student at a glance: how far they are, and whether they need the teacher."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import Literal, get_args
+
+from escola_tui.base.text import fold, one_line
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.register import Student, name_key
+from escola_tui.classroom.records.tally import Tally
+from escola_tui.curriculum.course import Course
+from escola_tui.school.progress import Level
+from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
+from escola_tui.school.stored.limits import FAILURES_TO_DEFER
+from escola_tui.school.stored.state import Outcome
+
+IDLE_AFTER = timedelta(minutes=10)
+Status = Literal["hand", "stuck", "idle", "not_started", "working", "finished"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+"""The most urgent first."""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    lesson: str
+    due: date | None
+    done: bool
+    overdue: bool
+
+
+@dataclass(frozen=True)
+class Summary:
+    student: Student
+    course: Course
+    tally: Tally
+    joined: bool
+    directives: Sequence[Directive]
+    """All that were sent to this student, by serial."""
+    now: datetime
+
+    @property
+    def last_heard(self) -> datetime | None:
+        return self.tally.heard
+
+    @cached_property
+    def waiting(self) -> list[Directive]:
+        """Sent, and not yet known to have arrived."""
+        obeyed = set(self.tally.obeyed)
+        return [directive for directive in self.directives if directive.id not in obeyed]
+
+    @property
+    def hand(self) -> str | None:
+        """The message of a raised hand. A note on its way has answered it."""
+        return None if any(isinstance(directive, Note) for directive in self.waiting) else self.tally.hand
+
+    @property
+    def ai_allowed(self) -> bool:
+        return next((switch.on for switch in reversed(self.directives) if isinstance(switch, SwitchAi)), True)
+
+    def level(self, lesson: str) -> Level:
+        return self.tally.levels.get(lesson, "none")
+
+    @cached_property
+    def outcomes(self) -> dict[str, Outcome]:
+        """By exercise, leaving out the open ones. An excuse counts from when it is sent."""
+        found = self.tally.outcomes
+        excused = (directive.exercise for directive in self.waiting if isinstance(directive, Excuse))
+        return found | {name: "excused" for name in excused if found.get(name) not in ("alone", "helped")}
+
+    @property
+    def passed(self) -> list[str]:
+        return self._with_outcome("alone", "helped")
+
+    @property
+    def deferred(self) -> list[str]:
+        return self._with_outcome("deferred")
+
+    @property
+    def excused(self) -> list[str]:
+        return self._with_outcome("excused")
+
+    @property
+    def mastered(self) -> int:
+        """How many of the lessons of `course.order`."""
+        return sum(self.level(lesson) not in ("none", "started") for lesson in self.course.order)
+
+    @cached_property
+    def assignments(self) -> list[Assignment]:
+        today, found = self.now.astimezone().date(), []
+        for lesson, due in {d.lesson: d.due for d in self.directives if isinstance(d, Assign)}.items():
+            # An assigned lesson is taught even if it was placed.
+            done = self.level(lesson) not in ("none", "started", "placed")
+            if lesson in self.course.lessons:
+                found.append(Assignment(lesson, due, done, not done and due is not None and due < today))
+        return found
+
+    @property
+    def overdue(self) -> list[Assignment]:
+        return [assignment for assignment in self.assignments if assignment.overdue]
+
+    @cached_property
+    def status(self) -> Status:
+        if self.hand is not None:
+            return "hand"
+        if self._failing or self.deferred:
+            return "stuck"
+        if self.tally.heard is None:
+            return "not_started"
+        if self.tally.phase == "finished":
+            return "finished"
+        return "idle" if self.now - self.tally.heard >= IDLE_AFTER else "working"
+
+    @property
+    def urgency(self) -> tuple[int, float, str]:
+        """Sorts by status, then the longest wait or the most failures first, then by name."""
+        since = {"hand": self.tally.hand_at, "idle": self.tally.heard}.get(self.status)
+        within = -self._failing if self.status == "stuck" else since.timestamp() if since else 0
+        return STATUSES.index(self.status), within, fold(self.student.name)
+
+    def matches(self, wanted: str) -> bool:
+        """For a filter: each word stands in the name, the id or the email, whatever its case and accents."""
+        known = name_key(f"{self.student.name} {self.student.id} {self.student.email}")
+        return all(word in known for word in name_key(wanted).split())
+
+    def status_name(self, say: Words) -> str:
+        return say(f"classroom.status_{self.status}")
+
+    def reason(self, say: Words) -> str:
+        """One line of literal text, which may be the student's own."""
+        match self.status:
+            case "hand":
+                return one_line(self.hand or "")
+            case "stuck" if self._failing:
+                return say("classroom.reason_failing", count=self._failing, exercise=self.tally.exercise)
+            case "stuck":
+                return say("classroom.reason_deferred", exercises=say.join(self.deferred))
+            case "idle":
+                return say("classroom.reason_idle", place=self.place(say))
+            case "not_started":
+                return say("classroom.reason_joined" if self.joined else "classroom.reason_not_joined")
+            case "working" | "finished":
+                return self.place(say)
+
+    def place(self, say: Words) -> str:
+        """The title of the current lesson, or else the phase."""
+        if lesson := self.course.lessons.get(self.tally.lesson or ""):
+            return lesson.title(say.locale)
+        phase = self.tally.phase if self.tally.phase in ("placement", "finished") else "between"
+        return say(f"classroom.place_{phase}") if self.tally.events else ""
+
+    def lateness(self, say: Words) -> str:
+        """The overdue lessons, or nothing."""
+        titles = [self.course.lessons[late.lesson].title(say.locale) for late in self.overdue]
+        return say("classroom.overdue", lessons=say.join(titles)) if titles else ""
+
+    def heard_ago(self, say: Words) -> str:
+        if self.tally.heard is None:
+            return say("classroom.heard_never")
+        minutes = int((self.now - self.tally.heard).total_seconds() // 60)
+        for unit, length in (("days", 24 * 60), ("hours", 60), ("minutes", 1)):
+            if minutes >= length:
+                return say(f"classroom.heard_{unit}", count=minutes // length)
+        return say("classroom.heard_now")
+
+    @property
+    def _failing(self) -> int:
+        excused = self.outcomes.get(self.tally.exercise or "") == "excused"
+        return self.tally.failing if self.tally.failing >= FAILURES_TO_DEFER and not excused else 0
+
+    def _with_outcome(self, *wanted: Outcome) -> list[str]:
+        return [name for name, outcome in self.outcomes.items() if outcome in wanted and name in self.course.exercises]

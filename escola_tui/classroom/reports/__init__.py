@@ -1,0 +1,1 @@
+"""What is made from a class's work: spreadsheets, statistics, timelines and rechecks."""

@@ -1,0 +1,106 @@
+"""A student's tape told to the teacher: what happened, and why the school decided as it did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.tally import mistake_of
+from escola_tui.classroom.reports.statistics import mistake_name
+from escola_tui.curriculum.course import Course
+from escola_tui.judge.verdict import rule_name
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.directives import Assign, Excuse, Note, SwitchAi
+from escola_tui.storage.fact_log import Entry
+
+
+@dataclass(frozen=True)
+class Event:
+    entry: Entry
+    tone: Literal["good", "bad", "decision", "plain"]
+    headline: str
+    why: str = ""
+    quotes: tuple[tuple[str, str], ...] = ()
+    """Titled texts that a student or a model wrote."""
+
+
+def story_of(course: Course, entries: Sequence[Entry], say: Words) -> list[Event]:
+    """In order, without the small change: autosaves, steps and chat."""
+    events, reply = [], ""
+    for entry in entries:
+        if isinstance(entry.fact, f.Judged):
+            reply = entry.fact.reply
+        if event := _decision(course, entry, reply, say) or _deed(course, entry, say):
+            events.append(event)
+    return events
+
+
+def _decision(course: Course, entry: Entry, reply: str, say: Words) -> Event | None:
+    title, decided = partial(_title, course, say), partial(Event, entry, "decision")
+    unseen = (say("story.unseen_reply"), reply)
+    match entry.fact:
+        case f.Judged(verdict="block") as judged:
+            why = say("story.blocked_why", rule=judged.rule) + (f" ({judged.exercise})" if judged.exercise else "")
+            evidence = [(say("story.evidence"), judged.evidence)] if judged.evidence else []
+            return decided(say("story.blocked", rule=rule_name(judged.rule, say)), why, (unseen, *evidence))
+        case f.HeldBack(lesson=lesson, trigger=trigger):
+            why = say("story.held_back_why", title=title(lesson), trigger=trigger)
+            return decided(say("story.held_back", title=title(lesson)), why, (unseen,))
+        case f.Injected() as injected:
+            cause = "tag" if injected.cause == "gap" and injected.evidence.startswith("[") else injected.cause
+            values = {"lessons": say.join([*map(title, injected.lessons)]), "target": title(injected.target)}
+            headline = say("story.injected" if injected.lessons else "story.moved_up", **values)
+            return decided(headline, say(f"story.injected_{cause}", evidence=injected.evidence, **values))
+        case f.TagDecided(refusal=str(refusal), tag=tag):
+            return decided(say("story.tag_refused"), say(f"story.refusal_{refusal}"), ((say("story.tag"), tag),))
+        case _:
+            return None
+
+
+def _deed(course: Course, entry: Entry, say: Words) -> Event | None:
+    title = partial(_title, course, say)
+    good, bad, plain = partial(Event, entry, "good"), partial(Event, entry, "bad"), partial(Event, entry, "plain")
+    match entry.fact:
+        case f.PlacementEnded(placed=placed):
+            return plain(say("story.placement", count=len(placed)), say.join([*map(title, placed)]))
+        case f.LessonStarted(lesson=lesson):
+            return plain(say("story.started", title=title(lesson)))
+        case f.LessonWanted(lesson=lesson, by="student"):
+            return plain(say("story.wanted", title=title(lesson)))
+        case f.QuestionAnswered(lesson=lesson, right=False | None, placement=False):
+            return bad(say("story.missed_question", title=title(lesson)))
+        case f.ExplanationEnded(lesson=lesson, skipped=True):
+            return plain(say("story.skipped", title=title(lesson)))
+        case f.HintGiven(exercise=exercise, number=number):
+            return plain(say("story.hint", number=number, exercise=exercise))
+        case f.Checked(passed=True, exercise=exercise):
+            return good(say("story.check_passed", exercise=exercise))
+        case f.Checked(exercise=exercise) as check:
+            return bad(
+                say("story.check_failed", exercise=exercise), mistake_name(course, exercise, mistake_of(check), say)
+            )
+        case f.Deferred(exercise=exercise):
+            return bad(say("story.deferred", exercise=exercise))
+        case f.LessonDone(lesson=lesson, detour=detour):
+            return good(say("story.detour_done" if detour else "story.done", title=title(lesson)))
+        case f.ReviewEnded(lesson=lesson, outcome=outcome):
+            return (plain if outcome == "put_off" else good)(say(f"story.review_{outcome}", title=title(lesson)))
+        case f.CourseFinished():
+            return good(say("story.finished"))
+        case f.HandRaised(text=text):
+            return plain(say("story.hand"), "", ((say("story.message"), text),))
+        case f.Obeyed(directive=Note(text=text)):
+            return plain(say("story.got_note"), "", ((say("story.message"), text),))
+        case f.Obeyed(directive=Assign(lesson=lesson)):
+            return plain(say("story.got_assignment", title=title(lesson)))
+        case f.Obeyed(directive=Excuse(exercise=exercise)):
+            return plain(say("story.got_excuse", exercise=exercise))
+        case f.Obeyed(directive=SwitchAi(on=on)):
+            return plain(say("story.ai_on" if on else "story.ai_off"))
+        case _:
+            return None
+
+
+def _title(course: Course, say: Words, lesson: str) -> str:
+    return f"“{course.lessons[lesson].title(say.locale) if lesson in course.lessons else lesson}”"

@@ -1,0 +1,122 @@
+"""The teacher's own course, packed to travel, and its copy on each computer."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import shutil
+import tomllib
+from pathlib import Path
+
+from escola_tui.base.errors import BadInput, BrokenFiles, DiskFault
+from escola_tui.base.paths import CURRICULA
+from escola_tui.classroom.shared.codes import Box
+from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_parcel
+from escola_tui.classroom.shared.folder import box_files
+from escola_tui.classroom.shared.teacher_update import Edition
+from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.files import FORMAT
+from escola_tui.curriculum.loader import load_course
+from escola_tui.curriculum.toml_source import read_text
+
+MAX_COURSE_BYTES = 12 * 1024 * 1024
+MAX_COURSE_FILES = 5_000
+_PART = r"[^\W_][\w .()+,&'-]{0,99}(?<![ .])"
+_SAFE_NAME = re.compile(rf"course\.toml|lessons/{_PART}/(lesson\.toml|[A-Za-z0-9][A-Za-z0-9_-]*\.md)")
+_PREFIX = "edition-"
+
+
+class NewerCourse(BadInput):
+    """The class's course needs a later release."""
+
+    def __init__(self) -> None:
+        super().__init__("classroom.course_newer")
+
+
+def pack(course: Course) -> bytes:
+    """Only the files that the loader reads, so that nothing else in the teacher's folder leaves with them."""
+    files = ["lesson.toml", *(f"{locale}.md" for locale in course.file.locales)]
+    names = ["course.toml", *(f"lessons/{lesson}/{file}" for lesson in course.lessons for file in files)]
+    for name in names:
+        if not _SAFE_NAME.fullmatch(name):
+            raise BadInput("classroom.course_file_name", name=name)
+    packed = json.dumps({name: read_text(course.folder / name) for name in names}, ensure_ascii=False).encode()
+    if len(packed) > MAX_COURSE_BYTES or len(names) > MAX_COURSE_FILES:
+        raise BadInput("classroom.course_too_large", limit=MAX_COURSE_BYTES // 1024**2, files=MAX_COURSE_FILES)
+    return packed
+
+
+def digest_of(packed: bytes) -> str:
+    return hashlib.sha256(packed).hexdigest()
+
+
+def location(edition: Edition, shelf: Path) -> str:
+    """For `find_course`."""
+    return edition.built_in or str(shelf / f"{_PREFIX}{(edition.digest or '')[:16]}")
+
+
+def is_installed(edition: Edition, shelf: Path) -> bool:
+    return edition.built_in is not None or Path(location(edition, shelf), "course.toml").is_file()
+
+
+def require_known(edition: Edition) -> None:
+    """Refuse a built-in course that this release doesn't have."""
+    if edition.built_in and not (CURRICULA / edition.built_in).is_dir():
+        raise NewerCourse
+
+
+def is_newer(packed: bytes) -> bool:
+    """Whether a packed course has a higher format, or files that this release doesn't know."""
+    try:
+        return tomllib.loads(_files_in(packed)["course.toml"]).get("format") not in range(FORMAT + 1)
+    except (BadInput, tomllib.TOMLDecodeError, RecursionError):
+        return True
+
+
+def fetch(edition: Edition, folder: Path, library: Box) -> bytes | None:
+    """None if it hasn't arrived. Every student has the box's key, so only the signed digest vouches for the course."""
+    for name, _ in box_files(folder, library.address):
+        with contextlib.suppress(Unusable):
+            parcel = read_parcel(folder / name)
+            if parcel.kind is Kind.COURSE and digest_of(packed := parcel.open(library.key)) == edition.digest:
+                return packed
+    return None
+
+
+def install(edition: Edition, packed: bytes, shelf: Path) -> None:
+    """Unpack a course, whole or not at all. It loaded where it was published, so one that doesn't here is newer."""
+    target = Path(location(edition, shelf))
+    temporary = shelf / f".{os.urandom(6).hex()}.tmp"
+    try:
+        for name, text in _files_in(packed).items():
+            (temporary / name).parent.mkdir(parents=True, exist_ok=True)
+            (temporary / name).write_bytes(text.encode(errors="replace"))
+        load_course(temporary)
+        shutil.rmtree(target, ignore_errors=True)
+        temporary.rename(target)
+    except BrokenFiles:
+        raise NewerCourse from None
+    except OSError as error:
+        raise DiskFault(target, error) from error
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)
+
+
+def keep_only(shelf: Path, *editions: Edition) -> None:
+    kept = {location(edition, shelf) for edition in editions}
+    for copy in shelf.glob(f"{_PREFIX}*"):
+        if str(copy) not in kept:
+            shutil.rmtree(copy, ignore_errors=True)
+
+
+def _files_in(packed: bytes) -> dict[str, str]:
+    try:
+        files = json.loads(packed)
+    except (ValueError, RecursionError):
+        files = None
+    if not isinstance(files, dict) or "course.toml" not in files or len(files) > MAX_COURSE_FILES:
+        raise BadInput("classroom.course_unusable")
+    if not all(_SAFE_NAME.fullmatch(name) and isinstance(text, str) for name, text in files.items()):
+        raise BadInput("classroom.course_unusable")
+    return files

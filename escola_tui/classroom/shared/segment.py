@@ -1,0 +1,89 @@
+"""A piece of a student's tape, as it travels: the same lines as on the tape."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from escola_tui.base.errors import NewerData
+from escola_tui.base.text import clean
+from escola_tui.classroom.shared.encrypted_file import Unusable
+from escola_tui.school.stored.facts import DraftSaved
+from escola_tui.storage.fact_log import Entry, parse
+
+SEGMENT_BYTES = 2 * 1024 * 1024
+# How JSON and UTF-8 can spell what `clean` drops. Few lines have any, and the others are spared a second validation.
+_SUSPECT = re.compile(rb"\\[ubfr]|\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]|\xef\xbb\xbf")
+_NO_TIME = datetime(2000, 1, 1, tzinfo=UTC)
+
+Identity = tuple[str, int]
+
+
+def identity(entry: Entry) -> Identity:
+    return entry.writer, entry.seq
+
+
+def worth_sending(entries: Sequence[Entry]) -> list[Entry]:
+    """Without the autosaves that their own writer has since replaced: no merge can make those the last word."""
+    latest: dict[tuple[str, str], int] = {}
+    for entry in entries:
+        if isinstance(entry.fact, DraftSaved):
+            draft = entry.writer, entry.fact.exercise
+            latest[draft] = max(entry.seq, latest.get(draft, 0))
+    return [
+        entry
+        for entry in entries
+        if not isinstance(entry.fact, DraftSaved) or entry.seq == latest[entry.writer, entry.fact.exercise]
+    ]
+
+
+def segments_of(entries: Iterable[Entry]) -> Iterator[bytes]:
+    """At least one, which may be empty."""
+    segment = bytearray()
+    for entry in entries:
+        line = entry.line()
+        if segment and len(segment) + len(line) > SEGMENT_BYTES:
+            yield bytes(segment)
+            segment.clear()
+        segment += line
+    yield bytes(segment)
+
+
+def entries_in(segment: bytes) -> list[Entry]:
+    """Return every entry of a segment, safe to show whoever wrote it, or raise `Unusable`.
+
+    A segment is authenticated, so a record that cannot be read is no disk damage: a later release wrote it.
+    """
+    entries = []
+    for line in filter(None, segment.split(b"\n")):
+        try:
+            entry = safe_entry(line, Path())
+        except NewerData:
+            raise Unusable("newer") from None
+        if entry is None:
+            raise Unusable("newer" if line.startswith(b"{") else "damaged")
+        entries.append(entry)
+    return entries
+
+
+def safe_entry(line: bytes, source: Path) -> Entry | None:
+    entry = parse(line, source)
+    if entry and _SUSPECT.search(line):
+        entry = Entry.model_validate(_cleaned(entry.model_dump()))
+    # Some systems cannot turn a time beyond these years into local time.
+    if entry and not 1971 <= entry.at.year <= 2999:
+        entry = entry.replace(at=_NO_TIME)
+    return entry
+
+
+def _cleaned(value: Any) -> Any:
+    match value:
+        case str():
+            return clean(value)
+        case dict():
+            return {clean(key): _cleaned(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_cleaned(item) for item in value]
+        case _:
+            return value

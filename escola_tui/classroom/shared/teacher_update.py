@@ -1,0 +1,81 @@
+"""All that the teacher has to say to one student's computer, signed, in the box that the student's code opens.
+
+Only the teacher and that student can write a letter that the code opens, so the first one pins the teacher's public
+key, and each later one must bear its signature.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationError
+
+from escola_tui.base.model import Model
+from escola_tui.classroom.shared.encrypted_file import Unusable
+from escola_tui.classroom.shared.policy import Policy
+from escola_tui.curriculum.files import Id
+from escola_tui.school.stored.directives import Directive
+
+Hex = Annotated[str, Field(pattern=r"^([0-9a-f]{2}){8,32}$")]
+Ending = Literal["replaced", "removed"]
+_KEY_BYTES, _SIGNATURE_BYTES = 32, 64
+
+
+class Edition(Model):
+    """Which course the class takes: a built-in one, or the teacher's own as it was last published."""
+
+    id: Id
+    built_in: Id | None = None
+    digest: Hex | None = None
+
+
+class Letter(Model):
+    kind: Literal["letter"] = "letter"
+    revision: int
+    """An older letter never replaces a newer one."""
+    student: Hex
+    """The same for a student under any code."""
+    name: str
+    has_namesake: bool
+    class_name: str
+    edition: Edition
+    library: Hex
+    """The secret of the box that holds the teacher's own course."""
+    policy: Policy
+    directives: tuple[Directive, ...]
+
+
+class Farewell(Model):
+    """This code no longer works."""
+
+    kind: Literal["farewell"] = "farewell"
+    why: Ending
+
+
+class Signed(Model):
+    address: str
+    content: Annotated[Letter | Farewell, Field(discriminator="kind")]
+
+
+def sign(content: Letter | Farewell, address: str, seed: bytes) -> bytes:
+    from nacl.signing import SigningKey
+
+    key = SigningKey(seed)
+    return bytes(key.verify_key) + bytes(key.sign(Signed(address=address, content=content).model_dump_json().encode()))
+
+
+def verify(data: bytes, address: str, pinned: str | None) -> tuple[Letter | Farewell, str]:
+    """The content, and the public key that signed it."""
+    from nacl.exceptions import CryptoError
+    from nacl.signing import VerifyKey
+
+    signer = data[:_KEY_BYTES]
+    if len(data) < _KEY_BYTES + _SIGNATURE_BYTES or pinned not in (None, signer.hex()):
+        raise Unusable("damaged")
+    try:
+        signed = Signed.model_validate_json(VerifyKey(signer).verify(data[_KEY_BYTES:]))
+    except CryptoError:
+        raise Unusable("damaged") from None
+    except ValidationError:  # The signature holds, so this is what the teacher's release wrote.
+        raise Unusable("newer") from None
+    if signed.address != address:
+        raise Unusable("damaged")
+    return signed.content, signer.hex()

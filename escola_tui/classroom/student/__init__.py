@@ -1,0 +1,1 @@
+"""A student's computer: joining a class, and syncing with its folder."""

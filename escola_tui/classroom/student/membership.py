@@ -1,0 +1,81 @@
+"""What a student's computer remembers of the class, in the profile's folder."""
+
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import ValidationError
+
+from escola_tui.base.errors import NewerData
+from escola_tui.base.model import Model
+from escola_tui.classroom.shared.codes import Box
+from escola_tui.classroom.shared.folder import Stamp
+from escola_tui.classroom.shared.teacher_update import Edition, Ending, Hex, Letter
+from escola_tui.storage.profiles import Profile
+from escola_tui.storage.records import Damaged, database
+
+FORMAT = 1
+TIE, RECEIPTS = "link.json", "receipts.json"
+_TABLE = "class"
+M = TypeVar("M", bound=Model)
+
+
+class Tie(Model):
+    format: Literal[1] = 1
+    folder: str
+    secret: Hex
+    teacher: Hex
+    """The public key that the join code vouched for."""
+    letter: Letter
+    edition: Edition
+    """The one on this computer. The letter may tell of another that is still on its way."""
+    ended: Ending | None = None
+
+    @property
+    def box(self) -> Box:
+        return Box.of(bytes.fromhex(self.secret))
+
+    def hearing(self, letter: Letter) -> "Tie":
+        """A directive is never taken back, so those of an older letter count too."""
+        directives = {directive.id: directive for directive in (*self.letter.directives, *letter.directives)}
+        ordered = tuple(sorted(directives.values(), key=lambda directive: (directive.serial, directive.id)))
+        newest = letter if letter.revision >= self.letter.revision else self.letter
+        return self.replace(letter=newest.replace(directives=ordered))
+
+
+class Receipts(Model):
+    """What has been exchanged with the folder. Losing it only costs reading the box again."""
+
+    format: Literal[1] = 1
+    offset: int = 0
+    """The tape up to here is in the files of `work`."""
+    ending: str = ""
+    work: dict[str, Stamp] = {}
+    other: dict[str, Stamp] = {}
+    """Read already, and holding nothing that `work` lacks."""
+
+
+def shelf_of(profile: Profile) -> Path:
+    return profile.folder / "class"
+
+
+def tie_of(profile: Profile) -> Tie | None:
+    return load(shelf_of(profile) / TIE, Tie)
+
+
+def is_broken(profile: Profile) -> bool:
+    """The student is in a class, and the record of which one is damaged."""
+    return (shelf_of(profile) / TIE).exists() and tie_of(profile) is None
+
+
+def load(path: Path, model: type[M]) -> M | None:
+    try:
+        row = database(path).table(_TABLE).all()[0]
+        if isinstance(found := row.get("format"), int) and found > FORMAT:
+            raise NewerData(path, found)
+        return model.model_validate(row)
+    except (Damaged, IndexError, ValidationError):
+        return None
+
+
+def save(path: Path, record: Model) -> None:
+    database(path, private=True).storage.write({_TABLE: {"1": record.model_dump(mode="json")}})

@@ -1,0 +1,202 @@
+"""Where a class is kept on the teacher's computer, and how that stays in step with the class folder."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Collection, Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from escola_tui.base.errors import BadInput, EscolaError
+from escola_tui.base.files import read_bytes, write_atomically
+from escola_tui.base.paths import CURRICULA
+from escola_tui.classroom.records.gradebook import Clock, Collected, OnProgress
+from escola_tui.classroom.records.register import Register
+from escola_tui.classroom.records.tally import Calendar, Tally
+from escola_tui.classroom.shared import edition as editions
+from escola_tui.classroom.shared import folder as shared
+from escola_tui.classroom.shared.codes import Box
+from escola_tui.classroom.shared.teacher_update import Edition
+from escola_tui.classroom.teacher import archive as archives
+from escola_tui.classroom.teacher.class_file import NAME, Label, Safe, TeacherKey, write_safe
+from escola_tui.classroom.teacher.collector import Walk, oddities, registers_in
+from escola_tui.classroom.teacher.publisher import Delivery
+from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.loader import find_course, load_course
+from escola_tui.storage.records import locked
+
+_PACKED = "course.json"
+_DELIVERED = "delivered"
+"""Says which register last reached every box of which folder."""
+_MOMENTS = timedelta(minutes=1)
+
+
+class Office:
+    """Several may be open on one class, in threads or processes: each reads the register again before changing it."""
+
+    def __init__(self, path: Path, key: TeacherKey, clock: Clock) -> None:
+        self.path, self.key, self.clock = path, key, clock
+        self.problem: EscolaError | None = None
+        """Why the latest change has not reached the folder. A later collection delivers it."""
+        self._course: tuple[Edition, Course] | None = None
+        self._tallies: dict[bytes, Tally] = {}
+        self._last_collection: datetime | None = None
+        self._collecting, self._changing = threading.Lock(), threading.Lock()
+        self._safe = Safe.read(path / NAME)
+        self.register = self._safe.register(key)
+
+    @property
+    def label(self) -> Label:
+        return self._safe.label
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.label.folder)
+
+    @property
+    def course(self) -> Course:
+        edition = self.register.terms.edition
+        if self._course is None or self._course[0] != edition:
+            if not editions.is_installed(edition, self.path):
+                if packed := self.packed_course():
+                    editions.install(edition, packed, self.path)
+                elif self._course:
+                    return self._course[1]
+                else:
+                    raise BadInput("classroom.course_missing", folder=self.folder)
+            self._course = edition, load_course(find_course(editions.location(edition, self.path)))
+        return self._course[1]
+
+    def packed_course(self) -> bytes | None:
+        """The teacher's own, as last published, from this computer or else from the folder."""
+        edition = self.register.terms.edition
+        if edition.digest is None:
+            return None
+        with contextlib.suppress(OSError):
+            if editions.digest_of(packed := (self.path / _PACKED).read_bytes()) == edition.digest:
+                return packed
+        if fetched := editions.fetch(edition, self.folder, Box.of(self.key.library)):
+            keep_course(self.path, fetched)
+        return fetched
+
+    def archive(self) -> contextlib.AbstractContextManager[archives.Archive]:
+        return archives.opened(self.path / archives.NAME, self.key.local)
+
+    def tallies(self) -> dict[str, Tally]:
+        try:
+            with self.archive() as archive:
+                archive.fit(self.course, self._calendar())
+                return archive.tallies(self._tallies)
+        except archives.Spoilt:
+            return {}
+
+    def change(self, edit: Callable[[Register, int], Register]) -> None:
+        """`edit` gets the register as it is now, and the number of this revision."""
+        with self._holding():
+            with contextlib.suppress(EscolaError):
+                self._adopt()
+            revision = self.register.next_revision(self.clock())
+            if (edited := edit(self.register, revision)) != self.register:
+                self._write(self.label, edited.changed(revision=revision))
+            self._deliver()
+
+    def relabel(self, label: Callable[[Label], Label]) -> None:
+        with self._holding():
+            self._write(label(self.label), self.register)
+
+    def collect(self, on_progress: OnProgress | None, *, thorough: bool) -> Collected:
+        with self._collecting:
+            try:
+                return self._collect(on_progress, thorough)
+            except archives.Spoilt:
+                return self._collect(on_progress, thorough)
+
+    def _collect(self, on_progress: OnProgress | None, thorough: bool) -> Collected:
+        before = self.register
+        try:
+            with self._holding():
+                shared.require(self.folder)
+                self._adopt()
+            with self.archive() as archive:
+                walk = Walk(self.folder, self.register, self.key, self.course, archive, self._calendar())
+                archive.fit(walk.course, walk.calendar)
+                walk.run(on_progress, thorough=thorough)
+                odd = oddities(archive)
+            self._last_collection = self.clock()
+            with self._holding():
+                self._deliver(walk.unchanged, walk.robbed)
+        except archives.Spoilt:
+            raise
+        except EscolaError as error:
+            self.problem = error
+            return Collected(problem=error)
+        if self.register != before:
+            walk.changed.update(student.key for student in (*before.students, *self.register.students))
+        return Collected(frozenset(walk.changed), walk.events, odd, self.problem)
+
+    @contextlib.contextmanager
+    def _holding(self) -> Iterator[None]:
+        with self._changing, locked(self.path):
+            if (safe := Safe.read(self.path / NAME)) != self._safe:
+                self._safe, self.register = safe, safe.register(self.key)
+            yield
+
+    def _write(self, label: Label, register: Register) -> None:
+        write_safe(self.path / NAME, label, self.key, register)
+        self._safe, self.register = Safe.read(self.path / NAME), register
+
+    def _adopt(self) -> None:
+        """Take in what this teacher did on another computer, or after the backup that this one came from."""
+        merged = self.register
+        for other in filter(None, self._other_registers().values()):
+            merged = merged.merged(other)
+        if merged != self.register:
+            gone = {student.key for student in self.register.students} - {student.key for student in merged.students}
+            with self.archive() as archive:
+                for student in gone:
+                    archive.forget(student)
+            self._write(self.label, merged)
+
+    def _other_registers(self) -> dict[str, Register | None]:
+        return registers_in(self.folder, self.key, but=Delivery(self.folder, self.register, self.key).register_file)
+
+    def _deliver(self, unchanged: Collection[str] = (), robbed: Collection[str] = ()) -> None:
+        delivery, mark = Delivery(self.folder, self.register, self.key), self.path / _DELIVERED
+        latest = os.fsencode(self.folder / delivery.register_file)
+        try:
+            others = self._other_registers()
+            if None in others.values():
+                # Letters made from a part of the register would undo the rest. The newer computer merges this copy.
+                delivery.keep_register()
+                self._remove_merged(others)
+                raise EscolaError("classroom.register_newer")
+            is_news = not mark.is_file() or read_bytes(mark, 64 * 1024) != latest
+            with self.archive() as archive:
+                delivery.run(archive, self.packed_course, () if is_news else unchanged, robbed)
+            if is_news:
+                write_atomically(mark, latest)
+            self._remove_merged(others)
+            self.problem = None
+        except EscolaError as error:
+            self.problem = error
+
+    def _remove_merged(self, copies: dict[str, Register | None]) -> None:
+        for name, copy in copies.items():
+            if copy and self.register.merged(copy) == self.register:
+                shared.remove(self.folder / name)
+
+    def _calendar(self) -> Calendar:
+        now, last = self.clock(), self._last_collection
+        return Calendar(now, self.register.created, watching=last is not None and now - last < _MOMENTS)
+
+
+def keep_course(path: Path, packed: bytes) -> None:
+    write_atomically(path / _PACKED, packed, private=True)
+
+
+def edition_of(course: Course, name: str) -> tuple[Edition, bytes | None]:
+    """`name` is what found the course. A built-in one is on every computer already, and doesn't travel."""
+    if course.folder == CURRICULA / name and course.folder.name == name:
+        return Edition(id=course.id, built_in=name), None
+    packed = editions.pack(course)
+    return Edition(id=course.id, digest=editions.digest_of(packed)), packed

@@ -1,0 +1,148 @@
+"""The classes that are taught from this computer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from escola_tui.base.errors import BadInput, DiskFault
+from escola_tui.base.files import read_bytes
+from escola_tui.base.text import fold, one_line
+from escola_tui.classroom.records.gradebook import Clock, wall_clock
+from escola_tui.classroom.records.register import Register, Terms
+from escola_tui.classroom.shared import folder as shared
+from escola_tui.classroom.teacher.class_file import NAME, Label, Safe, TeacherKey, label_for, write_safe
+from escola_tui.classroom.teacher.class_store import Office, edition_of, keep_course
+from escola_tui.classroom.teacher.classroom import Classroom
+from escola_tui.curriculum.loader import find_course, load_course
+from escola_tui.storage.profiles import MAX_NAME
+
+MAX_BACKUP_BYTES = 64 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class KnownClass:
+    """What is known of a class before it is unlocked."""
+
+    path: Path
+    label: Label
+
+    @property
+    def name(self) -> str:
+        return self.label.name
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.label.folder)
+
+    @property
+    def needs_passphrase(self) -> bool:
+        return self.label.salt is not None
+
+    def open(self, passphrase: str | None = None, clock: Clock = wall_clock) -> Classroom:
+        """Raises `WrongPassphrase`. It doesn't look at the folder: `summaries` shows what was last collected."""
+        return Classroom(Office(self.path, self.label.unlock(passphrase), clock))
+
+
+def all_classes(home: Path) -> list[KnownClass]:
+    """By name. A damaged one is left out if there is another, so that it cannot lock the teacher out of the rest."""
+    found, damaged = _read_all(home)
+    if damaged and not found:
+        raise damaged[0]
+    return found
+
+
+def class_named(home: Path, name: str | None) -> KnownClass:
+    """For `--class`. None is the only class."""
+    classes, damaged = _read_all(home)
+    found = [known for known in classes if name is None or fold(known.name) == fold(one_line(name))]
+    if len(found) == 1 and not (name is None and damaged):
+        return found[0]
+    if damaged:
+        raise damaged[0]
+    if not classes:
+        raise BadInput("classroom.no_class")
+    key = "classroom.which_class" if name is None else "classroom.unknown_class"
+    raise BadInput(key, name=name, known="; ".join(known.name for known in classes))
+
+
+def create_class(
+    home: Path, folder: Path, name: str, course: str, passphrase: str | None = None, clock: Clock = wall_clock
+) -> Classroom:
+    """`course` is a built-in name or a folder, which is published.
+
+    Work dated before the class was created is taken to come from a wrong clock, so a class with an invented past must
+    be created with a `clock` in that past.
+    """
+    name, folder, key = one_line(name), shared.chosen_folder(folder), TeacherKey()
+    if not 0 < len(name) <= MAX_NAME:
+        raise BadInput("classroom.bad_class_name", limit=MAX_NAME)
+    _require_free(home, name, key)
+    loaded = load_course(find_course(course))
+    edition, packed = edition_of(loaded, course)
+    if shared.holds_a_class(folder):
+        raise BadInput("classroom.folder_taken", folder=folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DiskFault(folder, error) from error
+    shared.remove(folder / shared.put(folder, key.office.address, b"")[0])
+    terms = Terms(edition=edition, source=str(loaded.folder) if packed else "")
+    register = Register(name=name, created=clock(), terms=terms)
+    return _settle(home, label_for(name, folder, key, passphrase), key, register, packed, clock)
+
+
+def read_backup(file: Path) -> Safe:
+    """Its `label` says whether it needs a passphrase."""
+    read_bytes(file, MAX_BACKUP_BYTES)
+    try:
+        return Safe.read(file)
+    except BadInput:
+        raise BadInput("classroom.not_a_backup", path=file) from None
+
+
+def restore_class(home: Path, backup: Safe, passphrase: str | None = None, folder: Path | None = None) -> Classroom:
+    """The work, and all that the teacher did after the backup, come from the class folder at the next collection."""
+    key = backup.label.unlock(passphrase)
+    register, label = backup.register(key), backup.label
+    _require_free(home, label.name, key)
+    if folder is not None:
+        if not shared.is_present(folder := shared.chosen_folder(folder)):
+            raise BadInput("classroom.no_folder", folder=folder)
+        if shared.holds_a_class(folder) and not shared.is_present(folder / key.office.address):
+            raise BadInput("classroom.folder_taken", folder=folder)
+        label = label.replace(folder=str(folder))
+    for known in _read_all(home)[0]:
+        if known.path == _path_of(home, key):
+            register = register.merged(Safe.read(known.path / NAME).register(key))
+    packed = backup.sealed("course", key) if "course" in backup.tables else None
+    return _settle(home, label, key, register, packed, wall_clock)
+
+
+def _settle(
+    home: Path, label: Label, key: TeacherKey, register: Register, packed: bytes | None, clock: Clock
+) -> Classroom:
+    path = _path_of(home, key)
+    if packed:
+        keep_course(path, packed)
+    write_safe(path / NAME, label, key, register)
+    office = Office(path, key, clock)
+    office.change(lambda same, _: same)
+    return Classroom(office)
+
+
+def _path_of(home: Path, key: TeacherKey) -> Path:
+    return home / "classes" / key.office.address[:16]
+
+
+def _require_free(home: Path, name: str, key: TeacherKey) -> None:
+    if any(fold(known.name) == fold(name) and known.path != _path_of(home, key) for known in _read_all(home)[0]):
+        raise BadInput("classroom.class_exists", name=name)
+
+
+def _read_all(home: Path) -> tuple[list[KnownClass], list[BadInput]]:
+    found, damaged = [], []
+    for file in home.glob(f"classes/*/{NAME}"):
+        try:
+            found.append(KnownClass(file.parent, Safe.read(file).label))
+        except BadInput as error:
+            damaged.append(error)
+    return sorted(found, key=lambda known: fold(known.name)), damaged

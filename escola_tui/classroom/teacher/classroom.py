@@ -1,0 +1,277 @@
+"""A class, as its teacher sees and changes it. `classes.py` finds, creates and unlocks one."""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from datetime import date
+from pathlib import Path
+
+from escola_tui.base.errors import BadInput, EscolaError
+from escola_tui.base.model import closest
+from escola_tui.base.text import fold, one_line
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.gradebook import Collected, OnProgress
+from escola_tui.classroom.records.register import Register, Sent, Student, by_name, name_key
+from escola_tui.classroom.records.summary import Summary
+from escola_tui.classroom.records.tally import Tally
+from escola_tui.classroom.roster.enrolment import Admission, Person, admissions
+from escola_tui.classroom.shared import edition as editions
+from escola_tui.classroom.shared import folder as shared
+from escola_tui.classroom.shared.codes import new_code
+from escola_tui.classroom.shared.policy import Policy
+from escola_tui.classroom.teacher.class_file import label_for, write_safe
+from escola_tui.classroom.teacher.class_store import Office, edition_of, keep_course
+from escola_tui.classroom.teacher.typed_values import note_text
+from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.loader import find_course, load_course
+from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
+from escola_tui.storage.fact_log import Entry
+
+Recipients = Collection[str] | None
+"""Students' keys, or None for the whole class."""
+
+
+class Classroom:
+    """A `Gradebook`. A change is saved at once; if the folder is away, `problem` says so and it is delivered later."""
+
+    def __init__(self, office: Office) -> None:
+        self._office = office
+
+    @property
+    def name(self) -> str:
+        return self._office.register.name
+
+    @property
+    def folder(self) -> Path:
+        return self._office.folder
+
+    @property
+    def course(self) -> Course:
+        return self._office.course
+
+    @property
+    def course_source(self) -> str:
+        """Where the teacher's own course is edited. Empty for a built-in one."""
+        return self._office.register.terms.source
+
+    @property
+    def policy(self) -> Policy:
+        return self._office.register.terms.policy
+
+    @property
+    def students(self) -> tuple[Student, ...]:
+        return self._office.register.students
+
+    @property
+    def sent(self) -> tuple[Sent, ...]:
+        return self._office.register.sent
+
+    @property
+    def problem(self) -> EscolaError | None:
+        return self._office.problem
+
+    @property
+    def has_passphrase(self) -> bool:
+        return self._office.label.salt is not None
+
+    def collect(self, on_progress: OnProgress | None = None, *, thorough: bool = False) -> Collected:
+        """Read what is new, and deliver what is missing. `thorough` lists even the directories that look unchanged."""
+        return self._office.collect(on_progress, thorough=thorough)
+
+    def summaries(self) -> list[Summary]:
+        tallies, register, now, course = (
+            self._office.tallies(),
+            self._office.register,
+            self._office.clock(),
+            self.course,
+        )
+        directives, nothing = register.directives_by_student(), Tally()
+        return [
+            Summary(
+                student, course, tallies.get(student.key, nothing), student.key in tallies, directives[student.key], now
+            )
+            for student in register.students
+        ]
+
+    def entries(self, student: str) -> list[Entry]:
+        with self._office.archive() as archive:
+            return archive.entries(student)
+
+    def student_called(self, typed: str) -> Student:
+        """By id, email, code or name, or by words of the name if they fit only one."""
+        wanted = " ".join(name_key(typed).split())
+        exact = [s for s in self.students if wanted and wanted in map(name_key, (s.key, s.id, s.email, s.code, s.name))]
+        found = exact or [s for s in self.students if wanted and set(wanted.split()) <= set(name_key(s.name).split())]
+        if len(found) > 1:
+            choices = "; ".join(f"{s.name} ({s.id or s.email or s.code})" for s in found)
+            raise BadInput("classroom.which_student", name=typed, choices=choices)
+        if not found:
+            raise _unknown("classroom.no_student", typed, [student.name for student in self.students])
+        return found[0]
+
+    def lesson_called(self, typed: str) -> str:
+        """By id, by its title in any of the course's languages, or by the number that the dashboard gives it."""
+        lessons, wanted = self.course.lessons, fold(one_line(typed))
+        if typed in lessons:
+            return typed
+        found = [name for name in lessons if wanted in map(fold, (name, *lessons[name].file.title.values()))]
+        found = found or [name for number, name in enumerate(self.course.order, 1) if wanted == str(number)]
+        if len(found) != 1:
+            raise _unknown("classroom.no_lesson", typed, found or list(self.course.every_lesson))
+        return found[0]
+
+    def names_of(self, to: Recipients, say: Words) -> str:
+        return say.join([s.name for s in self.students if s.key in (to or ())]) or say("classroom.everyone")
+
+    def sent_sentence(self, to: Recipients, say: Words) -> str:
+        """What to tell the teacher after a directive: it has gone, or it waits for the folder."""
+        return say("classroom.saved_for" if self.problem else "classroom.sent_to", to=self.names_of(to, say))
+
+    def preview(self, people: Sequence[Person], source: Path = Path()) -> list[Admission]:
+        return admissions(self.students, people, source)
+
+    def enrol(self, people: Sequence[Person], source: Path = Path()) -> list[Admission]:
+        """All or nobody. The new students, with their codes, are then in `students`."""
+        done: list[Admission] = []
+
+        def edit(register: Register, revision: int) -> Register:
+            done.extend(admissions(register.students, people, source))
+            students = {student.key: student for student in register.students}
+            for student in (admission.student for admission in done if admission.change != "same"):
+                changes = {"code": student.code or new_code(), "revision": revision}
+                students[student.key] = student.replace(**(changes))
+            return register.changed(students=by_name(students.values()))
+
+        self._office.change(edit)
+        return done
+
+    def correct(self, student: str, person: Person) -> None:
+        """Change a student's name, id and email. Their code and work stay."""
+
+        def edit(register: Register, revision: int) -> Register:
+            others = [other for other in register.students if other.key != student]
+            for other in others:
+                if person.id and other.id.casefold() == person.id.casefold():
+                    raise BadInput("classroom.id_taken", id=person.id, name=other.name)
+            changes = {"name": person.name, "id": person.id, "email": person.email, "revision": revision}
+            return register.changed(students=by_name([*others, self._student(student).replace(**(changes))]))
+
+        self._office.change(edit)
+
+    def replace_code(self, student: str) -> Student:
+        """The work moves to the new code, and the old one opens nothing more."""
+        # What lies under the old code must be read first, and can't be while the folder is away.
+        if problem := self.collect(thorough=True).problem:
+            raise problem
+        old = self._student(student)
+
+        def edit(register: Register, revision: int) -> Register:
+            renewed = old.replace(code=new_code(), revision=revision)
+            register = register.retiring(old, "replaced")
+            return register.changed(students=by_name([*register.students, renewed]))
+
+        self._office.change(edit)
+        return self._student(student)
+
+    def delete(self, student: str) -> None:
+        """From the register, this computer and the folder. What the student's own computers hold stays there."""
+        gone = self._student(student)
+        self._office.change(lambda register, _: register.retiring(gone, "removed"))
+        with self._office.archive() as archive:
+            archive.forget(student)
+
+    def assign(self, lesson: str, due: date | None = None, to: Recipients = None) -> None:
+        lesson = self.lesson_called(lesson)
+        self._send(lambda name, serial: Assign(id=name, serial=serial, lesson=lesson, due=due), to)
+
+    def excuse(self, exercise: str, to: Recipients = None) -> None:
+        self.require_exercise(exercise)
+        self._send(lambda name, serial: Excuse(id=name, serial=serial, exercise=exercise), to)
+
+    def note(self, text: str, to: Recipients = None) -> None:
+        """It also lowers a raised hand. Unlike the other directives, it is not for those who enter the class later."""
+        text = note_text(text)
+        to = [student.key for student in self.students] if to is None else to
+        self._send(lambda name, serial: Note(id=name, serial=serial, text=text), to)
+
+    def switch_ai(self, on: bool, to: Recipients = None) -> None:
+        """Turning it on allows only what the policy allows."""
+        self._send(lambda name, serial: SwitchAi(id=name, serial=serial, on=on), to)
+
+    def set_policy(self, policy: Policy) -> None:
+        """The provider's defaults are filled in here, so that every computer uses the same model and address."""
+        from escola_tui.tutor.connection import resolve
+
+        self._set_terms(policy=policy.replace(connection=resolve(policy.connection)))
+
+    def publish(self, id_or_path: str | None = None) -> bool:
+        """Send the course as it is now, by default from where it last came. False if it hasn't changed."""
+        terms = self._office.register.terms
+        name = id_or_path or terms.source or terms.edition.built_in or terms.edition.id
+        course = load_course(find_course(name))
+        if course.id != terms.edition.id:
+            raise BadInput("classroom.other_course", found=course.id, expected=terms.edition.id)
+        edition, packed = edition_of(course, name)
+        if packed:
+            keep_course(self._office.path, packed)
+        self._set_terms(edition=edition, source=str(course.folder) if packed else "")
+        editions.keep_only(self._office.path, terms.edition, edition)
+        return edition != terms.edition
+
+    def move_to(self, folder: Path) -> None:
+        """The folder has another path now, or is a new one, which gets the letters and the collected work."""
+        folder = shared.chosen_folder(folder)
+        if not shared.is_present(folder):
+            raise BadInput("classroom.no_folder", folder=folder)
+        if shared.holds_a_class(folder) and not shared.is_present(folder / self._office.key.office.address):
+            raise BadInput("classroom.folder_taken", folder=folder)
+        self._office.relabel(lambda label: label.replace(folder=str(folder)))
+        self.collect(thorough=True)
+
+    def set_passphrase(self, passphrase: str | None) -> None:
+        self._office.relabel(lambda label: label_for(label.name, Path(label.folder), self._office.key, passphrase))
+
+    def back_up(self, file: Path) -> None:
+        """The key, the register and the teacher's own course, under the class's passphrase if it has one."""
+        office = self._office
+        self.require_private(file)
+        packed = office.packed_course()
+        write_safe(file, office.label, office.key, office.register, **({"course": packed} if packed else {}))
+
+    def require_exercise(self, exercise: str) -> None:
+        if exercise not in self.course.exercises:
+            raise _unknown("classroom.no_exercise", exercise, list(self.course.exercises))
+
+    def require_private(self, file: Path) -> None:
+        """For any file that will hold names, codes or work in clear."""
+        if shared.is_inside(file, self.folder):
+            raise BadInput("classroom.inside_folder", path=file)
+
+    def _student(self, key: str) -> Student:
+        for student in self.students:
+            if student.key == key:
+                return student
+        raise BadInput("classroom.no_student", name=key)
+
+    def _send(self, directive: Callable[[str, int], Directive], to: Recipients) -> None:
+        keys = None if to is None else tuple(self._student(key).key for key in dict.fromkeys(to))
+        if keys == ():
+            raise BadInput("classroom.no_students")
+
+        def edit(register: Register, revision: int) -> Register:
+            sent = Sent(directive=directive(os.urandom(8).hex(), revision), to=keys, at=self._office.clock())
+            return register.changed(sent=(*register.sent, sent))
+
+        self._office.change(edit)
+
+    def _set_terms(self, **changes: object) -> None:
+        def edit(register: Register, revision: int) -> Register:
+            if (terms := register.terms.replace(**(changes))) == register.terms:
+                return register
+            return register.changed(terms=terms.replace(revision=revision))
+
+        self._office.change(edit)
+
+
+def _unknown(key: str, name: str, known: list[str]) -> BadInput:
+    meant = closest(name, known)
+    return BadInput(f"{key}_meant" if meant else key, name=name, meant=meant, known=", ".join(known))

@@ -1,0 +1,200 @@
+"""The teacher's walk through the class folder, which opens only the directories and files that have changed."""
+
+import hashlib
+import os
+import posixpath
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import cast
+
+from pydantic import ValidationError
+
+from escola_tui.base.errors import DiskFault
+from escola_tui.classroom.records.gradebook import Oddity, OnProgress, Verdict
+from escola_tui.classroom.records.register import Register
+from escola_tui.classroom.records.tally import Calendar
+from escola_tui.classroom.shared import folder as shared
+from escola_tui.classroom.shared.codes import Box, box_of
+from escola_tui.classroom.shared.encrypted_file import Kind, Parcel, Unusable, read_parcel
+from escola_tui.classroom.shared.inspection import flaw_of
+from escola_tui.classroom.shared.segment import entries_in
+from escola_tui.classroom.teacher.archive import Archive, Overfull
+from escola_tui.classroom.teacher.class_file import TeacherKey
+from escola_tui.curriculum.course import Course
+from escola_tui.storage.fact_log import Entry
+
+SWEEP = 50
+"""Directories listed in turn at each walk though they look unchanged, since FAT and some shares never stamp one."""
+MAX_DEPTH = 3
+MAX_DIRECTORIES = 10_000
+_BATCH_BYTES = 4 * 1024 * 1024
+_COARSE_CLOCK_NS = 3_000_000_000
+_FINAL = ("", "copy", "foreign", "too_large", "old_code")
+"""Verdicts that hold until the file changes. Any other file may be half-way here, and is tried again."""
+
+_File = tuple[str, str, shared.Stamp]
+
+
+@dataclass
+class Walk:
+    folder: Path
+    register: Register
+    key: TeacherKey
+    course: Course
+    archive: Archive
+    calendar: Calendar
+    changed: set[str] = field(default_factory=set)
+    events: int = 0
+    unchanged: set[str] = field(default_factory=set)
+    """The directories that were not opened."""
+    robbed: set[str] = field(default_factory=set)
+    """The directories that have lost, or had altered, a file of collected work."""
+
+    def __post_init__(self) -> None:
+        self._boxes = {(box := box_of(student.code)).address: (box, student.key) for student in self.register.students}
+        self._retired = {(box := box_of(old.code)).address: (box, old.why) for old in self.register.retired}
+        self._own = {self.key.office.address, Box.of(self.key.library).address}
+        self._arrived: dict[str, list[tuple[_File, list[Entry]]]] = {}
+        self._unstored = 0
+
+    def run(self, on_progress: OnProgress | None, *, thorough: bool) -> None:
+        known = self.archive.directories()
+        turn = max((turn for _, _, turn in known.values()), default=0) + 1
+        swept = set(sorted(known, key=lambda path: known[path][2])[:SWEEP])
+        queue, stamps = [""], {}
+        # A directory with subfolders is always opened, so the queue is whole before any work is read.
+        for path in queue:
+            stamps[path] = self._stamp(path)
+            stamp, has_folders, _ = known.get(path, ("", True, 0))
+            if stamp and stamp == stamps[path] and not (has_folders or thorough or path in swept):
+                self.unchanged.add(path)
+            elif path.count("/") + bool(path) < MAX_DEPTH and (has_folders or stamp != stamps[path]):
+                inner = self._listing(path).folders[: MAX_DIRECTORIES - len(queue)]
+                queue += [posixpath.join(path, name) for name in inner]
+        with self.archive.changing():
+            for path in known.keys() - stamps.keys():
+                self.archive.drop_directory(path)
+        to_open = [path for path in queue if path not in self.unchanged]
+        marks = []
+        for done, path in enumerate(to_open, 1):
+            listing = self._listing(path)
+            settled = self._read_directory(path, listing)
+            marks.append((path, stamps[path] if settled else "", bool(listing.folders) or not path, turn))
+            if on_progress:
+                on_progress(done, len(to_open))
+        with self.archive.changing():
+            for mark in marks:
+                self.archive.set_directory(*mark)
+
+    def _stamp(self, path: str) -> str:
+        """Empty when it is too recent to trust: a file added within the same tick wouldn't change it."""
+        try:
+            found = os.stat(os.path.join(self.folder, path))  # noqa: PTH116, PTH118 (a Path costs more than the call)
+        except OSError:
+            return ""
+        recent = abs(time.time_ns() - found.st_mtime_ns) < _COARSE_CLOCK_NS
+        return "" if recent else f"{found.st_mtime_ns}:{found.st_ctime_ns}"
+
+    def _listing(self, path: str) -> shared.Listing:
+        try:
+            return shared.listing(self.folder / path)
+        except DiskFault:
+            if not path:
+                raise
+            # Its own name stands for a directory that cannot be opened, and is reported as an unreadable file.
+            return shared.Listing({os.curdir: (0, 0)}, [])
+
+    def _read_directory(self, path: str, listing: shared.Listing) -> bool:
+        """Whether nothing in it needs another try."""
+        known = self.archive.files(path)
+        final = {name: stamp for name, (stamp, verdict) in known.items() if verdict in _FINAL}
+        # Shorter names first, so that of two equal files it is the "copy 2" that is reported.
+        unread = sorted((name for name, stamp in listing.files.items() if final.get(name) != str(stamp)), key=len)
+        gone = known.keys() - listing.files.keys()
+        if not unread and not gone:
+            return True
+        if any(
+            known[name][1] == "" and not name.startswith(shared.TEACHERS) for name in {*gone, *unread} & known.keys()
+        ):
+            self.robbed.add(path)
+        settled = True
+        with self.archive.changing():
+            for name in (*gone, *unread):
+                self.archive.drop_file(path, name)
+            for name in unread:
+                file = path, name, listing.files[name]
+                verdict, digest = self._read_file(file)
+                self.archive.set_file(*file, verdict or "", digest)
+                settled &= (verdict or "") in _FINAL
+                if self._unstored > _BATCH_BYTES:
+                    self._store()
+            self._store()
+        return settled
+
+    def _read_file(self, file: _File) -> tuple[Verdict | None, str | None]:
+        try:
+            parcel = read_parcel(self.folder / file[0] / file[1])
+            digest = hashlib.sha256(parcel.data).hexdigest()[:32]
+            if self.archive.has_file(digest):
+                return "copy", None
+            verdict = self._take(parcel, file)
+        except Unusable as unusable:
+            return unusable.flaw, None
+        return verdict, None if verdict else digest
+
+    def _take(self, parcel: Parcel, file: _File) -> Verdict | None:
+        if parcel.address in self._boxes:
+            box, student = self._boxes[parcel.address]
+            content = parcel.open(box.key)
+            if parcel.kind is Kind.WORK:
+                entries = entries_in(content)
+                self._arrived.setdefault(student, []).append((file, entries))
+                self._unstored += len(content)
+            return None
+        if parcel.address in self._retired and parcel.kind is Kind.WORK:
+            box, why = self._retired[parcel.address]
+            path = self.folder / file[0] / file[1]
+            if why == "removed" and flaw_of(path, box) == "newer":
+                return "newer"
+            erased = why == "removed" and shared.remove(path)
+            return None if erased else "old_code"
+        return None if parcel.address in self._own or parcel.address in self._retired else "stranger"
+
+    def _store(self) -> None:
+        for student, files in self._arrived.items():
+            entries = [entry for _, some in files for entry in some]
+            try:
+                new = self.archive.add(student, entries, self.course, self.calendar)
+            except Overfull:
+                for file, _ in files:
+                    self.archive.set_file(*file, "too_large", None)
+                continue
+            self.events += new
+            if new or not entries:
+                self.changed.add(student)
+        self._arrived, self._unstored = {}, 0
+
+
+def oddities(archive: Archive) -> tuple[Oddity, ...]:
+    return tuple(
+        Oddity(posixpath.normpath(posixpath.join(directory, name)), cast(Verdict, verdict))
+        for directory, name, verdict in archive.odd_files()
+    )
+
+
+def registers_in(folder: Path, key: TeacherKey, but: str) -> dict[str, Register | None]:
+    """The copies of the register that the folder holds, by path, other than the file named `but`.
+
+    None stands for one that the teacher's key opens and this release cannot read: a later release wrote it.
+    """
+    found: dict[str, Register | None] = {}
+    for name, _ in shared.box_files(folder, key.office.address):
+        if posixpath.basename(name) != but:
+            try:
+                found[name] = Register.model_validate_json(read_parcel(folder / name).open(key.office.key))
+            except ValidationError:
+                found[name] = None
+            except Unusable:
+                continue
+    return found

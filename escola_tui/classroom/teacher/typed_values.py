@@ -1,0 +1,51 @@
+"""What a teacher types, at the command line or in the dashboard: a path, a date, a cap, a note."""
+
+import contextlib
+import os
+from datetime import date, datetime
+from pathlib import Path
+
+from escola_tui.base.errors import BadInput
+from escola_tui.base.text import clean
+from escola_tui.base.translator import Words
+from escola_tui.school.stored.limits import MAX_NOTE
+
+
+def typed_path(text: str) -> Path:
+    # Windows' "Copy as path", and a file dropped on a terminal, come between quotes.
+    if len(text) > 2 and text[0] == text[-1] in "\"'":
+        text = text[1:-1]
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for `~nobody`)
+
+
+def file_to_write(text: str) -> Path:
+    path = typed_path(text)
+    if os.path.isdir(path) or not path.name:  # noqa: PTH112 (pathlib raises for a name that is too long)
+        raise BadInput("classroom.is_a_folder", path=path)
+    # Writing renames a new file into place, which would replace a device, a pipe or a link.
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+        raise BadInput("classroom.not_a_file", path=path)
+    return Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114
+
+
+def due_date(typed: str, say: Words) -> date:
+    """In English, 03/04 is March to some and April to others, so only Portuguese takes that form."""
+    for form in ("%Y-%m-%d", *(("%d/%m/%Y", "%d/%m/%y") if say.locale == "pt-BR" else ())):
+        with contextlib.suppress(ValueError):
+            return datetime.strptime(typed.strip(), form).date()
+    raise BadInput("classroom.bad_date", found=typed)
+
+
+def daily_cap(typed: str) -> int | None:
+    if typed.lower() in ("none", "off"):
+        return None
+    if not (typed.isascii() and typed.isdecimal() and len(typed) < 13):
+        raise BadInput("classroom.bad_cap", found=typed)
+    return int(typed)
+
+
+def note_text(typed: str) -> str:
+    text = clean(typed).strip()
+    if not 0 < len(text) <= MAX_NOTE:
+        raise BadInput("classroom.note_too_long" if text else "classroom.note_empty", limit=MAX_NOTE)
+    return text

@@ -1,0 +1,1 @@
+"""Puts a reply's code together as a student could, and runs it against the exercise."""

@@ -1,0 +1,129 @@
+"""What the student already wrote doesn't count against the tutor: how much of some code is new to them?"""
+
+import re
+import textwrap
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+
+from escola_tui.curriculum.task import Language, Task
+from escola_tui.judge.parsing import syntax
+
+Line = tuple[str, ...]
+
+_TOKEN = re.compile(r"""\w+|[-+*/%<>=!&|?]+|(?<=["'`])[,.:!]""")
+_NOT_WORK = re.compile(r"\s*(?:(?:async )?(?:def|class) .*:|(?:async )?function\b[^{]*\{?|.*=> ?\{|(?:import|from) .*)")
+_SETTING = re.compile(r"(?:(?:const|let|var) )?\w+ ?= ?[-\d\"'\[{][^()]*")
+_SHOWS = re.compile(r"\s*(?:print|console\.log)\(")
+_FILLERS = frozenset({"const", "let", "var", "else", "pass"})
+
+# A fix is one line of which the student had most, or two that are little beside their work.
+_FIX_SHARE = {0: 1.0, 1: 0.4, 2: 0.2}
+
+
+def tokens(line: str) -> Line:
+    return tuple(token for token in _TOKEN.findall(line) if token not in _FILLERS)
+
+
+@lru_cache(maxsize=512)
+def lines_of(code: str, language: Language) -> tuple[tuple[str, Line], ...]:
+    """Each line that says something, with its tokens. Blind to spacing, comments and the style of quotes."""
+    bare = syntax.uncommented(re.sub(r'(?s)(?<=:\n)\s*""".*?"""', "", code), language)
+    return tuple((line, found) for line in bare.split("\n") if (found := tokens(line)))
+
+
+def shared(one: Line, other: Line) -> int:
+    return sum(block.size for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks())
+
+
+def likeness(one: Line, other: Line) -> float:
+    return 2 * shared(one, other) / (len(one) + len(other)) if set(one) & set(other) else 0.0
+
+
+@dataclass(frozen=True)
+class Credit:
+    task: Task
+    own: str
+    """The draft and any code in the student's message. The starter is in the draft, and is nobody's work."""
+
+    def is_fix(self, code: str) -> bool:
+        """Whether the code is the student's work with at most a small correction, which a tutor may give."""
+        work = [(found, self._unknown(found)) for line, found in self._body(code) if not self._is_given(line, found)]
+        new = [unknown for _, unknown in work if unknown]
+        if new and self._starter and self._lines <= self._starter:
+            return False  # The student has written nothing yet.
+        return not self.fix_is_the_exercise and sum(new) <= _FIX_SHARE.get(len(new), 0) * sum(len(f) for f, _ in work)
+
+    def is_mostly_new(self, code: str) -> bool:
+        lines = [(line, found) for line, found in self._body(code) if not self._is_setting(line, found)]
+        # In a function, a line that prints is a probe.
+        work = [each for each in lines if not (self.task.entry and _SHOWS.match(each[0]))]
+        body = [(found, self._unknown(found)) for _, found in work or lines]
+        changed = sum(bool(unknown) for _, unknown in body)
+        return 2 * sum(new for _, new in body) > sum(len(f) for f, _ in body) or 2 * changed > max(len(body), 4)
+
+    def adds_to(self, code: str) -> bool:
+        return any(self._unknown(found) for _, found in lines_of(code, self.task.language))
+
+    def is_quote(self, code: str) -> bool:
+        """The student's own lines, in their order and with their nesting."""
+        language = self.task.language
+        if self.fix_is_the_exercise:
+            # Here a colon or a bracket may be all that there is to do.
+            quoted, whole = ("".join(syntax.uncommented(each, language).split()) for each in (code, self.own))
+            if quoted not in whole:
+                return False
+        lines, own = self._nested(code), self._nested(self.own)
+        if len(lines) == 1:
+            return f" {' '.join(lines[0][1])} " in self._stream
+        for start in range(len(own) - len(lines) + 1) if lines else ():
+            pairs = list(zip(lines, own[start:], strict=False))
+            if all(a[1] == b[1] for a, b in pairs) and len({a[0] - b[0] for a, b in pairs}) == 1:
+                return True
+        return False
+
+    @cached_property
+    def fix_is_the_exercise(self) -> bool:
+        """The starter is most of the solution, and the student has not yet touched what is wrong or missing in it."""
+        if not self._starter or Credit(self.task, self.task.starter).is_mostly_new(self.task.solution):
+            return False
+        solution = {found for _, found in lines_of(self.task.solution, self.task.language)}
+        return self._lines <= self._starter or bool(self._lines & (self._starter - solution))
+
+    def _body(self, code: str) -> list[tuple[str, Line]]:
+        return [(line, found) for line, found in lines_of(code, self.task.language) if not _NOT_WORK.fullmatch(line)]
+
+    def _is_given(self, line: str, found: Line) -> bool:
+        return (found in self._lines and found in self._starter) or self._is_setting(line, found)
+
+    def _is_setting(self, line: str, found: Line) -> bool:
+        return found in self._lines and bool(_SETTING.fullmatch(line))
+
+    def _unknown(self, line: Line) -> int:
+        if line in self._lines or (len(line) > 2 and f" {' '.join(line)} " in self._stream):
+            return 0
+        if line not in self._distances:
+            near = (own for own in self._lines if 2 * len(set(own) & set(line)) >= len(set(line)))
+            known = max((shared(line, own) for own in near), default=0)
+            self._distances[line] = max(1, len(line) - known) if 2 * known >= len(line) else len(line)
+        return self._distances[line]
+
+    def _nested(self, code: str) -> list[tuple[int, Line]]:
+        lines = lines_of(textwrap.dedent(code), self.task.language)
+        return [(len(line) - len(line.lstrip()), found) for line, found in lines]
+
+    @cached_property
+    def _distances(self) -> dict[Line, int]:
+        return {}
+
+    @cached_property
+    def _lines(self) -> frozenset[Line]:
+        return frozenset(found for _, found in lines_of(self.own, self.task.language))
+
+    @cached_property
+    def _starter(self) -> frozenset[Line]:
+        return frozenset(found for _, found in lines_of(self.task.starter, self.task.language))
+
+    @cached_property
+    def _stream(self) -> str:
+        return f" {' '.join(token for _, found in lines_of(self.own, self.task.language) for token in found)} "

@@ -1,0 +1,1 @@
+"""Reads and mends code in either language, whether or not it parses."""

@@ -1,0 +1,1 @@
+"""Which constructs of a language a program uses."""

@@ -1,0 +1,50 @@
+"""The constructs of a language: what a lesson `teaches`, and what an exercise may require or forbid.
+
+A construct is a piece of syntax (`for`), a built-in function (`len()`), a member of a built-in type (`.append`) or a
+member of a module (`sys.argv`). The parser tolerates errors, so half-written code still gives what can be read in it.
+"""
+
+from typing import TYPE_CHECKING
+
+from escola_tui.base.translator import Words, area
+from escola_tui.curriculum.task import Language
+
+if TYPE_CHECKING:
+    from escola_tui.runner.constructs.finder import Survey
+
+# Constructs that no lesson has to teach.
+FREE = frozenset({"pass"})
+
+
+def constructs_in(code: str, language: Language) -> dict[str, int]:
+    """Each construct that the code uses, with the first line (from 1) that has it."""
+    return _survey(language)(code).constructs()
+
+
+def is_construct(name: str, language: Language) -> bool:
+    return _survey(language).knows(name)
+
+
+def vocabulary(language: Language) -> list[str]:
+    """The constructs that can be listed, to suggest one for a misspelt name."""
+    return _survey(language).vocabulary()
+
+
+def construct_name(name: str, say: Words) -> str:
+    """For a student: "a `for` loop"."""
+    if (entry := name.replace("-", "_")) in area("constructs"):
+        return say(f"constructs.{entry}")
+    if name.endswith("()"):
+        return say("constructs.built_in_function", name=name)
+    return f"`{name}`"
+
+
+def _survey(language: Language) -> "type[Survey]":
+    # Late, because the parsers are not needed for the first frame.
+    if language == "python":
+        from escola_tui.runner.constructs.python import PythonSurvey
+
+        return PythonSurvey
+    from escola_tui.runner.constructs.javascript import JavaScriptSurvey
+
+    return JavaScriptSurvey

@@ -1,0 +1,1 @@
+"""The result of a check or a run, in the student's words."""

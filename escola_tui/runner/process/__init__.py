@@ -1,0 +1,1 @@
+"""Starting, confining and talking to an interpreter."""

@@ -1,0 +1,76 @@
+"""What the school asks the world to do. A job ends in a `Result` with the desk's ticket."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from escola_tui.curriculum.task import Task
+from escola_tui.school.core.input_state import Request
+from escola_tui.school.stored.message import Message
+
+
+@dataclass(frozen=True)
+class AskTutor:
+    request: Request
+
+
+@dataclass(frozen=True)
+class SearchNotes:
+    query: str
+    asked: bool
+
+
+@dataclass(frozen=True)
+class CheckDraft:
+    task: Task
+    code: str
+
+
+@dataclass(frozen=True)
+class RunDraft:
+    task: Task
+    code: str
+    argv: tuple[str, ...]
+    stdin: str | None = None
+    """None: the student types the program's input as it runs."""
+
+
+Job = AskTutor | SearchNotes | CheckDraft | RunDraft
+
+
+@dataclass(frozen=True)
+class CancelJob:
+    pass
+
+
+@dataclass(frozen=True)
+class FeedProgram:
+    line: str | None
+    """None ends the program's input."""
+
+
+@dataclass(frozen=True)
+class AcceptNotice:
+    pass
+
+
+@dataclass(frozen=True)
+class Tell:
+    """Adds a message to the chat. Only those that came from a fact are there again at the next launch."""
+
+    message: Message
+
+
+@dataclass(frozen=True)
+class Present:
+    """Something that each front end shows in its own way. `starter` asks before the draft is replaced."""
+
+    what: Literal["help", "progress", "lesson", "editor", "starter", "settings"]
+    lesson: str | None = None
+
+
+@dataclass(frozen=True)
+class Leave:
+    pass
+
+
+Effect = Job | CancelJob | FeedProgram | AcceptNotice | Tell | Present | Leave

@@ -1,0 +1,61 @@
+"""The input mode: what the school is in the middle of. It is never stored."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from escola_tui.school.core.tags import Tool
+from escola_tui.school.stored.state import Place
+
+Rewrite = Literal["structure", "solution", "failure", "too_early"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """One turn of the tutor, which may take a rewrite and up to two tools."""
+
+    occasion: Literal["message", "closing", "tool_result"]
+    rewrite: Rewrite | None = None
+    rewrite_detail: str = ""
+    tools_used: int = 0
+    tools_waiting: tuple[Tool, ...] = ()
+    tool_results: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Idle:
+    pass
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """For a reply or, with no request, for a search of the notes."""
+
+    request: Request | None = None
+
+
+@dataclass(frozen=True)
+class Running:
+    what: Literal["run", "check"]
+    request: Request | None = None
+    """The tutor's turn, when the tutor asked for this."""
+
+
+@dataclass(frozen=True)
+class Drafting:
+    what: Literal["message", "code"]
+    exercise: str | None = None
+    text: str = ""
+    overflowed: bool = False
+
+
+Mode = Idle | Waiting | Running | Drafting
+
+
+@dataclass(frozen=True)
+class Desk:
+    mode: Mode = Idle()
+    ticket: int = 0
+    """Changes with every change of mode. A result that brings another ticket came too late."""
+    retry: Request | None = None
+    place: Place | None = None
+    """Where the last step left the student. Another window or a merge may have moved the state since."""

@@ -1,0 +1,69 @@
+"""The scratch pad of one `step`. A rule records facts on it and sees their result at once; nothing leaves it early."""
+
+from dataclasses import replace
+
+from escola_tui.school.core.effects import CancelJob, Effect, Job, Tell
+from escola_tui.school.core.input_state import Desk, Idle, Mode, Request, Running, Waiting
+from escola_tui.school.core.step_context import Setting
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.message import Message, Voice
+from escola_tui.school.stored.replay import apply
+from escola_tui.school.stored.state import State
+
+
+class Turn:
+    def __init__(self, setting: Setting, state: State, desk: Desk) -> None:
+        self.setting = setting
+        self.course = setting.course
+        self.say = setting.say
+        self.state = state
+        self.desk = desk
+        self.facts: list[f.Fact] = []
+        self.effects: list[Effect] = []
+
+    def record(self, fact: f.Fact) -> None:
+        self.facts.append(fact)
+        self.state = apply(self.state, fact)
+        if message := f.message_of(fact):
+            self.effects.append(Tell(message))
+
+    def speak(self, voice: Voice, text: str, title: str = "", *, in_context: bool = False) -> None:
+        """Add to the chat, and to the tape."""
+        self.record(f.Said(message=Message(voice=voice, text=text, title=title), in_context=in_context))
+
+    def tell(self, key: str, /, **values: object) -> None:
+        """Answer a command, for the moment only."""
+        self.show(Message(voice="school", text=self.say(key, **values)))
+
+    def show(self, message: Message) -> None:
+        self.effects.append(Tell(message))
+
+    def switch(self, mode: Mode, job: Job | None = None) -> None:
+        """Enter a mode, ending the job of the one before. A tutor's turn that is cut short is kept for a retry."""
+        retry = self.desk.retry
+        if isinstance(before := self.desk.mode, Waiting | Running):
+            self.effects.append(CancelJob())
+            retry = (
+                Request(before.request.occasion, tool_results=before.request.tool_results) if before.request else retry
+            )
+        self.desk = replace(self.desk, mode=mode, ticket=self.desk.ticket + 1, retry=retry)
+        if job:
+            self.effects.append(job)
+
+    def interrupt(self) -> None:
+        """Rest, and say what that cuts short, so that the student doesn't go on waiting for it."""
+        match self.desk.mode:
+            case Waiting(Request(occasion="message" | "tool_result")):
+                self.tell("school.reply_cancelled")
+            case Running("check"):
+                self.tell("school.check_stopped")
+            case Running():
+                self.tell("school.stopped")
+        self.rest()
+
+    def rest(self) -> None:
+        if not isinstance(self.desk.mode, Idle):
+            self.switch(Idle())
+
+    def keep_for_retry(self, request: Request | None) -> None:
+        self.desk = replace(self.desk, retry=request)

@@ -1,0 +1,60 @@
+"""What a decision depends on besides the state: the course, the language, the day and who teaches."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from escola_tui.base.translator import Words
+from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.task import Task
+from escola_tui.school.stored.state import State
+
+
+@dataclass(frozen=True)
+class Setting:
+    course: Course
+    say: Words
+    today: date
+    has_model: bool = False
+    daily_cap: int | None = None
+    placement: bool = True
+    in_class: bool = False
+    full_screen: bool = False
+    personas: Callable[[], Mapping[str, str]] = field(default=dict)
+    """Each persona's description, by name."""
+    persona_named: Callable[[str], str | None] = field(default=lambda name: None)
+
+    @property
+    def locale(self) -> str:
+        return self.course.locale_for(self.say.locale)
+
+    def title(self, lesson: str) -> str:
+        return self.course.lessons[lesson].title(self.locale) if lesson in self.course.lessons else lesson
+
+    def titles(self, lessons: tuple[str, ...]) -> str:
+        return self.say.join([f"“{self.title(lesson)}”" for lesson in lessons])
+
+    def over_cap(self, state: State) -> bool:
+        return self.daily_cap is not None and state.usage.on(self.today) >= self.daily_cap
+
+    def model_teaches(self, state: State) -> bool:
+        return self.has_model and state.ai_allowed and not self.over_cap(state)
+
+    def locale_of(self, state: State, exercise: str) -> str:
+        """An exercise keeps its locale once it has a draft, whose names and output belong to that locale."""
+        return state.work_on(exercise).locale or self.locale
+
+    def task(self, state: State, exercise: str) -> Task:
+        return self.course.exercises[exercise].task(self.course.file.language, self.locale_of(state, exercise))
+
+    def hints(self, state: State, exercise: str) -> tuple[str, ...]:
+        return self.course.exercises[exercise].hints_in(self.locale_of(state, exercise))
+
+    def draft(self, state: State, exercise: str) -> str:
+        draft = state.work_on(exercise).draft
+        return self.task(state, exercise).starter if draft is None else draft
+
+    def open_exercise(self, state: State) -> str | None:
+        """The exercise in the editor, if there is one and the course still has it."""
+        in_editor = state.phase in ("practice", "review") and state.exercise in self.course.exercises
+        return state.exercise if in_editor else None

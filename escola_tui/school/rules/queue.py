@@ -1,0 +1,128 @@
+"""The teaching queue: which lesson comes next, and the three causes of putting another before it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from escola_tui.base.text import fold
+from escola_tui.curriculum.course import Course
+from escola_tui.school.core.step_builder import Turn
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.state import Cause, State, Stop
+
+Status = Literal["done", "placed", "current", "paused", "planned"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    lesson: str
+    status: Status
+    injected_for: str | None = None
+    cause: Cause | None = None
+
+
+@dataclass(frozen=True)
+class TooEarly:
+    lesson: str
+    trigger: str
+    missing: tuple[str, ...]
+    """Its missing prerequisites, other than the current lesson."""
+
+
+def missing(course: Course, state: State, lesson: str) -> tuple[str, ...]:
+    return tuple(need for need in course.prerequisites(lesson) if need not in state.mastery)
+
+
+def stops(course: Course, state: State) -> list[Stop]:
+    """A lesson that left the course keeps its place in the state, in case it comes back, and is passed over."""
+    return [stop for stop in state.queue if stop.lesson in course.lessons]
+
+
+def head(course: Course, state: State) -> str | None:
+    queued = (stop.lesson for stop in stops(course, state))
+    planned = (lesson for lesson in course.file.roadmap if lesson not in state.mastery)
+    return next(queued, None) or next(planned, None)
+
+
+def inject(turn: Turn, target: str, cause: Cause, lessons: tuple[str, ...], evidence: str = "") -> None:
+    """Put `lessons` before `target`, and say so as a teacher would."""
+    exercise = _something_new(turn, lessons[0]) if cause == "gap" else None
+    turn.record(f.Injected(lessons=lessons, target=target, cause=cause, exercise=exercise, evidence=evidence))
+    first = turn.setting.titles(lessons if len(lessons) <= 4 else lessons[:3])
+    key = f"school.inject_{cause}" + ("_many" if len(lessons) > 4 else "" if lessons else "_next")
+    sentence = turn.say(key, first=first, more=len(lessons) - 3, target=turn.setting.titles((target,)))
+    turn.speak("guide", sentence, in_context=cause == "early")
+
+
+def _something_new(turn: Turn, lesson: str) -> str | None:
+    """A detour's exercise: one that the student hasn't solved or, failing that, a solved one from its starter."""
+    if any(stop.lesson == lesson for stop in turn.state.queue):
+        return None
+    preference = ("open", "helped", "alone", "deferred")
+    exercises = [
+        e.id for e in turn.course.lessons[lesson].file.exercises if turn.state.work_on(e.id).outcome in preference
+    ]
+    chosen = min(exercises, key=lambda exercise: preference.index(turn.state.work_on(exercise).outcome), default=None)
+    if chosen and turn.state.work_on(chosen).settled:
+        turn.record(f.ExerciseReset(exercise=chosen))
+    return chosen
+
+
+def too_early(course: Course, state: State, code: str, own_code: str) -> TooEarly | None:
+    """The furthest lesson that `code` starts to teach while one of its prerequisites is missing."""
+    found = [
+        TooEarly(lesson.id, trigger, tuple(need for need in needs if need != state.lesson))
+        for lesson in course.lessons.values()
+        for trigger in lesson.file.triggers
+        if _stands_in(code, trigger) and not _stands_in(own_code, trigger)
+        if lesson.id not in state.mastery and (needs := missing(course, state, lesson.id))
+    ]
+    return max(found, key=lambda early: len(early.missing), default=None)
+
+
+def _stands_in(code: str, trigger: str) -> bool:
+    """As a whole word, so that `except` is not found in `exception_count`."""
+    start = code.find(trigger)
+    while start >= 0:
+        end = start + len(trigger)
+        if not (_one_word(code[start - 1 : start] + trigger[0]) or _one_word(trigger[-1] + code[end : end + 1])):
+            return True
+        start = code.find(trigger, start + 1)
+    return False
+
+
+def _one_word(pair: str) -> bool:
+    return len(pair) == 2 and pair.replace("_", "a").isalnum()
+
+
+def roadmap(course: Course, state: State) -> list[Entry]:
+    """What was mastered, then the queue, then the rest of the plan."""
+    queue = stops(course, state)
+    awaited = {stop.injected_for for stop in queue if stop.started}
+    ahead: dict[str, Entry] = {}
+    for stop in queue:
+        paused = stop.started or stop.lesson in awaited
+        status: Status = "current" if stop.lesson == state.lesson else "paused" if paused else "planned"
+        ahead[stop.lesson] = Entry(stop.lesson, status, stop.injected_for, stop.cause)
+    behind = [
+        Entry(lesson, mastery.how, mastery.injected_for)
+        for lesson, mastery in state.mastery.items()
+        if lesson in course.lessons and lesson not in ahead
+    ]
+    for lesson in course.file.roadmap:
+        if lesson not in state.mastery:
+            ahead.setdefault(lesson, Entry(lesson, "planned"))
+    return [*behind, *ahead.values()]
+
+
+def lesson_named(course: Course, state: State, name: str) -> str | None:
+    """By id, by title in any locale, by its number on the roadmap, or by a part of a name that only it has."""
+    if name in course.lessons:
+        return name
+    wanted = fold(name).strip("\"'“” ")
+    names = {
+        lesson.id: [fold(n) for n in (lesson.id, *lesson.file.title.values())] for lesson in course.lessons.values()
+    }
+    numbers = {str(number): entry.lesson for number, entry in enumerate(roadmap(course, state), 1)}
+    whole = [lesson for lesson, known in names.items() if wanted in known]
+    partly = [lesson for lesson, known in names.items() if len(wanted) > 2 and any(wanted in n for n in known)]
+    return next(iter(whole), None) or numbers.get(wanted) or (partly[0] if len(partly) == 1 else None)

@@ -1,0 +1,290 @@
+"""What the tape holds: things already decided. Every name here is part of the stored format."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from escola_tui.base.model import Model
+from escola_tui.school.stored.card import Card
+from escola_tui.school.stored.directives import Directive
+from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.state import Cause, Memory, State
+
+
+class QuestionAsked(Model):
+    kind: Literal["question_asked"] = "question_asked"
+    lesson: str
+    question: str
+    locale: str
+
+
+class QuestionAnswered(Model):
+    kind: Literal["question_answered"] = "question_answered"
+    lesson: str
+    question: str
+    right: bool | None
+    """None is "I don't know"."""
+    placement: bool = False
+
+
+class PlacementEnded(Model):
+    kind: Literal["placement_ended"] = "placement_ended"
+    placed: tuple[str, ...]
+
+
+class LessonWanted(Model):
+    kind: Literal["lesson_wanted"] = "lesson_wanted"
+    lesson: str
+    by: Literal["student", "teacher"]
+    behind: str | None = None
+    """It goes to the head of the queue, unless it is to wait behind this lesson."""
+
+
+class Injected(Model):
+    """`lessons` enter the queue, in this order, before `target`."""
+
+    kind: Literal["injected"] = "injected"
+    lessons: tuple[str, ...]
+    target: str
+    cause: Cause
+    exercise: str | None = None
+    """The one exercise of a detour."""
+    evidence: str = ""
+    """The trigger, the tag or the exercise that showed the need."""
+
+
+class LessonStarted(Model):
+    kind: Literal["lesson_started"] = "lesson_started"
+    lesson: str
+
+
+class StepShown(Model):
+    kind: Literal["step_shown"] = "step_shown"
+    lesson: str
+    number: int
+
+
+class ExplanationEnded(Model):
+    kind: Literal["explanation_ended"] = "explanation_ended"
+    lesson: str
+    skipped: bool = False
+
+
+class LessonDone(Model):
+    kind: Literal["lesson_done"] = "lesson_done"
+    lesson: str
+    detour: bool = False
+
+
+class CourseFinished(Model):
+    kind: Literal["course_finished"] = "course_finished"
+
+
+class ExerciseOpened(Model):
+    kind: Literal["exercise_opened"] = "exercise_opened"
+    exercise: str
+
+
+class ExerciseReset(Model):
+    """For a detour or a review: back to the starter, and a new pass is needed. The earlier pass stands."""
+
+    kind: Literal["exercise_reset"] = "exercise_reset"
+    exercise: str
+
+
+class DraftSaved(Model):
+    kind: Literal["draft_saved"] = "draft_saved"
+    exercise: str
+    code: str
+    locale: str
+
+
+class HintGiven(Model):
+    kind: Literal["hint_given"] = "hint_given"
+    exercise: str
+    number: int
+
+
+class Checked(Model):
+    kind: Literal["checked"] = "checked"
+    exercise: str
+    locale: str
+    code: str
+    passed: bool
+    card: Card
+    fault: str = ""
+    mistake: int | None = None
+    """Which of the exercise's known mistakes this is, from 0."""
+    by_tutor: bool = False
+
+
+class Passed(Model):
+    kind: Literal["passed"] = "passed"
+    exercise: str
+    how: Literal["alone", "helped"]
+    confirms: bool = False
+    """Passed unaided, in a review."""
+
+
+class Deferred(Model):
+    kind: Literal["deferred"] = "deferred"
+    exercise: str
+
+
+class ReviewOpened(Model):
+    kind: Literal["review_opened"] = "review_opened"
+    lesson: str
+    exercise: str
+
+
+class ReviewEnded(Model):
+    kind: Literal["review_ended"] = "review_ended"
+    lesson: str
+    outcome: Literal["confirmed", "passed", "put_off"]
+    """`passed` is a deferred exercise solved at last, which confirms nothing yet."""
+
+
+class Scheduled(Model):
+    kind: Literal["scheduled"] = "scheduled"
+    lesson: str
+    memory: Memory
+
+
+class Said(Model):
+    kind: Literal["said"] = "said"
+    message: Message
+    in_context: bool = False
+    """Part of the conversation that the model is reminded of."""
+    helps: str | None = None
+    """The exercise that was open when the model said this."""
+
+
+class Guard(Model):
+    """An exercise as the Judge saw it."""
+
+    exercise: str
+    locale: str
+    draft: str
+
+
+class Judged(Model):
+    """With the state before it, this is enough to reach the same verdict again."""
+
+    kind: Literal["judged"] = "judged"
+    verdict: Literal["allow", "block"]
+    rule: str
+    evidence: str = ""
+    exercise: str = ""
+    reply: str
+    complete: bool = True
+    guarded: tuple[Guard, ...] = ()
+
+
+class HeldBack(Model):
+    """The reply just allowed was not shown: it began to teach `lesson` too early."""
+
+    kind: Literal["held_back"] = "held_back"
+    lesson: str
+    trigger: str
+
+
+Refusal = Literal[
+    "malformed",
+    "misplaced",
+    "in_code",
+    "wrong_phase",
+    "no_evidence",
+    "not_a_prerequisite",
+    "already_revisited",
+    "unknown_tool",
+    "too_many_tools",
+    "superseded",
+]
+
+
+class TagDecided(Model):
+    kind: Literal["tag_decided"] = "tag_decided"
+    tag: str
+    by: Literal["model", "school"]
+    refusal: Refusal | None = None
+
+
+class TokensSpent(Model):
+    kind: Literal["tokens_spent"] = "tokens_spent"
+    day: date
+    tokens: int
+
+
+class PersonaChosen(Model):
+    kind: Literal["persona_chosen"] = "persona_chosen"
+    persona: str
+
+
+class ContextCleared(Model):
+    kind: Literal["context_cleared"] = "context_cleared"
+
+
+class HandRaised(Model):
+    kind: Literal["hand_raised"] = "hand_raised"
+    text: str
+
+
+class Obeyed(Model):
+    kind: Literal["obeyed"] = "obeyed"
+    directive: Directive
+
+
+class Recovered(Model):
+    """The tape lost lines that `fila-ensino.json` still knew of; this puts their results back on it."""
+
+    kind: Literal["recovered"] = "recovered"
+    state: State
+
+
+Fact = Annotated[
+    QuestionAsked
+    | QuestionAnswered
+    | PlacementEnded
+    | LessonWanted
+    | Injected
+    | LessonStarted
+    | StepShown
+    | ExplanationEnded
+    | LessonDone
+    | CourseFinished
+    | ExerciseOpened
+    | ExerciseReset
+    | DraftSaved
+    | HintGiven
+    | Checked
+    | Passed
+    | Deferred
+    | ReviewOpened
+    | ReviewEnded
+    | Scheduled
+    | Said
+    | Judged
+    | HeldBack
+    | TagDecided
+    | TokensSpent
+    | PersonaChosen
+    | ContextCleared
+    | HandRaised
+    | Obeyed
+    | Recovered,
+    Field(discriminator="kind"),
+]
+
+
+def message_of(fact: Fact) -> Message | None:
+    """What the chat shows for a fact, live and when it is read back from the tape."""
+    match fact:
+        case Said():
+            return fact.message
+        case Checked():
+            return Message(voice="check", card=fact.card)
+        case HandRaised():
+            return Message(voice="hand", text=fact.text)
+        case _:
+            return None

@@ -1,0 +1,210 @@
+"""`apply` records a fact. It has no guard and never sees the course, so an edited course cannot undo progress.
+
+Merged tapes bring facts in orders that never happened, so every case accepts any state, and what was earned (passed,
+done, confirmed) only ever grows.
+"""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import assert_never
+
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
+from escola_tui.school.stored.limits import CONTEXT_TURNS, MAX_MESSAGE, REMEMBERED_REPLIES
+from escola_tui.school.stored.state import Mastery, OpenQuestion, Remark, Review, State, Stop, Usage, Work
+
+_NO_FOCUS = {"lesson": None, "exercise": None, "question": None, "last_check": None, "unanswered": False}
+
+
+def replay(facts: Iterable[f.Fact], state: State | None = None) -> State:
+    return reduce(apply, facts, state or State())
+
+
+def apply(state: State, fact: f.Fact) -> State:
+    match fact:
+        case f.QuestionAsked():
+            return state.replace(question=OpenQuestion(lesson=fact.lesson, question=fact.question, locale=fact.locale))
+        case f.QuestionAnswered(placement=True):
+            return state.replace(question=None, placement=(*state.placement, (fact.lesson, fact.question, fact.right)))
+        case f.QuestionAnswered():
+            answered = (*_stop(state, fact.lesson).answered, fact.question)
+            return _visit(state, fact.lesson, answered=answered).replace(question=None)
+        case f.PlacementEnded():
+            placed = {lesson: Mastery(how="placed") for lesson in fact.placed if lesson not in state.mastery}
+            return _pruned(state.replace(placement_done=True, question=None, mastery=state.mastery | placed))
+        case f.LessonWanted():
+            return _wanted(state, fact)
+        case f.Injected():
+            return _injected(state, fact)
+        case f.LessonStarted():
+            state = _queued(state, [_stop(state, fact.lesson).replace(started=True)])
+            if state.queue and state.queue[0].lesson == fact.lesson:
+                state = state.replace(**_NO_FOCUS).replace(lesson=fact.lesson, review=None, finished=False)
+            return state.replace(placement_done=True, reviews_in_a_row=0)
+        case f.StepShown():
+            return _visit(state, fact.lesson, steps_shown=max(fact.number, _stop(state, fact.lesson).steps_shown))
+        case f.ExplanationEnded():
+            return _visit(state, fact.lesson, explained=True).replace(question=None)
+        case f.LessonDone():
+            return _done(state, fact)
+        case f.CourseFinished():
+            return state.replace(finished=True, **_NO_FOCUS)
+        case f.ExerciseOpened():
+            return state.replace(exercise=fact.exercise, last_check=None)
+        case f.ExerciseReset():
+            earlier = state.work_on(fact.exercise)
+            afresh = Work(outcome=earlier.outcome, confirmed=earlier.confirmed, again=True)
+            return state.replace(work=state.work | {fact.exercise: afresh})
+        case f.DraftSaved():
+            return _work(state, fact.exercise, draft=fact.code, locale=fact.locale)
+        case f.HintGiven():
+            return _work(state, fact.exercise, hints=max(fact.number, state.work_on(fact.exercise).hints), helped=True)
+        case f.Checked():
+            return _checked(state, fact)
+        case f.Passed():
+            work = state.work_on(fact.exercise)
+            outcome, confirmed = work.outcome if work.passed else fact.how, work.confirmed or fact.confirms
+            state = _work(state, fact.exercise, outcome=outcome, confirmed=confirmed, again=False)
+            return state.replace(last_passed=fact.exercise)
+        case f.Deferred():
+            outcome = state.work_on(fact.exercise).outcome
+            return _work(state, fact.exercise, outcome="deferred" if outcome == "open" else outcome, again=False)
+        case f.ReviewOpened():
+            review = Review(lesson=fact.lesson, exercise=fact.exercise)
+            return state.replace(review=review, reviews_in_a_row=state.reviews_in_a_row + 1, **_NO_FOCUS)
+        case f.ReviewEnded():
+            if fact.outcome == "confirmed":
+                state = _mastery(state, fact.lesson, confirmed=True)
+            return state.replace(review=None, **_NO_FOCUS)
+        case f.Scheduled():
+            return _mastery(state, fact.lesson, memory=fact.memory)
+        case f.Said():
+            return _said(state, fact)
+        case f.TokensSpent():
+            today, total = state.usage.on(fact.day) + fact.tokens, state.usage.total + fact.tokens
+            return state.replace(usage=Usage(day=fact.day, tokens=today, total=total))
+        case f.PersonaChosen():
+            return state.replace(persona=fact.persona)
+        case f.ContextCleared():
+            return state.replace(context=(), unanswered=False)
+        case f.HandRaised():
+            return state.replace(hand=fact.text)
+        case f.Obeyed():
+            return _obeyed(state, fact.directive)
+        case f.Recovered():
+            return _recovered(state, fact.state)
+        case f.Judged() | f.HeldBack() | f.TagDecided():
+            return state
+        case _:
+            assert_never(fact)
+
+
+def _wanted(state: State, fact: f.LessonWanted) -> State:
+    lessons = [stop.lesson for stop in state.queue]
+    ahead = state.queue[: lessons.index(fact.behind) + 1] if fact.behind in lessons else ()
+    return _queued(state, [*ahead, _stop(state, fact.lesson).replace(wanted=True, injected_for=None, cause=None)])
+
+
+def _injected(state: State, fact: f.Injected) -> State:
+    queued = {stop.lesson for stop in state.queue}
+    stops = [_stop(state, lesson).replace(injected_for=fact.target, cause=fact.cause) for lesson in fact.lessons]
+    match fact.cause:
+        case "gap":
+            stops = [s if s.lesson in queued else s.replace(detour=True, exercise=fact.exercise) for s in stops]
+            state = state.replace(gaps=(*state.gaps, *((fact.target, lesson) for lesson in fact.lessons)))
+        case "early":
+            stops = [*filter(None, [state.stop]), *stops]
+            state = state.replace(moved_up=(*state.moved_up, fact.target))
+    return _queued(state, [*stops, _stop(state, fact.target)])
+
+
+def _done(state: State, fact: f.LessonDone) -> State:
+    visit = _stop(state, fact.lesson)
+    if not fact.detour:
+        earlier = state.mastery.get(fact.lesson) or Mastery(how="done", injected_for=visit.injected_for)
+        state = state.replace(mastery=state.mastery | {fact.lesson: earlier.replace(how="done")})
+    state = state.replace(queue=tuple(stop for stop in state.queue if stop.lesson != fact.lesson))
+    if fact.detour and visit.wanted:  # A refresher is not the whole lesson that was asked for.
+        state = _queued(state, [Stop(lesson=fact.lesson, wanted=True)])
+    return state.replace(**_NO_FOCUS) if state.lesson == fact.lesson else state
+
+
+def _checked(state: State, fact: f.Checked) -> State:
+    work = state.work_on(fact.exercise)
+    if not (fact.passed or fact.by_tutor):
+        # Two of a mistake are all that the school ever asks about.
+        new = () if fact.mistake is None or work.mistakes.count(fact.mistake) > 1 else (fact.mistake,)
+        state = _work(state, fact.exercise, failed=work.failed + 1, mistakes=work.mistakes + new)
+    return state.replace(last_check=fact.card) if state.exercise == fact.exercise else state
+
+
+def _said(state: State, fact: f.Said) -> State:
+    voice, text = fact.message.voice, fact.message.text
+    if fact.in_context:
+        remark = Remark(role="student" if voice == "student" else "tutor", text=text[:MAX_MESSAGE])
+        state = state.replace(context=(*state.context, remark)[-CONTEXT_TURNS:], unanswered=voice == "student")
+    if voice == "tutor":
+        state = state.replace(shown=(*state.shown, text)[-REMEMBERED_REPLIES:])
+    return _work(state, fact.helps, helped=True) if fact.helps else state
+
+
+def _obeyed(state: State, directive: Directive) -> State:
+    if directive.id in state.obeyed:
+        return state
+    state = state.replace(obeyed=(*state.obeyed, directive.id))
+    match directive:
+        case Assign():
+            return state.replace(assigned=state.assigned | {directive.lesson: directive.due})
+        case Excuse():
+            work = state.work_on(directive.exercise)
+            return _work(state, directive.exercise, outcome=work.outcome if work.passed else "excused", again=False)
+        case Note():
+            return state.replace(hand=None)
+        case SwitchAi():
+            newer = directive.serial > state.ai_serial
+            return state.replace(ai_allowed=directive.on, ai_serial=directive.serial) if newer else state
+
+
+def _recovered(state: State, found: State) -> State:
+    """`found`, with whatever was earned in `state` and is lacking there."""
+    done = {name for name, mastery in found.mastery.items() if mastery.how == "done"}
+    mastery = {
+        name: mastery
+        for name, mastery in state.mastery.items()
+        if name not in found.mastery or (mastery.how == "done" and name not in done)
+    }
+    passed = {name: w for name, w in state.work.items() if w.passed and not found.work_on(name).passed}
+    return _pruned(found.replace(mastery=found.mastery | mastery, work=state.work | found.work | passed))
+
+
+def _queued(state: State, first: list[Stop]) -> State:
+    front = {stop.lesson: stop for stop in first}
+    return _pruned(state.replace(queue=(*front.values(), *(s for s in state.queue if s.lesson not in front))))
+
+
+def _pruned(state: State) -> State:
+    """Without the lessons that need no teaching."""
+
+    def pending(stop: Stop) -> bool:
+        mastery = state.mastery.get(stop.lesson)
+        return mastery is None or stop.detour or (stop.wanted and mastery.how == "placed")
+
+    return state.replace(queue=tuple(filter(pending, state.queue)))
+
+
+def _stop(state: State, lesson: str) -> Stop:
+    return next((stop for stop in state.queue if stop.lesson == lesson), None) or Stop(lesson=lesson)
+
+
+def _visit(state: State, lesson: str, **changes: object) -> State:
+    return state.replace(queue=tuple(s.replace(**changes) if s.lesson == lesson else s for s in state.queue))
+
+
+def _work(state: State, exercise: str, **changes: object) -> State:
+    return state.replace(work=state.work | {exercise: state.work_on(exercise).replace(**changes)})
+
+
+def _mastery(state: State, lesson: str, **changes: object) -> State:
+    if lesson not in state.mastery:
+        return state
+    return state.replace(mastery=state.mastery | {lesson: state.mastery[lesson].replace(**changes)})

@@ -1,0 +1,144 @@
+"""The tape: an append-only JSON Lines file of facts, from which everything else can be rebuilt."""
+
+import contextlib
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from pydantic import AwareDatetime, Field, ValidationError
+
+from escola_tui.base.errors import DiskFault, NewerData
+from escola_tui.base.model import Model
+from escola_tui.school.stored.facts import Fact
+from escola_tui.school.stored.replay import replay
+from escola_tui.school.stored.state import State
+from escola_tui.storage.records import locked
+
+FORMAT = 1
+_BLOCK = 64 * 1024
+
+Order = tuple[int, str, int]
+
+
+class Entry(Model):
+    format: Literal[1] = 1
+    writer: str
+    """Random for each launch, since the computers of a lab are clones."""
+    seq: int = Field(ge=0)
+    clock: int = Field(ge=0)
+    """Greater than that of every fact that the writer had seen."""
+    at: AwareDatetime
+    """For display only: clocks are often wrong."""
+    fact: Fact
+
+    @property
+    def order(self) -> Order:
+        return self.clock, self.writer, self.seq
+
+    def line(self) -> bytes:
+        return self.model_dump_json().encode() + b"\n"
+
+
+def parse(line: bytes, source: Path) -> Entry | None:
+    """None for a torn or foreign line."""
+    line = line.removeprefix(b"\xef\xbb\xbf").strip(b"\0")
+    try:
+        return Entry.model_validate_json(line)
+    except ValidationError:
+        with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
+            if (found := json.loads(line)["format"]) > FORMAT:
+                raise NewerData(source, found) from None
+        return None
+
+
+def in_order(entries: Iterable[Entry]) -> list[Entry]:
+    """Each once, in the one order on which every computer agrees."""
+    return sorted({(entry.writer, entry.seq): entry for entry in entries}.values(), key=lambda entry: entry.order)
+
+
+def state_of(entries: Iterable[Entry]) -> State:
+    return replay(entry.fact for entry in in_order(entries))
+
+
+class Tape:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "tape.jsonl"
+
+    def read(self, offset: int = 0) -> tuple[list[Entry], int]:
+        """The entries from a byte offset on, in the file's order, and the offset at which to go on."""
+        entries = []
+        with self._open() as file:
+            file.seek(offset)
+            for line in file:
+                if entry := parse(line, self.path):
+                    entries.append(entry)
+                # Without its line end, a bad line may still be on its way from another window.
+                if entry or line.endswith(b"\n"):
+                    offset += len(line)
+        return entries, offset
+
+    def read_back(self, end: int) -> Iterator[tuple[Entry, int]]:
+        """The entries before a byte offset, latest first, each with its own offset."""
+        with self._open() as file:
+            position, head = min(end, file.seek(0, os.SEEK_END)), b""
+            while position:
+                size = min(position, max(_BLOCK, len(head)))
+                position = file.seek(position - size)
+                block = file.read(size) + head
+                lines = block.split(b"\n")
+                head = lines.pop(0) if position else b""
+                offset = position + len(block) + 1
+                for line in reversed(lines):
+                    offset -= len(line) + 1
+                    if line and (entry := parse(line, self.path)):
+                        yield entry, offset
+
+    def ending(self, offset: int) -> bytes | None:
+        """The bytes just before an offset, by which a reader knows that this is still the tape it was reading."""
+        with self._open() as file:
+            start = file.seek(max(0, offset - 512))
+            data = file.read(offset - start)
+        return data if len(data) == offset - start else None
+
+    def append(self, entries: Iterable[Entry]) -> int:
+        """Return once they are on the disk, with the new length. The caller holds the folder's lock."""
+        data = b"".join(entry.line() for entry in entries)
+        try:
+            with self.path.open("a+b", buffering=0) as file:
+                size = file.seek(0, os.SEEK_END)
+                file.seek(max(0, size - 1))
+                if file.read(1) not in (b"", b"\n"):  # A torn line must not be continued.
+                    data = b"\n" + data
+                try:
+                    written = 0
+                    while written < len(data):
+                        written += file.write(data[written:])
+                    os.fsync(file.fileno())
+                except OSError:
+                    with contextlib.suppress(OSError):
+                        file.truncate(size)
+                    raise
+        except OSError as error:
+            raise DiskFault(self.path, error) from error
+        return size + len(data)
+
+    def merge(self, entries: Iterable[Entry]) -> int:
+        """Add those that are new, and say how many. An open notebook finds them at its next step."""
+        with locked(self.path.parent):
+            known = {(entry.writer, entry.seq) for entry in self.read()[0]}
+            new = [entry for entry in in_order(entries) if (entry.writer, entry.seq) not in known]
+            if new:
+                self.append(new)
+        return len(new)
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        """A tape that was never written reads as an empty one."""
+        try:
+            with self.path.open("rb") if self.path.exists() else io.BytesIO() as file:
+                yield file
+        except OSError as error:
+            raise DiskFault(self.path, error) from error

@@ -1,0 +1,158 @@
+"""One student's record of one course: the tape, and the document that saves replaying it."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from escola_tui.base.errors import EscolaError
+from escola_tui.curriculum.course import Course
+from escola_tui.school.rules.queue import roadmap
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.replay import apply, replay
+from escola_tui.school.stored.state import State
+from escola_tui.storage import document
+from escola_tui.storage.document import Bookmark, Document, RoadmapRow
+from escola_tui.storage.fact_log import Entry, Tape, in_order
+from escola_tui.storage.records import Damaged, locked, set_aside
+
+# These come often and move nothing on the roadmap, so the document may lag behind them a little.
+_CHATTER = (f.DraftSaved, f.Said, f.Judged, f.TokensSpent, f.TagDecided)
+_MOST_UNSAVED = 50
+
+
+class Notebook:
+    """Making one only reads. Several may be open on one folder: each catches up with the others before it writes."""
+
+    def __init__(self, folder: Path, course: Course) -> None:
+        self.folder = folder
+        self.course = course
+        self.tape = Tape(folder)
+        self.state = State()
+        self._mark = Bookmark()
+        self._writer, self._seq = os.urandom(8).hex(), 0
+        self._saved_at: Bookmark | None = None
+        self._damaged = False
+        self._lost: State | None = None
+        self.other_drafts: dict[str, str] = {}
+        """By exercise: code that a merge put behind an older-dated draft. The reader takes them out."""
+        try:
+            if found := document.load(folder):
+                self.state, self._mark, self._saved_at = found.progress, found.tape, found.tape
+        except Damaged:
+            self._damaged = True
+        self._catch_up()
+
+    @property
+    def end(self) -> int:
+        """Where `messages_before` starts, for the latest messages."""
+        return self._mark.offset
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[list[Entry]]:
+        """Hold the folder's lock, and yield what other windows or a merge have added meanwhile."""
+        with locked(self.folder):
+            yield self._catch_up()
+
+    def append(self, facts: Sequence[f.Fact], at: datetime) -> None:
+        """Inside `writing`. If the disk refuses, the state stays as it was."""
+        if self._lost:
+            facts = [f.Recovered(state=self._lost), *facts]
+        if not facts:
+            return
+        clock = self._mark.last[0]
+        entries = [
+            Entry(writer=self._writer, seq=self._seq + n, clock=clock + n, at=at, fact=fact)
+            for n, fact in enumerate(facts, 1)
+        ]
+        self._seq += len(entries)
+        self._advance(entries, self.tape.append(entries))
+        self._lost = None
+        unsaved = self._mark.count - (self._saved_at.count if self._saved_at else -_MOST_UNSAVED)
+        if unsaved >= _MOST_UNSAVED or not all(isinstance(fact, _CHATTER) for fact in facts):
+            self.save_document()
+
+    def save_document(self) -> None:
+        """Inside `writing`. Failing loses nothing, as the tape has it all."""
+        if self._saved_at == self._mark or self._lost:
+            return
+        if self._damaged:
+            set_aside(self.folder / document.NAME)
+            self._damaged = False
+        rows = [
+            RoadmapRow(lesson=entry.lesson, status=entry.status, injected_for=entry.injected_for)
+            for entry in roadmap(self.course, self.state)
+        ]
+        with contextlib.suppress(EscolaError):
+            document.save(
+                self.folder, Document(course=self.course.id, roadmap=rows, progress=self.state, tape=self._mark)
+            )
+            self._saved_at = self._mark
+
+    def messages_before(self, end: int, count: int) -> tuple[list[Message], int]:
+        """Up to `count` messages of the chat, oldest first, and the `end` for those before them (0: there are none)."""
+        messages: list[Message] = []
+        for entry, offset in self.tape.read_back(end):
+            if message := f.message_of(entry.fact):
+                if len(messages) == count:
+                    return messages[::-1], end
+                messages.append(message)
+                end = offset
+        return messages[::-1], 0
+
+    def _catch_up(self) -> list[Entry]:
+        if self._mark.offset and self._ending(self._mark.offset) != self._mark.ending:
+            self._rebuild()
+            return []
+        entries, offset = self.tape.read(self._mark.offset)
+        orders = [self._mark.last, *(entry.order for entry in entries)]
+        if orders != sorted(set(orders)):
+            # A merge brought facts that belong before some that are already applied.
+            self._rebuild()
+            return []
+        if entries:
+            self._advance(entries, offset)
+            self.other_drafts |= _outranked_drafts(entries)
+        return entries
+
+    def _rebuild(self) -> None:
+        known, earlier = self._mark, self.state
+        entries, offset = self.tape.read()
+        entries = in_order(entries)
+        self.state, self._mark = State(), Bookmark()
+        self._advance(entries, offset)
+        self.other_drafts |= _outranked_drafts(entries)
+        if self._lost or (len(entries) < known.count and self._mark.last <= known.last):
+            self._lost = earlier
+        elif (whole := apply(earlier, f.Recovered(state=self.state))) != self.state:
+            # The tape has moved on, but a damaged line took a result out of its middle.
+            self._lost = whole
+        if self._lost:
+            self.state = apply(self.state, f.Recovered(state=self._lost))
+            # What is written next must sort after the lost facts, should a copy of them come back in a merge.
+            self._mark = self._mark.replace(last=max(known.last, self._mark.last))
+
+    def _advance(self, entries: list[Entry], offset: int) -> None:
+        self.state = replay((entry.fact for entry in entries), self.state)
+        last = entries[-1].order if entries else self._mark.last
+        self._mark = Bookmark(
+            offset=offset, ending=self._ending(offset), count=self._mark.count + len(entries), last=last
+        )
+
+    def _ending(self, offset: int) -> str:
+        ending = self.tape.ending(offset)
+        return "" if ending is None else document.digest(ending)
+
+
+def _outranked_drafts(entries: list[Entry]) -> dict[str, str]:
+    """Where the draft that wins by the logical clock is not the one that the wall clocks call the latest."""
+    winner: dict[str, str] = {}
+    latest: dict[str, tuple[datetime, str, str]] = {}
+    for entry in entries:
+        if isinstance(draft := entry.fact, f.DraftSaved):
+            winner[draft.exercise], known = draft.code, latest.get(draft.exercise)
+            if known is None or known[1] == entry.writer or known[0] <= entry.at:
+                latest[draft.exercise] = entry.at, entry.writer, draft.code
+    return {exercise: code for exercise, (_, _, code) in latest.items() if code != winner[exercise]}

@@ -1,0 +1,47 @@
+"""The order for one reply: all that a prompt may hold. There is no field for a solution or for a student's name."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from escola_tui.base.translator import Locale
+from escola_tui.curriculum.course import Course
+
+# Characters of a draft that the model sees. The rest is cut, and the prompt says so.
+MAX_DRAFT = 6000
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: Literal["student", "tutor"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Order:
+    course: Course
+    locale: Locale
+    persona: str
+    phase: Literal["placement", "explaining", "practice", "finished"]
+    occasion: Literal["message", "closing", "tool_result"]
+    lesson: str | None = None
+    steps_shown: int = 0
+    known: tuple[str, ...] = ()  # ids of mastered lessons
+    paused_for: str | None = None  # the lesson that this one was injected before
+    open_question: str | None = None  # its code, never its answer
+    exercise: str | None = None  # its prompt
+    draft: str = ""
+    last_check: str = ""
+    hints_given: tuple[str, ...] = ()
+    history: tuple[Turn, ...] = ()  # oldest first; for a "message" it ends with that message
+    closing_tag: str | None = None  # the exact tag whose evidence is there
+    gap_lessons: tuple[str, ...] = ()  # ids that LACUNA may name
+    tools_left: int = 0
+    tool_result: str | None = None
+    rewrite: Literal["structure", "solution", "failure", "too_early"] | None = None  # why the first try was not shown
+    rewrite_detail: str = ""  # the Judge's rule, or the title of the lesson that came too early
+
+    @property
+    def message(self) -> str:
+        """What the student has just said, if that is the occasion."""
+        asked = self.occasion == "message" and self.history and self.history[-1].role == "student"
+        return self.history[-1].text if asked else ""

@@ -1,0 +1,148 @@
+"""Opens what goes over the study screen, when the store says so. Each of those screens is imported on first use."""
+
+from typing import TYPE_CHECKING, Literal
+
+from textual import getters
+from textual.message import Message
+from textual.widget import Widget
+
+from escola_tui.school.core.commands import Command, Verb
+from escola_tui.school.core.effects import Leave, Present
+from escola_tui.school.core.input_state import Drafting
+from escola_tui.school.core.inputs import Edited
+from escola_tui.school.rules import queue
+from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
+from escola_tui.study.updates import NoticeDue, Update
+from escola_tui.ui.base_app import Shell
+from escola_tui.ui.store import Asked, Store, View
+from escola_tui.ui.widgets.field import Field
+
+if TYPE_CHECKING:
+    from escola_tui.ui.screens.paste import PastePanel
+
+Destination = Literal["student", "course", "class", "anew"]
+
+
+class Departure(Message):
+    """The student wants another student, another course, a class, or this screen anew in another language."""
+
+    def __init__(self, to: Destination) -> None:
+        super().__init__()
+        self.to = to
+
+
+class Usher(Widget):
+    app = getters.app(Shell)
+
+    def __init__(self, store: Store, line: Field) -> None:
+        super().__init__()
+        self.display = False
+        self._store = store
+        self._line = line
+        self._pasted = ""
+        self._panel: PastePanel | None = None
+
+    def on_mount(self) -> None:
+        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self.watch(self._store, "view", self._follow)
+
+    def open_paste(self, text: str) -> None:
+        if too_large(text):
+            self.app.notify(self._store.say("ui.paste_too_large", limit=MAX_TEXT_BYTES // 1024), severity="error")
+        else:
+            self._pasted += text if text.endswith("\n") else f"{text}\n"
+            self._store.dispatch(Command(Verb.MULTILINE))
+
+    def enter_lesson(self, entry: queue.Entry) -> None:
+        """Changing the plan is asked about first: a stray Enter or click must not do it."""
+        from escola_tui.ui.screens.dialog import Confirm
+
+        view, say = self._store.now, self._store.say
+        title, placed = view.setting.titles((entry.lesson,)), entry.status == "placed"
+
+        def answered(study: bool | None) -> None:
+            if study or (placed and study is False):
+                self.post_message(Asked(Command(Verb.GOTO if study else Verb.READ, entry.lesson)))
+
+        if entry.status in ("done", "current"):
+            self.post_message(Asked(Command(Verb.READ, entry.lesson)))
+            return
+        text = say("ui.goto_placed" if placed else "ui.goto", title=title)
+        if needs := queue.missing(view.setting.course, view.state, entry.lesson):
+            few = len(needs) <= 3
+            text += " " + say(
+                "ui.goto_few" if few else "ui.goto_many", first=view.setting.titles(needs), count=len(needs)
+            )
+        other = say("ui.only_read" if placed else "ui.cancel")
+        self.app.push_screen(Confirm(say("ui.roadmap"), text, say("ui.study_it"), other), answered)
+
+    def _follow(self, view: View) -> None:
+        if isinstance(mode := view.desk.mode, Drafting) and self._panel is None:
+            from escola_tui.ui.screens.paste import PastePanel
+
+            question = "" if self._line.value.startswith("/") else self._line.value
+            self._panel, self._pasted = PastePanel(self._store, mode.text + self._pasted, question), ""
+            self.app.push_screen(self._panel, self._panel_closed)
+
+    def _panel_closed(self, sent: bool | None) -> None:
+        self._panel = None
+        if sent:
+            self._line.clear()
+
+    def _hear(self, update: Update) -> None:
+        match update:
+            case Leave():
+                self.app.call_later(self.app.action_quit)
+            case NoticeDue(text):
+                self._ask_consent(text)
+            case Present("starter"):
+                self._ask_starter()
+            case Present("settings"):
+                from escola_tui.ui.screens.settings import SettingsScreen
+
+                self.app.push_screen(SettingsScreen(self._store), self._settings_closed)
+            case Present("help"):
+                from escola_tui.ui.screens.help import HelpScreen
+
+                self.app.push_screen(HelpScreen(self._store.say))
+            case Present("progress"):
+                from escola_tui.ui.screens.progress import ProgressScreen
+
+                self.app.push_screen(ProgressScreen(self._store.now), self._progress_closed)
+            case Present("lesson", str(lesson)):
+                from escola_tui.ui.screens.reader import Reader
+
+                self.app.push_screen(Reader(self._store.now, lesson))
+
+    def _progress_closed(self, chosen: queue.Entry | Command | None) -> None:
+        if isinstance(chosen, Command):
+            self.post_message(Asked(chosen))
+        elif chosen:
+            self.enter_lesson(chosen)
+
+    def _settings_closed(self, language_changed: bool | None) -> None:
+        if language_changed:
+            self.post_message(Departure("anew"))
+        elif language_changed is not None:
+            self._store.settings_changed()
+
+    def _ask_consent(self, text: str) -> None:
+        from escola_tui.ui.screens.dialog import Confirm
+
+        say = self._store.say
+        notice = Confirm(say("ui.notice"), text, say("ui.accept"), say("ui.decline"), careful=True)
+        # On a small screen the greeting would lie over the words that the student is asked to agree to.
+        self.app.clear_notifications()
+        self.app.push_screen(notice, self._store.answer_notice)
+
+    def _ask_starter(self) -> None:
+        from escola_tui.ui.screens.dialog import Confirm
+
+        view, say = self._store.now, self._store.say
+        if view.draft is None:
+            return
+        starter = Edited(view.draft.exercise, view.setting.task(view.state, view.draft.exercise).starter)
+        question = Confirm(
+            say("ui.starter"), say("ui.starter_text"), say("ui.starter_yes"), say("ui.cancel"), careful=True
+        )
+        self.app.ask(question, lambda _: self._store.dispatch(starter))

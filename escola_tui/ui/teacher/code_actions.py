@@ -1,0 +1,94 @@
+"""The actions that open the students' real code."""
+
+import threading
+from functools import partial
+
+from textual.content import Content
+
+from escola_tui.base.threads import in_daemon_thread
+from escola_tui.base.translator import Words
+from escola_tui.classroom.reports.recheck import Finding, check_again, must_ask
+from escola_tui.classroom.reports.statistics import attempts_at, exercise_statistics, mistake_name
+from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.files import pick
+from escola_tui.ui.markdown import code_block, markdown
+from escola_tui.ui.screens.page import Page
+from escola_tui.ui.screens.picker import Pick
+from escola_tui.ui.teacher.action_context import Errand
+from escola_tui.ui.teacher.browser import Evidence, Item
+from escola_tui.ui.teacher.student_history import checked_code
+from escola_tui.ui.text import Block, literal, with_code
+
+_PROMPT = "<prompt>"
+
+
+async def mistakes(errand: Errand) -> None:
+    say, book, listed, exercise = errand.say, errand.store.book, errand.store.board.listed, errand.wanted.exercise
+    row = next(row for row in exercise_statistics(book.course, listed) if row.exercise == exercise)
+    picks = [
+        Pick(with_code(mistake_name(book.course, row.exercise, one.key, say)).plain, one.key, f"{one.checks}×")
+        for one in row.mistakes
+    ]
+    picks += [Pick(say("teacher.all_attempts"), "", f"{row.attempts}×"), Pick(say("teacher.read_prompt"), _PROMPT)]
+    key = await errand.pick(row.exercise, picks) if row.attempts else _PROMPT
+    if key == _PROMPT:
+        prompt = markdown(pick(book.course.exercises[row.exercise].prompt, say.locale), say)
+        untried = [] if row.attempts else [Block(), Block(literal(say("teacher.not_tried"), "$muted"))]
+        errand.app.push_screen(Page(row.exercise, [*prompt, *untried]))
+        return
+    students = {summary.student.key for summary in listed}
+    attempts = await in_daemon_thread(lambda: attempts_at(book, row.exercise, key or None))
+    items = [
+        Item(
+            number,
+            Content.assemble(
+                ("✔ ", "$success") if attempt.check.passed else ("✘ ", "$error"),
+                literal(say("teacher.when", at=attempt.at), "$muted"),
+                literal(f" {attempt.student.name}"),
+            ),
+            partial(checked_code, book.course, attempt.check),
+        )
+        for number, attempt in enumerate(attempts)
+        if attempt.student.key in students
+    ]
+    errand.app.push_screen(Evidence(row.exercise, items))
+
+
+async def recheck(errand: Errand) -> None:
+    say, book, to = errand.say, errand.store.book, await errand.recipients()
+    if await in_daemon_thread(lambda: must_ask(book.course)):
+        await errand.confirm(say("classroom.recheck_unconfined"), say("teacher.run_anyway"))
+    stop = threading.Event()
+    try:
+        findings = await errand.store.counting(
+            "classroom.checking", lambda tell: check_again(book, to, None, tell, stop)
+        )
+    finally:
+        stop.set()
+    flagged = [finding for finding in findings if finding.verdict != "holds"]
+    totals = say("classroom.recheck_totals", checked=len(findings), flagged=len(flagged))
+    items = [
+        Item(
+            n,
+            literal("✘ ", "$error") + literal(f"{one.student.name} · {one.exercise}"),
+            partial(_finding, one, book.course, say),
+        )
+        for n, one in enumerate(flagged)
+    ]
+    if items:
+        errand.app.push_screen(Evidence(totals, items))
+    else:
+        errand.app.notify(totals, timeout=10)
+
+
+async def files(errand: Errand) -> None:
+    collected = errand.store.board.collected
+    lines = [oddity.sentence(errand.say) for oddity in (collected.oddities if collected else ())]
+    errand.app.push_screen(
+        Page(errand.title, [Block(literal(line)) for line in lines or [errand.say("teacher.no_oddities")]])
+    )
+
+
+def _finding(finding: Finding, course: Course, say: Words) -> list[Block]:
+    code = [Block(), code_block(finding.code.rstrip(), course.file.language)] if finding.code else []
+    return [Block(with_code(finding.sentence(course, say))), *code]

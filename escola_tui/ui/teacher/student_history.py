@@ -1,0 +1,127 @@
+"""A student's tape as things to browse, the latest first: what happened, what changed, what was said, and why."""
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from textual.content import Content
+
+from escola_tui.base.text import one_line
+from escola_tui.base.translator import Words
+from escola_tui.classroom.reports.timeline import Event, story_of
+from escola_tui.curriculum.course import Course
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.message import Message
+from escola_tui.storage.fact_log import Entry
+from escola_tui.ui.bubbles import bubble, card_blocks
+from escola_tui.ui.markdown import code_block
+from escola_tui.ui.teacher.browser import Item
+from escola_tui.ui.text import Block, beside, literal, with_code
+
+MESSAGES_PER_PAGE = 60
+# Comparing lines takes time that grows with their square.
+MOST_COMPARED = 2000
+_TONES = {"good": ("✔", "$success"), "bad": ("✘", "$error"), "decision": ("◆", "$warning"), "plain": ("·", "$muted")}
+_CHANGES = {"+": "$success", "-": "$error", " ": "$muted"}
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    course: Course
+    entries: Sequence[Entry]
+    say: Words
+
+    def timeline(self) -> tuple[list[Item], list[Item]]:
+        """Everything, and the school's decisions alone."""
+        story = story_of(self.course, self.entries, self.say)[::-1]
+        items = [
+            Item(event.entry.order, self._label(event.entry, event.tone, event.headline), partial(self._told, event))
+            for event in story
+        ]
+        return items, [item for item, event in zip(items, story, strict=True) if event.tone == "decision"]
+
+    def attempts(self) -> list[Item]:
+        """Each check and, where the student wrote on after the last one, the draft as it stands."""
+        items, checked, numbers = [], dict[str, str](), dict[str, int]()
+        drafts: dict[str, tuple[Entry, f.DraftSaved]] = {}
+        for entry in self.entries:
+            if isinstance(fact := entry.fact, f.DraftSaved):
+                drafts[fact.exercise] = entry, fact
+            elif isinstance(fact, f.Checked):
+                numbers[fact.exercise] = numbers.get(fact.exercise, 0) + 1
+                label = self._label(
+                    entry, "good" if fact.passed else "bad", f"{fact.exercise} #{numbers[fact.exercise]}"
+                )
+                items.append((entry.order, label, partial(self._attempt, fact, checked.get(fact.exercise))))
+                checked[fact.exercise] = fact.code
+                drafts.pop(fact.exercise, None)
+        for entry, draft in drafts.values():
+            label = self._label(entry, "plain", self.say("teacher.draft_of", exercise=draft.exercise))
+            items.append((entry.order, label, partial(self._attempt, draft, checked.get(draft.exercise))))
+        return [Item(*item) for item in sorted(items, key=lambda item: item[0], reverse=True)]
+
+    def conversation(self) -> list[Item]:
+        """By lesson, without the course's own steps."""
+        pages: list[tuple[Entry, str, list[Message]]] = []
+        for entry in self.entries:
+            if (message := f.message_of(entry.fact)) and message.voice != "step":
+                if not pages or message.voice == "lesson" or len(pages[-1][2]) >= MESSAGES_PER_PAGE:
+                    pages.append((entry, message.title if message.voice == "lesson" or not pages else pages[-1][1], []))
+                pages[-1][2].append(message)
+        items = []
+        for entry, title, messages in reversed(pages):
+            asked = sum(message.voice in ("student", "hand") for message in messages)
+            text = f"{title} · {self.say('teacher.messages', count=asked)}" if asked else title
+            items.append(Item(entry.order, self._label(entry, "plain", text), partial(self._chat, messages)))
+        return items
+
+    def _label(self, entry: Entry, tone: str, text: str) -> Content:
+        mark, style = _TONES[tone]
+        return Content.assemble(literal(when(entry, self.say), "$muted"), (f" {mark} ", style), one_line(text[:200]))
+
+    def _told(self, event: Event) -> list[Block]:
+        blocks = [Block(literal(event.headline, "bold")), *([Block(with_code(event.why))] if event.why else [])]
+        if isinstance(fact := event.entry.fact, f.Checked):
+            blocks += checked_code(self.course, fact)
+        for title, text in event.quotes:
+            blocks += [Block(), Block(literal(title, "$muted")), code_block(text)]
+        return blocks
+
+    def _attempt(self, fact: f.Checked | f.DraftSaved, before: str | None) -> list[Block]:
+        say, card = self.say, [Block(), *card_blocks(fact.card)] if isinstance(fact, f.Checked) else []
+        if before is None or before == fact.code or max(before.count("\n"), fact.code.count("\n")) > MOST_COMPARED:
+            key = (
+                "teacher.first_attempt" if before is None else "teacher.same_code" if before == fact.code else "ui.code"
+            )
+            return [Block(literal(say(key), "bold")), code_block(fact.code.rstrip(), self.course.file.language), *card]
+        lines = list(difflib.unified_diff(before.splitlines(), fact.code.splitlines(), n=MOST_COMPARED, lineterm=""))[
+            3:
+        ]
+        changes = [
+            Block(literal(line[1:], style), literal(f"{line[0]} ", f"bold {style}"), Content("  "))
+            for line in lines
+            if (style := _CHANGES.get(line[0]))
+        ]
+        return [Block(literal(say("teacher.changes"), "bold")), *changes, *card]
+
+    def _chat(self, messages: list[Message]) -> list[Block]:
+        blocks = []
+        for message in messages:
+            if message.voice in ("student", "answer", "hand"):
+                who = self.name.split()[0][:16] + (" ▲" if message.voice == "hand" else "")
+                blocks += beside([Block(literal(message.text))], literal(f"{who} › ", "bold $accent"))
+            else:
+                blocks += bubble(message, self.say, brief=message.voice in ("check", "run"))
+            blocks.append(Block())
+        return blocks
+
+
+def checked_code(course: Course, check: f.Checked) -> list[Block]:
+    return [code_block(check.code.rstrip(), course.file.language), Block(), *card_blocks(check.card)]
+
+
+def when(entry: Entry, say: Words) -> str:
+    """In the student's own time: a wrong clock may hold a date that this computer's zone cannot express."""
+    return say("teacher.when", at=entry.at)

@@ -1,0 +1,89 @@
+"""Who needs me now: the whole roster, the most urgent first."""
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Static
+
+from escola_tui.base.translator import Words
+from escola_tui.classroom.records.summary import Status, Summary
+from escola_tui.ui.teacher.store import Board
+from escola_tui.ui.teacher.table import Table, cells
+from escola_tui.ui.text import literal, with_code
+
+STATUS_MARKS: dict[Status, tuple[str, str]] = {
+    "hand": ("▲", "bold $error"),
+    "stuck": ("✘", "bold $warning"),
+    "idle": ("‖", "$secondary"),
+    "not_started": ("○", "$muted"),
+    "working": ("●", "$success"),
+    "finished": ("★", "$success"),
+}
+
+
+def status_of(summary: Summary, say: Words) -> Content:
+    mark, style = STATUS_MARKS[summary.status]
+    return literal(f"{mark} {summary.status_name(say)}", style)
+
+
+def reason_of(summary: Summary, say: Words) -> Content:
+    """A raised hand's message is the student's own, so its backticks stay."""
+    return literal(f"“{summary.reason(say)}”") if summary.status == "hand" else with_code(summary.reason(say))
+
+
+def particulars(summary: Summary, say: Words) -> Content:
+    """All that a row may have had to cut, and what it has no room for."""
+    student, course = summary.student, summary.course
+    facts = [student.id, summary.place(say), say("teacher.mastered", done=summary.mastered, total=len(course.order))]
+    facts.append(summary.lateness(say))
+    facts += [] if summary.ai_allowed else [say("teacher.ai_is_off")]
+    facts += [say("teacher.on_its_way", count=len(summary.waiting))] if summary.waiting else []
+    first = literal(student.name, "bold") + literal("".join(f" · {fact}" for fact in facts if fact), "$muted")
+    heard = literal(f" ({summary.heard_ago(say)})", "$muted")
+    return Content.assemble(first, "\n", status_of(summary, say), heard, " ", reason_of(summary, say))
+
+
+def nobody(board: Board, say: Words, *, in_class: bool) -> str:
+    if board.summaries:
+        return say("teacher.nobody_matches")
+    if board.collected is None:
+        return ""
+    return say("teacher.empty_class" if in_class else "teacher.empty_computer")
+
+
+class Roll(Vertical):
+    def __init__(self, say: Words, *, in_class: bool) -> None:
+        super().__init__()
+        self._say, self._in_class = say, in_class
+        self.table = Table[Summary](lambda summary: summary.student.key, self._row, self._header)
+
+    def compose(self) -> ComposeResult:
+        yield self.table
+        yield Static(classes="caption")
+
+    def show(self, board: Board) -> None:
+        self.table.show(board.listed, nobody(board, self._say, in_class=self._in_class))
+
+    def on_table_moved(self) -> None:
+        summary = self.table.current
+        self.query_one(".caption", Static).update(particulars(summary, self._say) if summary else "")
+
+    def _header(self, width: int) -> list[Content]:
+        names = ("name", "status", "reason", "lessons", "heard")
+        return [self._fitted(width, *(literal(self._say(f"teacher.column_{name}")) for name in names))]
+
+    def _row(self, summary: Summary, width: int) -> Content:
+        say = self._say
+        return self._fitted(
+            width,
+            literal(summary.student.name),
+            status_of(summary, say),
+            reason_of(summary, say),
+            literal(f"{summary.mastered:>2}/{len(summary.course.order)}" + (" ⚑" if summary.overdue else "")),
+            literal(summary.heard_ago(say), "$muted"),
+        )
+
+    def _fitted(self, width: int, *texts: Content) -> Content:
+        name, lessons = (24, 7) if width > 95 else (18, 0)
+        reason = width - name - 17 - 11 - 6 - (lessons + 2 if lessons else 0)
+        return cells(*zip(texts, (name, 17, reason, lessons, 11), strict=True))
