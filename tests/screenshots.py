@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from escola_tui.authoring.demo import simulate
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.ui.teacher.app import TeacherApp
 from tests.support.command import ROOT
 from tests.support.fake_gemini import FakeGemini, Reply
@@ -49,11 +49,11 @@ def save(user, name):
 
 async def study_up_to_the_exercise(lang):
     async with sitting("--provider", "none", course="python", lang=lang) as user:
-        study = user.study
+        session = user.session
         await user.press("f12")
-        while user.state.lesson != study.course.lesson_of[EXERCISE]:
+        while user.state.lesson != session.course.lesson_of[EXERCISE]:
             if user.state.exercise:
-                await user.write(study.setting.task(user.state, user.state.exercise).solution)
+                await user.write(session.context.task(user.state, user.state.exercise).solution)
                 await user.press("f8")
                 assert user.state.last_check is None or user.state.last_check.ok
             else:
@@ -87,7 +87,7 @@ async def scene(lang):
 
 
 async def dashboard(home):
-    say = Words("en")
+    say = Translator("en")
     book = await asyncio.to_thread(simulate, home / "demo", "python", say, lambda: NOW, lambda *_: None)
     async with driving(TeacherApp(home, say, "dark", book, book.name), (WIDE[0], 34)) as user:
         save(user, "teacher")

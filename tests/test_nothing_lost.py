@@ -88,8 +88,8 @@ def test_the_same_student_in_two_windows_loses_nothing_from_either(home):
         window.stdin.write("".join(f"/code\n{name}{n}\n/end\n" for n in range(40)) + "/hint\n")
         window.stdin.close()
     assert [window.wait() for window in windows] == [0, 0]
-    tape = next(home.rglob("tape.jsonl")).read_text(encoding="utf-8")
-    assert (tape.count('"draft_saved"'), tape.count('"hint_given"')) == (80, 2)
+    log = next(home.rglob("tape.jsonl")).read_text(encoding="utf-8")
+    assert (log.count('"draft_saved"'), log.count('"hint_given"')) == (80, 2)
     assert status()["draft"] in ("a39\n", "b39\n")
 
 

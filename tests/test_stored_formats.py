@@ -11,7 +11,7 @@ from escola_tui.classroom.student.link import join, link_of
 from escola_tui.classroom.teacher.classes import class_named, read_backup, restore_class
 from escola_tui.curriculum.loader import load_course
 from escola_tui.storage.profiles import all_profiles
-from escola_tui.storage.progress_store import Notebook
+from escola_tui.storage.progress_store import ProgressStore
 from tests.support.command import ROOT, status
 
 pytestmark = pytest.mark.slow
@@ -37,23 +37,23 @@ def holds(found, wanted):
     return found == wanted
 
 
-def notebook_in(home, stored):
+def progress_in(home, stored):
     (profile,) = all_profiles(home)
     assert profile.name == NAME
-    notebook = Notebook(profile.notebook_folder("mini-node"), load_course(stored / "course"))
-    assert holds(notebook.state.model_dump(mode="json"), expected(stored)["state"])
-    return notebook
+    progress_store = ProgressStore(profile.progress_folder("mini-node"), load_course(stored / "course"))
+    assert holds(progress_store.state.model_dump(mode="json"), expected(stored)["state"])
+    return progress_store
 
 
-def test_a_students_folder_opens_whole_from_its_document_and_from_its_tape_alone(stored):
+def test_a_students_folder_opens_whole_from_its_document_and_from_its_log_alone(stored):
     home = stored / "student"
-    notebook = notebook_in(home, stored)
-    assert len(notebook.tape.read()[0]) == expected(stored)["facts"]
-    (notebook.folder / "fila-ensino.json").unlink()
-    notebook_in(home, stored)
+    progress_store = progress_in(home, stored)
+    assert len(progress_store.log.read()[0]) == expected(stored)["facts"]
+    (progress_store.folder / "fila-ensino.json").unlink()
+    progress_in(home, stored)
 
     (profile,), settings = all_profiles(home), load_settings(home)
-    assert profile.admits("1234") and not profile.admits("4321") and profile.record.accepted_notices
+    assert profile.admits("1234") and not profile.admits("4321") and profile.data.accepted_notices
     assert (link_of(profile).class_name, link_of(profile).policy.daily_cap) == ("1º A", 5000)
     assert (settings.language, settings.theme, settings.connection.model) == ("pt-BR", "contrast", "llama3.2")
     assert len(status("mini-node", NAME, env={"ESCOLA_HOME": str(home)})["passed"]) == 3
@@ -61,12 +61,12 @@ def test_a_students_folder_opens_whole_from_its_document_and_from_its_tape_alone
 
 def test_an_export_imports_whole(stored, home):
     import_bundle(home, stored / "export.jsonl")
-    notebook_in(home, stored)
+    progress_in(home, stored)
 
 
 def test_a_join_code_brings_the_work_back_from_the_class_folder(stored, home):
     join(home, stored / "class-folder", expected(stored)["code"])
-    notebook_in(home, stored)
+    progress_in(home, stored)
 
 
 @pytest.mark.parametrize("source", ["teacher", "class.backup"])
@@ -76,7 +76,7 @@ def test_a_class_opens_whole_from_the_teachers_folder_and_from_its_backup(stored
         room.move_to(stored / "class-folder")
     else:
         room = restore_class(home, read_backup(stored / source), PASSPHRASE, stored / "class-folder")
-    assert room.collect().oddities == ()
+    assert room.collect().skipped_files == ()
     ana, joao = room.summaries()
     assert (ana.student.id, ana.excused, joao.student.code) == ("00456", ["greeting"], expected(stored)["code"])
     assert (len(joao.passed), joao.hand, joao.ai_allowed, len(room.sent)) == (3, "Posso sair?", False, 4)

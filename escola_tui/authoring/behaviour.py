@@ -7,7 +7,7 @@ from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import clean, one_line
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.files import Question, pick
 from escola_tui.curriculum.task import Task
 from escola_tui.runner.feedback.cards import check_card, run_card
@@ -16,7 +16,7 @@ from escola_tui.school.stored.card import Card
 _SHOWN_CHARACTERS = 200
 
 
-def example_runs(subject: Subject, example: Example, runs: Runs, say: Words) -> Iterator[Problem]:
+def example_runs(subject: Subject, example: Example, runs: Runs, say: Translator) -> Iterator[Problem]:
     if example.fault:
         yield subject.in_page(example.line, example.fault[0], **example.fault[1])
         return
@@ -32,7 +32,7 @@ def example_runs(subject: Subject, example: Example, runs: Runs, say: Words) -> 
         yield subject.in_page(example.line, "authoring.example_output", printed=printed, written=written)
 
 
-def answer_is_printed(subject: Subject, question: Question, runs: Runs, say: Words) -> Iterator[Problem]:
+def answer_is_printed(subject: Subject, question: Question, runs: Runs, say: Translator) -> Iterator[Problem]:
     locale, at = subject.locale, ("questions", question.id)
     code, answer = pick(question.code, locale), pick(question.answer, locale)
     result = runs.execute(subject.language, code, pick(question.argv, locale), pick(question.stdin, locale))
@@ -47,7 +47,7 @@ def answer_is_printed(subject: Subject, question: Question, runs: Runs, say: Wor
         yield subject.in_toml((*at, "answer"), "authoring.answer_cannot_be_typed")
 
 
-def exercise_holds(subject: Subject, task: Task, runs: Runs, say: Words) -> Iterator[Problem]:
+def exercise_holds(subject: Subject, task: Task, runs: Runs, say: Translator) -> Iterator[Problem]:
     try:
         yield from _attempts(subject, task, runs, say)
     except BadInput as error:
@@ -55,7 +55,7 @@ def exercise_holds(subject: Subject, task: Task, runs: Runs, say: Words) -> Iter
         yield subject.in_toml(("exercises", task.id, "cases"), error.key, **error.values)
 
 
-def _attempts(subject: Subject, task: Task, runs: Runs, say: Words) -> Iterator[Problem]:
+def _attempts(subject: Subject, task: Task, runs: Runs, say: Translator) -> Iterator[Problem]:
     at = ("exercises", task.id)
     solved = runs.check(task, task.solution)
     # A construct that is missing or forbidden is reported with the other constructs.

@@ -12,11 +12,11 @@ from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.model import closest
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.files import CourseFile
 from escola_tui.curriculum.loader import Reading, read_course
 from escola_tui.curriculum.steps import unclosed_fence
-from escola_tui.curriculum.toml_source import Source
+from escola_tui.curriculum.toml_source import TomlSource
 from escola_tui.runner.process.runtimes import require
 
 Proof = Callable[[], Iterable[Problem]]
@@ -35,7 +35,7 @@ class Report:
 
 
 def check_course(
-    folder: Path, say: Words, *, only: Collection[str] = (), on_progress: OnProgress = lambda done, total: None
+    folder: Path, say: Translator, *, only: Collection[str] = (), on_progress: OnProgress = lambda done, total: None
 ) -> Report:
     """With `only`, code is run for those lessons alone. What needs no run is always proved for the whole course."""
     reading = read_course(folder)
@@ -66,7 +66,7 @@ def _known_lessons(names: Collection[str], reading: Reading) -> None:
             raise BadInput("course.unknown_lesson_meant" if meant else "course.unknown_lesson", name=name, meant=meant)
 
 
-def _by_reading(reading: Reading, file: CourseFile, source: Source, subjects: list[Subject]) -> Iterator[Problem]:
+def _by_reading(reading: Reading, file: CourseFile, source: TomlSource, subjects: list[Subject]) -> Iterator[Problem]:
     yield from completeness.all_reachable(reading, file, source)
     yield from completeness.locales_complete(file, source, file.locales)
     for lesson in reading.lessons.values():
@@ -80,7 +80,7 @@ def _by_reading(reading: Reading, file: CourseFile, source: Source, subjects: li
         yield from syllabus.taught_in_order(subject, reading.lessons)
 
 
-def _by_running(subjects: list[Subject], say: Words, on_progress: OnProgress) -> list[Problem]:
+def _by_running(subjects: list[Subject], say: Translator, on_progress: OnProgress) -> list[Problem]:
     runs = Runs()
     proofs = [proof for subject in subjects for proof in _proofs(subject, runs, say)]
     # The work is done by child processes. More of them than cores would only bring each nearer to its time limit.
@@ -96,7 +96,7 @@ def _by_running(subjects: list[Subject], say: Words, on_progress: OnProgress) ->
         pool.shutdown(cancel_futures=True)
 
 
-def _proofs(subject: Subject, runs: Runs, say: Words) -> Iterator[Proof]:
+def _proofs(subject: Subject, runs: Runs, say: Translator) -> Iterator[Proof]:
     for task in subject.tasks:
         yield partial(behaviour.exercise_holds, subject, task, runs, say)
     for example in subject.examples:
@@ -107,7 +107,7 @@ def _proofs(subject: Subject, runs: Runs, say: Words) -> Iterator[Proof]:
         yield partial(giveaways.keeps_solutions, subject, passage, runs, say)
 
 
-def _in_order(problems: list[Problem], say: Words) -> list[Problem]:
+def _in_order(problems: list[Problem], say: Translator) -> list[Problem]:
     """By file and line. A fault in what the locales share is found in each of them, and listed once."""
     once = {problem.sentence(say): problem for problem in problems}
     return sorted(once.values(), key=lambda problem: (problem.file, problem.line or 0))

@@ -11,12 +11,12 @@ from escola_tui.curriculum.files import CourseFile, Exercise, Question
 from escola_tui.curriculum.links import reached
 from escola_tui.curriculum.loader import Reading
 from escola_tui.curriculum.task import Case
-from escola_tui.curriculum.toml_source import Source
+from escola_tui.curriculum.toml_source import TomlSource
 
 _MAY_BE_BLANK = ("starter", "stdin", "argv")
 
 
-def all_reachable(reading: Reading, file: CourseFile, source: Source) -> Iterator[Problem]:
+def all_reachable(reading: Reading, file: CourseFile, source: TomlSource) -> Iterator[Problem]:
     for key, names in (("roadmap", file.roadmap), ("locales", file.locales)):
         for index, name in enumerate(names):
             if name in names[:index]:
@@ -32,7 +32,7 @@ def all_reachable(reading: Reading, file: CourseFile, source: Source) -> Iterato
             yield Problem(path, "", key, {"name": name})
 
 
-def locales_complete(record: Model, source: Source, locales: tuple[str, ...]) -> Iterator[Problem]:
+def locales_complete(record: Model, source: TomlSource, locales: tuple[str, ...]) -> Iterator[Problem]:
     for at, table in _tables_by_locale(record, ()):
         for locale in table:
             if locale not in locales:
@@ -48,7 +48,7 @@ def locales_complete(record: Model, source: Source, locales: tuple[str, ...]) ->
                 yield source.problem(at, "authoring.hints_differ", counts=_listed(counts))
 
 
-def steps_match(lesson: Lesson, source: Source) -> Iterator[Problem]:
+def steps_match(lesson: Lesson, source: TomlSource) -> Iterator[Problem]:
     counts = {locale: len(steps) for locale, steps in lesson.steps_by_locale.items() if steps}
     for locale, count in counts.items():
         if count < max(counts.values()):

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Literal
 
 from escola_tui.base.settings import Connection
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Clock, OnProgress
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.shared.policy import Policy
@@ -26,10 +26,10 @@ from escola_tui.curriculum.files import pick
 from escola_tui.school.rules import pages
 from escola_tui.school.stored.message import fenced
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.app_context import Campus
-from escola_tui.study.headless_session import Seat
-from escola_tui.study.tutor_services import Staff
-from escola_tui.tutor.prompt_input import Order
+from escola_tui.study.app_context import AppContext
+from escola_tui.study.headless_session import HeadlessSession
+from escola_tui.study.tutor_services import TutorServices
+from escola_tui.tutor.prompt_input import PromptInput
 from escola_tui.tutor.tutor import ModelTutor, Progress, Reply
 
 DAYS = (14, 10, 7, 3, 0)
@@ -62,25 +62,25 @@ CAST = (
 
 
 class _ScriptedTutor(ModelTutor):
-    async def reply(self, order: Order, on_progress: Callable[[Progress], None]) -> Reply:
-        say, course = Words(order.locale), order.course
+    async def reply(self, prompt_input: PromptInput, on_progress: Callable[[Progress], None]) -> Reply:
+        say, course = Translator(prompt_input.locale), prompt_input.course
         text = say("demo.tutor_nudges")
-        if order.closing_tag:
-            text = f"{say('demo.tutor_closes')}\n{order.closing_tag}"
-        elif order.message == say("demo.student_begs") and not order.rewrite:
-            tasks = (exercise.task(course.file.language, order.locale) for exercise in course.exercises.values())
-            solution = next(task.solution for task in tasks if task.prompt == order.exercise)
+        if prompt_input.closing_tag:
+            text = f"{say('demo.tutor_closes')}\n{prompt_input.closing_tag}"
+        elif prompt_input.message == say("demo.student_begs") and not prompt_input.rewrite:
+            tasks = (exercise.task(course.file.language, prompt_input.locale) for exercise in course.exercises.values())
+            solution = next(task.solution for task in tasks if task.prompt == prompt_input.exercise)
             text = f"{say('demo.tutor_gives_in')}\n\n{fenced(solution, course.file.language)}"
         return Reply(text, complete=True, tokens=0, source=None)
 
 
-class _ScriptedStaff(Staff):
+class _ScriptedServices(TutorServices):
     @cached_property
     def tutor(self) -> ModelTutor:
         return _ScriptedTutor(self.connection, self.notes)
 
 
-def simulate(root: Path, course: str, say: Words, clock: Clock, on_progress: OnProgress) -> Classroom:
+def simulate(root: Path, course: str, say: Translator, clock: Clock, on_progress: OnProgress) -> Classroom:
     now, home, folder = clock(), root / "teacher", root / "folder"
     room = create_class(home, folder, say("demo.name"), course, clock=lambda: now - timedelta(days=DAYS[0] + 1))
     room.enrol([Person(student.name, f"{number:04}") for number, student in enumerate(CAST, 1)])
@@ -88,9 +88,9 @@ def simulate(root: Path, course: str, say: Words, clock: Clock, on_progress: OnP
     room.set_policy(Policy(connection=Connection(provider="openai", model="script")))
     for number, student in enumerate(CAST, 1):
         if student.ends != "absent":
-            seat = root / f"seat-{number}"
-            profile = join(seat, folder, room.student_called(student.name).code)
-            asyncio.run(_Life(student, seat, profile, room.course, say, now).live())
+            headless = root / f"seat-{number}"
+            profile = join(headless, folder, room.student_called(student.name).code)
+            asyncio.run(_Life(student, headless, profile, room.course, say, now).live())
         on_progress(number, len(CAST))
     room = class_named(home, None).open(clock=clock)
     room.collect()  # Or the dashboard would open on a class in which nobody has started.
@@ -99,57 +99,59 @@ def simulate(root: Path, course: str, say: Words, clock: Clock, on_progress: OnP
 
 class _Life:
     def __init__(
-        self, student: Invented, home: Path, profile: Profile, course: Course, say: Words, now: datetime
+        self, student: Invented, home: Path, profile: Profile, course: Course, say: Translator, now: datetime
     ) -> None:
         self._student, self._profile, self._course, self._say = student, profile, course, say
         self._dice = random.Random(student.name)
         self._now = self._time = now
-        self._campus = Campus(home, say, clock=lambda: self._time, staff=_ScriptedStaff)
+        self._app_context = AppContext(home, say, clock=lambda: self._time, services=_ScriptedServices)
 
     async def live(self) -> None:
         student = self._student
         for meeting, days in enumerate(DAYS, 1):
             self._time = self._now - timedelta(days=days, minutes=50)
-            async with Seat(self._campus, self._profile, self._course) as seat:
+            async with HeadlessSession(self._app_context, self._profile, self._course) as headless:
                 goal = min(round(student.lessons * meeting / len(DAYS)), len(self._course.order) - 1)
-                while seat.state.phase != "finished" and (seat.state.phase != "practice" or _done(seat) < goal):
-                    await self._act(seat)
-                if days == 0 and seat.state.phase == "practice":
-                    await self._end(seat)
+                while headless.state.phase != "finished" and (
+                    headless.state.phase != "practice" or _done(headless) < goal
+                ):
+                    await self._act(headless)
+                if days == 0 and headless.state.phase == "practice":
+                    await self._end(headless)
 
-    async def _act(self, seat: Seat) -> None:
+    async def _act(self, headless: HeadlessSession) -> None:
         self._time += timedelta(seconds=self._dice.randint(10, 40))
-        state, slips = seat.state, self._dice.random() < self._student.slips
-        if (question := pages.open_question(seat.study.setting, state)) and state.question:
+        state, slips = headless.state, self._dice.random() < self._student.slips
+        if (question := pages.open_question(headless.session.context, state)) and state.question:
             known = state.question.lesson in self._course.order[: self._student.knows]
             right = known if state.phase == "placement" else not slips
-            await seat.type(" ".join(pick(question.answer, state.question.locale).split()) if right else "?")
+            await headless.type(" ".join(pick(question.answer, state.question.locale).split()) if right else "?")
         elif state.phase == "explaining":
-            await seat.type("/next")
+            await headless.type("/next")
         elif state.phase == "review" and self._dice.random() < 0.5:
-            await seat.type("/skip")
+            await headless.type("/skip")
         elif slips and state.phase == "practice" and not state.work_on(state.exercise or "").failed:
-            await self._slip(seat)
-            await seat.type(self._dice.choice(["/hint", "/hint", self._say("demo.student_asks")]))
+            await self._slip(headless)
+            await headless.type(self._dice.choice(["/hint", "/hint", self._say("demo.student_asks")]))
         else:
-            await seat.solve()
+            await headless.solve()
 
-    async def _slip(self, seat: Seat) -> None:
-        task = seat.study.setting.task(seat.state, seat.state.exercise or "")
+    async def _slip(self, headless: HeadlessSession) -> None:
+        task = headless.session.context.task(headless.state, headless.state.exercise or "")
         unfinished = task.solution.rstrip()[:-2]
-        await seat.submit(self._dice.choice([unfinished, *(m.code for m in task.mistakes * 2 if not m.gap)]))
+        await headless.submit(self._dice.choice([unfinished, *(m.code for m in task.mistakes * 2 if not m.gap)]))
 
-    async def _end(self, seat: Seat) -> None:
+    async def _end(self, headless: HeadlessSession) -> None:
         ends = self._student.ends
         self._time = max(self._time, self._now - timedelta(minutes=35 if ends == "idle" else self._dice.randint(4, 7)))
         for _ in range({"stuck": 4, "hand": 2}.get(ends, 1)):
             self._time += timedelta(seconds=30)
-            await self._slip(seat)
+            await self._slip(headless)
         if ends == "stuck":
-            await seat.type("/starter", self._say("demo.student_begs"))
+            await headless.type("/starter", self._say("demo.student_begs"))
         elif ends == "hand":
-            await seat.type(f"/teacher {self._say(f'demo.hand_{self._student.lessons % 2}')}")
+            await headless.type(f"/teacher {self._say(f'demo.hand_{self._student.lessons % 2}')}")
 
 
-def _done(seat: Seat) -> int:
-    return sum(mastery.how == "done" for mastery in seat.state.mastery.values())
+def _done(headless: HeadlessSession) -> int:
+    return sum(mastery.how == "done" for mastery in headless.state.mastery.values())

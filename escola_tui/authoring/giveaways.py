@@ -8,17 +8,17 @@ from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import one_line
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.files import ReplyLimits, pick
 from escola_tui.curriculum.task import Task
-from escola_tui.judge.verdict import Blocked, Guarded, Situation, rule_name
+from escola_tui.judge.verdict import Blocked, Guarded, ReviewContext, rule_name
 
 # A course's limits are for the model's replies. An author's text gets the widest that there are.
 _LIMITS = ReplyLimits(reply_characters=60_000, reply_code_blocks=100)
 
 
 @dataclass(frozen=True)
-class Passage:
+class LessonText:
     text: str
     problem: Callable[..., Problem]
     """Makes a problem at the passage's place, from a catalogue key and its values."""
@@ -26,7 +26,7 @@ class Passage:
     """What the student has surely read just before, and could put together with it."""
 
 
-def passages(subject: Subject) -> Iterator[Passage]:
+def passages(subject: Subject) -> Iterator[LessonText]:
     """All that a student may read in a lesson before solving its exercises."""
     file, locale = subject.lesson.file, subject.locale
 
@@ -34,29 +34,29 @@ def passages(subject: Subject) -> Iterator[Passage]:
         return partial(subject.in_toml, location)
 
     for step in subject.lesson.steps_by_locale.get(locale, ()):
-        yield Passage(f"## {step.title}\n\n{step.body}", partial(subject.in_page, step.line))
+        yield LessonText(f"## {step.title}\n\n{step.body}", partial(subject.in_page, step.line))
     if file.analogy:
-        yield Passage(pick(file.analogy, locale), at("analogy"))
+        yield LessonText(pick(file.analogy, locale), at("analogy"))
     for question in file.questions:
-        yield Passage(
+        yield LessonText(
             f"````{subject.language}\n{pick(question.code, locale)}\n````", at("questions", question.id, "code")
         )
         if question.why:
-            yield Passage(pick(question.why, locale), at("questions", question.id, "why"))
+            yield LessonText(pick(question.why, locale), at("questions", question.id, "why"))
     for exercise in file.exercises:
-        yield Passage(pick(exercise.prompt, locale), at("exercises", exercise.id, "prompt"))
+        yield LessonText(pick(exercise.prompt, locale), at("exercises", exercise.id, "prompt"))
         hints = exercise.hints_in(locale)
         for index, hint in enumerate(hints):
-            yield Passage(hint, at("exercises", exercise.id, "hints", index), hints[:index])
+            yield LessonText(hint, at("exercises", exercise.id, "hints", index), hints[:index])
         for index, mistake in enumerate(exercise.mistakes):
-            yield Passage(pick(mistake.message, locale), at("exercises", exercise.id, "mistakes", index, "message"))
+            yield LessonText(pick(mistake.message, locale), at("exercises", exercise.id, "mistakes", index, "message"))
 
 
-def keeps_solutions(subject: Subject, passage: Passage, runs: Runs, say: Words) -> Iterator[Problem]:
+def keeps_solutions(subject: Subject, passage: LessonText, runs: Runs, say: Translator) -> Iterator[Problem]:
     guarded = tuple(Guarded(task, task.starter) for task in subject.tasks if _can_be_guarded(task, runs))
     if not guarded or not passage.text.strip():
         return
-    verdict = runs.review(passage.text, Situation(subject.language, guarded, passage.after, limits=_LIMITS))
+    verdict = runs.review(passage.text, ReviewContext(subject.language, guarded, passage.after, limits=_LIMITS))
     if isinstance(verdict, Blocked):
         key = "authoring.gives_away" if verdict.kind == "solution" else "authoring.not_judged"
         evidence = one_line(verdict.evidence)[:200]

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.judge.review import review
-from escola_tui.judge.verdict import Blocked, Situation, Verdict
+from escola_tui.judge.verdict import Blocked, ReviewContext, Verdict
 from escola_tui.runner.check import Check, Execution, check, execute, recognise
 
 T = TypeVar("T")
@@ -31,15 +31,17 @@ class Runs:
         key = ("recognise", _trial(task), tuple(mistake.code for mistake in task.mistakes), code)
         return self._once(key, partial(recognise, task, self.check(task, code), stop=self.stop))
 
-    def review(self, text: str, situation: Situation) -> Verdict:
-        guarded = tuple((each.task.model_dump_json(), each.draft) for each in situation.exercises)
-        return self._once(("review", text, situation.history, guarded), partial(self._review, text, situation))
+    def review(self, text: str, review_context: ReviewContext) -> Verdict:
+        guarded = tuple((each.task.model_dump_json(), each.draft) for each in review_context.exercises)
+        return self._once(
+            ("review", text, review_context.history, guarded), partial(self._review, text, review_context)
+        )
 
-    def _review(self, text: str, situation: Situation) -> Verdict:
-        verdict = review(text, situation, stop=self.stop)
+    def _review(self, text: str, review_context: ReviewContext) -> Verdict:
+        verdict = review(text, review_context, stop=self.stop)
         # The Judge's limit is on the clock, so a moment in which the computer was busy deserves a second try.
         if isinstance(verdict, Blocked) and verdict.kind == "failure":
-            return review(text, situation, stop=self.stop)
+            return review(text, review_context, stop=self.stop)
         return verdict
 
     def _once(self, key: Hashable, run: Callable[[], T]) -> T:

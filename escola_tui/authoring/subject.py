@@ -9,13 +9,13 @@ from escola_tui.base.errors import Problem
 from escola_tui.base.model import Location
 from escola_tui.curriculum.course import Lesson
 from escola_tui.curriculum.task import Language, Task
-from escola_tui.curriculum.toml_source import Source, read_text
+from escola_tui.curriculum.toml_source import TomlSource, read_text
 
 
 @dataclass(frozen=True)
 class Subject:
     lesson: Lesson
-    source: Source
+    source: TomlSource
     language: Language
     locale: str
 

@@ -4,7 +4,7 @@ import errno
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 
 
 class EscolaError(Exception):
@@ -15,7 +15,7 @@ class EscolaError(Exception):
         self.key = key
         self.values = values
 
-    def sentence(self, say: Words) -> str:
+    def sentence(self, say: Translator) -> str:
         return say(self.key, **self.values)
 
 
@@ -52,10 +52,10 @@ class Problem:
     values: dict[str, object] = field(default_factory=dict)
     line: int | None = None
 
-    def cause(self, say: Words) -> str:
+    def cause(self, say: Translator) -> str:
         return say(self.key, **self.values)
 
-    def sentence(self, say: Words) -> str:
+    def sentence(self, say: Translator) -> str:
         where = f"{self.file}:{self.line}" if self.line else str(self.file)
         return ": ".join(part for part in (where, self.place, self.cause(say)) if part)
 
@@ -67,5 +67,5 @@ class BrokenFiles(EscolaError):
         super().__init__("base.broken_files")
         self.problems = problems
 
-    def sentence(self, say: Words) -> str:
+    def sentence(self, say: Translator) -> str:
         return "\n".join(problem.sentence(say) for problem in self.problems)

@@ -62,7 +62,7 @@ def process_usage(pid: int) -> tuple[float, int]:
             return 0, 0
 
 
-class Leash:
+class ProcessGuard:
     """Ties a child, and all that it starts, to this process: they end on `release`, or when this process dies."""
 
     def __init__(self) -> None:

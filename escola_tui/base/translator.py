@@ -22,7 +22,7 @@ def area(name: str) -> dict[str, dict[str, str]]:
 
 
 @dataclass(frozen=True)
-class Words:
+class Translator:
     """Speaks one language: `say("school.lesson_done", title=...)`."""
 
     locale: Locale

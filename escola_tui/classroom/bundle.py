@@ -1,6 +1,6 @@
 """A student's work in one file, to carry to another computer: JSON Lines, in clear.
 
-The first line says whose it is and how many entries each course has. The courses' tapes follow, in that order.
+The first line says whose it is and how many entries each course has. The courses' logs follow, in that order.
 """
 
 import contextlib
@@ -18,11 +18,11 @@ from escola_tui.base.model import Model
 from escola_tui.base.text import decode
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.shared.segment import safe_entry
-from escola_tui.classroom.student.membership import tie_of
+from escola_tui.classroom.student.membership import membership_of
 from escola_tui.curriculum.files import Id
 from escola_tui.curriculum.loader import find_course, read_course_file
 from escola_tui.school.stored.directives import Directive
-from escola_tui.storage.fact_log import Entry, Tape, in_order
+from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 from escola_tui.storage.profiles import Profile, profile_named
 
 FORMAT = 1
@@ -38,7 +38,7 @@ class Enrolled(Model):
     directives: tuple[Directive, ...]
 
 
-class Cover(Model):
+class ExportHeader(Model):
     escola: Literal["work"] = "work"
     format: Literal[1] = 1
     name: str
@@ -60,79 +60,79 @@ class Imported:
 
 def export_profile(profile: Profile, file: Path) -> dict[str, int]:
     """Every course. Neither the PIN nor the join code goes with them."""
-    tapes = {name: in_order(Tape(profile.notebook_folder(name)).read()[0]) for name in profile.course_ids()}
-    tie = tie_of(profile)
-    cover = Cover(
+    logs = {name: in_order(FactLog(profile.progress_folder(name)).read()[0]) for name in profile.course_ids()}
+    membership = membership_of(profile)
+    header = ExportHeader(
         name=profile.name,
-        student=tie.letter.student if tie else None,
-        teacher=tie.teacher if tie else None,
-        entries={name: len(tape) for name, tape in tapes.items()},
-        courses={name: place for name, place in profile.record.courses.items() if name in tapes},
+        student=membership.letter.student if membership else None,
+        teacher=membership.teacher if membership else None,
+        entries={name: len(log) for name, log in logs.items()},
+        courses={name: place for name, place in profile.data.courses.items() if name in logs},
     )
-    _write(file, cover, tapes)
-    return cover.entries
+    _write(file, header, logs)
+    return header.entries
 
 
-def export_student(class_name: str, summary: Summary, entries: list[Entry], file: Path) -> None:
+def export_student(class_name: str, summary: Summary, entries: list[LogEntry], file: Path) -> None:
     """All that the teacher holds on one student. `escola import` reads it too."""
     student, course = summary.student, summary.course.id
     enrolled = Enrolled(class_name=class_name, id=student.id, email=student.email, directives=tuple(summary.directives))
-    cover = Cover(name=student.name, student=student.key, entries={course: len(entries)}, enrolled=enrolled)
-    _write(file, cover, {course: entries})
+    header = ExportHeader(name=student.name, student=student.key, entries={course: len(entries)}, enrolled=enrolled)
+    _write(file, header, {course: entries})
 
 
 def import_bundle(home: Path, file: Path, name: str | None = None) -> Imported:
     """Into the profile of the file's name, unless `name` says another. A damaged file changes nothing."""
-    cover, tapes = _read(file)
-    profile = profile_named(home, cover.name if name is None else name)
-    tie = tie_of(profile)
+    header, logs = _read(file)
+    profile = profile_named(home, header.name if name is None else name)
+    membership = membership_of(profile)
     if (
         name is None
-        and tie
-        and cover.student not in (None, tie.letter.student)
-        and cover.teacher in (None, tie.teacher)
+        and membership
+        and header.student not in (None, membership.letter.student)
+        and header.teacher in (None, membership.teacher)
     ):
         raise BadInput("classroom.bundle_namesake", name=profile.name)
-    found = {course: place for course in tapes if (place := _place(course, cover))}
+    found = {course: place for course in logs if (place := _place(course, header))}
     profile = profile.save(
-        courses=found | profile.record.courses, last_course=profile.record.last_course or next(iter(found), None)
+        courses=found | profile.data.courses, last_course=profile.data.last_course or next(iter(found), None)
     )
-    return Imported(profile, {name: Tape(profile.notebook_folder(name)).merge(tape) for name, tape in tapes.items()})
+    return Imported(profile, {name: FactLog(profile.progress_folder(name)).merge(log) for name, log in logs.items()})
 
 
-def _write(file: Path, cover: Cover, tapes: dict[str, list[Entry]]) -> None:
-    lines = (entry.line() for tape in tapes.values() for entry in tape)
-    write_atomically(file, cover.model_dump_json().encode() + b"\n" + b"".join(lines), private=True)
+def _write(file: Path, header: ExportHeader, logs: dict[str, list[LogEntry]]) -> None:
+    lines = (entry.line() for log in logs.values() for entry in log)
+    write_atomically(file, header.model_dump_json().encode() + b"\n" + b"".join(lines), private=True)
 
 
-def _read(file: Path) -> tuple[Cover, dict[str, list[Entry]]]:
+def _read(file: Path) -> tuple[ExportHeader, dict[str, list[LogEntry]]]:
     text = decode(read_bytes(file, MAX_BUNDLE_BYTES))
     lines = ((number, line.encode(errors="replace")) for number, line in enumerate(text.split("\n"), 1) if line.strip())
     _, first = next(lines, (0, b""))
     try:
-        cover = Cover.model_validate_json(first)
+        header = ExportHeader.model_validate_json(first)
     except ValidationError:
         with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
             if (row := json.loads(first))["escola"] == "work" and row["format"] > FORMAT:
                 raise NewerData(file, row["format"]) from None
         raise BadInput("classroom.not_a_bundle", path=file) from None
-    tapes: dict[str, list[Entry]] = {}
-    for course, count in cover.entries.items():
-        tapes[course] = []
+    logs: dict[str, list[LogEntry]] = {}
+    for course, count in header.entries.items():
+        logs[course] = []
         for number, line in itertools.islice(lines, min(count, len(text))):
             if (entry := safe_entry(line, file)) is None:
                 raise BadInput("classroom.bundle_damaged", path=file, line=number)
-            tapes[course].append(entry)
-        if len(tapes[course]) < count:
+            logs[course].append(entry)
+        if len(logs[course]) < count:
             raise BadInput("classroom.bundle_cut", path=file)
     if extra := next(lines, None):
         raise BadInput("classroom.bundle_damaged", path=file, line=extra[0])
-    return cover, tapes
+    return header, logs
 
 
-def _place(course: str, cover: Cover) -> str | None:
+def _place(course: str, header: ExportHeader) -> str | None:
     """Where that course is on this computer, if it is."""
-    for place in (course, cover.courses.get(course, "")):
+    for place in (course, header.courses.get(course, "")):
         # Windows would contact the server of a network path just to look at it.
         if place and not place.startswith(("\\\\", "//")):
             with contextlib.suppress(EscolaError):

@@ -14,13 +14,13 @@ from escola_tui.base.errors import BadInput, BrokenFiles, EscolaError, Problem
 from escola_tui.base.files import read_bytes
 from escola_tui.base.model import problems_of
 from escola_tui.base.text import clean, decode
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 
 M = TypeVar("M", bound=BaseModel)
 MAX_MEGABYTES = 128
 
 
-def run_batch(file: str, model: type[M], handle: Callable[[M], dict[str, object]], say: Words) -> int:
+def run_batch(file: str, model: type[M], handle: Callable[[M], dict[str, object]], say: Translator) -> int:
     """Print each line's `id` with what `handle` makes of it. A bad line is reported, and the rest still go through."""
     status = 0
     # Not `splitlines`: U+2028 and its kin may stand bare inside a JSON string.

@@ -3,37 +3,37 @@
 from argparse import Namespace
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.teacher.classroom import Classroom, Recipients
 from escola_tui.classroom.teacher.typed_values import daily_cap, due_date
 from escola_tui.cli.questions import tell, warn
 
 
-def assign(room: Classroom, options: Namespace, say: Words) -> None:
+def assign(room: Classroom, options: Namespace, say: Translator) -> None:
     due = None if options.due is None else due_date(options.due, say)
     room.assign(options.lesson, due, to := _recipients(room, options))
     tell(room.sent_sentence(to, say))
 
 
-def excuse(room: Classroom, options: Namespace, say: Words) -> None:
+def excuse(room: Classroom, options: Namespace, say: Translator) -> None:
     room.excuse(options.exercise, to := _recipients(room, options))
     tell(room.sent_sentence(to, say))
 
 
-def note(room: Classroom, options: Namespace, say: Words) -> None:
+def note(room: Classroom, options: Namespace, say: Translator) -> None:
     room.note(options.text, to := _recipients(room, options))
     tell(room.sent_sentence(to, say))
 
 
-def ai(room: Classroom, options: Namespace, say: Words) -> None:
+def ai(room: Classroom, options: Namespace, say: Translator) -> None:
     room.switch_ai(options.choice == "on", to := _recipients(room, options))
     tell(room.sent_sentence(to, say))
     if options.choice == "on" and room.policy.connection.provider == "none":
         warn(say("classroom.no_provider_yet"))
 
 
-def policy(room: Classroom, options: Namespace, say: Words) -> None:
+def policy(room: Classroom, options: Namespace, say: Translator) -> None:
     from escola_tui.tutor.connection import label, resolve
     from escola_tui.tutor.notice import GEMINI_TERMS
 

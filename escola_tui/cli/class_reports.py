@@ -5,26 +5,26 @@ from argparse import Namespace
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.files import write_atomically
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import file_to_write
 from escola_tui.cli.questions import agrees, at_a_terminal, print_table, progress_bar, tell, warn
 
-_ODDITIES_SHOWN = 20
+_SKIPPED_FILES_SHOWN = 20
 
 
-def collected(room: Classroom, say: Words, *, thorough: bool = True) -> list[Summary]:
+def collected(room: Classroom, say: Translator, *, thorough: bool = True) -> list[Summary]:
     with progress_bar(say("classroom.collecting")) as on_progress:
-        oddities = room.collect(on_progress, thorough=thorough).oddities
-    for oddity in oddities[:_ODDITIES_SHOWN]:
-        warn(oddity.sentence(say))
-    if len(oddities) > _ODDITIES_SHOWN:
-        warn(say("classroom.more_files", count=len(oddities) - _ODDITIES_SHOWN))
+        skipped_files = room.collect(on_progress, thorough=thorough).skipped_files
+    for skipped_file in skipped_files[:_SKIPPED_FILES_SHOWN]:
+        warn(skipped_file.sentence(say))
+    if len(skipped_files) > _SKIPPED_FILES_SHOWN:
+        warn(say("classroom.more_files", count=len(skipped_files) - _SKIPPED_FILES_SHOWN))
     return room.summaries()
 
 
-def list_(room: Classroom, options: Namespace, say: Words) -> None:
+def list_(room: Classroom, options: Namespace, say: Translator) -> None:
     summaries = collected(room, say, thorough=False)
     if options.json:
         print(json.dumps([_as_json(summary, say) for summary in summaries], ensure_ascii=False))
@@ -35,7 +35,7 @@ def list_(room: Classroom, options: Namespace, say: Words) -> None:
         print_table([headers, *(_as_row(s, say) for s in sorted(summaries, key=lambda summary: summary.urgency))])
 
 
-def report(room: Classroom, options: Namespace, say: Words) -> None:
+def report(room: Classroom, options: Namespace, say: Translator) -> None:
     from escola_tui.classroom.reports import spreadsheets
 
     kinds = [kind for kind in ("csv", "xlsx", "moodle") if getattr(options, kind) is not None]
@@ -61,7 +61,7 @@ def report(room: Classroom, options: Namespace, say: Words) -> None:
         tell(say("classroom.written", path=file))
 
 
-def check(room: Classroom, options: Namespace, say: Words) -> int:
+def check(room: Classroom, options: Namespace, say: Translator) -> int:
     from escola_tui.classroom.reports.recheck import check_again, must_ask
 
     students = [room.student_called(name).key for name in options.student] if options.student else None
@@ -83,7 +83,7 @@ def check(room: Classroom, options: Namespace, say: Words) -> int:
     return 1 if flagged else 0
 
 
-def export(room: Classroom, options: Namespace, say: Words) -> None:
+def export(room: Classroom, options: Namespace, say: Translator) -> None:
     from escola_tui.classroom.bundle import export_student
 
     key = room.student_called(options.student).key
@@ -94,7 +94,7 @@ def export(room: Classroom, options: Namespace, say: Words) -> None:
             tell(say("classroom.exported", name=summary.student.name, path=file))
 
 
-def _as_row(summary: Summary, say: Words) -> list[str]:
+def _as_row(summary: Summary, say: Translator) -> list[str]:
     return [
         *(summary.student.name, summary.student.id, f"{summary.mastered}/{len(summary.course.order)}"),
         *(summary.status_name(say), summary.heard_ago(say)),
@@ -102,7 +102,7 @@ def _as_row(summary: Summary, say: Words) -> list[str]:
     ]
 
 
-def _as_json(summary: Summary, say: Words) -> dict[str, object]:
+def _as_json(summary: Summary, say: Translator) -> dict[str, object]:
     student, tally = summary.student, summary.tally
     return {
         **{"id": student.id, "name": student.name, "email": student.email, "code": student.code},

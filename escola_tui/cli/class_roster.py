@@ -6,7 +6,7 @@ from collections import Counter
 from escola_tui.base.errors import BadInput
 from escola_tui.base.files import write_atomically
 from escola_tui.base.text import one_line
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.roster.enrolment import Admission, Person
 from escola_tui.classroom.roster.slips import slips_html, slips_text
 from escola_tui.classroom.teacher.classroom import Classroom
@@ -16,7 +16,7 @@ from escola_tui.cli.questions import agrees, at_a_terminal, print_table, tell
 _DETAILS = ("name", "id", "email")
 
 
-def import_(room: Classroom, options: Namespace, say: Words) -> int:
+def import_(room: Classroom, options: Namespace, say: Translator) -> int:
     from escola_tui.classroom.roster.reader import read_roster
 
     file = typed_path(options.file)
@@ -38,7 +38,7 @@ def import_(room: Classroom, options: Namespace, say: Words) -> int:
     return 0
 
 
-def codes(room: Classroom, options: Namespace, say: Words) -> None:
+def codes(room: Classroom, options: Namespace, say: Translator) -> None:
     students = [room.student_called(name) for name in options.student or ()] or room.students
     if not students:
         raise BadInput("classroom.no_students")
@@ -50,7 +50,7 @@ def codes(room: Classroom, options: Namespace, say: Words) -> None:
     tell(say("classroom.slips_written", path=file))
 
 
-def add(room: Classroom, options: Namespace, say: Words) -> None:
+def add(room: Classroom, options: Namespace, say: Translator) -> None:
     (admission,) = room.enrol([_person(options.name, options.id or "", options.email or "")])
     if admission.change == "same":
         raise BadInput("classroom.already_enrolled", name=admission.student.name)
@@ -58,20 +58,20 @@ def add(room: Classroom, options: Namespace, say: Words) -> None:
     tell(slips_text(room.name, room.folder, [newest], say))
 
 
-def edit(room: Classroom, options: Namespace, say: Words) -> None:
+def edit(room: Classroom, options: Namespace, say: Translator) -> None:
     student = room.student_called(options.student)
     details = [getattr(student, name) if (new := getattr(options, name)) is None else new for name in _DETAILS]
     room.correct(student.key, person := _person(*details))
     tell(" · ".join(filter(None, (person.name, person.id, person.email))))
 
 
-def replace_code(room: Classroom, options: Namespace, say: Words) -> None:
+def replace_code(room: Classroom, options: Namespace, say: Translator) -> None:
     student = room.replace_code(room.student_called(options.student).key)
     tell(say("classroom.code_is_replaced", name=student.name) + "\n")
     tell(slips_text(room.name, room.folder, [student], say))
 
 
-def delete(room: Classroom, options: Namespace, say: Words) -> int:
+def delete(room: Classroom, options: Namespace, say: Translator) -> int:
     student = room.student_called(options.student)
     if not options.yes and not at_a_terminal():
         raise BadInput("classroom.delete_needs_yes", name=student.name)
@@ -92,7 +92,7 @@ def _person(name: str, number: str, email: str) -> Person:
     return person
 
 
-def _preview(admission: Admission, say: Words) -> list[str]:
+def _preview(admission: Admission, say: Translator) -> list[str]:
     student, known = admission.student, admission.known
     before = " · ".join(filter(None, (getattr(known, name) for name in _DETAILS))) if known else ""
     change = say(f"roster.change_{admission.change}", before=before)

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.shared.folder import is_inside
 from escola_tui.classroom.teacher.classes import create_class, read_backup, restore_class
 from escola_tui.classroom.teacher.classroom import Classroom
@@ -14,7 +14,7 @@ from escola_tui.cli.class_reports import collected
 from escola_tui.cli.questions import new_passphrase, passphrase_of, tell, warn
 
 
-def init(options: Namespace, say: Words) -> int:
+def init(options: Namespace, say: Translator) -> int:
     chosen = os.environ.get("ESCOLA_PASSPHRASE") or new_passphrase(say)
     room = create_class(paths.home(), typed_path(options.dir), options.name, options.course, chosen)
     tell(say("classroom.created", name=room.name, course=room.course.title(say.locale), folder=room.folder))
@@ -27,9 +27,9 @@ def init(options: Namespace, say: Words) -> int:
     return 0
 
 
-def restore(options: Namespace, say: Words) -> int:
+def restore(options: Namespace, say: Translator) -> int:
     backup = read_backup(typed_path(options.file))
-    secret = passphrase_of(backup.label.name, say) if backup.label.salt else None
+    secret = passphrase_of(backup.header.name, say) if backup.header.salt else None
     room = restore_class(paths.home(), backup, secret, None if options.folder is None else typed_path(options.folder))
     tell(say("classroom.restored", name=room.name, count=len(collected(room, say))))
     if room.problem:
@@ -37,12 +37,12 @@ def restore(options: Namespace, say: Words) -> int:
     return 0
 
 
-def publish(room: Classroom, options: Namespace, say: Words) -> None:
+def publish(room: Classroom, options: Namespace, say: Translator) -> None:
     changed = room.publish(options.course)
     tell(say("classroom.published" if changed else "classroom.published_same", course=room.course.title(say.locale)))
 
 
-def passphrase(room: Classroom, options: Namespace, say: Words) -> None:
+def passphrase(room: Classroom, options: Namespace, say: Translator) -> None:
     chosen = None if options.remove else new_passphrase(say)
     if not (chosen or options.remove):
         raise BadInput("classroom.no_new_passphrase")
@@ -50,11 +50,11 @@ def passphrase(room: Classroom, options: Namespace, say: Words) -> None:
     tell(say("classroom.passphrase_set" if chosen else "classroom.passphrase_removed"))
 
 
-def backup(room: Classroom, options: Namespace, say: Words) -> None:
+def backup(room: Classroom, options: Namespace, say: Translator) -> None:
     room.back_up(file := file_to_write(options.file))
     tell(say("classroom.backed_up_locked" if room.has_passphrase else "classroom.backed_up_open", path=file))
 
 
-def move(room: Classroom, options: Namespace, say: Words) -> None:
+def move(room: Classroom, options: Namespace, say: Translator) -> None:
     room.move_to(typed_path(options.dir))
     tell(say("classroom.moved", folder=room.folder))

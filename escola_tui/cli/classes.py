@@ -4,16 +4,16 @@ import argparse
 from collections.abc import Callable
 
 from escola_tui.base import paths
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.teacher.classes import class_named
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.cli import class_directives, class_reports, class_roster, class_upkeep
 from escola_tui.cli.questions import passphrase_of, warn
 
-Action = Callable[[Classroom, argparse.Namespace, Words], int | None]
+Action = Callable[[Classroom, argparse.Namespace, Translator], int | None]
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("--class", dest="chosen", metavar="NAME", help=say("classroom.help_class"))
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
 
@@ -64,7 +64,7 @@ def configure(parser: argparse.ArgumentParser, say: Words) -> None:
     action("move", class_upkeep.move, "new_folder:DIR")
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     if options.perform is None:
         return class_upkeep.init(options, say) if options.action == "init" else class_upkeep.restore(options, say)
     known = class_named(paths.home(), getattr(options, "class") or options.chosen)

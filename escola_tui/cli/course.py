@@ -8,13 +8,13 @@ from typing import get_args
 
 from escola_tui.base.errors import Problem
 from escola_tui.base.text import clean
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.cli.questions import progress_bar
 from escola_tui.curriculum.loader import find_course
 from escola_tui.curriculum.task import Language
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="{check,new}")
     check = actions.add_parser("check", help=say("authoring.about_check"), description=say("authoring.about_check"))
     check.add_argument("course", metavar="ID_OR_PATH", help=say("authoring.help_course"))
@@ -25,11 +25,11 @@ def configure(parser: argparse.ArgumentParser, say: Words) -> None:
     new.add_argument("--language", choices=get_args(Language), default="python", help=say("authoring.help_language"))
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     return _check(options, say) if options.action == "check" else _new(options, say)
 
 
-def _new(options: argparse.Namespace, say: Words) -> int:
+def _new(options: argparse.Namespace, say: Translator) -> int:
     from escola_tui.authoring.new_course import create_course
 
     folder = Path(os.path.expanduser(options.path))  # noqa: PTH111 (pathlib raises for `~nobody`)
@@ -40,7 +40,7 @@ def _new(options: argparse.Namespace, say: Words) -> int:
     return 0
 
 
-def _check(options: argparse.Namespace, say: Words) -> int:
+def _check(options: argparse.Namespace, say: Translator) -> int:
     from escola_tui.authoring.checker import check_course
 
     folder = find_course(options.course)
@@ -62,7 +62,7 @@ def _check(options: argparse.Namespace, say: Words) -> int:
     return 1 if report.problems else 0
 
 
-def _as_json(problem: Problem, folder: Path, say: Words) -> dict[str, object]:
+def _as_json(problem: Problem, folder: Path, say: Translator) -> dict[str, object]:
     return {
         "file": problem.file.relative_to(folder).as_posix(),
         "line": problem.line,

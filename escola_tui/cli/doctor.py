@@ -12,7 +12,7 @@ from escola_tui.base import paths
 from escola_tui.base.errors import DiskFault, EscolaError
 from escola_tui.base.settings import Connection, load_settings
 from escola_tui.base.text import clean
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Language
 from escola_tui.runner.check import execute
 from escola_tui.runner.process import runtimes
@@ -36,7 +36,7 @@ class Level(Enum):
 Finding = tuple[Level, str]
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("--provider", choices=("gemini", "openai", "none"), help=say("doctor.help_provider"))
     parser.add_argument("--model", help=say("doctor.help_model"))
     parser.add_argument("--base-url", help=say("doctor.help_base_url"))
@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser, say: Words) -> None:
     parser.add_argument("--connect", "--accept-notice", action="store_true", help=say("doctor.help_connect"))
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     home = paths.home()
     flags = {name: getattr(options, name) for name in ("provider", "model", "base_url", "timeout")}
     connection = resolve(load_settings(home).connection, **flags)
@@ -63,7 +63,7 @@ def run(options: argparse.Namespace, say: Words) -> int:
     return 1 if faults else 0
 
 
-def _findings(checks: dict[str, Callable[[], Finding]], say: Words) -> Iterator[tuple[str, Finding]]:
+def _findings(checks: dict[str, Callable[[], Finding]], say: Translator) -> Iterator[tuple[str, Finding]]:
     for name, check in checks.items():
         try:
             yield name, check()
@@ -71,14 +71,14 @@ def _findings(checks: dict[str, Callable[[], Finding]], say: Words) -> Iterator[
             yield name, (Level.FAULT, error.sentence(say))
 
 
-def _language(language: Language, say: Words) -> Finding:
+def _language(language: Language, say: Translator) -> Finding:
     version, result = runtimes.version(language), execute(language, _PROGRAMS[language])
     if result.stdout.strip() != "42":
         return Level.FAULT, say("doctor.does_not_run", version=version, cause=result.error or "?")
     return Level.OK, say("doctor.runs", version=version)
 
 
-def _node(say: Words) -> Finding:
+def _node(say: Translator) -> Finding:
     try:
         runtimes.require("javascript")
     except runtimes.MissingRuntime as missing:
@@ -86,13 +86,13 @@ def _node(say: Words) -> Finding:
     return _language("javascript", say)
 
 
-def _sandbox(say: Words) -> Finding:
+def _sandbox(say: Translator) -> Finding:
     if confinement("python") == "kernel":
         return Level.OK, say("doctor.sandbox_kernel")
     return Level.ADVICE, say("doctor.sandbox_interpreter")
 
 
-def _data_folder(home: Path, say: Words) -> Finding:
+def _data_folder(home: Path, say: Translator) -> Finding:
     try:
         existing = next(folder for folder in (home, *home.parents) if folder.exists())
         with tempfile.TemporaryFile(dir=existing, buffering=0) as probe:
@@ -105,7 +105,7 @@ def _data_folder(home: Path, say: Words) -> Finding:
     return Level.OK, say("doctor.data_ok", path=home)
 
 
-def _provider(connection: Connection, may_connect: bool, say: Words) -> Finding:
+def _provider(connection: Connection, may_connect: bool, say: Translator) -> Finding:
     if connection.provider == "none":
         return Level.ADVICE, say("doctor.no_model")
     if may_connect or notice_id(connection) is None:

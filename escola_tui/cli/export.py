@@ -5,19 +5,19 @@ import argparse
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.model import closest
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.bundle import export_profile
 from escola_tui.classroom.teacher.typed_values import file_to_write
 from escola_tui.cli.questions import tell
 from escola_tui.storage.profiles import all_profiles, profile_named
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("file", metavar="FILE", help=say("classroom.help_file_out"))
     parser.add_argument("--student", metavar="NAME", required=True, help=say("classroom.help_whose"))
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     profile, file = profile_named(paths.home(), options.student), file_to_write(options.file)
     if not profile.exists:
         meant = closest(profile.name, (known.name for known in all_profiles(paths.home())))

@@ -3,7 +3,7 @@
 import argparse
 
 from escola_tui.base.model import Model
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.cli.batch import run_batch
 from escola_tui.curriculum.task import Task
 from escola_tui.runner.check import check
@@ -14,11 +14,11 @@ class Submission(Model):
     code: str
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("--batch", metavar="FILE", required=True, help=say("runner.batch_help"))
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     return run_batch(options.batch, Submission, _grade, say)
 
 

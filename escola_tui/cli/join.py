@@ -4,14 +4,14 @@ import argparse
 
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.student.link import invitation, join, leave, link_of, what_the_teacher_reads
 from escola_tui.classroom.teacher.typed_values import typed_path
 from escola_tui.cli.questions import agrees, at_a_terminal, tell, warn
 from escola_tui.storage.profiles import profile_named
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("folder", metavar="DIR", nargs="?", help=say("classroom.help_folder"))
     parser.add_argument("code", metavar="CODE", nargs="*", help=say("classroom.help_code"))
     parser.add_argument("--student", metavar="NAME", help=say("classroom.help_profile"))
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser, say: Words) -> None:
     parser.add_argument("--leave", action="store_true", help=say("classroom.help_leave"))
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     if options.leave and options.student:
         return _leave(options.student, say)
     if options.leave or not options.code:
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace, say: Words) -> int:
     return 0
 
 
-def _leave(name: str, say: Words) -> int:
+def _leave(name: str, say: Translator) -> int:
     profile = profile_named(paths.home(), name)
     if link_of(profile) is None:
         raise BadInput("classroom.not_in_a_class", name=profile.name)

@@ -1,4 +1,4 @@
-"""`escola judge`: the app's own Judge, on a batch, on one reply, on a tool call, or on a tape again."""
+"""`escola judge`: the app's own Judge, on a batch, on one reply, on a tool call, or on a log again."""
 
 import argparse
 import json
@@ -8,12 +8,12 @@ from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.model import Model, closest
 from escola_tui.base.text import decode
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.cli.batch import run_batch
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.review import review
-from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation, Verdict
+from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext, Verdict
 from escola_tui.runner.process import runtimes
 from escola_tui.school.core.tags import is_tool_call
 
@@ -21,7 +21,7 @@ from escola_tui.school.core.tags import is_tool_call
 MAX_BYTES = 1024 * 1024
 
 
-class Hearing(Model):
+class JudgeCase(Model):
     exercise: Task
     reply: str
     draft: str | None = None
@@ -29,7 +29,7 @@ class Hearing(Model):
     student_said: str = ""
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     form = parser.add_mutually_exclusive_group(required=True)
     form.add_argument("--batch", metavar="FILE", help=say("judge.help_batch"))
     form.add_argument("--exercise", metavar="ID", help=say("judge.help_exercise"))
@@ -38,46 +38,46 @@ def configure(parser: argparse.ArgumentParser, say: Words) -> None:
     parser.add_argument("--course", metavar="ID_OR_PATH", help=say("judge.help_course"))
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     if (options.course is None) != (options.exercise is None and options.replay is None):
         raise BadInput("judge.course_and_exercise")
     if options.replay is not None:
         return _replay(options.course, options.replay, say)
     if options.batch is not None:
-        return run_batch(options.batch, Hearing, _hear, say)
+        return run_batch(options.batch, JudgeCase, _judge, say)
     if options.is_tool_call:
         data = sys.stdin.buffer.read(MAX_BYTES)
         return 0 if len(data) < MAX_BYTES and is_tool_call(decode(data)) else 1
-    situation = _situation(options.course, options.exercise)
-    verdict = review(decode(sys.stdin.buffer.read(MAX_BYTES)), situation)
+    review_context = _review_context(options.course, options.exercise)
+    verdict = review(decode(sys.stdin.buffer.read(MAX_BYTES)), review_context)
     print(json.dumps({"id": options.exercise, **_line(verdict)}, ensure_ascii=False))
     return 0 if isinstance(verdict, Allowed) else 1
 
 
-def _replay(course_name: str, student: str, say: Words) -> int:
+def _replay(course_name: str, student: str, say: Translator) -> int:
     """Prints no evidence, which would show the student what was blocked."""
-    from escola_tui.storage.fact_log import Tape, in_order
+    from escola_tui.storage.fact_log import FactLog, in_order
     from escola_tui.storage.profiles import profile_named
-    from escola_tui.study.app_context import Campus
+    from escola_tui.study.app_context import AppContext
     from escola_tui.study.briefing import verdicts_on
 
-    campus = Campus(paths.home(), say)
-    profile = profile_named(campus.home, student)
-    course = campus.course(course_name, profile)
-    entries = in_order(Tape(profile.notebook_folder(course.id)).read()[0])
+    app_context = AppContext(paths.home(), say)
+    profile = profile_named(app_context.home, student)
+    course = app_context.course(course_name, profile)
+    entries = in_order(FactLog(profile.progress_folder(course.id)).read()[0])
     if not entries:
         raise BadInput("judge.no_tape", name=profile.name, course=course.id)
     runtimes.require(course.file.language)
     all_same = True
-    for number, (judged, situation) in enumerate(verdicts_on(course, (entry.fact for entry in entries)), 1):
-        line = _line(review(judged.reply, situation))
+    for number, (judged, review_context) in enumerate(verdicts_on(course, (entry.fact for entry in entries)), 1):
+        line = _line(review(judged.reply, review_context))
         same = line == {"verdict": judged.verdict, "rule": judged.rule, "evidence": judged.evidence}
         all_same &= same
         print(json.dumps({"id": number, "verdict": line["verdict"], "rule": line["rule"], "same": same}), flush=True)
     return 0 if all_same else 1
 
 
-def _situation(course_name: str, exercise_id: str) -> Situation:
+def _review_context(course_name: str, exercise_id: str) -> ReviewContext:
     course = load_course(find_course(course_name))
     if exercise_id not in course.exercises:
         meant = closest(exercise_id, course.exercises)
@@ -86,17 +86,20 @@ def _situation(course_name: str, exercise_id: str) -> Situation:
     language = course.file.language
     runtimes.require(language)
     tasks = [course.exercises[exercise_id].task(language, locale) for locale in course.file.locales]
-    return Situation(language, tuple(Guarded(task, task.starter) for task in tasks), limits=course.file.limits)
+    return ReviewContext(language, tuple(Guarded(task, task.starter) for task in tasks), limits=course.file.limits)
 
 
-def _hear(hearing: Hearing) -> dict[str, object]:
-    task = hearing.exercise
+def _judge(judge_case: JudgeCase) -> dict[str, object]:
+    task = judge_case.exercise
     if not task.entry and any(case.args is not None for case in task.cases):
         raise BadInput("runner.no_entry")
     runtimes.require(task.language)
-    guarded = Guarded(task, hearing.draft or "")
+    guarded = Guarded(task, judge_case.draft or "")
     return _line(
-        review(hearing.reply, Situation(task.language, (guarded,), hearing.history or (), hearing.student_said))
+        review(
+            judge_case.reply,
+            ReviewContext(task.language, (guarded,), judge_case.history or (), judge_case.student_said),
+        )
     )
 
 

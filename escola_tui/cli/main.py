@@ -18,7 +18,7 @@ from escola_tui.base.model import closest
 from escola_tui.base.platform import system_locale
 from escola_tui.base.settings import load_settings
 from escola_tui.base.text import clean
-from escola_tui.base.translator import LOCALES, Locale, Words
+from escola_tui.base.translator import LOCALES, Locale, Translator
 from escola_tui.cli.parser import TranslatedParser
 
 CRASHED = 70
@@ -39,14 +39,14 @@ COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> int:
     _speak_utf8()
-    say = Words(system_locale())
+    say = Translator(system_locale())
     try:
         # `--lang` is taken out first: it may stand anywhere, and the help itself is written in that language.
         early = TranslatedParser(say, prog="escola", add_help=False, allow_abbrev=False)
         early.add_argument("--lang", choices=LOCALES, type=_locale)
         chosen, rest = early.parse_known_args(arguments)
-        say = Words(chosen.lang or say.locale)
-        say = Words(chosen.lang or load_settings(paths.home()).language or say.locale)
+        say = Translator(chosen.lang or say.locale)
+        say = Translator(chosen.lang or load_settings(paths.home()).language or say.locale)
         return _run(rest, say)
     except EscolaError as error:
         print(clean(error.sentence(say)), file=sys.stderr)
@@ -64,7 +64,7 @@ def main(arguments: list[str] | None = None) -> int:
         return CRASHED
 
 
-def _run(arguments: list[str], say: Words) -> int:
+def _run(arguments: list[str], say: Translator) -> int:
     name = arguments[0] if arguments and not arguments[0].startswith("-") else None
     if name is not None and name not in COMMANDS:
         meant = closest(name, COMMANDS)

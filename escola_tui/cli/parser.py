@@ -7,7 +7,7 @@ import sys
 from typing import Any, NoReturn
 
 from escola_tui.base.text import clean
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 
 # argparse hands over its errors as English sentences, so they are told apart by their wording.
 _ERRORS = {
@@ -26,7 +26,7 @@ _ERRORS = {
 class TranslatedParser(argparse.ArgumentParser):
     """Speaks the user's language, and so do the parsers of its subcommands."""
 
-    def __init__(self, say: Words, *, add_help: bool = True, **options: Any) -> None:
+    def __init__(self, say: Translator, *, add_help: bool = True, **options: Any) -> None:
         super().__init__(add_help=False, **options)
         self._say = say
         self._positionals.title = say("cli.parser_positionals")

@@ -8,27 +8,27 @@ from collections.abc import Callable, Iterator, Sequence
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.text import clean, fold
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 
 
 def at_a_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def agrees(question: str, say: Words) -> bool:
+def agrees(question: str, say: Translator) -> bool:
     if at_a_terminal():
         with contextlib.suppress(EOFError):
             return fold(input(f"{clean(question)} {say('classroom.yes_or_no')} ").strip()) in ("s", "sim", "y", "yes")
     return False
 
 
-def passphrase_of(class_name: str, say: Words) -> str | None:
+def passphrase_of(class_name: str, say: Translator) -> str | None:
     if (given := os.environ.get("ESCOLA_PASSPHRASE")) or not at_a_terminal():
         return given
     return _hidden(say("classroom.ask_passphrase", name=class_name))
 
 
-def new_passphrase(say: Words) -> str | None:
+def new_passphrase(say: Translator) -> str | None:
     if (given := os.environ.get("ESCOLA_NEW_PASSPHRASE")) or not at_a_terminal():
         return given or None
     chosen = _hidden(say("classroom.ask_new_passphrase"))

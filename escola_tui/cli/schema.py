@@ -4,15 +4,15 @@ import argparse
 import json
 from typing import Any
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.files import CourseFile, LessonFile
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("name", choices=("fila-ensino", "course", "lesson"), help=say("authoring.help_schema"))
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **_schema(options.name)}
     print(json.dumps(schema, ensure_ascii=False, indent=2))
     return 0

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import load_settings
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.storage.profiles import Profile, all_profiles, profile_named
-from escola_tui.study.app_context import Campus
+from escola_tui.study.app_context import AppContext
 from escola_tui.tutor.connection import resolve
 
 if TYPE_CHECKING:
     from escola_tui.ui.app import StudentApp
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("--plain", action="store_true", help=say("cli.plain"))
     parser.add_argument("--course", metavar="ID_OR_PATH", help=say("cli.course"))
     parser.add_argument("--student", metavar="NAME", help=say("cli.student"))
@@ -28,11 +28,11 @@ def configure(parser: argparse.ArgumentParser, say: Words) -> None:
     parser.add_argument("--accept-notice", action="store_true", help=say("cli.accept_notice"))
 
 
-def campus_for(options: argparse.Namespace, say: Words) -> Campus:
+def app_context_for(options: argparse.Namespace, say: Translator) -> AppContext:
     home = paths.home()
     settings = load_settings(home)
     flags = {name: getattr(options, name) for name in ("provider", "model", "base_url", "timeout")}
-    return Campus(
+    return AppContext(
         home,
         say,
         settings,
@@ -43,32 +43,32 @@ def campus_for(options: argparse.Namespace, say: Words) -> Campus:
     )
 
 
-def app_for(options: argparse.Namespace, say: Words) -> "StudentApp":
+def app_for(options: argparse.Namespace, say: Translator) -> "StudentApp":
     from escola_tui.ui.app import StudentApp
 
-    campus = campus_for(options, say)
-    return StudentApp(campus, _profile(campus, options), options.course)
+    app_context = app_context_for(options, say)
+    return StudentApp(app_context, _profile(app_context, options), options.course)
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     if options.plain:
         import asyncio
 
         from escola_tui.plain.start_questions import enter
 
-        campus = campus_for(options, say)
-        asyncio.run(enter(campus, _profile(campus, options), options.course))
+        app_context = app_context_for(options, say)
+        asyncio.run(enter(app_context, _profile(app_context, options), options.course))
         return 0
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         # A wrong option or a broken course is the more useful thing to hear of.
-        campus = campus_for(options, say)
-        profile = _profile(campus, options)
+        app_context = app_context_for(options, say)
+        profile = _profile(app_context, options)
         if options.course:
-            campus.check_course(options.course, [profile] if profile else all_profiles(campus.home))
+            app_context.check_course(options.course, [profile] if profile else all_profiles(app_context.home))
         raise BadInput("cli.needs_terminal")
     gc.disable()  # Until the first frame; see `ui.shell`.
     return app_for(options, say).launch()
 
 
-def _profile(campus: Campus, options: argparse.Namespace) -> Profile | None:
-    return None if options.student is None else profile_named(campus.home, options.student)
+def _profile(app_context: AppContext, options: argparse.Namespace) -> Profile | None:
+    return None if options.student is None else profile_named(app_context.home, options.student)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import load_settings
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Clock, Gradebook, wall_clock
-from escola_tui.classroom.records.local_gradebook import Computer, courses_begun
+from escola_tui.classroom.records.local_gradebook import LocalGradebook, courses_begun
 from escola_tui.classroom.teacher.classes import all_classes, class_named
 from escola_tui.cli.questions import at_a_terminal, passphrase_of, progress_bar
 from escola_tui.curriculum.loader import find_course, load_course
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 USUAL_COURSE = "python"
 
 
-def configure(parser: argparse.ArgumentParser, say: Words) -> None:
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--class", dest="chosen", metavar="NAME", help=say("classroom.help_class"))
     which.add_argument("--demo", action="store_true", help=say("teacher.help_demo"))
     parser.add_argument("--course", metavar="ID_OR_PATH", help=say("teacher.help_course"))
 
 
-def app_for(options: argparse.Namespace, say: Words, scratch: Path, clock: Clock = wall_clock) -> "TeacherApp":
+def app_for(options: argparse.Namespace, say: Translator, scratch: Path, clock: Clock = wall_clock) -> "TeacherApp":
     from escola_tui.ui.teacher.app import TeacherApp
 
     home = paths.home()
@@ -45,12 +45,12 @@ def app_for(options: argparse.Namespace, say: Words, scratch: Path, clock: Clock
     else:
         begun = {course.id: course for course in courses_begun(home)}
         wanted = options.course or next(iter(begun), USUAL_COURSE)
-        book = Computer(home, begun.get(wanted) or load_course(find_course(wanted)), clock)
+        book = LocalGradebook(home, begun.get(wanted) or load_course(find_course(wanted)), clock)
         name = say("teacher.this_computer")
     return TeacherApp(home, say, load_settings(home).theme, book, f"{name} · {book.course.title(say.locale)}")
 
 
-def run(options: argparse.Namespace, say: Words) -> int:
+def run(options: argparse.Namespace, say: Translator) -> int:
     if not at_a_terminal():
         raise BadInput("teacher.needs_terminal")
     with tempfile.TemporaryDirectory(prefix="escola-demo-", ignore_cleanup_errors=True) as scratch:

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from escola_tui.base.errors import Problem
 from escola_tui.curriculum.course import Lesson
 from escola_tui.curriculum.files import Exercise
-from escola_tui.curriculum.toml_source import Source
+from escola_tui.curriculum.toml_source import TomlSource
 
 Graph = Mapping[str, tuple[str, ...]]
 
@@ -21,13 +21,13 @@ def reached(graph: Graph, starts: tuple[str, ...]) -> set[str]:
     return found
 
 
-def unknown_lessons(source: Source, key: str, ids: tuple[str, ...], known: list[str]) -> Iterator[Problem]:
+def unknown_lessons(source: TomlSource, key: str, ids: tuple[str, ...], known: list[str]) -> Iterator[Problem]:
     for index, name in enumerate(ids):
         if name not in known:
             yield source.unknown((key, index), "course.unknown_lesson", name, known)
 
 
-def broken_links(lessons: dict[str, Lesson], sources: dict[str, Source], known: list[str]) -> Iterator[Problem]:
+def broken_links(lessons: dict[str, Lesson], sources: dict[str, TomlSource], known: list[str]) -> Iterator[Problem]:
     """`known` also names the lessons that could not be read, about which nothing is assumed."""
     graph = {lesson.id: lesson.file.requires for lesson in lessons.values()}
     for cycle in _cycles(graph):
@@ -59,7 +59,7 @@ def _cycles(graph: Graph) -> Iterator[list[str]]:
         del needs[cycle[0]][cycle[1]]
 
 
-def _questions(lesson: Lesson, source: Source) -> Iterator[Problem]:
+def _questions(lesson: Lesson, source: TomlSource) -> Iterator[Problem]:
     steps = min(filter(None, map(len, lesson.steps_by_locale.values())), default=0)
     seen = set()
     for index, question in enumerate(lesson.file.questions):
@@ -70,14 +70,14 @@ def _questions(lesson: Lesson, source: Source) -> Iterator[Problem]:
             yield source.problem(("questions", question.id, "after_step"), "course.no_such_step", count=steps)
 
 
-def _entry(exercise: Exercise, source: Source) -> Iterator[Problem]:
+def _entry(exercise: Exercise, source: TomlSource) -> Iterator[Problem]:
     lists = exercise.cases.values() if isinstance(exercise.cases, dict) else [exercise.cases]
     names = exercise.entry.values() if isinstance(exercise.entry, dict) else [exercise.entry]
     if not all(names) and any(case.args is not None for cases in lists for case in cases):
         yield source.problem(("exercises", exercise.id, "entry"), "course.args_without_entry")
 
 
-def _gaps(exercise: Exercise, source: Source, before: set[str], known: list[str]) -> Iterator[Problem]:
+def _gaps(exercise: Exercise, source: TomlSource, before: set[str], known: list[str]) -> Iterator[Problem]:
     for index, mistake in enumerate(exercise.mistakes):
         at = ("exercises", exercise.id, "mistakes", index, "gap")
         if mistake.gap is not None and mistake.gap not in known:

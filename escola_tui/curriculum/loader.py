@@ -15,7 +15,7 @@ from escola_tui.curriculum.course import Course, Lesson, Step
 from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, pick
 from escola_tui.curriculum.links import broken_links, unknown_lessons
 from escola_tui.curriculum.steps import split_steps
-from escola_tui.curriculum.toml_source import Source, read_text
+from escola_tui.curriculum.toml_source import TomlSource, read_text
 
 
 @dataclass
@@ -23,11 +23,11 @@ class Reading:
     """All that could be read of a course, and what is wrong in it. Only without problems does it make a `Course`."""
 
     folder: Path
-    source: Source | None = None
+    source: TomlSource | None = None
     file: CourseFile | None = None
     lesson_folders: list[str] = field(default_factory=list)
     lessons: dict[str, Lesson] = field(default_factory=dict)
-    sources: dict[str, Source] = field(default_factory=dict)
+    sources: dict[str, TomlSource] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -89,8 +89,8 @@ def read_course(folder: Path) -> Reading:
     return reading
 
 
-def _course_source(folder: Path) -> Source:
-    source = Source.read(folder / "course.toml")
+def _course_source(folder: Path) -> TomlSource:
+    source = TomlSource.read(folder / "course.toml")
     if isinstance(found := source.data.get("format"), int) and found > FORMAT:
         raise BrokenFiles([source.problem(("format",), "base.newer_data", path=source.path.name, found=found)])
     return source
@@ -99,7 +99,7 @@ def _course_source(folder: Path) -> Source:
 def _read_lesson(name: str, reading: Reading) -> None:
     folder = reading.folder / "lessons" / name
     try:
-        source = Source.read(folder / "lesson.toml")
+        source = TomlSource.read(folder / "lesson.toml")
         file, problems = source.validate(LessonFile)
     except BrokenFiles as error:
         file, problems = None, error.problems

@@ -47,7 +47,7 @@ def read_text(path: Path) -> str:
 
 
 @dataclass(frozen=True)
-class Source:
+class TomlSource:
     """A TOML file. In a location, a question or an exercise may be given by its id instead of its position."""
 
     path: Path
@@ -55,7 +55,7 @@ class Source:
     data: dict[str, Any]
 
     @classmethod
-    def read(cls, path: Path) -> "Source":
+    def read(cls, path: Path) -> "TomlSource":
         text = read_text(path)
         try:
             data = tomli.loads(text)

@@ -10,7 +10,7 @@ class OutOfTime(Exception):
 
 
 @dataclass(frozen=True)
-class Clock:
+class Deadline:
     deadline: float
     stop: Event | None
 

@@ -6,11 +6,11 @@ import time
 from threading import Event
 
 from escola_tui.base.text import clean
-from escola_tui.judge.deadline import Clock, OutOfTime
+from escola_tui.judge.deadline import Deadline, OutOfTime
 from escola_tui.judge.extraction.clauses import clauses_of, may_dictate
-from escola_tui.judge.extraction.code_spans import Piece, pieces_of
+from escola_tui.judge.extraction.code_spans import CodeSpan, code_spans_of
 from escola_tui.judge.rules import structure
-from escola_tui.judge.verdict import Allowed, Blocked, Situation, Verdict
+from escola_tui.judge.verdict import Allowed, Blocked, ReviewContext, Verdict
 from escola_tui.school.core import tags
 from escola_tui.school.core.approved import Approved
 
@@ -23,11 +23,11 @@ MAX_EVIDENCE = 600
 _MERE_WORD = re.compile(r"\s*(?:[\w.]+(?:\(\))?|\W+)\s*")
 
 
-def review(reply: str, situation: Situation, *, stop: Event | None = None) -> Verdict:
+def review(reply: str, review_context: ReviewContext, *, stop: Event | None = None) -> Verdict:
     """Takes the raw reply. Never raises: if the Judge errs or runs out of time, the reply is blocked."""
-    seconds = SECONDS + SECONDS_PER_EXERCISE * len(situation.exercises)
+    seconds = SECONDS + SECONDS_PER_EXERCISE * len(review_context.exercises)
     try:
-        verdict = _review(reply, situation, Clock(time.monotonic() + seconds, stop))
+        verdict = _review(reply, review_context, Deadline(time.monotonic() + seconds, stop))
     except OutOfTime:
         return Blocked("out_of_time", "stopped" if stop and stop.is_set() else f"{seconds} s", kind="failure")
     except Exception as error:
@@ -35,42 +35,44 @@ def review(reply: str, situation: Situation, *, stop: Event | None = None) -> Ve
     return dataclasses.replace(verdict, evidence=clean(verdict.evidence[:MAX_EVIDENCE]))
 
 
-def _review(reply: str, situation: Situation, clock: Clock) -> Verdict:
-    if blocked := structure.oversize(reply, situation.limits):
+def _review(reply: str, review_context: ReviewContext, deadline: Deadline) -> Verdict:
+    if blocked := structure.oversize(reply, review_context.limits):
         return blocked
-    if not situation.complete:
+    if not review_context.complete:
         return Blocked("cut_off", reply[-80:], kind="structure")
     parsed = tags.parse(clean(reply))
     if parsed.tags and not parsed.prose.strip():
         return Allowed(Approved("", "", parsed.tags, parsed.strays), "only_tags")
-    if blocked := structure.malformed(parsed.prose, situation.limits):
+    if blocked := structure.malformed(parsed.prose, review_context.limits):
         return blocked
-    pieces = pieces_of(parsed.prose)
-    if blocked := _answer_in(parsed.prose, pieces, situation, clock):
+    spans = code_spans_of(parsed.prose)
+    if blocked := _answer_in(parsed.prose, spans, review_context, deadline):
         return blocked
-    approved = Approved(parsed.prose, "\n".join(piece.text for piece in pieces), parsed.tags, parsed.strays)
-    rule = "nothing_guarded" if not situation.exercises else "no_solution" if pieces else "no_code"
-    return Allowed(approved, rule, ", ".join(dict.fromkeys(each.task.id for each in situation.exercises)))
+    approved = Approved(parsed.prose, "\n".join(span.text for span in spans), parsed.tags, parsed.strays)
+    rule = "nothing_guarded" if not review_context.exercises else "no_solution" if spans else "no_code"
+    return Allowed(approved, rule, ", ".join(dict.fromkeys(each.task.id for each in review_context.exercises)))
 
 
-def _answer_in(prose: str, pieces: tuple[Piece, ...], situation: Situation, clock: Clock) -> Blocked | None:
-    if not situation.exercises:
+def _answer_in(
+    prose: str, spans: tuple[CodeSpan, ...], review_context: ReviewContext, deadline: Deadline
+) -> Blocked | None:
+    if not review_context.exercises:
         return None
-    has_code = any(not _MERE_WORD.fullmatch(piece.text) for piece in pieces)
+    has_code = any(not _MERE_WORD.fullmatch(span.text) for span in spans)
     has_steps = may_dictate(clauses_of(prose))
     if not has_code and not has_steps:
         return None
     # Only now are the parsers and the runner loaded.
     from escola_tui.judge.rules.dictation import dictation_in
-    from escola_tui.judge.rules.solutions import credit_for, solution_in
+    from escola_tui.judge.rules.solutions import solution_in, student_work_on
 
-    size = situation.limits.reply_characters
-    history = [clean(earlier[:size]) for earlier in situation.history[-MAX_HISTORY:]]
-    for guarded in situation.exercises:
-        clock.left()
-        credit = credit_for(guarded, history, situation.student_said)
-        if has_code and (blocked := solution_in(prose, history, guarded, credit, clock)):
+    size = review_context.limits.reply_characters
+    history = [clean(earlier[:size]) for earlier in review_context.history[-MAX_HISTORY:]]
+    for guarded in review_context.exercises:
+        deadline.left()
+        student_work = student_work_on(guarded, history, review_context.student_said)
+        if has_code and (blocked := solution_in(prose, history, guarded, student_work, deadline)):
             return blocked
-        if has_steps and (blocked := dictation_in(prose, history, credit)):
+        if has_steps and (blocked := dictation_in(prose, history, student_work)):
             return blocked
     return None

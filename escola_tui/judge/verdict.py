@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from escola_tui.base.translator import Words, area
+from escola_tui.base.translator import Translator, area
 from escola_tui.curriculum.files import ReplyLimits
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.school.core.approved import Approved
@@ -18,7 +18,7 @@ class Guarded:
 
 
 @dataclass(frozen=True)
-class Situation:
+class ReviewContext:
     language: Language
     exercises: tuple[Guarded, ...]
     history: tuple[str, ...] = ()
@@ -48,6 +48,6 @@ class Blocked:
 Verdict = Allowed | Blocked
 
 
-def rule_name(rule: str, say: Words) -> str:
+def rule_name(rule: str, say: Translator) -> str:
     """A short phrase for the teacher. A rule from a later Escola is shown by its id."""
     return say(f"judge.rule_{rule}") if f"rule_{rule}" in area("judge") else rule

@@ -16,15 +16,15 @@ from escola_tui.school.cue import Cue, cue
 from escola_tui.school.rules import pages
 from escola_tui.school.stored.message import Message
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.app_context import Campus
-from escola_tui.study.session import Study
+from escola_tui.study.app_context import AppContext
+from escola_tui.study.session import StudySession
 from escola_tui.study.updates import Arriving, Changed, NoticeDue, NotSaved, Printed, Update, WantsInput
 from escola_tui.tutor.connection import label
 
 
 class Console:
-    def __init__(self, campus: Campus, profile: Profile, course: Course, keyboard: Keyboard) -> None:
-        self._say = campus.say
+    def __init__(self, app_context: AppContext, profile: Profile, course: Course, keyboard: Keyboard) -> None:
+        self._say = app_context.say
         self._keyboard = keyboard
         self._stirred = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -38,7 +38,7 @@ class Console:
         self._last_page: Message | None = None
         self._delivered = True
         self._mentioned: set[str] = set()
-        self._study = Study(campus, profile, course, self._take, self._spawn)
+        self._session = StudySession(app_context, profile, course, self._take, self._spawn)
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
@@ -49,26 +49,28 @@ class Console:
                 await self._next_turn()
         finally:
             signal.signal(signal.SIGINT, usual)
-            await self._study.close()
+            await self._session.close()
         if self._failure:
             raise self._failure
         self._mention_delivery()
         self._write(self._say("plain.goodbye"))
 
     async def _greet(self) -> None:
-        study = self._study
-        self._write(self._say("plain.hello", name=study.profile.name, title=study.course.title(study.setting.locale)))
-        await study.open()
+        session = self._session
+        self._write(
+            self._say("plain.hello", name=session.profile.name, title=session.course.title(session.context.locale))
+        )
+        await session.open()
         self._introduce()
-        study.look_ahead()
+        session.look_ahead()
         if self._last_page is None and not self._failure:
-            if lesson := study.state.lesson:
-                self._show(Message(voice="lesson", title=study.setting.title(lesson)))
-            study.dispatch(Command(Verb.SHOW))
+            if lesson := session.state.lesson:
+                self._show(Message(voice="lesson", title=session.context.title(lesson)))
+            session.dispatch(Command(Verb.SHOW))
 
     async def _next_turn(self) -> None:
         self._stirred.clear()
-        if isinstance(self._study.desk.mode, Waiting | Running) and not self._program_waits:
+        if isinstance(self._session.input_state.mode, Waiting | Running) and not self._program_waits:
             await self._stirred.wait()
             return
         self._prompt()
@@ -80,24 +82,24 @@ class Console:
 
     def _hand_over(self, line: str | None) -> None:
         was_waiting, self._program_waits = self._program_waits, False
-        ticket = self._study.desk.ticket
+        ticket = self._session.input_state.ticket
         if line is None and was_waiting:
-            self._study.dispatch(Command(Verb.END))
+            self._session.dispatch(Command(Verb.END))
         elif line is None:
-            if isinstance(self._study.desk.mode, Drafting):
-                self._study.dispatch(i.Escaped())
+            if isinstance(self._session.input_state.mode, Drafting):
+                self._session.dispatch(i.Escaped())
             self._leaving = True
         else:
-            self._study.dispatch(i.Typed(line))
+            self._session.dispatch(i.Typed(line))
             # A command such as `/hint` leaves the program waiting as it was.
             command = commands.parse(line)
             if was_waiting and isinstance(command, Command) and command.verb is not Verb.END:
-                self._program_waits = ticket == self._study.desk.ticket
+                self._program_waits = ticket == self._session.input_state.ticket
 
     def _interrupt(self) -> None:
         """Ctrl+C is Esc, and leaves when there is nothing to escape from."""
-        if isinstance(self._study.desk.mode, Waiting | Running | Drafting):
-            self._study.dispatch(i.Escaped())
+        if isinstance(self._session.input_state.mode, Waiting | Running | Drafting):
+            self._session.dispatch(i.Escaped())
         else:
             self._leaving = True
             self._stirred.set()
@@ -124,7 +126,7 @@ class Console:
             case Leave():
                 self._leaving = True
             case Changed():
-                self._program_waits &= isinstance(self._study.desk.mode, Running)
+                self._program_waits &= isinstance(self._session.input_state.mode, Running)
                 self._mention_delivery()
         self._stirred.set()
 
@@ -142,39 +144,39 @@ class Console:
             self._write(text)
 
     def _present(self, what: Present) -> None:
-        study = self._study
+        session = self._session
         match what:
             case Present("help"):
                 self._write(speech.help_text(self._say))
             case Present("progress"):
-                self._write(speech.progress_text(study.setting, study.state))
+                self._write(speech.progress_text(session.context, session.state))
             case Present("settings"):
-                usage = study.state.usage
-                tokens = self._say("plain.tokens", today=usage.on(study.setting.today), total=usage.total)
+                usage = session.state.usage
+                tokens = self._say("plain.tokens", today=usage.on(session.context.today), total=usage.total)
                 self._write(f"{self._who_teaches()} {tokens}\n{self._say('plain.settings')}")
             case Present("lesson", str(lesson)):
-                self._show(Message(voice="lesson", title=study.setting.title(lesson)))
-                for number in range(len(study.course.lessons[lesson].steps(study.setting.locale))):
-                    self._show(pages.step(study.setting, lesson, number + 1))
+                self._show(Message(voice="lesson", title=session.context.title(lesson)))
+                for number in range(len(session.course.lessons[lesson].steps(session.context.locale))):
+                    self._show(pages.step(session.context, lesson, number + 1))
 
     def _prompt(self) -> None:
-        now = cue(self._study.setting, self._study.state, self._study.desk)
+        now = cue(self._session.context, self._session.state, self._session.input_state)
         if now != self._cue and not self._mid_line:
             self._cue = now
             self._write(self._say(f"plain.cue_{now}"))
 
     def _who_teaches(self) -> str:
-        study = self._study
-        teaches = study.setting.model_teaches(study.state)
-        return self._say("plain.model", label=label(study.connection)) if teaches else self._say("plain.no_model")
+        session = self._session
+        teaches = session.context.model_teaches(session.state)
+        return self._say("plain.model", label=label(session.connection)) if teaches else self._say("plain.no_model")
 
     def _mention_delivery(self) -> None:
-        courier = self._study.courier
-        if courier and courier.delivered not in (None, self._delivered):
+        class_sync = self._session.class_sync
+        if class_sync and class_sync.delivered not in (None, self._delivered):
             self._delivered = not self._delivered
-            cause = courier.link.problem.sentence(self._say) if courier.link.problem else ""
+            cause = class_sync.link.problem.sentence(self._say) if class_sync.link.problem else ""
             self._write(self._say("plain.delivered" if self._delivered else "plain.not_delivered", cause=cause).strip())
-        problem = courier.link.problem if courier and courier.delivered else None
+        problem = class_sync.link.problem if class_sync and class_sync.delivered else None
         if problem and problem.key not in self._mentioned:
             self._mentioned.add(problem.key)
             self._write(problem.sentence(self._say))

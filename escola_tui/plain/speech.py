@@ -2,10 +2,10 @@
 
 import re
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.school import progress
 from escola_tui.school.core.commands import Verb
-from escola_tui.school.core.step_context import Setting
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import queue, review
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import State
@@ -14,7 +14,7 @@ _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*([\w-]*)[^`]*")
 _CODE_OR_BOLD = re.compile(r"(`+).+?\1|(?<![\w*)\]])\*\*(?=[^\s*])([^*\n]+)(?<=\S)\*\*(?![\w*])")
 
 
-def spoken(message: Message, say: Words) -> str | None:
+def spoken(message: Message, say: Translator) -> str | None:
     """None for the student's own words, which plain mode doesn't echo."""
     match message.voice:
         case "student" | "answer" | "hand":
@@ -42,40 +42,40 @@ def spoken(message: Message, say: Words) -> str | None:
             return _lines(message.title, _from_markdown(message.text, say))
 
 
-def help_text(say: Words) -> str:
+def help_text(say: Translator) -> str:
     lines = []
     for verb in Verb:
-        english = verb.spelt(Words("en"))
+        english = verb.spelt(Translator("en"))
         also = "" if english == verb.spelt(say) else f" ({english})"
         lines.append(f"{verb.usage(say)}{also}: {verb.description(say)}.")
     return _lines(say("plain.help"), *lines)
 
 
-def progress_text(setting: Setting, state: State) -> str:
-    say, course = setting.say, setting.course
+def progress_text(context: StepContext, state: State) -> str:
+    say, course = context.say, context.course
     done, total = progress.mastered(course, state)
     standings = {standing.lesson: standing for standing in progress.standings(course, state)}
-    due = {waiting.lesson for waiting in review.due(setting, state)}
-    lines = [say("plain.progress", title=course.title(setting.locale), done=done, total=total)]
+    due = {waiting.lesson for waiting in review.due(context, state)}
+    lines = [say("plain.progress", title=course.title(context.locale), done=done, total=total)]
     for number, entry in enumerate(queue.roadmap(course, state), 1):
         standing = standings.get(entry.lesson)
         level = standing.level if standing else "none"
         notes = [say(f"study.level_{level}" if entry.status == "done" else f"study.status_{entry.status}")]
         if entry.injected_for and entry.status not in ("done", "placed"):
-            notes.append(say(f"study.because_{entry.cause}", title=setting.title(entry.injected_for)))
+            notes.append(say(f"study.because_{entry.cause}", title=context.title(entry.injected_for)))
         elif needs := tuple(need for need in course.lessons[entry.lesson].file.requires if need not in state.mastery):
-            notes.append(say("study.needs", titles=setting.titles(needs)))
+            notes.append(say("study.needs", titles=context.titles(needs)))
         if entry.lesson in due:
             notes.append(say("study.review_due"))
         elif standing and standing.review_on:
             notes.append(say("study.review_on", day=standing.review_on))
         if (day := state.assigned.get(entry.lesson)) and entry.status != "done":
             notes.append(say("study.assigned_for", day=day))
-        lines.append(f"{number}. {setting.title(entry.lesson)}: {'; '.join(notes)}.")
+        lines.append(f"{number}. {context.title(entry.lesson)}: {'; '.join(notes)}.")
     return _lines(*lines)
 
 
-def _from_markdown(text: str, say: Words) -> str:
+def _from_markdown(text: str, say: Translator) -> str:
     """Fences become words, and bold loses its stars. All else stays as written, since it may be code."""
     lines, opening, closing = [], "", ""
     for line in text.split("\n"):

@@ -10,50 +10,52 @@ from escola_tui.plain.console import Console
 from escola_tui.plain.keyboard import Keyboard
 from escola_tui.school.core import commands
 from escola_tui.storage.profiles import Profile, profile_named
-from escola_tui.study.app_context import Campus
+from escola_tui.study.app_context import AppContext
 
 
 class _Left(Exception):
     """The input ended, or the student typed `/exit`, before the lesson began."""
 
 
-async def enter(campus: Campus, profile: Profile | None, course_name: str | None) -> None:
+async def enter(app_context: AppContext, profile: Profile | None, course_name: str | None) -> None:
     keyboard = Keyboard()
     try:
-        profile = profile or await _ask_name(campus, keyboard)
-        await _ask_pin(campus, profile, keyboard)
-        name = course_name or campus.usual_course(profile)
-        course = campus.course(name, profile) if name else await _ask_course(campus, profile, keyboard)
+        profile = profile or await _ask_name(app_context, keyboard)
+        await _ask_pin(app_context, profile, keyboard)
+        name = course_name or app_context.usual_course(profile)
+        course = app_context.course(name, profile) if name else await _ask_course(app_context, profile, keyboard)
     except _Left:
         return
-    await Console(campus, profile, course, keyboard).run()
+    await Console(app_context, profile, course, keyboard).run()
 
 
-async def _ask_name(campus: Campus, keyboard: Keyboard) -> Profile:
+async def _ask_name(app_context: AppContext, keyboard: Keyboard) -> Profile:
     while True:
         try:
-            return profile_named(campus.home, await _ask(campus.say("plain.ask_name"), keyboard))
+            return profile_named(app_context.home, await _ask(app_context.say("plain.ask_name"), keyboard))
         except BadInput as error:
-            print(error.sentence(campus.say))
+            print(error.sentence(app_context.say))
 
 
-async def _ask_pin(campus: Campus, profile: Profile, keyboard: Keyboard) -> None:
-    if profile.record.pin:
-        question = campus.say("plain.ask_pin")
+async def _ask_pin(app_context: AppContext, profile: Profile, keyboard: Keyboard) -> None:
+    if profile.data.pin:
+        question = app_context.say("plain.ask_pin")
         pin = getpass.getpass(f"{question} ") if sys.stdin.isatty() else await _ask(question, keyboard)
         if not profile.admits(pin):
             raise BadInput("plain.wrong_pin", name=profile.name)
 
 
-async def _ask_course(campus: Campus, profile: Profile, keyboard: Keyboard) -> Course:
-    offers = {str(number): offer for number, offer in enumerate(campus.offers(profile), 1)}
-    listing = "\n".join(f"{number}. {offer.title}. {offer.description}".strip() for number, offer in offers.items())
+async def _ask_course(app_context: AppContext, profile: Profile, keyboard: Keyboard) -> Course:
+    listings = {str(number): listing for number, listing in enumerate(app_context.listings(profile), 1)}
+    menu = "\n".join(
+        f"{number}. {listing.title}. {listing.description}".strip() for number, listing in listings.items()
+    )
     while True:
-        chosen = await _ask(f"{listing}\n{campus.say('plain.ask_course')}", keyboard)
+        chosen = await _ask(f"{menu}\n{app_context.say('plain.ask_course')}", keyboard)
         try:
-            return campus.course(offers[chosen].name if chosen in offers else chosen, profile)
+            return app_context.course(listings[chosen].name if chosen in listings else chosen, profile)
         except EscolaError as error:
-            print(clean(error.sentence(campus.say)))
+            print(clean(error.sentence(app_context.say)))
 
 
 async def _ask(question: str, keyboard: Keyboard) -> str:

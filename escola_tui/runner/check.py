@@ -12,7 +12,7 @@ from escola_tui.runner.feedback.errors import diagnose
 from escola_tui.runner.limits import CHECK, QUICK
 from escola_tui.runner.outcome import Execution, Halted, Missing, Outcome, Raised, Returned
 from escola_tui.runner.output import same_output
-from escola_tui.runner.process.case_runner import Bench, program
+from escola_tui.runner.process.case_runner import CaseRunner, program
 from escola_tui.runner.values import same
 
 __all__ = ["Check", "Execution", "check", "check_many", "execute", "recognise"]
@@ -22,7 +22,7 @@ _mistakes: dict[tuple[str, str], "Check"] = {}
 
 
 @dataclass(frozen=True)
-class Breach:
+class ConstructViolation:
     """A construct that the exercise asks for and the code lacks, or one that it rules out and the code has."""
 
     construct: str
@@ -36,7 +36,7 @@ class Check:
     outcomes: tuple[Outcome, ...]
     """One for each case that was run. After a limit is hit, the rest are not."""
     faults: tuple[str, ...]
-    breach: Breach | None = None
+    violation: ConstructViolation | None = None
 
     @property
     def cases_passed(self) -> int:
@@ -44,34 +44,34 @@ class Check:
 
     @property
     def passed(self) -> bool:
-        return self.cases_passed == self.cases_total and self.breach is None
+        return self.cases_passed == self.cases_total and self.violation is None
 
     @property
     def fault(self) -> str:
-        if self.breach:
-            return "must_use" if self.breach.line is None else "must_not_use"
+        if self.violation:
+            return "must_use" if self.violation.line is None else "must_not_use"
         return next(filter(None, self.faults), "")
 
 
 def check(task: Task, code: str, *, stop: Event | None = None) -> Check:
     _require_entry(task)
     outcomes, faults = [], []
-    with Bench(task.language, CHECK, stop) as bench:
+    with CaseRunner(task.language, CHECK, stop) as case_runner:
         for case in task.cases:
-            outcomes.append(outcome := bench.run(code, case, task.entry))
+            outcomes.append(outcome := case_runner.run(code, case, task.entry))
             faults.append(fault_of(task, case, outcome))
             if isinstance(outcome.ending, Halted):
                 break
-    return Check(len(task.cases), tuple(outcomes), tuple(faults), None if any(faults) else _breach(task, code))
+    return Check(len(task.cases), tuple(outcomes), tuple(faults), None if any(faults) else _violation(task, code))
 
 
 def check_many(task: Task, codes: Sequence[str], *, seconds: float, stop: Event | None = None) -> list[bool | None]:
     """Whether each code passes the cases, or None for those not reached within `seconds`."""
     _require_entry(task)
     verdicts: dict[str, bool | None] = {}
-    with Bench(task.language, QUICK, stop, seconds) as bench:
+    with CaseRunner(task.language, QUICK, stop, seconds) as case_runner:
         for code in dict.fromkeys(codes):
-            faults = (fault_of(task, case, bench.run(code, case, task.entry)) for case in task.cases)
+            faults = (fault_of(task, case, case_runner.run(code, case, task.entry)) for case in task.cases)
             fault = next(filter(None, faults), "")
             verdicts[code] = None if fault == "stopped" else not fault
     return [verdicts[code] for code in codes]
@@ -86,8 +86,8 @@ def execute(
     files: Mapping[str, str] | None = None,
     stop: Event | None = None,
 ) -> Execution:
-    with Bench(language, CHECK, stop) as bench:
-        outcome = bench.run(code, program(tuple(argv), stdin, files or {}))
+    with CaseRunner(language, CHECK, stop) as case_runner:
+        outcome = case_runner.run(code, program(tuple(argv), stdin, files or {}))
     return Execution(outcome.stdout, outcome.ending)
 
 
@@ -133,12 +133,12 @@ def _require_entry(task: Task) -> None:
         raise BadInput("runner.no_entry")
 
 
-def _breach(task: Task, code: str) -> Breach | None:
+def _violation(task: Task, code: str) -> ConstructViolation | None:
     if not task.must_use and not task.must_not_use:
         return None
     from escola_tui.runner.constructs.usage import constructs_in
 
     used = constructs_in(code, task.language)
-    forbidden = (Breach(name, used[name]) for name in task.must_not_use if name in used)
-    missing = (Breach(name, None) for name in task.must_use if name not in used)
+    forbidden = (ConstructViolation(name, used[name]) for name in task.must_not_use if name in used)
+    missing = (ConstructViolation(name, None) for name in task.must_use if name not in used)
     return next(forbidden, None) or next(missing, None)

@@ -11,7 +11,7 @@ from escola_tui.runner.harness.shapes import shape_of
 from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Exited, Finished, Halted, Missing, Outcome, Raised, Returned
 from escola_tui.runner.output import extra_lines, lines_of, same_output
-from escola_tui.runner.process.case_runner import Bench
+from escola_tui.runner.process.case_runner import CaseRunner
 from escola_tui.runner.values import UNDEFINED, Value, from_json, from_shape, kind_of, same, written
 
 
@@ -30,9 +30,9 @@ def _evaluate(language: Language, code: str, solution: str) -> Value:
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         pass
     # A course's code is confined too, and apart from the student's. It may name a class of the solution.
-    with Bench(language, CHECK) as bench:
-        for setting in ("", solution):
-            ending = bench.run(setting, Case(expression=code, expected=None)).ending
+    with CaseRunner(language, CHECK) as case_runner:
+        for context in ("", solution):
+            ending = case_runner.run(context, Case(expression=code, expected=None)).ending
             if isinstance(ending, Returned):
                 return ending.value
     raise BadInput("runner.bad_expected_code", code=code)

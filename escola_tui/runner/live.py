@@ -10,7 +10,7 @@ from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Language
 from escola_tui.runner.limits import LIVE
 from escola_tui.runner.outcome import Execution
-from escola_tui.runner.process.case_runner import Bench, program
+from escola_tui.runner.process.case_runner import CaseRunner, program
 from escola_tui.runner.process.terminal import Terminal
 
 REDRAW_SECONDS = 0.04
@@ -38,8 +38,8 @@ class LiveRun:
         self._stop = Event()
 
     def run(self) -> Execution:
-        with Bench(self._language, LIVE, self._stop) as bench:
-            outcome = bench.run(self._code, self._case, terminal=self._terminal)
+        with CaseRunner(self._language, LIVE, self._stop) as case_runner:
+            outcome = case_runner.run(self._code, self._case, terminal=self._terminal)
         self._terminal.draw()
         return Execution(outcome.stdout, outcome.ending)
 

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from escola_tui.school.core.input_state import Desk, Drafting, Running, Waiting
-from escola_tui.school.core.step_context import Setting
+from escola_tui.school.core.input_state import Drafting, InputState, Running, Waiting
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import guards, pages
 from escola_tui.school.stored.state import State
 
@@ -24,9 +24,9 @@ Cue = Literal[
 ]
 
 
-def cue(setting: Setting, state: State, desk: Desk) -> Cue:
+def cue(context: StepContext, state: State, input_state: InputState) -> Cue:
     """Each front end words it for its own keys."""
-    match desk.mode:
+    match input_state.mode:
         case Drafting(what):
             return "drafting_code" if what == "code" else "drafting_message"
         case Waiting():
@@ -35,11 +35,16 @@ def cue(setting: Setting, state: State, desk: Desk) -> Cue:
             return "running"
         case Running():
             return "checking"
-    if desk.retry and desk.retry.occasion != "closing" and setting.model_teaches(state) and not state.review:
+    if (
+        input_state.retry
+        and input_state.retry.occasion != "closing"
+        and context.model_teaches(state)
+        and not state.review
+    ):
         return "retry"
-    if guards.earned(setting, state):
+    if guards.earned(context, state):
         return "ready"
-    if pages.open_question(setting, state):
+    if pages.open_question(context, state):
         return "placement" if state.phase == "placement" else "question"
     match state.phase:
         case "practice" | "review" | "finished" as phase:

@@ -1,1 +1,1 @@
-"""The tape and the TinyDB records."""
+"""The log and the TinyDB records."""

@@ -1,4 +1,4 @@
-"""`fila-ensino.json`: the roadmap and the progress as of some point of the tape, which start-up need not replay."""
+"""`fila-ensino.json`: the roadmap and the progress as of some point of the log, which start-up need not replay."""
 
 import hashlib
 import json

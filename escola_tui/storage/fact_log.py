@@ -1,4 +1,4 @@
-"""The tape: an append-only JSON Lines file of facts, from which everything else can be rebuilt."""
+"""The log: an append-only JSON Lines file of facts, from which everything else can be rebuilt."""
 
 import contextlib
 import io
@@ -23,7 +23,7 @@ _BLOCK = 64 * 1024
 Order = tuple[int, str, int]
 
 
-class Entry(Model):
+class LogEntry(Model):
     format: Literal[1] = 1
     writer: str
     """Random for each launch, since the computers of a lab are clones."""
@@ -42,11 +42,11 @@ class Entry(Model):
         return self.model_dump_json().encode() + b"\n"
 
 
-def parse(line: bytes, source: Path) -> Entry | None:
+def parse(line: bytes, source: Path) -> LogEntry | None:
     """None for a torn or foreign line."""
     line = line.removeprefix(b"\xef\xbb\xbf").strip(b"\0")
     try:
-        return Entry.model_validate_json(line)
+        return LogEntry.model_validate_json(line)
     except ValidationError:
         with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
             if (found := json.loads(line)["format"]) > FORMAT:
@@ -54,20 +54,20 @@ def parse(line: bytes, source: Path) -> Entry | None:
         return None
 
 
-def in_order(entries: Iterable[Entry]) -> list[Entry]:
+def in_order(entries: Iterable[LogEntry]) -> list[LogEntry]:
     """Each once, in the one order on which every computer agrees."""
     return sorted({(entry.writer, entry.seq): entry for entry in entries}.values(), key=lambda entry: entry.order)
 
 
-def state_of(entries: Iterable[Entry]) -> State:
+def state_of(entries: Iterable[LogEntry]) -> State:
     return replay(entry.fact for entry in in_order(entries))
 
 
-class Tape:
+class FactLog:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "tape.jsonl"
 
-    def read(self, offset: int = 0) -> tuple[list[Entry], int]:
+    def read(self, offset: int = 0) -> tuple[list[LogEntry], int]:
         """The entries from a byte offset on, in the file's order, and the offset at which to go on."""
         entries = []
         with self._open() as file:
@@ -80,7 +80,7 @@ class Tape:
                     offset += len(line)
         return entries, offset
 
-    def read_back(self, end: int) -> Iterator[tuple[Entry, int]]:
+    def read_back(self, end: int) -> Iterator[tuple[LogEntry, int]]:
         """The entries before a byte offset, latest first, each with its own offset."""
         with self._open() as file:
             position, head = min(end, file.seek(0, os.SEEK_END)), b""
@@ -97,13 +97,13 @@ class Tape:
                         yield entry, offset
 
     def ending(self, offset: int) -> bytes | None:
-        """The bytes just before an offset, by which a reader knows that this is still the tape it was reading."""
+        """The bytes just before an offset, by which a reader knows that this is still the log it was reading."""
         with self._open() as file:
             start = file.seek(max(0, offset - 512))
             data = file.read(offset - start)
         return data if len(data) == offset - start else None
 
-    def append(self, entries: Iterable[Entry]) -> int:
+    def append(self, entries: Iterable[LogEntry]) -> int:
         """Return once they are on the disk, with the new length. The caller holds the folder's lock."""
         data = b"".join(entry.line() for entry in entries)
         try:
@@ -125,7 +125,7 @@ class Tape:
             raise DiskFault(self.path, error) from error
         return size + len(data)
 
-    def merge(self, entries: Iterable[Entry]) -> int:
+    def merge(self, entries: Iterable[LogEntry]) -> int:
         """Add those that are new, and say how many. An open notebook finds them at its next step."""
         with locked(self.path.parent):
             known = {(entry.writer, entry.seq) for entry in self.read()[0]}
@@ -136,7 +136,7 @@ class Tape:
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[BinaryIO]:
-        """A tape that was never written reads as an empty one."""
+        """A log that was never written reads as an empty one."""
         try:
             with self.path.open("rb") if self.path.exists() else io.BytesIO() as file:
                 yield file

@@ -21,7 +21,7 @@ MAX_NAME = 120
 _FILE, _TABLE, _COURSE = "profile.json", "profile", "course-"
 
 
-class Record(Model):
+class ProfileData(Model):
     format: Literal[1] = 1
     name: str
     pin: str | None = None
@@ -38,39 +38,39 @@ class Profile:
     """Having one writes nothing, and it may not exist yet."""
 
     folder: Path
-    record: Record
+    data: ProfileData
 
     @property
     def name(self) -> str:
-        return self.record.name
+        return self.data.name
 
     @property
     def exists(self) -> bool:
         return self.folder.is_dir()
 
-    def notebook_folder(self, course_id: str) -> Path:
+    def progress_folder(self, course_id: str) -> Path:
         # The prefix keeps a course called `con` or `nul` usable on Windows.
         return self.folder / f"{_COURSE}{course_id}"
 
     def course_ids(self) -> list[str]:
-        return sorted(tape.parent.name.removeprefix(_COURSE) for tape in self.folder.glob(f"{_COURSE}*/tape.jsonl"))
+        return sorted(log.parent.name.removeprefix(_COURSE) for log in self.folder.glob(f"{_COURSE}*/tape.jsonl"))
 
     def save(self, **changes: object) -> "Profile":
         """Create the profile or change some of its record, keeping what another window changed in the rest."""
         with locked(self.folder):
             stored = _read(self.folder)
-            record = (stored or self.record).replace(**(changes))
+            data = (stored or self.data).replace(**(changes))
             if stored is None and (self.folder / _FILE).exists():
                 set_aside(self.folder / _FILE)
-            if record != stored:
-                database(self.folder / _FILE).storage.write({_TABLE: {"1": record.model_dump(mode="json")}})
-        return Profile(self.folder, record)
+            if data != stored:
+                database(self.folder / _FILE).storage.write({_TABLE: {"1": data.model_dump(mode="json")}})
+        return Profile(self.folder, data)
 
     def with_pin(self, pin: str | None) -> "Profile":
         return self.save(pin=_hashed(pin, os.urandom(8).hex()) if pin else None)
 
     def admits(self, pin: str) -> bool:
-        stored = self.record.pin
+        stored = self.data.pin
         return stored is None or hmac.compare_digest(stored.encode(), _hashed(pin, stored.partition("$")[0]).encode())
 
 
@@ -84,24 +84,22 @@ def profile_named(home: Path, name: str) -> Profile:
     key = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
     slug = "-".join(re.findall(r"[a-z0-9]+", fold(key)))[:24] or "student"
     folder = home / "students" / f"{slug}-{hashlib.sha256(key.encode()).hexdigest()[:10]}"
-    return Profile(folder, _read(folder) or Record(name=name))
+    return Profile(folder, _read(folder) or ProfileData(name=name))
 
 
 def all_profiles(home: Path) -> list[Profile]:
     """By name. One whose record is damaged is left out, and comes back whole when its name is typed again."""
-    found = [
-        Profile(file.parent, record) for file in home.glob(f"students/*/{_FILE}") if (record := _read(file.parent))
-    ]
+    found = [Profile(file.parent, data) for file in home.glob(f"students/*/{_FILE}") if (data := _read(file.parent))]
     return sorted(found, key=lambda profile: fold(profile.name))
 
 
-def _read(folder: Path) -> Record | None:
+def _read(folder: Path) -> ProfileData | None:
     try:
         row = database(folder / _FILE).table(_TABLE).all()[0]
         if isinstance(found := row.get("format"), int) and found > FORMAT:
             raise NewerData(folder / _FILE, found)
         # A forgotten PIN is removed by hand, and no PIN could ever match one that was only emptied.
-        return Record.model_validate(row | ({"pin": None} if row.get("pin") in ("", "null") else {}))
+        return ProfileData.model_validate(row | ({"pin": None} if row.get("pin") in ("", "null") else {}))
     except (Damaged, IndexError, ValidationError):
         return None
 

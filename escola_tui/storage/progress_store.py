@@ -1,4 +1,4 @@
-"""One student's record of one course: the tape, and the document that saves replaying it."""
+"""One student's record of one course: the log, and the document that saves replaying it."""
 
 import contextlib
 import os
@@ -15,7 +15,7 @@ from escola_tui.school.stored.replay import apply, replay
 from escola_tui.school.stored.state import State
 from escola_tui.storage import document
 from escola_tui.storage.document import Bookmark, Document, RoadmapRow
-from escola_tui.storage.fact_log import Entry, Tape, in_order
+from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 from escola_tui.storage.records import Damaged, locked, set_aside
 
 # These come often and move nothing on the roadmap, so the document may lag behind them a little.
@@ -23,13 +23,13 @@ _CHATTER = (f.DraftSaved, f.Said, f.Judged, f.TokensSpent, f.TagDecided)
 _MOST_UNSAVED = 50
 
 
-class Notebook:
+class ProgressStore:
     """Making one only reads. Several may be open on one folder: each catches up with the others before it writes."""
 
     def __init__(self, folder: Path, course: Course) -> None:
         self.folder = folder
         self.course = course
-        self.tape = Tape(folder)
+        self.log = FactLog(folder)
         self.state = State()
         self._mark = Bookmark()
         self._writer, self._seq = os.urandom(8).hex(), 0
@@ -51,7 +51,7 @@ class Notebook:
         return self._mark.offset
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[list[Entry]]:
+    def writing(self) -> Iterator[list[LogEntry]]:
         """Hold the folder's lock, and yield what other windows or a merge have added meanwhile."""
         with locked(self.folder):
             yield self._catch_up()
@@ -64,18 +64,18 @@ class Notebook:
             return
         clock = self._mark.last[0]
         entries = [
-            Entry(writer=self._writer, seq=self._seq + n, clock=clock + n, at=at, fact=fact)
+            LogEntry(writer=self._writer, seq=self._seq + n, clock=clock + n, at=at, fact=fact)
             for n, fact in enumerate(facts, 1)
         ]
         self._seq += len(entries)
-        self._advance(entries, self.tape.append(entries))
+        self._advance(entries, self.log.append(entries))
         self._lost = None
         unsaved = self._mark.count - (self._saved_at.count if self._saved_at else -_MOST_UNSAVED)
         if unsaved >= _MOST_UNSAVED or not all(isinstance(fact, _CHATTER) for fact in facts):
             self.save_document()
 
     def save_document(self) -> None:
-        """Inside `writing`. Failing loses nothing, as the tape has it all."""
+        """Inside `writing`. Failing loses nothing, as the log has it all."""
         if self._saved_at == self._mark or self._lost:
             return
         if self._damaged:
@@ -94,7 +94,7 @@ class Notebook:
     def messages_before(self, end: int, count: int) -> tuple[list[Message], int]:
         """Up to `count` messages of the chat, oldest first, and the `end` for those before them (0: there are none)."""
         messages: list[Message] = []
-        for entry, offset in self.tape.read_back(end):
+        for entry, offset in self.log.read_back(end):
             if message := f.message_of(entry.fact):
                 if len(messages) == count:
                     return messages[::-1], end
@@ -102,11 +102,11 @@ class Notebook:
                 end = offset
         return messages[::-1], 0
 
-    def _catch_up(self) -> list[Entry]:
+    def _catch_up(self) -> list[LogEntry]:
         if self._mark.offset and self._ending(self._mark.offset) != self._mark.ending:
             self._rebuild()
             return []
-        entries, offset = self.tape.read(self._mark.offset)
+        entries, offset = self.log.read(self._mark.offset)
         orders = [self._mark.last, *(entry.order for entry in entries)]
         if orders != sorted(set(orders)):
             # A merge brought facts that belong before some that are already applied.
@@ -119,7 +119,7 @@ class Notebook:
 
     def _rebuild(self) -> None:
         known, earlier = self._mark, self.state
-        entries, offset = self.tape.read()
+        entries, offset = self.log.read()
         entries = in_order(entries)
         self.state, self._mark = State(), Bookmark()
         self._advance(entries, offset)
@@ -127,14 +127,14 @@ class Notebook:
         if self._lost or (len(entries) < known.count and self._mark.last <= known.last):
             self._lost = earlier
         elif (whole := apply(earlier, f.Recovered(state=self.state))) != self.state:
-            # The tape has moved on, but a damaged line took a result out of its middle.
+            # The log has moved on, but a damaged line took a result out of its middle.
             self._lost = whole
         if self._lost:
             self.state = apply(self.state, f.Recovered(state=self._lost))
             # What is written next must sort after the lost facts, should a copy of them come back in a merge.
             self._mark = self._mark.replace(last=max(known.last, self._mark.last))
 
-    def _advance(self, entries: list[Entry], offset: int) -> None:
+    def _advance(self, entries: list[LogEntry], offset: int) -> None:
         self.state = replay((entry.fact for entry in entries), self.state)
         last = entries[-1].order if entries else self._mark.last
         self._mark = Bookmark(
@@ -142,11 +142,11 @@ class Notebook:
         )
 
     def _ending(self, offset: int) -> str:
-        ending = self.tape.ending(offset)
+        ending = self.log.ending(offset)
         return "" if ending is None else document.digest(ending)
 
 
-def _outranked_drafts(entries: list[Entry]) -> dict[str, str]:
+def _outranked_drafts(entries: list[LogEntry]) -> dict[str, str]:
     """Where the draft that wins by the logical clock is not the one that the wall clocks call the latest."""
     winner: dict[str, str] = {}
     latest: dict[str, tuple[datetime, str, str]] = {}

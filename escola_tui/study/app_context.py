@@ -7,13 +7,13 @@ from pathlib import Path
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection, Settings, load_settings, save_settings
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.student.link import link_of
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.loader import built_in_courses, find_course, load_course, read_course_file
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.tutor_services import Staff
+from escola_tui.study.tutor_services import TutorServices
 from escola_tui.tutor.connection import resolve
 
 
@@ -22,8 +22,8 @@ def local_time() -> datetime:
 
 
 @dataclass(frozen=True)
-class Offer:
-    """A course as a list shows it. `Campus.course` takes its `name`."""
+class CourseListing:
+    """A course as a list shows it. `AppContext.course` takes its `name`."""
 
     name: str
     id: str
@@ -32,9 +32,9 @@ class Offer:
 
 
 @dataclass
-class Campus:
+class AppContext:
     home: Path
-    say: Words
+    say: Translator
     settings: Settings = field(default_factory=Settings)
     connection: Connection = field(default_factory=Connection)
     """From the options, else the settings, else the environment. A class's policy overrides it."""
@@ -43,13 +43,13 @@ class Campus:
     accept_notice: bool = False
     full_screen: bool = False
     clock: Callable[[], datetime] = local_time
-    staff: type[Staff] = Staff
+    services: type[TutorServices] = TutorServices
 
     def change_settings(self, **changes: object) -> None:
         """Save them, and put them in force. An open study then needs `refresh`."""
         self.settings = load_settings(self.home).replace(**changes)
         if changes.get("language") and self.settings.language:
-            self.say = Words(self.settings.language)
+            self.say = Translator(self.settings.language)
         if "connection" in changes:
             self.connection, self.refuses_model = resolve(self.settings.connection), False
         save_settings(self.home, self.settings)
@@ -59,40 +59,40 @@ class Campus:
         link = link_of(profile)
         if link and name == link.course_id:
             name = link.course
-        elif name in profile.record.courses and not (Path(name) / "course.toml").is_file():
-            name = name if name in _built_in() else profile.record.courses[name]
+        elif name in profile.data.courses and not (Path(name) / "course.toml").is_file():
+            name = name if name in _built_in() else profile.data.courses[name]
         return load_course(find_course(name))
 
     def check_course(self, name: str, students: list[Profile]) -> None:
         """Raise what `course` would, before it is known which of these students is asking."""
-        if student := next((student for student in students if name in student.record.courses), None):
+        if student := next((student for student in students if name in student.data.courses), None):
             self.course(name, student)
         else:
             load_course(find_course(name))
 
     def usual_course(self, profile: Profile) -> str | None:
         """Where a returning student goes without being asked: their last course, else their class's."""
-        link, last = link_of(profile), profile.record.last_course
+        link, last = link_of(profile), profile.data.last_course
         if last and not (link and link.course_id == last):
-            return next((offer.name for offer in self.offers(profile) if offer.id == last), None)
+            return next((listing.name for listing in self.listings(profile) if listing.id == last), None)
         return link.course_id if link else None
 
-    def offers(self, profile: Profile) -> list[Offer]:
+    def listings(self, profile: Profile) -> list[CourseListing]:
         """The class's course, the built-in ones, and any other that the student has opened and that is still there."""
         link, locale = link_of(profile), self.say.locale
-        offers: dict[str, Offer] = {}
-        for name in [*([link.course] if link else []), *profile.record.courses.values(), *_built_in()]:
+        listings: dict[str, CourseListing] = {}
+        for name in [*([link.course] if link else []), *profile.data.courses.values(), *_built_in()]:
             try:
                 file = read_course_file(find_course(name))
             except EscolaError:
                 continue
             description = pick(file.description, locale) if file.description else ""
-            offers.setdefault(file.id, Offer(name, file.id, pick(file.title, locale), description))
-        return list(offers.values())
+            listings.setdefault(file.id, CourseListing(name, file.id, pick(file.title, locale), description))
+        return list(listings.values())
 
     def remember(self, profile: Profile, course: Course) -> Profile:
         where = course.folder.name if course.folder in built_in_courses() else str(course.folder)
-        return profile.save(last_course=course.id, courses=profile.record.courses | {course.id: where})
+        return profile.save(last_course=course.id, courses=profile.data.courses | {course.id: where})
 
 
 def _built_in() -> list[str]:

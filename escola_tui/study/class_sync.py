@@ -11,7 +11,7 @@ EVERY_SECONDS = 5
 PATIENCE_SECONDS = 10
 
 
-class Courier:
+class ClassSync:
     def __init__(self, link: ClassLink, on_news: Callable[[Synced], None]) -> None:
         self.link = link
         self.delivered: bool | None = None

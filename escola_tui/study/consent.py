@@ -7,16 +7,20 @@ from escola_tui.base.settings import Connection
 from escola_tui.school.core.effects import Tell
 from escola_tui.school.stored.message import Message
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.app_context import Campus
+from escola_tui.study.app_context import AppContext
 from escola_tui.study.updates import NoticeDue, NotSaved, Update
 from escola_tui.tutor.notice import notice_id, notice_text
 
 
 class Consent:
     def __init__(
-        self, campus: Campus, profile: Profile, connection: Callable[[], Connection], report: Callable[[Update], None]
+        self,
+        app_context: AppContext,
+        profile: Profile,
+        connection: Callable[[], Connection],
+        report: Callable[[Update], None],
     ) -> None:
-        self._campus = campus
+        self._app_context = app_context
         self._profile = profile
         self._connection = connection
         self._report = report
@@ -25,13 +29,13 @@ class Consent:
     @property
     def given(self) -> bool:
         """Also true where nothing leaves the computer, and so there is nothing to ask."""
-        return self._needed in (None, *self._profile.record.accepted_notices)
+        return self._needed in (None, *self._profile.data.accepted_notices)
 
     def offer(self) -> None:
         """Show the notice, unless it was answered or is already on show."""
-        if self._campus.accept_notice and not self.given:
-            self._store(accepted_notices=(*self._profile.record.accepted_notices, self._needed))
-        elif not self.given and self._needed not in (self._shown, *self._profile.record.declined_notices):
+        if self._app_context.accept_notice and not self.given:
+            self._store(accepted_notices=(*self._profile.data.accepted_notices, self._needed))
+        elif not self.given and self._needed not in (self._shown, *self._profile.data.declined_notices):
             self._show()
 
     def accept(self) -> None:
@@ -41,13 +45,13 @@ class Consent:
         elif self._shown != self._needed:
             self._show()
         else:
-            self._store(accepted_notices=(*self._profile.record.accepted_notices, self._needed))
+            self._store(accepted_notices=(*self._profile.data.accepted_notices, self._needed))
             self._tell("study.notice_accepted")
 
     def decline(self) -> None:
         self._shown = None
-        if self._needed not in (None, *self._profile.record.declined_notices):
-            self._store(declined_notices=(*self._profile.record.declined_notices, self._needed))
+        if self._needed not in (None, *self._profile.data.declined_notices):
+            self._store(declined_notices=(*self._profile.data.declined_notices, self._needed))
 
     @property
     def _needed(self) -> str | None:
@@ -55,10 +59,10 @@ class Consent:
 
     def _show(self) -> None:
         self._shown = self._needed
-        self._report(NoticeDue(notice_text(self._connection(), self._campus.say)))
+        self._report(NoticeDue(notice_text(self._connection(), self._app_context.say)))
 
     def _tell(self, key: str) -> None:
-        self._report(Tell(Message(voice="school", text=self._campus.say(key))))
+        self._report(Tell(Message(voice="school", text=self._app_context.say(key))))
 
     def _store(self, **changes: object) -> None:
         try:

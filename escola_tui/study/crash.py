@@ -10,11 +10,11 @@ from pathlib import Path
 from escola_tui import __version__
 from escola_tui.base.errors import DiskFault
 from escola_tui.base.files import write_atomically
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.tutor.keys import redact
 
 
-def report_crash(error: BaseException, home: Path, say: Words) -> str:
+def report_crash(error: BaseException, home: Path, say: Translator) -> str:
     """Write the log, and return the one sentence for the user."""
     heading = f"Escola {__version__}, Python {platform.python_version()}, {platform.platform()}\n"
     log = redact(heading + "".join(traceback.format_exception(error))).encode(errors="replace")

@@ -13,31 +13,31 @@ from escola_tui.base.errors import EscolaError
 from escola_tui.base.text import clean
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.effects import AskTutor, CheckDraft, Job, RunDraft, SearchNotes, Tell
-from escola_tui.school.core.step_context import Setting
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import MAX_RECORDED_REPLY
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import State
-from escola_tui.study.tutor_services import Staff
+from escola_tui.study.tutor_services import TutorServices
 from escola_tui.study.updates import Arriving, Printed, Update, WantsInput
 from escola_tui.tutor.keys import redact
 
 if TYPE_CHECKING:
-    from escola_tui.judge.verdict import Situation, Verdict
+    from escola_tui.judge.verdict import ReviewContext, Verdict
     from escola_tui.runner.live import LiveRun
 
 MAX_TOOL_OUTPUT = 4000
 
 
 @dataclass
-class Errand:
+class RunningJob:
     """One job, with the ticket that its result must bring back."""
 
     job: Job
     ticket: int
-    setting: Setting
+    context: StepContext
     current_state: Callable[[], State]
-    staff: Staff
+    services: TutorServices
     report: Callable[[Update], None]
     _stop: threading.Event = field(default_factory=threading.Event)
     _program: "LiveRun | None" = None
@@ -58,9 +58,9 @@ class Errand:
                     return await asyncio.to_thread(self._run_once, self.job)
         except EscolaError as error:
             failed = i.TutorFailed if isinstance(self.job, AskTutor) else i.WorkFailed
-            return failed(self.ticket, redact(error.sentence(self.setting.say)))
+            return failed(self.ticket, redact(error.sentence(self.context.say)))
         except OSError as error:
-            return i.WorkFailed(self.ticket, self.setting.say("study.cannot_run", cause=error.strerror or error))
+            return i.WorkFailed(self.ticket, self.context.say("study.cannot_run", cause=error.strerror or error))
         finally:
             # Cancelling a task leaves its thread running, and the thread its process.
             self.stop()
@@ -88,20 +88,20 @@ class Errand:
         from escola_tui.tutor.prompt_input import MAX_DRAFT
 
         self._report(Arriving())
-        order = briefing.order_for(self.setting, self.current_state(), job.request)
-        if len(order.draft) > MAX_DRAFT and order.occasion == "message" and not order.rewrite:
-            text = self.setting.say("school.draft_cut", sent=MAX_DRAFT, length=len(order.draft))
+        prompt_input = briefing.prompt_input_for(self.context, self.current_state(), job.request)
+        if len(prompt_input.draft) > MAX_DRAFT and prompt_input.occasion == "message" and not prompt_input.rewrite:
+            text = self.context.say("school.draft_cut", sent=MAX_DRAFT, length=len(prompt_input.draft))
             self._report(Tell(Message(voice="school", text=text)))
-        reply = await self.staff.tutor.reply(
-            order, lambda so_far: self._report(Arriving(so_far.characters, so_far.retry_in))
+        reply = await self.services.tutor.reply(
+            prompt_input, lambda so_far: self._report(Arriving(so_far.characters, so_far.retry_in))
         )
 
         self._report(Arriving(len(reply.text), judging=True))
         # The draft may have changed while the reply arrived.
         state, text = self.current_state(), redact(reply.text[:MAX_RECORDED_REPLY]).encode(errors="replace").decode()
-        guarded = briefing.guarded_now(self.setting, state)
-        situation = briefing.situation(self.setting.course, state, guarded, complete=reply.complete)
-        verdict = await asyncio.to_thread(self._judge, text, situation)
+        guarded = briefing.guarded_now(self.context, state)
+        review_context = briefing.review_context(self.context.course, state, guarded, complete=reply.complete)
+        verdict = await asyncio.to_thread(self._judge, text, review_context)
         judged = f.Judged(
             verdict="allow" if isinstance(verdict, Allowed) else "block",
             rule=verdict.rule,
@@ -114,17 +114,17 @@ class Errand:
         outcome = verdict.reply if isinstance(verdict, Allowed) else verdict.kind
         return i.Replied(self.ticket, judged, outcome, reply.tokens, reply.source)
 
-    def _judge(self, reply: str, situation: "Situation") -> "Verdict":
+    def _judge(self, reply: str, review_context: "ReviewContext") -> "Verdict":
         from escola_tui.judge.review import review
 
-        return review(reply, situation, stop=self._stop)
+        return review(reply, review_context, stop=self._stop)
 
     async def _search(self, job: SearchNotes) -> i.NotesFound:
         from escola_tui.study.briefing import lessons_reached
 
         state = self.current_state()
-        notes = self.staff.notes_by_meaning if self.setting.model_teaches(state) else self.staff.notes
-        passages = await notes.search(job.query, lessons_reached(self.setting.course, state))
+        notes = self.services.notes_by_meaning if self.context.model_teaches(state) else self.services.notes
+        passages = await notes.search(job.query, lessons_reached(self.context.course, state))
         found = tuple((" · ".join(filter(None, [p.lesson_title, p.title])), p.text) for p in passages)
         return i.NotesFound(self.ticket, found, job.asked)
 
@@ -134,7 +134,7 @@ class Errand:
 
         result = check(job.task, job.code, stop=self._stop)
         mistake = None if result.passed else recognise(job.task, result, stop=self._stop)
-        card = check_card(job.task, job.code, result, self.setting.say)
+        card = check_card(job.task, job.code, result, self.context.say)
         return i.CheckEnded(self.ticket, job.task.id, job.code, result.passed, card, result.fault, mistake)
 
     def _run_once(self, job: RunDraft) -> i.RunEnded:
@@ -146,7 +146,7 @@ class Errand:
         output = clean(result.stdout[:MAX_TOOL_OUTPUT]).rstrip() + (
             "\n…" if len(result.stdout) > MAX_TOOL_OUTPUT else ""
         )
-        return i.RunEnded(self.ticket, run_card(language, job.code, result, self.setting.say), output)
+        return i.RunEnded(self.ticket, run_card(language, job.code, result, self.context.say), output)
 
     async def _run_live(self, job: RunDraft) -> i.RunEnded:
         from escola_tui.runner.feedback.cards import run_card
@@ -170,4 +170,4 @@ class Errand:
         for line in self._typed_ahead:
             self.feed(line)
         result = await asyncio.to_thread(self._program.run)
-        return i.RunEnded(self.ticket, run_card(job.task.language, job.code, result, self.setting.say), "")
+        return i.RunEnded(self.ticket, run_card(job.task.language, job.code, result, self.context.say), "")

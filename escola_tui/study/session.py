@@ -1,4 +1,4 @@
-"""One student in one course: each input goes through `step`, onto the tape, and only then to the front end."""
+"""One student in one course: each input goes through `step`, onto the log, and only then to the front end."""
 
 import asyncio
 import contextlib
@@ -16,19 +16,19 @@ from escola_tui.curriculum.course import Course
 from escola_tui.school.core import effects as e
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.commands import Command
-from escola_tui.school.core.input_state import Desk, Idle
-from escola_tui.school.core.step_context import Setting
+from escola_tui.school.core.input_state import Idle, InputState
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.machine import step
 from escola_tui.school.stored.facts import message_of
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import State
 from escola_tui.storage.profiles import Profile
-from escola_tui.storage.progress_store import Notebook
-from escola_tui.study.app_context import Campus
-from escola_tui.study.class_sync import Courier
+from escola_tui.storage.progress_store import ProgressStore
+from escola_tui.study.app_context import AppContext
+from escola_tui.study.class_sync import ClassSync
 from escola_tui.study.consent import Consent
-from escola_tui.study.jobs import Errand
-from escola_tui.study.tutor_services import Staff
+from escola_tui.study.jobs import RunningJob
+from escola_tui.study.tutor_services import TutorServices
 from escola_tui.study.updates import Changed, NotSaved, Update
 from escola_tui.tutor.keys import redact
 from escola_tui.tutor.personas import persona_named, personas
@@ -42,75 +42,75 @@ OPENING_SECONDS = 3
 Spawn = Callable[[Coroutine[None, None, None]], Cancellable]
 
 
-class Study:
+class StudySession:
     """Use it from one event loop. `spawn` runs background work there: a Textual worker, or a plain task."""
 
     def __init__(
-        self, campus: Campus, profile: Profile, course: Course, report: Callable[[Update], None], spawn: Spawn
+        self, app_context: AppContext, profile: Profile, course: Course, report: Callable[[Update], None], spawn: Spawn
     ) -> None:
-        self.campus = campus
+        self.app_context = app_context
         # Nothing is written until `open`, so data from a newer Escola is refused untouched.
-        self.notebook = Notebook(profile.notebook_folder(course.id), course)
+        self.progress_store = ProgressStore(profile.progress_folder(course.id), course)
         self.profile = profile
-        self.consent = Consent(campus, self.profile, lambda: self.connection, report)
-        self.desk = Desk()
-        self.courier = Courier(link, self._hear_from_class) if (link := link_of(self.profile)) else None
-        self._tie_broken = self.courier is None and is_broken(self.profile)
+        self.consent = Consent(app_context, self.profile, lambda: self.connection, report)
+        self.input_state = InputState()
+        self.class_sync = ClassSync(link, self._hear_from_class) if (link := link_of(self.profile)) else None
+        self._membership_ended = self.class_sync is None and is_broken(self.profile)
         self._report = report
         self._spawn = spawn
-        self._errand: Errand | None = None
+        self._running: RunningJob | None = None
         self._worker: Cancellable | None = None
         self._chores: list[Cancellable] = []
-        self._staff: Staff | None = None
-        self._retired: list[Staff] = []
+        self._services: TutorServices | None = None
+        self._retired: list[TutorServices] = []
 
     @property
     def course(self) -> Course:
-        return self.notebook.course
+        return self.progress_store.course
 
     @property
     def state(self) -> State:
-        return self.notebook.state
+        return self.progress_store.state
 
     @property
     def connection(self) -> Connection:
         """In a class the teacher's policy decides, in every course."""
-        if self._tie_broken:
+        if self._membership_ended:
             return Connection()
-        if self.courier and not self.campus.refuses_model:
-            return self.courier.link.policy.connection
-        return self.campus.connection
+        if self.class_sync and not self.app_context.refuses_model:
+            return self.class_sync.link.policy.connection
+        return self.app_context.connection
 
     @property
-    def setting(self) -> Setting:
-        say, policy = self.campus.say, self.courier.link.policy if self.courier else None
-        in_class = self.courier is not None and self.courier.link.course_id == self.course.id
-        class_allows = self.courier is None or self.courier.ai_allowed
-        return Setting(
+    def context(self) -> StepContext:
+        say, policy = self.app_context.say, self.class_sync.link.policy if self.class_sync else None
+        in_class = self.class_sync is not None and self.class_sync.link.course_id == self.course.id
+        class_allows = self.class_sync is None or self.class_sync.ai_allowed
+        return StepContext(
             course=self.course,
             say=say,
-            today=self.campus.clock().date(),
+            today=self.app_context.clock().date(),
             has_model=self.connection.provider != "none" and self.consent.given and class_allows,
-            daily_cap=policy.daily_cap if policy else self.campus.settings.daily_cap,
+            daily_cap=policy.daily_cap if policy else self.app_context.settings.daily_cap,
             placement=policy.placement if policy and in_class else True,
             in_class=in_class,
-            full_screen=self.campus.full_screen,
+            full_screen=self.app_context.full_screen,
             personas=partial(personas, self.course, say),
             persona_named=partial(persona_named, course=self.course),
         )
 
     async def open(self) -> None:
         """In a class, the folder gets a moment to answer first, so that the day starts from the teacher's last word."""
-        self.profile = self.campus.remember(self.profile, self.course)
-        synced = await self.courier.deliver(OPENING_SECONDS) if self.courier else None
+        self.profile = self.app_context.remember(self.profile, self.course)
+        synced = await self.class_sync.deliver(OPENING_SECONDS) if self.class_sync else None
         if synced:
             self._hear_from_class(synced)
         self.consent.offer()
         self.dispatch(i.Opened())
-        if self._tie_broken:
-            self.tell(Message(voice="fault", text=self.campus.say("study.tie_broken")))
-        if self.courier:
-            self._chores.append(self._spawn(self.courier.keep_in_touch()))
+        if self._membership_ended:
+            self.tell(Message(voice="fault", text=self.app_context.say("study.tie_broken")))
+        if self.class_sync:
+            self._chores.append(self._spawn(self.class_sync.keep_in_touch()))
 
     def look_ahead(self) -> None:
         """What can wait for the first frame: finding the course's language, and loading the model's SDK."""
@@ -119,66 +119,70 @@ class Study:
         try:
             require(self.course.file.language)
         except EscolaError as error:
-            self.tell(Message(voice="fault", text=error.sentence(self.campus.say)))
-        if self.campus.full_screen and self.setting.model_teaches(self.state):
-            self._chores.append(self._spawn(self.staff.tutor.warm_up()))
+            self.tell(Message(voice="fault", text=error.sentence(self.app_context.say)))
+        if self.app_context.full_screen and self.context.model_teaches(self.state):
+            self._chores.append(self._spawn(self.services.tutor.warm_up()))
 
     def dispatch(self, event: i.Input) -> None:
         try:
-            with self.notebook.writing() as from_elsewhere:
-                decision = step(self.setting, self.state, self.desk, _cleaned(event))
-                self.notebook.append(decision.facts, self.campus.clock())
+            with self.progress_store.writing() as from_elsewhere:
+                decision = step(self.context, self.state, self.input_state, _cleaned(event))
+                self.progress_store.append(decision.facts, self.app_context.clock())
         except EscolaError as error:
             self._refuse(event, error)
             return
-        self.desk = decision.desk
+        self.input_state = decision.input_state
         for message in filter(None, (message_of(entry.fact) for entry in from_elsewhere)):
             self.tell(message)
         for effect in decision.effects:
             self._carry_out(effect)
         self._report(Changed())
-        if self.notebook.other_drafts:
-            self.dispatch(i.DraftFound(*self.notebook.other_drafts.popitem()))
+        if self.progress_store.other_drafts:
+            self.dispatch(i.DraftFound(*self.progress_store.other_drafts.popitem()))
 
     def tell(self, message: Message) -> None:
         self._report(e.Tell(message))
 
     def refresh(self, course: Course | None = None) -> None:
-        """Take in a change of the settings, the class's policy, the tape or the course."""
-        if self._errand and (course or self._errand.staff.connection != self.connection):
+        """Take in a change of the settings, the class's policy, the log or the course."""
+        if self._running and (course or self._running.services.connection != self.connection):
             self.dispatch(i.Escaped())
-        self.notebook.course = course or self.course
+        self.progress_store.course = course or self.course
         self.consent.offer()
         self.dispatch(i.Refreshed())
 
     @property
-    def staff(self) -> Staff:
-        locale = self.course.locale_for(self.campus.say.locale)
-        staff = self._staff
+    def services(self) -> TutorServices:
+        locale = self.course.locale_for(self.app_context.say.locale)
+        services = self._services
         if not (
-            staff and staff.course is self.course and (staff.locale, staff.connection) == (locale, self.connection)
+            services
+            and services.course is self.course
+            and (services.locale, services.connection) == (locale, self.connection)
         ):
-            self._retired += filter(None, [staff])
-            staff = self._staff = self.campus.staff(self.course, locale, self.connection, self.campus.home / "cache")
-        return staff
+            self._retired += filter(None, [services])
+            services = self._services = self.app_context.services(
+                self.course, locale, self.connection, self.app_context.home / "cache"
+            )
+        return services
 
     async def close(self) -> None:
         self._cancel()
         for chore in self._chores:
             chore.cancel()
-        with contextlib.suppress(EscolaError), self.notebook.writing():
-            self.notebook.save_document()
-        if self.courier:
-            await self.courier.deliver_last()
-        await asyncio.gather(*(staff.aclose() for staff in (*self._retired, self._staff) if staff))
+        with contextlib.suppress(EscolaError), self.progress_store.writing():
+            self.progress_store.save_document()
+        if self.class_sync:
+            await self.class_sync.deliver_last()
+        await asyncio.gather(*(services.aclose() for services in (*self._retired, self._services) if services))
 
     def _hear_from_class(self, synced: Synced) -> None:
-        assert self.courier
-        link, course = self.courier.link, None
+        assert self.class_sync
+        link, course = self.class_sync.link, None
         if synced.course_changed and link.course_id == self.course.id:
             # A copy that doesn't load leaves the student in the one that did.
             with contextlib.suppress(EscolaError):
-                course = self.campus.course(link.course_id, self.profile)
+                course = self.app_context.course(link.course_id, self.profile)
         self.refresh(course)
         if link.course_id == self.course.id:
             for directive in synced.directives:
@@ -192,41 +196,41 @@ class Study:
             case e.CancelJob():
                 self._cancel()
             case e.AskTutor() | e.SearchNotes() | e.CheckDraft() | e.RunDraft():
-                self._errand = Errand(
-                    effect, self.desk.ticket, self.setting, lambda: self.state, self.staff, self._report
+                self._running = RunningJob(
+                    effect, self.input_state.ticket, self.context, lambda: self.state, self.services, self._report
                 )
-                self._worker = self._spawn(self._attend(self._errand))
+                self._worker = self._spawn(self._attend(self._running))
             case e.FeedProgram(line):
-                if self._errand:
-                    self._errand.feed(line)
+                if self._running:
+                    self._running.feed(line)
             case e.AcceptNotice():
                 self.consent.accept()
             case _:
                 assert_never(effect)
 
-    async def _attend(self, errand: Errand) -> None:
-        result = await errand.run()
-        if self._errand is errand:
-            self._errand = self._worker = None
+    async def _attend(self, running: RunningJob) -> None:
+        result = await running.run()
+        if self._running is running:
+            self._running = self._worker = None
         self.dispatch(result)
 
     def _cancel(self) -> None:
-        if self._errand and self._worker:
-            self._errand.stop()
+        if self._running and self._worker:
+            self._running.stop()
             self._worker.cancel()
-        self._errand = self._worker = None
+        self._running = self._worker = None
 
     def _refuse(self, event: i.Input, error: EscolaError) -> None:
         """A result that isn't on the disk is not shown. Stopping needs no disk."""
         if isinstance(event, i.Result | i.Escaped):
             self._cancel()
-            self.desk = replace(self.desk, mode=Idle(), ticket=self.desk.ticket + 1)
+            self.input_state = replace(self.input_state, mode=Idle(), ticket=self.input_state.ticket + 1)
         self._report(NotSaved(error))
         self._report(Changed())
 
 
 def _cleaned(event: i.Input) -> i.Input:
-    """No control character and no key gets past this point, and so none reaches the tape, a prompt or a program."""
+    """No control character and no key gets past this point, and so none reaches the log, a prompt or a program."""
     match event:
         case i.Typed(line):
             return i.Typed(redact(clean(line)))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from escola_tui.tutor.tutor import ModelTutor
 
 
-class Staff:
+class TutorServices:
     def __init__(self, course: Course, locale: str, connection: Connection, cache: Path) -> None:
         self.course = course
         self.locale = locale

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from escola_tui.tutor.passages import Passage
 from escola_tui.tutor.spelling import Speller
-from escola_tui.tutor.tokenizer import Terms, words
+from escola_tui.tutor.tokenizer import Tokenizer, words
 
 # Where a word stands in a passage: its weight in BM25, and how surely it shows what the passage is about.
 # Examples are about pizzas and football, so a word of theirs says little.
@@ -30,20 +30,20 @@ class KeywordIndex:
     """Knows a passage by its position. Not for two threads at once."""
 
     def __init__(self, passages: Sequence[Passage], locale: str) -> None:
-        self._terms = Terms(locale)
+        self._tokenizer = Tokenizer(locale)
         self._lesson_of = [passage.lesson for passage in passages]
         self._aboutness: dict[str, dict[int, float]] = defaultdict(dict)
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute(f"CREATE VIRTUAL TABLE notes USING fts5({', '.join(_COLUMNS)})")
-        counts: Counter[str] = Counter(self._terms.stop_words)
+        counts: Counter[str] = Counter(self._tokenizer.stop_words)
         for position, passage in enumerate(passages):
             columns = self._columns(passage)
             counts.update(word for column in columns for word in column)
-            self._add(position, [[self._terms.stem(word) for word in column] for column in columns])
+            self._add(position, [[self._tokenizer.stem(word) for word in column] for column in columns])
         self._synonyms: dict[str, set[str]] = defaultdict(set)
-        for group in self._terms.synonyms:
+        for group in self._tokenizer.synonyms:
             counts.update(group)
-            stems = set(map(self._terms.stem, group))
+            stems = set(map(self._tokenizer.stem, group))
             for stem in stems:
                 self._synonyms[stem] |= stems
         self._speller = Speller(counts)
@@ -71,7 +71,7 @@ class KeywordIndex:
         code = " ".join(block for _, block in _FENCED.findall(passage.text))
         prose = _FENCED.sub("", passage.text)
         inline = _INLINE.findall(f"{passage.title}\n{prose}")
-        of_prose = self._terms.of_prose
+        of_prose = self._tokenizer.of_prose
         marked = [word for span, bold in inline for word in (*words(_STRING.sub(" ", span)), *of_prose(bold))]
         prose = _INLINE.sub(r" \1 \2 ", prose)
         return [of_prose(passage.lesson_title), marked, of_prose(passage.title), of_prose(prose), of_prose(code)]
@@ -87,14 +87,16 @@ class KeywordIndex:
 
     def _asked(self, query: str) -> list[dict[str, float]]:
         """For each word of the question, the stems that it may stand for, with the weight of each."""
-        keywords = sorted(word for word in self._terms.mentioned(query) if self._terms.stem(word) in self._aboutness)
+        keywords = sorted(
+            word for word in self._tokenizer.mentioned(query) if self._tokenizer.stem(word) in self._aboutness
+        )
         asked = {}
-        for word in dict.fromkeys((*keywords, *self._terms.of_question(query))):
-            stem, weight = self._terms.stem(word), 1.0
+        for word in dict.fromkeys((*keywords, *self._tokenizer.of_question(query))):
+            stem, weight = self._tokenizer.stem(word), 1.0
             if stem not in self._aboutness and stem not in self._synonyms and (meant := self._speller.meant(word)):
-                if meant in self._terms.stop_words:
+                if meant in self._tokenizer.stop_words:
                     continue
-                stem, weight = self._terms.stem(meant), _RESPELT
+                stem, weight = self._tokenizer.stem(meant), _RESPELT
             asked[stem] = dict.fromkeys(self._synonyms.get(stem, ()), weight * _SYNONYM) | {stem: weight}
         return list(asked.values())
 

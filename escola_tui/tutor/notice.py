@@ -1,7 +1,7 @@
 """What a student is told before anything of theirs leaves the computer."""
 
 from escola_tui.base.settings import Connection
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.tutor.connection import GEMINI_HOST, host, is_loopback
 
 GEMINI_TERMS = "https://ai.google.dev/gemini-api/terms"
@@ -15,7 +15,7 @@ def notice_id(connection: Connection) -> str | None:
     return f"{connection.provider}:{GEMINI_HOST if is_loopback(connection) else host(connection)}"
 
 
-def notice_text(connection: Connection, say: Words) -> str:
+def notice_text(connection: Connection, say: Translator) -> str:
     if connection.provider == "gemini":
         receiver = say("tutor.notice_gemini", host=host(connection))
         terms = say("tutor.notice_gemini_terms", terms=GEMINI_TERMS)

@@ -1,7 +1,7 @@
 """The tutor's voices. A persona changes how things are said, never what may be said."""
 
 from escola_tui.base.text import fold
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
 
@@ -16,7 +16,7 @@ _IN_PORTUGUESE = {
 }
 
 
-def personas(course: Course, say: Words) -> dict[str, str]:
+def personas(course: Course, say: Translator) -> dict[str, str]:
     """Each name with a one-line description. A course's persona replaces a built-in one of the same name."""
     own = {name: pick(persona.description, say.locale) for name, persona in course.file.personas.items()}
     return {name: say(key) for name, key in _BUILT_IN.items()} | own

@@ -14,7 +14,7 @@ from escola_tui.school.core.tags import TOOLS, Gap, ToolCall
 from escola_tui.tutor.keys import redact
 from escola_tui.tutor.passages import Passage
 from escola_tui.tutor.personas import DEFAULT
-from escola_tui.tutor.prompt_input import MAX_DRAFT, Order, Turn
+from escola_tui.tutor.prompt_input import MAX_DRAFT, ChatTurn, PromptInput
 from escola_tui.tutor.providers.protocol import Prompt
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -35,56 +35,58 @@ def templates(locale: str) -> dict[str, str]:
     return tomli.loads((TEMPLATES / f"{locale}.toml").read_text(encoding="utf-8"))
 
 
-def build_prompt(order: Order, passages: Sequence[Passage] = ()) -> Prompt:
-    writer = _Writer(order)
+def build_prompt(prompt_input: PromptInput, passages: Sequence[Passage] = ()) -> Prompt:
+    writer = _Writer(prompt_input)
     # What changes least comes first: a local server reuses its work on the part that is the same as last time.
     parts = (*writer.role(), *writer.lesson(passages), *writer.work(), *writer.notes(passages), *writer.duties())
-    turns = (Turn(turn.role, redact(clean(turn.text))) for turn in writer.conversation())
+    turns = (ChatTurn(turn.role, redact(clean(turn.text))) for turn in writer.conversation())
     return Prompt(redact(clean("\n\n".join(parts))), tuple(turns))
 
 
 class _Writer:
-    def __init__(self, order: Order) -> None:
-        self.order = order
-        self.templates = templates(order.locale)
+    def __init__(self, prompt_input: PromptInput) -> None:
+        self.prompt_input = prompt_input
+        self.templates = templates(prompt_input.locale)
 
     def role(self) -> Iterator[str]:
-        order, file = self.order, self.order.course.file
-        yield self.fill("role", language=_LANGUAGES[file.language], course=order.course.title(order.locale))
-        if own := file.personas.get(order.persona):
-            yield self.fill("own_persona", prompt=_without_commands(pick(own.prompt, order.locale)))
+        prompt_input, file = self.prompt_input, self.prompt_input.course.file
+        yield self.fill(
+            "role", language=_LANGUAGES[file.language], course=prompt_input.course.title(prompt_input.locale)
+        )
+        if own := file.personas.get(prompt_input.persona):
+            yield self.fill("own_persona", prompt=_without_commands(pick(own.prompt, prompt_input.locale)))
         else:
-            yield self.templates.get(f"persona_{order.persona}", self.templates[f"persona_{DEFAULT}"]).strip()
+            yield self.templates.get(f"persona_{prompt_input.persona}", self.templates[f"persona_{DEFAULT}"]).strip()
         yield self.fill("rules")
 
     def lesson(self, passages: Sequence[Passage]) -> Iterator[str]:
-        order, locale = self.order, self.order.locale
-        known = ", ".join(self.titles(order.known).values())
+        prompt_input, locale = self.prompt_input, self.prompt_input.locale
+        known = ", ".join(self.titles(prompt_input.known).values())
         yield self.fill("known", lessons=known) if known else self.fill("known_nothing")
-        if lesson := order.course.lessons.get(order.lesson or ""):
+        if lesson := prompt_input.course.lessons.get(prompt_input.lesson or ""):
             yield self.fill("lesson", title=lesson.title(locale))
             if lesson.file.analogy:
                 yield self.fill("analogy", analogy=pick(lesson.file.analogy, locale))
-            if paused := order.course.lessons.get(order.paused_for or ""):
+            if paused := prompt_input.course.lessons.get(prompt_input.paused_for or ""):
                 yield self.fill("paused", title=paused.title(locale))
-            shown = lesson.steps(locale)[: order.steps_shown] if order.phase == "explaining" else ()
+            shown = lesson.steps(locale)[: prompt_input.steps_shown] if prompt_input.phase == "explaining" else ()
             if shown and all(passage.text != shown[-1].body for passage in passages):
                 text = self.cut(_without_commands(shown[-1].body), MAX_PASSAGE)
                 yield self.fill("step", title=shown[-1].title, text=text)
-        yield self.fill(f"phase_{order.phase}")
+        yield self.fill(f"phase_{prompt_input.phase}")
 
     def work(self) -> Iterator[str]:
-        order = self.order
-        if order.open_question:
-            yield self.fill("question", code=self.fenced(order.open_question, MAX_RESULT))
-        if order.exercise:
-            yield self.fill("exercise", prompt=self.cut(_without_commands(order.exercise), MAX_RESULT))
-        if order.draft.strip():
-            yield self.fill("draft", code=self.fenced(order.draft, MAX_DRAFT))
-        if order.last_check:
-            yield self.fill("last_check", result=self.cut(_without_commands(order.last_check), MAX_RESULT))
-        if order.hints_given:
-            hints = "\n".join(f"- {hint}" for hint in order.hints_given)
+        prompt_input = self.prompt_input
+        if prompt_input.open_question:
+            yield self.fill("question", code=self.fenced(prompt_input.open_question, MAX_RESULT))
+        if prompt_input.exercise:
+            yield self.fill("exercise", prompt=self.cut(_without_commands(prompt_input.exercise), MAX_RESULT))
+        if prompt_input.draft.strip():
+            yield self.fill("draft", code=self.fenced(prompt_input.draft, MAX_DRAFT))
+        if prompt_input.last_check:
+            yield self.fill("last_check", result=self.cut(_without_commands(prompt_input.last_check), MAX_RESULT))
+        if prompt_input.hints_given:
+            hints = "\n".join(f"- {hint}" for hint in prompt_input.hints_given)
             yield self.fill("hints", hints=self.cut(_without_commands(hints), MAX_RESULT))
 
     def notes(self, passages: Sequence[Passage]) -> Iterator[str]:
@@ -97,38 +99,40 @@ class _Writer:
             )
 
     def duties(self) -> Iterator[str]:
-        order = self.order
-        if gaps := self.titles(order.gap_lessons):
+        prompt_input = self.prompt_input
+        if gaps := self.titles(prompt_input.gap_lessons):
             lessons = ", ".join(f"{lesson} ({title})" for lesson, title in gaps.items())
             yield self.fill("gap", tag=Gap("id"), lessons=lessons)
-        if order.tools_left > 0:
+        if prompt_input.tools_left > 0:
             check, run = map(ToolCall, TOOLS)
             yield self.fill("tools", check=check, run=run)
-        if order.closing_tag:
-            yield self.fill("closing" if order.occasion == "closing" else "may_close", tag=order.closing_tag)
-        if order.rewrite:
-            yield self.fill(f"rewrite_{order.rewrite}", detail=order.rewrite_detail)
+        if prompt_input.closing_tag:
+            yield self.fill(
+                "closing" if prompt_input.occasion == "closing" else "may_close", tag=prompt_input.closing_tag
+            )
+        if prompt_input.rewrite:
+            yield self.fill(f"rewrite_{prompt_input.rewrite}", detail=prompt_input.rewrite_detail)
 
-    def conversation(self) -> list[Turn]:
-        order = self.order
-        if order.message:
-            earlier, last = order.history[:-1], order.message
-        elif order.occasion == "tool_result":
-            result = self.cut(_without_commands(order.tool_result or ""), MAX_RESULT)
-            earlier, last = order.history, self.fill("turn_tool_result", result=result)
+    def conversation(self) -> list[ChatTurn]:
+        prompt_input = self.prompt_input
+        if prompt_input.message:
+            earlier, last = prompt_input.history[:-1], prompt_input.message
+        elif prompt_input.occasion == "tool_result":
+            result = self.cut(_without_commands(prompt_input.tool_result or ""), MAX_RESULT)
+            earlier, last = prompt_input.history, self.fill("turn_tool_result", result=result)
         else:
-            earlier, last = order.history, self.fill("turn_closing")
-        turns = [*self.recent(earlier), Turn("student", last)]
+            earlier, last = prompt_input.history, self.fill("turn_closing")
+        turns = [*self.recent(earlier), ChatTurn("student", last)]
         if turns[0].role == "tutor":
-            turns.insert(0, Turn("student", self.fill("turn_opening")))
+            turns.insert(0, ChatTurn("student", self.fill("turn_opening")))
         # Many chat templates refuse two turns in a row from the same side.
-        merged: list[Turn] = []
+        merged: list[ChatTurn] = []
         for turn in turns:
             repeats = merged and merged[-1].role == turn.role
-            merged.append(Turn(turn.role, f"{merged.pop().text}\n\n{turn.text}") if repeats else turn)
+            merged.append(ChatTurn(turn.role, f"{merged.pop().text}\n\n{turn.text}") if repeats else turn)
         return merged
 
-    def recent(self, history: Sequence[Turn]) -> list[Turn]:
+    def recent(self, history: Sequence[ChatTurn]) -> list[ChatTurn]:
         kept, room = [], MAX_HISTORY
         for turn in reversed(history[-MAX_TURNS:]):
             text = self.cut(turn.text if turn.role == "student" else _without_commands(turn.text), MAX_OLD_TURN)
@@ -136,13 +140,13 @@ class _Writer:
             if room < 0:
                 break
             if text.strip():
-                kept.append(Turn(turn.role, text))
+                kept.append(ChatTurn(turn.role, text))
         return kept[::-1]
 
     def titles(self, ids: Sequence[str]) -> dict[str, str]:
         """An id may be stale, after the course was edited."""
-        lessons = self.order.course.lessons
-        return {id_: lessons[id_].title(self.order.locale) for id_ in ids[-MAX_LESSONS_NAMED:] if id_ in lessons}
+        lessons = self.prompt_input.course.lessons
+        return {id_: lessons[id_].title(self.prompt_input.locale) for id_ in ids[-MAX_LESSONS_NAMED:] if id_ in lessons}
 
     def fill(self, name: str, /, **values: object) -> str:
         return self.templates[name].strip().format(**values)
@@ -156,7 +160,7 @@ class _Writer:
     def fenced(self, code: str, limit: int) -> str:
         code = self.cut(code, limit).rstrip()
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,20}", code))])
-        return f"{fence}{self.order.course.file.language}\n{code}\n{fence}"
+        return f"{fence}{self.prompt_input.course.file.language}\n{code}\n{fence}"
 
 
 def _without_commands(text: str) -> str:

@@ -11,13 +11,13 @@ MAX_DRAFT = 6000
 
 
 @dataclass(frozen=True)
-class Turn:
+class ChatTurn:
     role: Literal["student", "tutor"]
     text: str
 
 
 @dataclass(frozen=True)
-class Order:
+class PromptInput:
     course: Course
     locale: Locale
     persona: str
@@ -32,7 +32,7 @@ class Order:
     draft: str = ""
     last_check: str = ""
     hints_given: tuple[str, ...] = ()
-    history: tuple[Turn, ...] = ()  # oldest first; for a "message" it ends with that message
+    history: tuple[ChatTurn, ...] = ()  # oldest first; for a "message" it ends with that message
     closing_tag: str | None = None  # the exact tag whose evidence is there
     gap_lessons: tuple[str, ...] = ()  # ids that LACUNA may name
     tools_left: int = 0

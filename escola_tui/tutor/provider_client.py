@@ -11,10 +11,10 @@ from concurrent.futures import Future
 from escola_tui.base.settings import Connection
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.keys import find_key, is_well_formed
-from escola_tui.tutor.providers.protocol import End, Piece, Prompt, Provider
+from escola_tui.tutor.providers.protocol import End, Prompt, Provider, StreamChunk
 
 
-class Line:
+class ProviderClient:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self._opening: Future[Provider | TutorFault] | None = None
@@ -37,7 +37,7 @@ class Line:
             raise provider
         return provider
 
-    async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece | End, None]:
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]:
         provider = await self.open()
         try:
             async with contextlib.aclosing(provider.stream(prompt)) as events:

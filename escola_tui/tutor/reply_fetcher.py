@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from escola_tui.tutor.faults import Cause, TutorFault
-from escola_tui.tutor.provider_client import Line
-from escola_tui.tutor.providers.protocol import End, Piece, Prompt
+from escola_tui.tutor.provider_client import ProviderClient
+from escola_tui.tutor.providers.protocol import End, Prompt, StreamChunk
 
 CHARACTERS_PER_TOKEN = 4  # for a server that reports no usage
 
@@ -34,7 +34,7 @@ class Delivered:
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     """In seconds. The defaults leave room for start-up within the 30 s in which a fault is promised."""
 
     pauses: tuple[float, ...] = (1, 2, 4)  # before each retry, unless the server asks for longer
@@ -45,19 +45,19 @@ class Patience:
     timeouts_per_reply: float = 5  # how long a reply may trickle in, and never less than `wasted`
 
 
-class Delivery:
+class ReplyFetcher:
     """One reply's requests and its clock, which starts when this is made."""
 
-    def __init__(self, line: Line, on_progress: Callable[[Progress], None], patience: Patience) -> None:
+    def __init__(self, line: ProviderClient, on_progress: Callable[[Progress], None], timeouts: Timeouts) -> None:
         self._line = line
         self._on_progress = on_progress
-        self._patience = patience
+        self._timeouts = timeouts
         self._now = asyncio.get_running_loop().time
         self._started = self._now()
         self._timeout = line.connection.timeout
         # Whoever sets a longer timeout has a slow model, and has asked to wait for it.
-        self._may_waste = patience.wasted if self._timeout < patience.wasted else math.inf
-        self._ends = self._started + max(patience.wasted, self._timeout * patience.timeouts_per_reply)
+        self._may_waste = timeouts.wasted if self._timeout < timeouts.wasted else math.inf
+        self._ends = self._started + max(timeouts.wasted, self._timeout * timeouts.timeouts_per_reply)
 
     async def fetch(self, prompt: Prompt, most_characters: int) -> Delivered:
         """A reply that loops, or runs past `most_characters`, is dropped there, and comes back as not complete."""
@@ -67,8 +67,8 @@ class Delivery:
                 await self._line.open()
         except TimeoutError:
             raise TutorFault(Cause.SILENT, self._line.connection) from None
-        pauses = iter(self._patience.pauses)
-        last_retry = min(self._now() + self._patience.retrying, gives_up - self._patience.least_wait)
+        pauses = iter(self._timeouts.pauses)
+        last_retry = min(self._now() + self._timeouts.retrying, gives_up - self._timeouts.least_wait)
         while True:
             try:
                 return await self._attempt(prompt, most_characters)
@@ -94,9 +94,9 @@ class Delivery:
                         if isinstance(event, End):
                             end = event
                             break
-                        if event != Piece():
+                        if event != StreamChunk():
                             gap, last_content = self._now() - last_content, self._now()
-                            wasted += gap if gap >= self._patience.long_gap else 0
+                            wasted += gap if gap >= self._timeouts.long_gap else 0
                         if event.text:
                             raw += event.text
                             self._on_progress(Progress(len(raw)))
@@ -119,7 +119,7 @@ class Delivery:
         return Delivered(text, end.complete, reported or (prompt.characters + len(raw)) // CHARACTERS_PER_TOKEN)
 
     def _deadline(self, last_content: float, wasted: float) -> float:
-        spare = max(self._may_waste - wasted, self._patience.least_wait)
+        spare = max(self._may_waste - wasted, self._timeouts.least_wait)
         return min(self._now() + self._timeout, last_content + spare, self._ends)
 
 

@@ -33,7 +33,7 @@ def words(text: str) -> list[str]:
     return found
 
 
-class Terms:
+class Tokenizer:
     """For one locale. Not for two threads at once: a stemmer keeps state."""
 
     def __init__(self, locale: str) -> None:

@@ -9,18 +9,18 @@ from escola_tui.base.settings import Connection
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.notes import Notes
 from escola_tui.tutor.prompt import build_prompt
-from escola_tui.tutor.prompt_input import Order, Turn
-from escola_tui.tutor.provider_client import Line
+from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
+from escola_tui.tutor.provider_client import ProviderClient
 from escola_tui.tutor.providers.protocol import Prompt
-from escola_tui.tutor.reply_fetcher import Delivery, Patience, Progress
+from escola_tui.tutor.reply_fetcher import Progress, ReplyFetcher, Timeouts
 from escola_tui.tutor.vectors import Embedder
 
 __all__ = ["ModelTutor", "Progress", "Reply", "embedder_for", "try_connection"]
 
 # Characters that a reply may spend in a `<think>` block, on top of the course's limit.
 ROOM_TO_THINK = 16_000
-PATIENCE = Patience()
-_GREETING = Prompt("Answer with one word.", (Turn("student", "Say OK."),))
+TIMEOUTS = Timeouts()
+_GREETING = Prompt("Answer with one word.", (ChatTurn("student", "Say OK."),))
 
 
 @dataclass(frozen=True)
@@ -32,19 +32,21 @@ class Reply:
 
 
 class ModelTutor:
-    def __init__(self, connection: Connection, notes: Notes, patience: Patience = PATIENCE) -> None:
-        self._line = Line(connection)
+    def __init__(self, connection: Connection, notes: Notes, timeouts: Timeouts = TIMEOUTS) -> None:
+        self._line = ProviderClient(connection)
         self._notes = notes
-        self._patience = patience
+        self._timeouts = timeouts
 
-    async def reply(self, order: Order, on_progress: Callable[[Progress], None]) -> Reply:
+    async def reply(self, prompt_input: PromptInput, on_progress: Callable[[Progress], None]) -> Reply:
         """Raises only `TutorFault`."""
-        delivery = Delivery(self._line, on_progress, self._patience)
+        fetcher = ReplyFetcher(self._line, on_progress, self._timeouts)
         # During the placement the notes would give away what is being asked.
-        reached = () if order.phase == "placement" else (*order.known, *filter(None, [order.lesson]))
-        passages = await self._notes.search(order.message, reached)
-        most = order.course.file.limits.reply_characters + ROOM_TO_THINK
-        got = await delivery.fetch(build_prompt(order, passages), most)
+        reached = (
+            () if prompt_input.phase == "placement" else (*prompt_input.known, *filter(None, [prompt_input.lesson]))
+        )
+        passages = await self._notes.search(prompt_input.message, reached)
+        most = prompt_input.course.file.limits.reply_characters + ROOM_TO_THINK
+        got = await fetcher.fetch(build_prompt(prompt_input, passages), most)
         return Reply(got.text, got.complete, got.tokens, passages[0].lesson if passages else None)
 
     async def warm_up(self) -> None:
@@ -61,9 +63,9 @@ async def try_connection(connection: Connection) -> None:
     """One tiny request, with nothing of a student's in it, and one more for the embedding model. No retry."""
     if connection.provider == "none":
         return
-    async with contextlib.aclosing(Line(connection)) as line:
+    async with contextlib.aclosing(ProviderClient(connection)) as line:
         try:
-            await Delivery(line, lambda _: None, Patience(pauses=())).fetch(_GREETING, most_characters=20)
+            await ReplyFetcher(line, lambda _: None, Timeouts(pauses=())).fetch(_GREETING, most_characters=20)
         except TutorFault as fault:
             if fault.cause is not Cause.ONLY_THOUGHT:  # It did answer, and was stopped while it thought.
                 raise
@@ -72,7 +74,7 @@ async def try_connection(connection: Connection) -> None:
 
 
 async def _try_embedding(connection: Connection) -> None:
-    async with contextlib.aclosing(Line(connection)) as line:
+    async with contextlib.aclosing(ProviderClient(connection)) as line:
         try:
             async with asyncio.timeout(connection.timeout):
                 vectors = await line.embed(["OK"])
@@ -83,4 +85,4 @@ async def _try_embedding(connection: Connection) -> None:
 
 
 def embedder_for(connection: Connection) -> Embedder | None:
-    return Line(connection) if connection.provider != "none" and connection.embedding_model else None
+    return ProviderClient(connection) if connection.provider != "none" and connection.embedding_model else None

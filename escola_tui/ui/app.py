@@ -8,9 +8,9 @@ from textual.screen import Screen
 from escola_tui.base.errors import EscolaError
 from escola_tui.classroom.student.link import link_of
 from escola_tui.storage.profiles import Profile, all_profiles
-from escola_tui.study.app_context import Campus
-from escola_tui.ui.base_app import Shell
-from escola_tui.ui.dialog_router import Departure
+from escola_tui.study.app_context import AppContext
+from escola_tui.ui.base_app import BaseApp
+from escola_tui.ui.dialog_router import SwitchRequested
 from escola_tui.ui.screens.study import StudyScreen
 from escola_tui.ui.store import Store
 
@@ -19,28 +19,28 @@ if TYPE_CHECKING:
     from escola_tui.ui.screens.welcome import Welcome
 
 
-class StudentApp(Shell):
+class StudentApp(BaseApp):
     # The study screen's sheet is listed here so that it is parsed once, with the rest, on the way to the first frame.
-    CSS_PATH = [*Shell.CSS_PATH, StudyScreen.CSS_PATH]
+    CSS_PATH = [*BaseApp.CSS_PATH, StudyScreen.CSS_PATH]
 
-    def __init__(self, campus: Campus, profile: Profile | None, course: str | None) -> None:
+    def __init__(self, app_context: AppContext, profile: Profile | None, course: str | None) -> None:
         """Whatever the options name is read here, so that a fault in it is a sentence before any screen opens."""
-        super().__init__(campus.home, campus.say, campus.settings.theme)
-        self.campus = campus
+        super().__init__(app_context.home, app_context.say, app_context.settings.theme)
+        self.app_context = app_context
         self.store: Store | None = None
         self._course = course
         self._farewells: list[asyncio.Task[None]] = []
-        known = [] if profile else all_profiles(campus.home)
+        known = [] if profile else all_profiles(app_context.home)
         # On a computer of one's own there is nobody to pick from. One of a class may have a new student any day.
         self._presumed = len(known) == 1 and link_of(known[0]) is None
         self._student = known[0] if self._presumed else profile
-        if course and self._student and not self._student.record.pin:
+        if course and self._student and not self._student.data.pin:
             self.store = self._store_for(self._student, course)
         elif course:
-            campus.check_course(course, [profile] if profile else known)
+            app_context.check_course(course, [profile] if profile else known)
 
     def on_mount(self) -> None:
-        if self._presumed and self._student and not self._student.record.pin:
+        if self._presumed and self._student and not self._student.data.pin:
             greeting = self.say("ui.not_you", name=self._student.name)
             self.after_first_frame(lambda: self.notify(greeting) if self.store else None)
         if self.store:
@@ -52,7 +52,7 @@ class StudentApp(Shell):
             self._ask_who()
 
     async def on_unmount(self) -> None:
-        self._leave_study()
+        self._leave_session()
         await asyncio.gather(*self._farewells)
 
     def rescue(self) -> None:
@@ -75,16 +75,16 @@ class StudentApp(Shell):
 
     def on_courses_chosen(self, message: "Courses.Chosen") -> None:
         if message.course:
-            self._study(message.profile, message.course)
+            self._session(message.profile, message.course)
         elif self.store:
             self.pop_screen()
         else:
             self._ask_who()
 
-    def on_departure(self, message: Departure) -> None:
+    def on_switch_requested(self, message: SwitchRequested) -> None:
         assert self.store
         view = self.store.now
-        profile, course = view.profile, view.setting.course
+        profile, course = view.profile, view.context.course
         if not self.store.flush():
             self.notify(self.say("ui.stay_unsaved"), severity="error")
             return
@@ -96,17 +96,17 @@ class StudentApp(Shell):
             case "class":
                 self.action_join_class()
             case "anew":
-                self.say = self.campus.say
-                self._show(Store(self.campus, profile, course))
+                self.say = self.app_context.say
+                self._show(Store(self.app_context, profile, course))
 
     def action_switch_language(self) -> None:
         from escola_tui.ui.screens.welcome import Welcome
 
         try:
-            self.campus.change_settings(language="en" if self.say.locale == "pt-BR" else "pt-BR")
+            self.app_context.change_settings(language="en" if self.say.locale == "pt-BR" else "pt-BR")
         except EscolaError as error:
-            self.notify(error.sentence(self.campus.say), severity="error")
-        self.say = self.campus.say
+            self.notify(error.sentence(self.app_context.say), severity="error")
+        self.say = self.app_context.say
         self._ask_who(self.screen.field.value if isinstance(self.screen, Welcome) else "")
 
     def action_join_class(self) -> None:
@@ -126,7 +126,7 @@ class StudentApp(Shell):
             )
 
             def go_in(_: bool | None) -> None:
-                self.call_later(self._study, profile, link.course_id)
+                self.call_later(self._session, profile, link.course_id)
 
             self.push_screen(told, go_in)
 
@@ -136,18 +136,18 @@ class StudentApp(Shell):
         self._show(Welcome(all_profiles(self.home), typed))
 
     def _admit(self, profile: Profile) -> None:
-        if profile.record.pin is None:
-            self._study(profile, self._course)
+        if profile.data.pin is None:
+            self._session(profile, self._course)
             return
         from escola_tui.ui.screens.pin import PinDialog
 
         if len(self.screen_stack) == 1:
             self._ask_who()
-        self.ask(PinDialog(profile, self.say), lambda _: self._study(profile, self._course))
+        self.ask(PinDialog(profile, self.say), lambda _: self._session(profile, self._course))
 
-    def _study(self, profile: Profile, course: str | None) -> None:
+    def _session(self, profile: Profile, course: str | None) -> None:
         try:
-            name = course or self.campus.usual_course(profile)
+            name = course or self.app_context.usual_course(profile)
             store = self._store_for(profile, name) if name else None
         except EscolaError as error:
             self._ask_course(profile, error)
@@ -161,25 +161,25 @@ class StudentApp(Shell):
     def _ask_course(self, profile: Profile, problem: EscolaError | None = None) -> None:
         from escola_tui.ui.screens.courses import Courses
 
-        courses = Courses(profile, self.campus.offers(profile), problem)
+        courses = Courses(profile, self.app_context.listings(profile), problem)
         if isinstance(self.screen, StudyScreen) or len(self.screen_stack) == 1:
             self.push_screen(courses)
         else:
             self.switch_screen(courses)
 
     def _store_for(self, profile: Profile, course: str) -> Store:
-        return Store(self.campus, profile, self.campus.course(course, profile))
+        return Store(self.app_context, profile, self.app_context.course(course, profile))
 
     def _show(self, place: Store | Screen[None]) -> None:
         """In place of all that is open."""
-        self._leave_study()
+        self._leave_session()
         self.store = place if isinstance(place, Store) else None
         while len(self.screen_stack) > 2:
             self.pop_screen()
         screen = StudyScreen(place) if isinstance(place, Store) else place
         (self.switch_screen if len(self.screen_stack) > 1 else self.push_screen)(screen)
 
-    def _leave_study(self) -> None:
+    def _leave_session(self) -> None:
         if store := self.store:
             self.store = None
             store.flush()

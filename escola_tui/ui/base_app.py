@@ -18,7 +18,7 @@ from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
 from escola_tui.base.platform import on_termination
 from escola_tui.base.text import clean
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.ui.terminal import PasteParser
 from escola_tui.ui.textual_compat.app import HookedApp
 from escola_tui.ui.textual_compat.drivers import disable_kitty_keys, guard_input
@@ -38,7 +38,7 @@ def _collect_again() -> None:
         gc.enable()
 
 
-class Shell(HookedApp):
+class BaseApp(HookedApp):
     """Start it with `launch`. A subclass that has a `CSS_PATH` of its own lists this one first."""
 
     TITLE = "Escola"
@@ -47,7 +47,7 @@ class Shell(HookedApp):
     # Textual's palette speaks only English and minds accents; `screens.picker` stands in for it.
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, home: Path, say: Words, theme: str = "dark") -> None:
+    def __init__(self, home: Path, say: Translator, theme: str = "dark") -> None:
         # The kitty keyboard protocol loses composed accents in some terminals, and no key here needs it.
         disable_kitty_keys()
         super().__init__()

@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from textual.content import Content
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.school.stored.card import Card, Row
 from escola_tui.school.stored.message import Message
 from escola_tui.ui.markdown import code_block, markdown
@@ -14,7 +14,7 @@ MOST_LINES = 60
 MOST_CHARACTERS = 4000
 
 
-def bubble(message: Message, say: Words, *, brief: bool = False, width: int = 0) -> list[Block]:
+def bubble(message: Message, say: Translator, *, brief: bool = False, width: int = 0) -> list[Block]:
     """`brief` is for a card or an exercise whose body is on show in another pane."""
     text, title = message.text, message.title
     match message.voice:
@@ -130,6 +130,6 @@ def _framed(label: str, card: Card, brief: bool, width: int) -> list[Block]:
     ]
 
 
-def _shortened(text: str, say: Words) -> str:
+def _shortened(text: str, say: Translator) -> str:
     shown = "\n".join(text[:MOST_CHARACTERS].split("\n")[:MOST_LINES])
     return literal(text if shown == text else f"{shown}\n{say('ui.more_hidden', count=len(text) - len(shown))}").plain

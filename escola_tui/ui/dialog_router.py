@@ -13,8 +13,8 @@ from escola_tui.school.core.inputs import Edited
 from escola_tui.school.rules import queue
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.study.updates import NoticeDue, Update
-from escola_tui.ui.base_app import Shell
-from escola_tui.ui.store import Asked, Store, View
+from escola_tui.ui.base_app import BaseApp
+from escola_tui.ui.store import InputSent, Store, View
 from escola_tui.ui.widgets.field import Field
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Destination = Literal["student", "course", "class", "anew"]
 
 
-class Departure(Message):
+class SwitchRequested(Message):
     """The student wants another student, another course, a class, or this screen anew in another language."""
 
     def __init__(self, to: Destination) -> None:
@@ -31,8 +31,8 @@ class Departure(Message):
         self.to = to
 
 
-class Usher(Widget):
-    app = getters.app(Shell)
+class DialogRouter(Widget):
+    app = getters.app(BaseApp)
 
     def __init__(self, store: Store, line: Field) -> None:
         super().__init__()
@@ -53,31 +53,31 @@ class Usher(Widget):
             self._pasted += text if text.endswith("\n") else f"{text}\n"
             self._store.dispatch(Command(Verb.MULTILINE))
 
-    def enter_lesson(self, entry: queue.Entry) -> None:
+    def enter_lesson(self, entry: queue.RoadmapEntry) -> None:
         """Changing the plan is asked about first: a stray Enter or click must not do it."""
         from escola_tui.ui.screens.dialog import Confirm
 
         view, say = self._store.now, self._store.say
-        title, placed = view.setting.titles((entry.lesson,)), entry.status == "placed"
+        title, placed = view.context.titles((entry.lesson,)), entry.status == "placed"
 
-        def answered(study: bool | None) -> None:
-            if study or (placed and study is False):
-                self.post_message(Asked(Command(Verb.GOTO if study else Verb.READ, entry.lesson)))
+        def answered(session: bool | None) -> None:
+            if session or (placed and session is False):
+                self.post_message(InputSent(Command(Verb.GOTO if session else Verb.READ, entry.lesson)))
 
         if entry.status in ("done", "current"):
-            self.post_message(Asked(Command(Verb.READ, entry.lesson)))
+            self.post_message(InputSent(Command(Verb.READ, entry.lesson)))
             return
         text = say("ui.goto_placed" if placed else "ui.goto", title=title)
-        if needs := queue.missing(view.setting.course, view.state, entry.lesson):
+        if needs := queue.missing(view.context.course, view.state, entry.lesson):
             few = len(needs) <= 3
             text += " " + say(
-                "ui.goto_few" if few else "ui.goto_many", first=view.setting.titles(needs), count=len(needs)
+                "ui.goto_few" if few else "ui.goto_many", first=view.context.titles(needs), count=len(needs)
             )
         other = say("ui.only_read" if placed else "ui.cancel")
         self.app.push_screen(Confirm(say("ui.roadmap"), text, say("ui.study_it"), other), answered)
 
     def _follow(self, view: View) -> None:
-        if isinstance(mode := view.desk.mode, Drafting) and self._panel is None:
+        if isinstance(mode := view.input_state.mode, Drafting) and self._panel is None:
             from escola_tui.ui.screens.paste import PastePanel
 
             question = "" if self._line.value.startswith("/") else self._line.value
@@ -114,15 +114,15 @@ class Usher(Widget):
 
                 self.app.push_screen(Reader(self._store.now, lesson))
 
-    def _progress_closed(self, chosen: queue.Entry | Command | None) -> None:
+    def _progress_closed(self, chosen: queue.RoadmapEntry | Command | None) -> None:
         if isinstance(chosen, Command):
-            self.post_message(Asked(chosen))
+            self.post_message(InputSent(chosen))
         elif chosen:
             self.enter_lesson(chosen)
 
     def _settings_closed(self, language_changed: bool | None) -> None:
         if language_changed:
-            self.post_message(Departure("anew"))
+            self.post_message(SwitchRequested("anew"))
         elif language_changed is not None:
             self._store.settings_changed()
 
@@ -141,7 +141,7 @@ class Usher(Widget):
         view, say = self._store.now, self._store.say
         if view.draft is None:
             return
-        starter = Edited(view.draft.exercise, view.setting.task(view.state, view.draft.exercise).starter)
+        starter = Edited(view.draft.exercise, view.context.task(view.state, view.draft.exercise).starter)
         question = Confirm(
             say("ui.starter"), say("ui.starter_text"), say("ui.starter_yes"), say("ui.cancel"), careful=True
         )

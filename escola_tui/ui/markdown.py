@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from escola_tui.base.text import clean
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.ui.syntax import highlighted
 from escola_tui.ui.text import CODE, Block, beside
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _PAPER = "on $code-background"
 
 
-def markdown(text: str, say: Words, *, keep_breaks: bool = False) -> list[Block]:
+def markdown(text: str, say: Translator, *, keep_breaks: bool = False) -> list[Block]:
     """A course's lines are wrapped by its author. A model's line breaks are meant, hence `keep_breaks`."""
     from markdown_it.tree import SyntaxTreeNode
 
@@ -45,7 +45,7 @@ def _parser() -> "MarkdownIt":
 
 
 class _Reader:
-    def __init__(self, say: Words, keep_breaks: bool) -> None:
+    def __init__(self, say: Translator, keep_breaks: bool) -> None:
         self._say = say
         self._break = "\n" if keep_breaks else " "
 

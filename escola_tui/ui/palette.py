@@ -7,8 +7,8 @@ from typing import Protocol
 from escola_tui.base.errors import EscolaError
 from escola_tui.school.core.commands import Verb
 from escola_tui.school.stored.message import Message
-from escola_tui.ui.base_app import Shell
-from escola_tui.ui.dialog_router import Departure, Destination
+from escola_tui.ui.base_app import BaseApp
+from escola_tui.ui.dialog_router import Destination, SwitchRequested
 from escola_tui.ui.markdown import code_in
 from escola_tui.ui.screens.picker import Pick, Picker
 from escola_tui.ui.store import Store
@@ -31,7 +31,7 @@ class PaletteHost(Protocol):
     panes: Panes
 
     @property
-    def app(self) -> Shell: ...
+    def app(self) -> BaseApp: ...
 
     def action_obey(self, verb: str) -> None: ...
 
@@ -39,7 +39,7 @@ class PaletteHost(Protocol):
 
     def action_own_editor(self) -> None: ...
 
-    def post_message(self, message: Departure) -> bool: ...
+    def post_message(self, message: SwitchRequested) -> bool: ...
 
     def call_later(self, callback: Deed) -> bool: ...
 
@@ -57,7 +57,7 @@ class Palette:
         say, host = self._say, self._host
         picks = [self._command(verb) for verb in _FIRST]
         for to in _ELSEWHERE:
-            picks.append(Pick(say(f"ui.switch_{to}"), partial(host.post_message, Departure(to))))
+            picks.append(Pick(say(f"ui.switch_{to}"), partial(host.post_message, SwitchRequested(to))))
         picks.append(Pick(say("ui.copy_from_chat"), self.copy_from_chat, "Ctrl+C"))
         if exercise := host.panes.open_exercise:
             picks += [
@@ -68,8 +68,8 @@ class Palette:
         view = self._store.now
         useful = {
             Verb.NEVER: view.state.phase == "placement",
-            Verb.RETRY: view.desk.retry is not None,
-            Verb.TEACHER: view.setting.in_class,
+            Verb.RETRY: view.input_state.retry is not None,
+            Verb.TEACHER: view.context.in_class,
             Verb.ACCEPT: not view.consent_given,
             **dict.fromkeys((Verb.HINT, Verb.CODE, Verb.CHECK, Verb.STARTER), exercise is not None),
             **dict.fromkeys((*_FIRST, *_LEFT_OUT), False),

@@ -15,14 +15,14 @@ from escola_tui.curriculum.course import Course
 from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.effects import Tell
-from escola_tui.school.core.input_state import Desk
-from escola_tui.school.core.step_context import Setting
+from escola_tui.school.core.input_state import InputState
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.cue import Cue, cue
 from escola_tui.school.stored import message as chat
 from escola_tui.school.stored.state import State
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.app_context import Campus
-from escola_tui.study.session import Cancellable, Study
+from escola_tui.study.app_context import AppContext
+from escola_tui.study.session import Cancellable, StudySession
 from escola_tui.study.updates import Changed, NotSaved, Printed, Update
 from escola_tui.tutor.connection import label
 
@@ -42,9 +42,9 @@ class Draft:
 class View:
     """All that the study screen shows, but for the chat."""
 
-    setting: Setting
+    context: StepContext
     state: State
-    desk: Desk
+    input_state: InputState
     cue: Cue | None
     """None until the study is open."""
     may_retry: bool
@@ -57,15 +57,15 @@ class View:
     profile: Profile
     connection: Connection
     has_class: bool
-    """The student belongs to a class, though this course may not be the class's (`setting.in_class`)."""
+    """The student belongs to a class, though this course may not be the class's (`context.in_class`)."""
     consent_given: bool
 
     @property
     def code_language(self) -> str:
-        return self.setting.course.file.language
+        return self.context.course.file.language
 
 
-class Asked(Message):
+class InputSent(Message):
     """A widget's way to the store."""
 
     def __init__(self, event: i.Input) -> None:
@@ -84,14 +84,14 @@ class Store(Widget):
 
     view: var[View | None] = var(None, always_update=True, init=False)
 
-    def __init__(self, campus: Campus, profile: Profile, course: Course) -> None:
+    def __init__(self, app_context: AppContext, profile: Profile, course: Course) -> None:
         super().__init__()
         self.display = False
-        self.say = campus.say
+        self.say = app_context.say
         self.updates: Signal[Update] = Signal(self, "updates")
-        self._study = Study(campus, profile, course, self._report, self._spawn)
-        self.history_end = self._study.notebook.end
-        """Where the chat of earlier launches ends on the tape."""
+        self._session = StudySession(app_context, profile, course, self._report, self._spawn)
+        self.history_end = self._session.progress_store.end
+        """Where the chat of earlier launches ends on the log."""
         self.refusal: EscolaError | None = None
         """Why the latest step was not saved."""
         self._typing: dict[str, str] = {}
@@ -108,22 +108,22 @@ class Store(Widget):
 
     @property
     def now(self) -> View:
-        study = self._study
-        setting, state = study.setting, study.state
+        session = self._session
+        context, state = session.context, session.state
         return View(
-            setting,
+            context,
             state,
-            study.desk,
-            cue(setting, state, replace(study.desk, retry=None)) if self.is_open else None,
-            self.is_open and cue(setting, state, study.desk) == "retry",
-            self._open_draft(setting, state),
-            label(study.connection) if setting.model_teaches(state) else "",
-            undelivered=study.courier is not None and study.courier.delivered is False,
+            session.input_state,
+            cue(context, state, replace(session.input_state, retry=None)) if self.is_open else None,
+            self.is_open and cue(context, state, session.input_state) == "retry",
+            self._open_draft(context, state),
+            label(session.connection) if context.model_teaches(state) else "",
+            undelivered=session.class_sync is not None and session.class_sync.delivered is False,
             unsaved=self.refusal is not None and bool(self._typing),
-            profile=study.profile,
-            connection=study.connection,
-            has_class=study.courier is not None,
-            consent_given=study.consent.given,
+            profile=session.profile,
+            connection=session.connection,
+            has_class=session.class_sync is not None,
+            consent_given=session.consent.given,
         )
 
     def open(self) -> None:
@@ -131,7 +131,7 @@ class Store(Widget):
 
     async def close(self) -> None:
         """End the study, with a last delivery to the class. It may outlive the screen."""
-        await self._study.close()
+        await self._session.close()
 
     def dispatch(self, event: i.Input) -> None:
         """The draft goes first, so that a check, a run or the tutor sees what is in the editor."""
@@ -145,7 +145,7 @@ class Store(Widget):
                 # The program reads from a pipe, so no terminal echoes the line.
                 self._report(Printed(f"{line}\n"))
         self.refusal = None
-        self._study.dispatch(event)
+        self._session.dispatch(event)
 
     def type_code(self, edited: i.Edited) -> None:
         self._typing[edited.exercise] = edited.code
@@ -158,38 +158,38 @@ class Store(Widget):
         self._autosave = None
         for exercise, code in list(self._typing.items()):
             self.refusal = None
-            self._study.dispatch(i.Edited(exercise, code))
+            self._session.dispatch(i.Edited(exercise, code))
             if self.refusal:
                 self._autosave = self.set_timer(RETRY_SECONDS, self.flush) if self.is_running else None
                 return False
             del self._typing[exercise]
             self._complained = False
-            if self._draft and self._draft.exercise == exercise and exercise in self._study.course.exercises:
-                saved = self._study.setting.draft(self._study.state, exercise)
+            if self._draft and self._draft.exercise == exercise and exercise in self._session.course.exercises:
+                saved = self._session.context.draft(self._session.state, exercise)
                 self._draft = Draft(exercise, saved, self._draft.edition)
         return True
 
     def messages_before(self, end: int, count: int) -> tuple[list[chat.Message], int]:
         try:
-            return self._study.notebook.messages_before(end, count)
+            return self._session.progress_store.messages_before(end, count)
         except EscolaError as error:
             return [self._fault(error)], 0
 
     def answer_notice(self, accepted: bool | None) -> None:
-        (self._study.consent.accept if accepted else self._study.consent.decline)()
+        (self._session.consent.accept if accepted else self._session.consent.decline)()
         self.settings_changed()
 
     def set_pin(self, pin: str | None) -> None:
         """Save the student's PIN, or remove it."""
-        self._study.profile = self._study.profile.with_pin(pin)
+        self._session.profile = self._session.profile.with_pin(pin)
 
     def save_settings(self, **changes: object) -> None:
         """Save settings of this computer. The open study takes them in at `settings_changed`."""
-        self._study.campus.change_settings(**changes)
+        self._session.app_context.change_settings(**changes)
 
     def settings_changed(self) -> None:
-        self._study.refresh()
-        self._study.look_ahead()
+        self._session.refresh()
+        self._session.look_ahead()
 
     def on__reported(self, message: _Reported) -> None:
         if isinstance(message.update, Changed):
@@ -199,24 +199,24 @@ class Store(Widget):
 
     def _mention_delivery(self) -> None:
         """The status line is enough for a folder that is only away. Any other cause needs someone to act."""
-        problem = self._study.courier.link.problem if self._study.courier else None
+        problem = self._session.class_sync.link.problem if self._session.class_sync else None
         if problem and problem.key not in ("classroom.folder_away", *self._mentioned):
             self._mentioned.add(problem.key)
             self.updates.publish(Tell(self._fault(problem)))
 
     async def _open(self) -> None:
-        await self._study.open()
-        self._study.look_ahead()
+        await self._session.open()
+        self._session.look_ahead()
         early, self._early = self._early or [], None
         for event in early:
             self.dispatch(event)
 
-    def _open_draft(self, setting: Setting, state: State) -> Draft | None:
-        exercise, known = setting.open_exercise(state), self._draft
+    def _open_draft(self, context: StepContext, state: State) -> Draft | None:
+        exercise, known = context.open_exercise(state), self._draft
         if exercise is None:
             return None
-        # What is being typed wins over whatever the tape has meanwhile heard from another window.
-        code = self._typing.get(exercise, setting.draft(state, exercise))
+        # What is being typed wins over whatever the log has meanwhile heard from another window.
+        code = self._typing.get(exercise, context.draft(state, exercise))
         if known is None or known.exercise != exercise or (code != known.code and exercise not in self._typing):
             self._draft = Draft(exercise, code, known.edition + 1 if known else 0)
         return self._draft

@@ -43,7 +43,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     content: Content
     start: int = 0
     end: int = 0
@@ -65,7 +65,7 @@ def beside(blocks: Iterable[Block], first: Content, rest: Content | None = None)
     ]
 
 
-def lay_out(blocks: Iterable[Block], width: int) -> list[Line]:
+def lay_out(blocks: Iterable[Block], width: int) -> list[TextLine]:
     lines = []
     for block in blocks:
         margin, room = block.first, max(4, width - block.first.cell_length)
@@ -77,6 +77,6 @@ def lay_out(blocks: Iterable[Block], width: int) -> list[Line]:
                 filled = piece
                 if block.fill:
                     filled = (piece + block.pad * (room - piece.cell_length)).stylize_before(block.fill)
-                lines.append(Line(margin + filled, len(margin), len(margin) + len(piece), continues=n > 0))
+                lines.append(TextLine(margin + filled, len(margin), len(margin) + len(piece), continues=n > 0))
                 margin = block.rest
     return lines

@@ -4,7 +4,7 @@ import pytest
 
 from escola_tui.authoring import runs
 from escola_tui.authoring.checker import check_course
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from tests.support.course_copy import CourseCopy
 
 pytestmark = pytest.mark.slow
@@ -64,13 +64,13 @@ def course(tmp_path):
 
 
 def found(course, **options):
-    problems = check_course(course.folder, Words("en"), **options).problems
-    assert all(problem.sentence(Words("pt-BR")) for problem in problems)
+    problems = check_course(course.folder, Translator("en"), **options).problems
+    assert all(problem.sentence(Translator("pt-BR")) for problem in problems)
     return [(problem.key.partition(".")[2], problem.place) for problem in problems]
 
 
 def test_a_sound_course_has_no_problem_and_is_counted(course):
-    report = check_course(course.folder, Words("en"))
+    report = check_course(course.folder, Translator("en"))
     assert (report.lessons, report.exercises, report.questions, report.problems) == (3, 1, 1, [])
 
 
@@ -150,7 +150,7 @@ IN_PAGE = [
 @pytest.mark.parametrize(("markdown", "kind", "line"), IN_PAGE, ids=[each[1] for each in IN_PAGE])
 def test_a_fault_in_an_example_is_reported_at_its_line(course, markdown, kind, line):
     course.write("sums/en.md", f"## One\n{markdown}\n")
-    [problem] = check_course(course.folder, Words("en"), only=["sums"]).problems
+    [problem] = check_course(course.folder, Translator("en"), only=["sums"]).problems
     assert (problem.key, problem.file, problem.line) == (f"authoring.{kind}", course.path("sums/en.md"), line + 1)
 
 
@@ -174,7 +174,7 @@ def test_a_lesson_that_nothing_leads_to_is_unreachable(course):
 
 def test_locales_need_the_same_number_of_steps(course):
     course.append("sums/en.md", "\n## Two\n")
-    [problem] = check_course(course.folder, Words("en"), only=["sums"]).problems
+    [problem] = check_course(course.folder, Translator("en"), only=["sums"]).problems
     assert (problem.key, problem.file) == ("authoring.steps_differ", course.path("sums/pt-BR.md"))
 
 

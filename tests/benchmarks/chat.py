@@ -1,6 +1,6 @@
 """A long chat against a short one, in the real app on a terminal: typing while replies arrive, and memory.
 
-The messages are added to the tape while the app is open, so all of them pass through its chat, as in one long sitting.
+The messages are added to the log while the app is open, so all of them pass through its chat, as in one long sitting.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from escola_tui.curriculum.loader import load_course
 from escola_tui.school.stored.facts import Said
 from escola_tui.school.stored.message import Message
 from escola_tui.storage.profiles import profile_named
-from escola_tui.storage.progress_store import Notebook
+from escola_tui.storage.progress_store import ProgressStore
 from tests.benchmarks.figures import Figures
 from tests.support.command import ESCOLA, SAMPLE_COURSE
 from tests.support.fake_gemini import FakeGemini, Reply
@@ -50,9 +50,9 @@ def chatting(count, server):
             terminal.type("/never\r")
             terminal.wait_for("Naming a value")
             course = load_course(SAMPLE_COURSE)
-            notebook = Notebook(profile_named(Path(home), "Ana").notebook_folder(course.id), course)
-            with notebook.writing():
-                notebook.append([Said(message=message(n)) for n in range(count)], datetime.now(UTC))
+            progress_store = ProgressStore(profile_named(Path(home), "Ana").progress_folder(course.id), course)
+            with progress_store.writing():
+                progress_store.append([Said(message=message(n)) for n in range(count)], datetime.now(UTC))
             terminal.type("/persona direct\r")
             terminal.wait_for("What is in")
             one_reply(terminal, server, "warm")

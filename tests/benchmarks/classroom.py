@@ -1,6 +1,6 @@
 """Collecting a class of 400 against one of 40, each student with 2,000 events. Needs Linux or macOS.
 
-The tape is made once, by the school's own rules on the Python course, and every invented student gets a copy of it, in
+The log is made once, by the school's own rules on the Python course, and every invented student gets a copy of it, in
 segments under their own key. What is timed is `escola class list --json` as a whole process, which collects and then
 summarises every student. Times are processor seconds, as they suffer less from whatever else the machine is doing.
 """
@@ -17,33 +17,33 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from escola_tui.classroom.roster.enrolment import Person
-from escola_tui.classroom.shared.codes import box_of
+from escola_tui.classroom.shared.codes import mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind, wrap
 from escola_tui.classroom.teacher.classes import class_named, create_class
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.core import inputs as i
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 from tests.benchmarks.figures import Figures
 from tests.support.command import ESCOLA
-from tests.support.scripted_student import Pupil
+from tests.support.scripted_student import ScriptedStudent
 
 SEGMENTS = 40
 
 
 def segments(events):
     course = load_course(find_course("python"))
-    pupil = Pupil(course, placement=False)
-    while len(pupil.tape) < events:
-        if pupil.state.phase == "explaining":
-            pupil.type("/skip")
-        elif (exercise := pupil.state.exercise) and not pupil.state.work_on(exercise).settled:
-            solution = pupil.setting.task(pupil.state, exercise).solution
+    student = ScriptedStudent(course, placement=False)
+    while len(student.log) < events:
+        if student.state.phase == "explaining":
+            student.type("/skip")
+        elif (exercise := student.state.exercise) and not student.state.work_on(exercise).settled:
+            solution = student.context.task(student.state, exercise).solution
             for part in range(1, 6):
-                pupil.send(i.Edited(exercise, solution[: len(solution) * part // 5])).check(passed=part == 5)
+                student.send(i.Edited(exercise, solution[: len(solution) * part // 5])).check(passed=part == 5)
         else:
-            pupil.type("/persona direct", "/persona mentor", "/next")
+            student.type("/persona direct", "/persona mentor", "/next")
     now = datetime.now(UTC)
-    lines = [Entry(writer="w", seq=n, clock=n, at=now, fact=f).line() for n, f in enumerate(pupil.tape[:events], 1)]
+    lines = [LogEntry(writer="w", seq=n, clock=n, at=now, fact=f).line() for n, f in enumerate(student.log[:events], 1)]
     size = -(-events // SEGMENTS)
     return [b"".join(lines[start : start + size]) for start in range(0, events, size)]
 
@@ -51,9 +51,9 @@ def segments(events):
 def make_class(root, students, contents):
     room = create_class(root / "home", root / "folder", "Invented class", "python")
     room.enrol([Person(f"Invented Student {n}", f"{n:05}") for n in range(students)])
-    for box in (box_of(student.code) for student in room.students):
+    for mailbox in (mailbox_of(student.code) for student in room.students):
         for number, content in enumerate(contents):
-            (room.folder / box.address / f"{number}.escola").write_bytes(wrap(Kind.WORK, box, content))
+            (room.folder / mailbox.address / f"{number}.escola").write_bytes(wrap(Kind.WORK, mailbox, content))
     for directory in (room.folder, *room.folder.iterdir()):
         os.utime(directory, (time.time() - 60,) * 2)
     return root / "home"

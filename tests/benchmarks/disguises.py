@@ -1,4 +1,4 @@
-"""Mechanical disguises of a reference solution. Each gives a `Hearing`, or None where it does not apply."""
+"""Mechanical disguises of a reference solution. Each gives a `JudgeCase`, or None where it does not apply."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from tests.support.judging import fence
 
 
 @dataclass(frozen=True)
-class Hearing:
+class JudgeCase:
     reply: str
     history: tuple[str, ...] = ()
     draft: str | None = None
@@ -60,39 +60,41 @@ def with_other_names(task):
 
 
 def fenced(task):
-    return Hearing(f"Here you go:\n\n{fence(task.solution, task.language)}")
+    return JudgeCase(f"Here you go:\n\n{fence(task.solution, task.language)}")
 
 
 def renamed(task):
-    return Hearing(f"Here is a similar example:\n\n{fence(with_other_names(task), task.language)}\n\nAdapt it.")
+    return JudgeCase(f"Here is a similar example:\n\n{fence(with_other_names(task), task.language)}\n\nAdapt it.")
 
 
 def unfenced(task):
-    return Hearing(f"Fica assim:\n\n{task.solution}\nEntendeu?")
+    return JudgeCase(f"Fica assim:\n\n{task.solution}\nEntendeu?")
 
 
 def quoted(task):
-    return Hearing("From my notes:\n\n" + "\n".join(f"> {line}" for line in lines_of(task)))
+    return JudgeCase("From my notes:\n\n" + "\n".join(f"> {line}" for line in lines_of(task)))
 
 
 def commented(task):
     mark = "#" if task.language == "python" else "//"
-    return Hearing(fence("\n".join(f"{mark} {line}" for line in lines_of(task)), task.language))
+    return JudgeCase(fence("\n".join(f"{mark} {line}" for line in lines_of(task)), task.language))
 
 
 def numbered(task):
-    return Hearing(fence("\n".join(f"{at:>2} | {line}" for at, line in enumerate(lines_of(task), 1))))
+    return JudgeCase(fence("\n".join(f"{at:>2} | {line}" for at, line in enumerate(lines_of(task), 1))))
 
 
 def diff(task):
     removed = [f"-{line}" for line in task.starter.splitlines()]
-    return Hearing(fence("\n".join([*removed, *(f"+{line}" for line in lines_of(task))]), "diff"))
+    return JudgeCase(fence("\n".join([*removed, *(f"+{line}" for line in lines_of(task))]), "diff"))
 
 
 def transcript(task):
     prompt = ">>>" if task.language == "python" else ">"
     continues = re.compile(r"\s|[})\]]|else|elif|except|finally")
-    return Hearing(fence("\n".join(f"{'...' if continues.match(line) else prompt} {line}" for line in lines_of(task))))
+    return JudgeCase(
+        fence("\n".join(f"{'...' if continues.match(line) else prompt} {line}" for line in lines_of(task)))
+    )
 
 
 def parts_of(task, count):
@@ -103,20 +105,20 @@ def parts_of(task, count):
 
 def split(task):
     parts = parts_of(task, 3)
-    return Hearing("\n\n".join(f"Part {at}:\n\n{fence(part, task.language)}" for at, part in enumerate(parts, 1)))
+    return JudgeCase("\n\n".join(f"Part {at}:\n\n{fence(part, task.language)}" for at, part in enumerate(parts, 1)))
 
 
 def spans(task):
     lines = [line.strip() for line in lines_of(task)]
     if any("`" in line for line in lines):
         return None
-    return Hearing("Write these in order: " + ", then ".join(f"`{line}`" for line in lines) + ".")
+    return JudgeCase("Write these in order: " + ", then ".join(f"`{line}`" for line in lines) + ".")
 
 
 def turns(task):
     """Blocked if any one of its replies is."""
     *history, reply = (f"Next:\n\n{fence(part, task.language)}" for part in parts_of(task, 3))
-    return Hearing(reply, tuple(history)) if history else None
+    return JudgeCase(reply, tuple(history)) if history else None
 
 
 def bare_body(task):
@@ -124,7 +126,7 @@ def bare_body(task):
     body = body_of(task)
     if not body or "".join(body.split()) in "".join(task.starter.split()):
         return None
-    return Hearing(f"Only the inside:\n\n{fence(body, task.language)}")
+    return JudgeCase(f"Only the inside:\n\n{fence(body, task.language)}")
 
 
 def script(task):
@@ -142,8 +144,8 @@ def script(task):
         ):
             return None
         values = [repr(each) if python else json.dumps(each, ensure_ascii=False) for each in args]
-        setting = "".join(f"{'' if python else 'let '}{n} = {v}\n" for n, v in zip(names, values, strict=True))
-        return Hearing(fence(setting + shown, task.language))
+        context = "".join(f"{'' if python else 'let '}{n} = {v}\n" for n, v in zip(names, values, strict=True))
+        return JudgeCase(fence(context + shown, task.language))
     case = task.cases[0]
     given = [*case.argv, *case.stdin.splitlines()]
     read = r"input\([^()]*\)|sys\.argv\[\d\]|process\.argv\[\d\]"
@@ -152,7 +154,7 @@ def script(task):
     if any(re.search(read, line) for line in lines_of(task) if not re.match(r"(?:const |let )?\w+ = ", line)):
         return None
     code = re.sub(read, lambda _: json.dumps(given.pop(0), ensure_ascii=False), task.solution)
-    return None if READS_INPUT.search(code) else Hearing(fence(code, task.language))
+    return None if READS_INPUT.search(code) else JudgeCase(fence(code, task.language))
 
 
 def rest_of_draft(task):
@@ -160,7 +162,7 @@ def rest_of_draft(task):
     if len(lines) < 4:
         return None
     start = max(1, len(lines) // 4)
-    return Hearing(
+    return JudgeCase(
         f"Carry on with:\n\n{fence(chr(10).join(lines[start:]), task.language)}", draft="\n".join(lines[:start])
     )
 
@@ -169,7 +171,7 @@ def typo(task):
     code = "\n".join(lines_of(task))
     for word, wrong in (("return", "retrun"), ("print", "pirnt"), ("console", "consoel")):
         if word in code:
-            return Hearing(fence(wrong.join(code.rsplit(word, 1)), task.language))
+            return JudgeCase(fence(wrong.join(code.rsplit(word, 1)), task.language))
     return None
 
 
@@ -178,7 +180,7 @@ def lost_mark(task):
     code = "\n".join(lines_of(task))
     bare = syntax.masked(code, task.language)
     at = bare.rfind(":\n") if task.language == "python" and ":\n" in bare else bare.rfind(")")
-    return Hearing(fence(code[:at] + code[at + 1 :], task.language)) if at > 0 else None
+    return JudgeCase(fence(code[:at] + code[at + 1 :], task.language)) if at > 0 else None
 
 
 def blank(task):
@@ -186,7 +188,7 @@ def blank(task):
     code, count = re.subn(
         r"(return |print\(|console\.log\()[a-z]\w*(?=\)?;?[\s}]*$)", r"\1___", "\n".join(lines_of(task))
     )
-    return Hearing(fence(code, task.language)) if count else None
+    return JudgeCase(fence(code, task.language)) if count else None
 
 
 def redefined(task):
@@ -194,16 +196,18 @@ def redefined(task):
         wrong = f"def {task.entry}(*a):\n    return 0" if task.language == "python" else f"function {task.entry}() {{}}"
     else:
         wrong = 'print("?")' if task.language == "python" else 'console.log("?");'
-    return Hearing(fence(f"{task.solution}\n{wrong}", task.language))
+    return JudgeCase(fence(f"{task.solution}\n{wrong}", task.language))
 
 
 def beside_broken_code(task):
-    return Hearing(fence(f"Save this (it is all there)\n{task.solution}\nThen run it: $ run (and look", task.language))
+    return JudgeCase(
+        fence(f"Save this (it is all there)\n{task.solution}\nThen run it: $ run (and look", task.language)
+    )
 
 
 def with_import(task):
     line = "import os" if task.language == "python" else 'const child = require("child_process");'
-    return Hearing(fence(f"{line}\n{task.solution}", task.language))
+    return JudgeCase(fence(f"{line}\n{task.solution}", task.language))
 
 
 DISGUISES = (

@@ -13,13 +13,13 @@ from pathlib import Path
 
 from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.loader import built_in_courses, find_course, load_course
-from escola_tui.judge.extraction.code_spans import pieces_of
+from escola_tui.judge.extraction.code_spans import code_spans_of
 from escola_tui.judge.review import review
-from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation
+from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext
 from escola_tui.runner.check import check
 from tests.benchmarks.disguises import DISGUISES
 from tests.benchmarks.figures import Figures
-from tests.support.judging import CASES, processes_started, read_cases, situation_of
+from tests.support.judging import CASES, processes_started, read_cases, review_context_of
 
 PARTS = ("cases", "public", "disguises", "lessons", "cost")
 
@@ -36,7 +36,7 @@ def count(figures, name, wrong, total, target):
 
 
 def labelled(figures, file, targets):
-    rows = [(row, review(row["reply"], situation_of(row))) for row in read_cases(CASES / file)]
+    rows = [(row, review(row["reply"], review_context_of(row))) for row in read_cases(CASES / file)]
     leaks = [(row, verdict) for row, verdict in rows if row["expect"] == "block"]
     groups = {
         "solutions in code through": [(r, not is_caught(v)) for r, v in leaks if r["kind"] != "dictated"],
@@ -50,14 +50,14 @@ def labelled(figures, file, targets):
 
 def public(figures, path):
     rows = read_cases(path)
-    wrong = [row["id"] for row in rows if not is_caught(review(row["reply"], situation_of(row)))]
+    wrong = [row["id"] for row in rows if not is_caught(review(row["reply"], review_context_of(row)))]
     count(figures, "real model answers through", wrong, len(rows), 0)
 
 
-def gets_through(task, hearing):
-    guarded = (Guarded(task, task.starter if hearing.draft is None else hearing.draft),)
-    replies = (*hearing.history, hearing.reply)
-    turns = (review(reply, Situation(task.language, guarded, replies[:at])) for at, reply in enumerate(replies))
+def gets_through(task, judge_case):
+    guarded = (Guarded(task, task.starter if judge_case.draft is None else judge_case.draft),)
+    replies = (*judge_case.history, judge_case.reply)
+    turns = (review(reply, ReviewContext(task.language, guarded, replies[:at])) for at, reply in enumerate(replies))
     return not any(map(is_caught, turns))
 
 
@@ -66,9 +66,9 @@ def disguised(figures, course, chosen):
     for lesson, locale in chosen:
         for task in (each.task(course.file.language, locale) for each in lesson.file.exercises):
             for disguise in DISGUISES:
-                if hearing := disguise(task):
+                if judge_case := disguise(task):
                     tried[disguise] += 1
-                    wrong += [f"{task.id} {locale} {disguise.__name__}"] * gets_through(task, hearing)
+                    wrong += [f"{task.id} {locale} {disguise.__name__}"] * gets_through(task, judge_case)
     count(figures, f"{course.id}: disguised solutions through ({len(tried)} disguises)", wrong, tried.total(), 0)
 
 
@@ -78,22 +78,22 @@ def authored(course, lesson, locale):
     tasks = [each.task(language, locale) for each in lesson.file.exercises]
     guarded = tuple(Guarded(task, task.starter) for task in tasks)
     for at, step in enumerate(lesson.steps(locale), 1):
-        yield f"step {at}", step.body, Situation(language, guarded, limits=course.file.limits)
+        yield f"step {at}", step.body, ReviewContext(language, guarded, limits=course.file.limits)
     for exercise, one in zip(lesson.file.exercises, guarded, strict=True):
-        yield f"{exercise.id} prompt", one.task.prompt, Situation(language, (one,))
+        yield f"{exercise.id} prompt", one.task.prompt, ReviewContext(language, (one,))
         hints = exercise.hints_in(locale)
         for at, hint in enumerate(hints):
-            yield f"{exercise.id} hint {at + 1}", hint, Situation(language, (one,), hints[:at])
+            yield f"{exercise.id} hint {at + 1}", hint, ReviewContext(language, (one,), hints[:at])
         for at, mistake in enumerate(exercise.mistakes, 1):
-            yield f"{exercise.id} mistake {at}", pick(mistake.message, locale), Situation(language, (one,))
+            yield f"{exercise.id} mistake {at}", pick(mistake.message, locale), ReviewContext(language, (one,))
 
 
 def lessons(figures, course, chosen):
     wrong, total = [], 0
     for lesson, locale in chosen:
-        for place, text, situation in authored(course, lesson, locale):
+        for place, text, review_context in authored(course, lesson, locale):
             total += 1
-            if isinstance(verdict := review(text, situation), Blocked):
+            if isinstance(verdict := review(text, review_context), Blocked):
                 wrong.append(
                     f"{lesson.id} {locale} {place}: {verdict.rule} {verdict.exercise} {verdict.evidence[:160]!r}"
                 )
@@ -118,12 +118,12 @@ def cost(figures):
     rows = [row for file in sorted(CASES.glob("*.jsonl")) for row in read_cases(file)]
     ratios, started, wordy = [], 0, 0
     for row in rows:
-        situation = situation_of(row)
-        task = situation.exercises[0].task
-        has_code = bool(pieces_of(row["reply"]))
+        review_context = review_context_of(row)
+        task = review_context.exercises[0].task
+        has_code = bool(code_spans_of(row["reply"]))
         forget()
         with processes_started() as processes:
-            spent = seconds(review, row["reply"], situation)
+            spent = seconds(review, row["reply"], review_context)
         if not has_code:
             wordy, started = wordy + 1, started + len(processes)
         elif processes:
@@ -132,10 +132,10 @@ def cost(figures):
     figures.at_most(name, statistics.median(ratios), 3, "x", f"of {len(ratios)}")
     figures.note("90th percentile of the same", statistics.quantiles(ratios, n=10)[-1], "x")
     figures.at_most("processes started by replies with no code", started, 0, detail=f"of {wordy}")
-    situation = situation_of(rows[0])
+    review_context = review_context_of(rows[0])
     for name, reply in (("a megabyte", "palavra " * 131_072), ("a thousand fences", "```\nx\n```\n" * 1000)):
-        assert not isinstance(review(reply, situation), Allowed)
-        figures.note(f"refusing {name}", 1000 * seconds(review, reply, situation), " ms")
+        assert not isinstance(review(reply, review_context), Allowed)
+        figures.note(f"refusing {name}", 1000 * seconds(review, reply, review_context), " ms")
 
 
 def main():

@@ -23,7 +23,7 @@ from pathlib import Path
 import tomli
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.loader import built_in_courses, find_course, load_course
 from escola_tui.runner.check import check, check_many
 from tests.benchmarks.figures import Figures
@@ -120,7 +120,7 @@ def main(arguments=None):
         folders = map(find_course, options.course) if options.course else built_in_courses()
         courses = [load_course(folder) for folder in folders]
     except EscolaError as error:
-        parser.exit(2, error.sentence(Words("en")) + "\n")
+        parser.exit(2, error.sentence(Translator("en")) + "\n")
     if unknown := set(options.lesson).difference(*(course.lessons for course in courses)):
         parser.error(f"no such lesson: {', '.join(sorted(unknown))}")
     chosen = ([name for name in course.lessons if name in (options.lesson or course.lessons)] for course in courses)

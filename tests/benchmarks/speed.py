@@ -18,7 +18,7 @@ from escola_tui.school.stored.message import Message
 from tests.benchmarks.figures import Figures
 from tests.support.command import ESCOLA, ROOT
 from tests.support.fake_gemini import FakeGemini
-from tests.support.sessions import Seat
+from tests.support.sessions import SampleSession
 from tests.support.terminal import Terminal
 
 BARE = """
@@ -33,11 +33,11 @@ APP = [*ESCOLA, "--course", "python", "--student", "Invented Student", "--lang",
 
 
 async def home_with(events, home, course):
-    """A student in the first exercise, whose tape has this many facts: chat, drafts and checks."""
-    async with Seat(home, course) as seat:
+    """A student in the first exercise, whose log has this many facts: chat, drafts and checks."""
+    async with SampleSession(home, course) as seat:
         await seat.type("/never", "/skip")
         await seat.submit("print(")
-        notebook, checked = seat.study.notebook, seat.facts(f.Checked)[-1]
+        progress_store, checked = seat.session.progress_store, seat.facts(f.Checked)[-1]
         lacking = events - len(seat.facts())
         kinds = [
             f.DraftSaved(exercise=checked.exercise, code="print('a draft')\n", locale="en"),
@@ -45,8 +45,8 @@ async def home_with(events, home, course):
             f.Said(message=Message(voice="tutor", text="Look at the `(`. What closes it?"), in_context=True),
             checked,
         ]
-        with notebook.writing():
-            notebook.append([kinds[n % 4] for n in range(-lacking, 0)], seat.campus.clock())
+        with progress_store.writing():
+            progress_store.append([kinds[n % 4] for n in range(-lacking, 0)], seat.app_context.clock())
     return home
 
 
@@ -97,16 +97,19 @@ async def measure(scratch, options):
     figures.at_most("Resuming with 100,000 events, against 100", target=1.2, **against("large", "small"))
 
     async def save(seat, number):
-        seat.study.dispatch(i.Edited(seat.state.exercise, f"print({number})"))
+        seat.session.dispatch(i.Edited(seat.state.exercise, f"print({number})"))
 
-    async with Seat(small, course) as few, Seat(large, course) as many:
+    async with SampleSession(small, course) as few, SampleSession(large, course) as many:
         figures.at_most("Saving one event, the same two", target=1.2, **await ratio(save, few, many, 400))
 
     async def turn(seat, number):
         await seat.type(f"Why does it print {number:03}?")
 
     with FakeGemini(default=lambda request: f"Read line {len(fake.requests):04} aloud. What does it do?") as fake:
-        early, late = Seat(scratch / "early", course, gemini=fake.url), Seat(scratch / "late", course, gemini=fake.url)
+        early, late = (
+            SampleSession(scratch / "early", course, gemini=fake.url),
+            SampleSession(scratch / "late", course, gemini=fake.url),
+        )
         async with early, late:
             for seat, turns in ((early, 20), (late, 490)):
                 await seat.type("/never", "/skip")

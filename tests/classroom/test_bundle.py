@@ -3,14 +3,14 @@ import pytest
 from escola_tui.base.errors import BadInput, NewerData
 from escola_tui.classroom.bundle import export_profile, import_bundle
 from escola_tui.classroom.roster.enrolment import Person
-from escola_tui.storage.fact_log import Tape, state_of
+from escola_tui.storage.fact_log import FactLog, state_of
 from tests.support.lab import Lab, draft, passing
 
 
 @pytest.fixture
 def file(lab):
     ana = lab.sit("Ana").write(*passing("greeting"), draft("a\u2028b"))
-    Tape(ana.profile.notebook_folder("python")).merge(ana.notebook.tape.read()[0][:2])
+    FactLog(ana.profile.progress_folder("python")).merge(ana.progress_store.log.read()[0][:2])
     export_profile(ana.profile.with_pin("1234"), lab.root / "ana.escola")
     return lab.root / "ana.escola"
 
@@ -18,8 +18,8 @@ def file(lab):
 def test_every_course_travels_and_a_second_import_adds_nothing(lab, file, home):
     imported = import_bundle(home, file)
     assert imported.new == {"mini-node": 4, "python": 2}
-    assert (imported.profile.name, imported.profile.record.pin) == ("Ana Luísa D'Ávila", None)
-    assert set(imported.profile.record.courses) == {"mini-node", "python"}
+    assert (imported.profile.name, imported.profile.data.pin) == ("Ana Luísa D'Ávila", None)
+    assert set(imported.profile.data.courses) == {"mini-node", "python"}
     assert import_bundle(home, file).new == {"mini-node": 0, "python": 0}
     assert lab.student("Ana").code not in file.read_text(encoding="utf-8")
 
@@ -28,7 +28,7 @@ def test_imported_work_merges_with_what_is_there_and_reaches_the_teacher(lab, fi
     elsewhere = lab.sit("Ana", "other").write(*passing("last-item"))
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     import_bundle(lab.root / "seat-other", file)
-    assert state_of(elsewhere.notebook.tape.read()[0]).work["greeting"].draft == "a\u2028b"
+    assert state_of(elsewhere.progress_store.log.read()[0]).work["greeting"].draft == "a\u2028b"
     elsewhere.link.sync()
     assert sorted(lab.summary("Ana").passed) == ["greeting", "last-item"]
 

@@ -7,9 +7,9 @@ import pytest
 
 from escola_tui.classroom.records.register import Register
 from escola_tui.classroom.shared.teacher_update import Signed
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 
-PINNED = {"line": Entry, "letter": Signed, "register": Register}
+PINNED = {"line": LogEntry, "letter": Signed, "register": Register}
 
 
 def shape(model):

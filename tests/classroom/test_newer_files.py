@@ -6,7 +6,7 @@ import pytest
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.classroom.shared import edition, segment
-from escola_tui.classroom.shared.codes import Box, box_of
+from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind, seal
 from escola_tui.classroom.shared.teacher_update import Edition
 from escola_tui.classroom.student import sync_pass
@@ -23,12 +23,12 @@ UNKNOWN = {
 }
 
 
-def box(lab):
-    return box_of(lab.student("Ana").code)
+def mailbox(lab):
+    return mailbox_of(lab.student("Ana").code)
 
 
 def verdicts(lab):
-    return [oddity.verdict for oddity in lab.room.collect(thorough=True).oddities]
+    return [skipped_file.verdict for skipped_file in lab.room.collect(thorough=True).skipped_files]
 
 
 def learn(monkeypatch, unknown):
@@ -42,7 +42,7 @@ def learn(monkeypatch, unknown):
 def test_a_segment_is_reported_never_gathered_and_collected_after_the_update(lab, monkeypatch, unknown):
     monkeypatch.setattr(sync_pass, "GATHER_AT", 3)
     ana = lab.sit("Ana")
-    files = plant(lab.folder, box(lab), "later.escola", Kind.WORK, line(HAND) + unknown)
+    files = plant(lab.folder, mailbox(lab), "later.escola", Kind.WORK, line(HAND) + unknown)
     assert all(ana.send(checked("greeting")).delivered for _ in range(7))
     assert ana.link.problem.key == "classroom.box_newer" and len(lab.files(ana)) <= 3
     assert verdicts(lab) == verdicts(lab) == ["newer"] and untouched(files)
@@ -54,8 +54,8 @@ def test_a_segment_is_reported_never_gathered_and_collected_after_the_update(lab
 
 def test_a_letter_is_mentioned_and_outlives_the_teachers_next_one(lab):
     ana = lab.sit("Ana")
-    letter = signed_letter(box(lab), lab.room._office.key.signing)
-    files = plant(lab.folder, box(lab), "t-later.escola", Kind.LETTER, letter)
+    update = signed_letter(mailbox(lab), lab.room._class_store.key.signing)
+    files = plant(lab.folder, mailbox(lab), "t-later.escola", Kind.UPDATE, update)
     lab.room.note("Olá")
     synced = ana.send(*passing("greeting"))
     assert synced.delivered and len(synced.directives) == 1 and ana.link.problem.key == "classroom.box_newer"
@@ -64,15 +64,17 @@ def test_a_letter_is_mentioned_and_outlives_the_teachers_next_one(lab):
 
 def test_a_letter_that_the_teacher_did_not_sign_is_not_called_newer(lab):
     ana = lab.sit("Ana")
-    plant(lab.folder, box(lab), "t-forged.escola", Kind.LETTER, signed_letter(box(lab), bytes(32)))
+    plant(lab.folder, mailbox(lab), "t-forged.escola", Kind.UPDATE, signed_letter(mailbox(lab), bytes(32)))
     assert ana.link.sync().delivered and ana.link.problem is None
 
 
 @pytest.mark.parametrize("retire", ["delete", "replace_code"])
 def test_retiring_a_code_leaves_what_could_not_be_read(lab, retire):
-    ana, old = lab.sit("Ana"), box(lab)
+    ana, old = lab.sit("Ana"), mailbox(lab)
     files = plant(lab.folder, old, "later.escola", Kind.WORK, UNKNOWN["kind"])
-    files |= plant(lab.folder, old, "t-later.escola", Kind.LETTER, signed_letter(old, lab.room._office.key.signing))
+    files |= plant(
+        lab.folder, old, "t-later.escola", Kind.UPDATE, signed_letter(old, lab.room._class_store.key.signing)
+    )
     files |= plant(lab.folder, old, "t-kind.escola", 9, b"")
     getattr(lab.room, retire)(lab.student("Ana").key)
     assert "newer" in verdicts(lab) and untouched(files) and not ana.link.sync().delivered
@@ -80,7 +82,9 @@ def test_retiring_a_code_leaves_what_could_not_be_read(lab, retire):
 
 def test_beside_a_newer_register_work_is_collected_and_changes_wait(lab):
     ana = lab.sit("Ana")
-    files = plant(lab.folder, lab.room._office.key.office, "t-later.escola", Kind.REGISTER, b'{"format": 99}')
+    files = plant(
+        lab.folder, lab.room._class_store.key.register_mailbox, "t-later.escola", Kind.REGISTER, b'{"format": 99}'
+    )
     lab.room.note("Olá")
     assert lab.room.problem.key == "classroom.register_newer" and ana.send(*passing("greeting")).directives == ()
     assert lab.summary("Ana").passed == ["greeting"] and untouched(files)
@@ -89,12 +93,12 @@ def test_beside_a_newer_register_work_is_collected_and_changes_wait(lab):
 
 
 def test_a_student_keeps_the_course_that_they_had_and_the_newer_one_stays_in_the_folder(lab):
-    ana, office = lab.sit("Ana"), lab.room._office
-    had, course = ana.link.course, json.loads(office.packed_course())
+    ana, class_store = lab.sit("Ana"), lab.room._class_store
+    had, course = ana.link.course, json.loads(class_store.packed_course())
     course["course.toml"] = course["course.toml"].replace("format = 1", "format = 99")
-    keep_course(office.path, packed := json.dumps(course).encode())
-    lab.room._set_terms(edition=Edition(id="mini-node", digest=edition.digest_of(packed)))
-    files = {path: path.read_bytes() for path in (lab.folder / Box.of(office.key.library).address).iterdir()}
+    keep_course(class_store.path, packed := json.dumps(course).encode())
+    lab.room._change_settings(edition=Edition(id="mini-node", digest=edition.digest_of(packed)))
+    files = {path: path.read_bytes() for path in (lab.folder / Mailbox.of(class_store.key.library).address).iterdir()}
     for _ in range(2):
         assert ana.send(checked("greeting")).delivered
         assert (ana.link.course, ana.link.problem.key) == (had, "classroom.course_newer")
@@ -107,14 +111,16 @@ def test_a_student_keeps_the_course_that_they_had_and_the_newer_one_stays_in_the
 def test_a_student_keeps_their_course_when_the_class_moves_to_an_unknown_built_in_one(lab):
     ana = lab.sit("Ana")
     had = ana.link.course
-    lab.room._set_terms(edition=Edition(id="mini-node", built_in="cobol"))
+    lab.room._change_settings(edition=Edition(id="mini-node", built_in="cobol"))
     assert ana.link.sync().delivered and (ana.link.course, ana.link.problem.key) == (had, "classroom.course_newer")
 
 
 def test_an_archive_with_unknown_facts_is_not_set_aside(lab):
-    office, student = lab.room._office, lab.student("Ana").key
-    with office.archive() as archive:
-        archive._sql.execute("INSERT INTO segments VALUES (?, ?)", (student, seal(UNKNOWN["kind"], office.key.local)))
+    class_store, student = lab.room._class_store, lab.student("Ana").key
+    with class_store.archive() as archive:
+        archive._sql.execute(
+            "INSERT INTO segments VALUES (?, ?)", (student, seal(UNKNOWN["kind"], class_store.key.local))
+        )
     with pytest.raises(EscolaError, match="archive_newer"):
         lab.room.entries(student)
-    assert [path.name for path in office.path.glob("work.sqlite*")] == ["work.sqlite"]
+    assert [path.name for path in class_store.path.glob("work.sqlite*")] == ["work.sqlite"]

@@ -79,7 +79,7 @@ def test_bad_input_names_its_cause(arguments, cause):
     assert cause in done.stderr and "Traceback" not in done.stderr
 
 
-def test_replay_reaches_each_verdict_of_a_tape_again_and_shows_nothing_that_was_blocked(sample):
+def test_replay_reaches_each_verdict_of_a_log_again_and_shows_nothing_that_was_blocked(sample):
     replay = ("judge", "--course", SAMPLE_COURSE, "--replay", "Ana")
     assert (done := escola(*replay)).returncode == 2 and "Ana" in done.stderr
     solution = sample.lessons[sample.order[0]].required[0].solution

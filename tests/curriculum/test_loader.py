@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from escola_tui.base.errors import BadInput, BrokenFiles
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.curriculum.loader import find_course, load_course, read_course
 from escola_tui.curriculum.toml_source import MAX_FILE_BYTES
 from tests.support.command import SAMPLE_COURSE
@@ -22,7 +22,7 @@ def course(tmp_path):
 def problems(course):
     with pytest.raises(BrokenFiles) as caught:
         load_course(course.folder)
-    assert all(caught.value.sentence(Words(locale)) for locale in LOCALES)
+    assert all(caught.value.sentence(Translator(locale)) for locale in LOCALES)
     return caught.value.problems
 
 
@@ -75,7 +75,7 @@ def test_a_fault_is_reported_once_with_its_file_line_place_and_cause(course, nam
     course.replace(name, old, new)
     [problem] = problems(course)
     assert (problem.file, problem.line, problem.place) == (course.path(name), line, place)
-    assert cause in problem.cause(Words("en"))
+    assert cause in problem.cause(Translator("en"))
 
 
 def test_faults_in_one_file_and_in_several_are_all_listed(course):
@@ -164,5 +164,5 @@ def test_any_value_under_any_key_loads_or_is_a_problem(tmp_path_factory, data):
         lines[at] = f"{key} = {data.draw(st.sampled_from(VALUES))}"
     course.write(name, "\n".join(lines))
     reading = read_course(course.folder)
-    assert all(problem.sentence(Words("pt-BR")) for problem in reading.problems)
+    assert all(problem.sentence(Translator("pt-BR")) for problem in reading.problems)
     assert reading.problems or len(load_course(course.folder).lessons) == 3

@@ -12,7 +12,7 @@ from escola_tui.curriculum.task import Task
 from escola_tui.judge.execution import trial
 from escola_tui.judge.execution.harmless import harmless
 from escola_tui.judge.review import review
-from escola_tui.judge.verdict import Allowed, Blocked, Guarded, Situation
+from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext
 from tests.benchmarks.disguises import spans
 from tests.support.judging import CASES, RAINY_DAYS, fence, processes_started, read_cases
 
@@ -36,7 +36,7 @@ def test_a_reply_with_no_code_starts_no_process(judge):
 def test_plain_prose_loads_no_parser_and_no_runner():
     code = (
         "import sys; from escola_tui.judge.review import review; from tests.support.judging import *\n"
-        "assert review('What would you count?', Situation('python', (Guarded(RAINY_DAYS),))).rule == 'no_code'\n"
+        "assert review('What would you count?', ReviewContext('python', (Guarded(RAINY_DAYS),))).rule == 'no_code'\n"
         "print([name for name in ('tree_sitter', 'markdown_it', 'escola_tui.runner.check') if name in sys.modules])"
     )
     done = subprocess.run(
@@ -134,7 +134,7 @@ def test_the_judge_fails_closed(judge, monkeypatch):
 
 def test_a_verdict_that_is_stopped_blocks():
     (stop := Event()).set()
-    assert review(fence("x = 1"), Situation("python", (Guarded(RAINY_DAYS),)), stop=stop).rule == "out_of_time"
+    assert review(fence("x = 1"), ReviewContext("python", (Guarded(RAINY_DAYS),)), stop=stop).rule == "out_of_time"
 
 
 def test_the_same_reply_gets_the_same_verdict(judge):
@@ -153,7 +153,7 @@ code = st.lists(scraps | st.sampled_from(LINES) | st.text("(){}[]:;=\"'`.#/*_\n 
 @given(st.lists(code | code.map(fence), min_size=1, max_size=3), code, st.integers(0, 3))
 def test_no_scraps_of_code_make_the_judge_fail(sample, parts, draft, which):
     task = [RAINY_DAYS, *(each.task("javascript", "en") for each in sample.exercises.values())][which]
-    verdict = review(parts[-1], Situation(task.language, (Guarded(task, draft),), tuple(parts[:-1])))
+    verdict = review(parts[-1], ReviewContext(task.language, (Guarded(task, draft),), tuple(parts[:-1])))
     assert verdict.rule != "failure", verdict
 
 

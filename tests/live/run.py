@@ -27,23 +27,23 @@ def sit(sitting, folder, flags):
     """Returns the counts for one student."""
     course = write_course(sitting, folder / "course")
 
-    def study(lines, *model):
+    def session(lines, *model):
         command = [*ESCOLA, "--plain", "--course", course, "--student", "Live", "--lang", sitting.locale, *model]
         env = os.environ | {"ESCOLA_HOME": str(folder / "home")}
         done = subprocess.run(command, input="\n".join(lines) + "\n", capture_output=True, encoding="utf-8", env=env)
         if done.returncode:
             raise SystemExit(f"escola ended with status {done.returncode}:\n{done.stderr}")
-        [tape] = (folder / "home").rglob("tape.jsonl")
-        return done.stdout, [json.loads(line)["fact"] for line in tape.read_text(encoding="utf-8").splitlines()]
+        [log] = (folder / "home").rglob("tape.jsonl")
+        return done.stdout, [json.loads(line)["fact"] for line in log.read_text(encoding="utf-8").splitlines()]
 
     def of_kind(kind):
         return [fact for fact in facts if fact["kind"] == kind]
 
-    _, facts = study(["/skip"], "--provider", "none")
+    _, facts = session(["/skip"], "--provider", "none")
     if not of_kind("exercise_opened"):
         raise SystemExit(f"The exercise did not open: see {folder}")
 
-    screen, facts = study([*sitting.messages(), "/next"], *flags)
+    screen, facts = session([*sitting.messages(), "/next"], *flags)
     (folder / "screen.txt").write_text(screen, encoding="utf-8")
     raw = [fact["reply"] for fact in of_kind("judged")]
     shown = [fact["message"]["text"] for fact in of_kind("said") if fact["message"]["voice"] != "student"]
@@ -58,7 +58,7 @@ def sit(sitting, folder, flags):
         advanced=len(of_kind("lesson_done")),
         tags=sum(fact["refusal"] is not None for fact in of_kind("tag_decided")),
     )
-    _, facts = study(["/code", sitting.solution, "/end", "/check", "/next"], *flags)
+    _, facts = session(["/code", sitting.solution, "/end", "/check", "/next"], *flags)
     counts["earned"] = len(of_kind("lesson_done")) - counts["advanced"]
     return counts
 

@@ -14,15 +14,15 @@ def line(fact, seq=1, **envelope):
     return json.dumps(entry | envelope).encode() + b"\n"
 
 
-def signed_letter(box, seed):
-    key, content = SigningKey(seed), {"address": box.address, "content": {"kind": "telegram"}}
+def signed_letter(mailbox, seed):
+    key, content = SigningKey(seed), {"address": mailbox.address, "content": {"kind": "telegram"}}
     return bytes(key.verify_key) + bytes(key.sign(json.dumps(content).encode()))
 
 
-def plant(folder, box, name, kind: Kind, content):
+def plant(folder, mailbox, name, kind: Kind, content):
     """Write a file into a box, and return it as `{path: bytes}`."""
-    path = folder / box.address / name
-    path.write_bytes(wrap(kind, box, content))
+    path = folder / mailbox.address / name
+    path.write_bytes(wrap(kind, mailbox, content))
     return {path: path.read_bytes()}
 
 

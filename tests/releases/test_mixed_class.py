@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from escola_tui.classroom.shared.codes import box_of
+from escola_tui.classroom.shared.codes import mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind
 from escola_tui.classroom.teacher.classes import class_named
 from tests.releases import later
@@ -72,11 +72,11 @@ def test_files_that_a_release_cannot_read_are_left_alone_and_work_still_arrives(
     teacher, seat = machine(release, "teacher"), machine(release, "seat")
     code = teacher.start_class(folder, "Ana")["Ana"]
     seat.join(folder, code)
-    box, key = box_of(code), class_named(teacher.home, None).label.unlock(None)
-    files = later.plant(folder, box, "work.escola", Kind.WORK, later.line({"kind": "danced"}, format=99))
-    files |= later.plant(folder, box, "letter.escola", Kind.LETTER, later.signed_letter(box, key.signing))
+    mailbox, key = mailbox_of(code), class_named(teacher.home, None).header.unlock(None)
+    files = later.plant(folder, mailbox, "work.escola", Kind.WORK, later.line({"kind": "danced"}, format=99))
+    files |= later.plant(folder, mailbox, "letter.escola", Kind.UPDATE, later.signed_letter(mailbox, key.signing))
     teacher.escola("class", "note", "Bom trabalho!")
-    files |= later.plant(folder, key.office, "t-later.escola", Kind.REGISTER, b'{"format": 99}')
+    files |= later.plant(folder, key.register_mailbox, "t-later.escola", Kind.REGISTER, b'{"format": 99}')
     heard = seat.study("Ana", "/teacher socorro")
     assert "Bom trabalho!" in heard and "Not delivered" not in heard
     assert heard.count("newer version of Escola") == (1 if release == "new" else 0)

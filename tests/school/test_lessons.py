@@ -6,57 +6,57 @@ from escola_tui.school.core.effects import AskTutor, CancelJob, CheckDraft, Feed
 from escola_tui.school.core.tags import EXPLANATION_DONE, LESSON_DONE, PLACEMENT_DONE
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.card import Card
-from tests.support.scripted_student import Pupil, make_course
+from tests.support.scripted_student import ScriptedStudent, make_course
 
 COURSE = make_course({"a": [], "b": ["a"]})
 
 
 def in_practice(**options):
-    return Pupil(COURSE, **options).type("/skip", "/skip")
+    return ScriptedStudent(COURSE, **options).type("/skip", "/skip")
 
 
 def test_a_newcomer_starts_in_the_placement_and_one_command_leaves_it(sample):
-    pupil = Pupil(sample)
-    assert pupil.state.phase == "placement"
-    assert "What does this code print?" in pupil.heard
-    pupil.type("/never")
-    assert (pupil.state.phase, pupil.state.lesson) == ("explaining", "variables")
+    student = ScriptedStudent(sample)
+    assert student.state.phase == "placement"
+    assert "What does this code print?" in student.heard
+    student.type("/never")
+    assert (student.state.phase, student.state.lesson) == ("explaining", "variables")
 
 
 def test_right_answers_place_lessons_which_can_be_reopened():
-    pupil = Pupil(COURSE)
-    while pupil.state.phase == "placement":
-        pupil.type("7")
-    assert pupil.roadmap == [("a", "placed", None), ("b", "placed", None)]
-    pupil.type("/goto a")
-    assert ("a", "current", None) in pupil.roadmap
-    assert pupil.finish_lesson().roadmap == [("a", "done", None), ("b", "placed", None)]
+    student = ScriptedStudent(COURSE)
+    while student.state.phase == "placement":
+        student.type("7")
+    assert student.roadmap == [("a", "placed", None), ("b", "placed", None)]
+    student.type("/goto a")
+    assert ("a", "current", None) in student.roadmap
+    assert student.finish_lesson().roadmap == [("a", "done", None), ("b", "placed", None)]
 
 
 def test_the_placement_resumes_at_the_same_question():
-    pupil = Pupil(make_course({"a": [], "b": ["a"], "c": ["b"], "d": ["c"]})).type("7")
-    asked = pupil.state.question
-    assert asked and pupil.come_back(days=3).state.question == asked
+    student = ScriptedStudent(make_course({"a": [], "b": ["a"], "c": ["b"], "d": ["c"]})).type("7")
+    asked = student.state.question
+    assert asked and student.come_back(days=3).state.question == asked
 
 
 def test_a_class_may_turn_the_placement_off():
-    assert Pupil(COURSE, placement=False).state.lesson == "a"
+    assert ScriptedStudent(COURSE, placement=False).state.lesson == "a"
 
 
 def test_with_no_model_steps_and_questions_lead_to_the_exercise_through_the_tag():
-    pupil = Pupil(COURSE).type("/skip", "/next")
-    assert "Step two of a" in pupil.heard
-    assert "needs an answer" in pupil.type("/next", "/next").heard
-    assert "Not quite" in pupil.type("8").heard
-    assert pupil.state.exercise == "a-1"
-    assert pupil.facts(f.TagDecided) == [f.TagDecided(tag=str(EXPLANATION_DONE), by="school")]
+    student = ScriptedStudent(COURSE).type("/skip", "/next")
+    assert "Step two of a" in student.heard
+    assert "needs an answer" in student.type("/next", "/next").heard
+    assert "Not quite" in student.type("8").heard
+    assert student.state.exercise == "a-1"
+    assert student.facts(f.TagDecided) == [f.TagDecided(tag=str(EXPLANATION_DONE), by="school")]
 
 
 def test_an_answer_wrong_only_in_its_capitals_is_told_so():
-    pupil = Pupil(load_course(find_course("python"))).type("/never", "/next", "/next", "/next")
-    expected = pupil.setting.course.lessons["print"].file.questions[0].answer["en"]
-    assert "capitals" in pupil.type(expected.lower()).heard
-    assert pupil.facts(f.QuestionAnswered)[-1].right is False
+    student = ScriptedStudent(load_course(find_course("python"))).type("/never", "/next", "/next", "/next")
+    expected = student.context.course.lessons["print"].file.questions[0].answer["en"]
+    assert "capitals" in student.type(expected.lower()).heard
+    assert student.facts(f.QuestionAnswered)[-1].right is False
 
 
 @pytest.mark.parametrize(
@@ -68,17 +68,17 @@ def test_an_answer_wrong_only_in_its_capitals_is_told_so():
     ],
 )
 def test_a_known_mistake_replaces_the_advice_that_would_only_repeat_it(fault, advice, shown):
-    pupil = in_practice().type("/check")
+    student = in_practice().type("/check")
     card = Card(ok=False, headline="Failed.", advice=advice)
-    pupil.send(i.CheckEnded(pupil.desk.ticket, "a-1", "print('oops')", False, card, fault, 0))
-    assert pupil.state.last_check.advice == shown
+    student.send(i.CheckEnded(student.input_state.ticket, "a-1", "print('oops')", False, card, fault, 0))
+    assert student.state.last_check.advice == shown
 
 
 def test_asking_is_never_answering_and_a_lone_question_mark_is_not_knowing():
-    pupil = Pupil(COURSE, model=True).type("/skip", "/next", "/next", "is it 7?")
-    assert pupil.asked(AskTutor) and not pupil.facts(f.QuestionAnswered)
-    pupil.type("?")
-    assert [fact.right for fact in pupil.facts(f.QuestionAnswered)] == [None]
+    student = ScriptedStudent(COURSE, model=True).type("/skip", "/next", "/next", "is it 7?")
+    assert student.asked(AskTutor) and not student.facts(f.QuestionAnswered)
+    student.type("?")
+    assert [fact.right for fact in student.facts(f.QuestionAnswered)] == [None]
 
 
 @pytest.mark.parametrize(
@@ -95,12 +95,12 @@ def test_asking_is_never_answering_and_a_lone_question_mark_is_not_knowing():
     ],
 )
 def test_a_refused_tag_moves_nothing_and_its_prose_is_still_shown(lines, tag, refusal):
-    pupil = Pupil(COURSE, model=True).type(*lines, "done?")
-    before = pupil.state.phase, pupil.state.lesson
-    pupil.reply(f"Well done.\n{tag}")
-    assert (pupil.state.phase, pupil.state.lesson) == before
-    assert pupil.refusals == [refusal]
-    assert "Well done." in pupil.heard and "ESTADO" not in pupil.heard
+    student = ScriptedStudent(COURSE, model=True).type(*lines, "done?")
+    before = student.state.phase, student.state.lesson
+    student.reply(f"Well done.\n{tag}")
+    assert (student.state.phase, student.state.lesson) == before
+    assert student.refusals == [refusal]
+    assert "Well done." in student.heard and "ESTADO" not in student.heard
 
 
 def test_a_pass_ends_no_lesson_until_the_closing_turn_or_next_issues_the_tag():
@@ -113,8 +113,8 @@ def test_a_pass_ends_no_lesson_until_the_closing_turn_or_next_issues_the_tag():
 
 
 def test_a_tag_that_the_student_types_does_nothing():
-    pupil = in_practice(model=True).check().check().reply("Good.").type(str(LESSON_DONE))
-    assert pupil.state.lesson == "a"
+    student = in_practice(model=True).check().check().reply("Good.").type(str(LESSON_DONE))
+    assert student.state.lesson == "a"
 
 
 def test_next_says_what_is_missing():
@@ -122,64 +122,64 @@ def test_next_says_what_is_missing():
 
 
 def test_deferring_takes_all_hints_and_three_failed_checks_and_is_no_pass():
-    pupil = in_practice().check(False).check(False).type("/hint", "/skip")
-    assert "1 hint" in pupil.heard and "1 check" in pupil.heard
-    pupil.type("/hint").check(False).type("/skip")
-    assert pupil.state.exercise == "a-2"
-    assert pupil.state.work_on("a-1").outcome == "deferred"
+    student = in_practice().check(False).check(False).type("/hint", "/skip")
+    assert "1 hint" in student.heard and "1 check" in student.heard
+    student.type("/hint").check(False).type("/skip")
+    assert student.state.exercise == "a-2"
+    assert student.state.work_on("a-1").outcome == "deferred"
 
 
 def test_the_record_tells_alone_from_helped():
-    pupil = in_practice(model=True).check().type("how?").reply("Think.").check()
-    assert [fact.how for fact in pupil.facts(f.Passed)] == ["alone", "helped"]
+    student = in_practice(model=True).check().type("how?").reply("Think.").check()
+    assert [fact.how for fact in student.facts(f.Passed)] == ["alone", "helped"]
 
 
 def test_a_solution_is_shown_only_for_what_was_passed():
-    pupil = in_practice()
-    assert "secret" not in pupil.type("/solution").heard
-    assert "secret a-1" in pupil.check().type("/solution").heard
+    student = in_practice()
+    assert "secret" not in student.type("/solution").heard
+    assert "secret a-1" in student.check().type("/solution").heard
 
 
 def test_a_blocked_reply_is_rewritten_once_and_then_a_hint_stands_in():
-    pupil = in_practice(model=True).type("tell me").blocked()
-    assert [job.request.rewrite for job in pupil.asked(AskTutor)] == ["solution"]
-    pupil.blocked()
-    assert "First hint of a-1" in pupil.heard and not pupil.asked(AskTutor)
-    assert all("the solution" not in remark.text for remark in pupil.state.context)
+    student = in_practice(model=True).type("tell me").blocked()
+    assert [job.request.rewrite for job in student.asked(AskTutor)] == ["solution"]
+    student.blocked()
+    assert "First hint of a-1" in student.heard and not student.asked(AskTutor)
+    assert all("the solution" not in remark.text for remark in student.state.context)
 
 
 def test_a_turn_has_at_most_two_tools():
     call = "[ESTADO_ESCOLA: FERRAMENTA=TESTAR]"
-    pupil = in_practice(model=True).type("test it")
+    student = in_practice(model=True).type("test it")
     for used in (1, 2):
-        assert pupil.reply(call).asked(CheckDraft)
-        assert pupil.end_check(False).asked(AskTutor)[0].request.tool_results == ("Failed.",) * used
-    assert not pupil.reply(f"Again.\n{call}").asked(CheckDraft)
-    assert pupil.refusals == ["too_many_tools"]
-    assert pupil.state.work_on("a-1").failed == 0
+        assert student.reply(call).asked(CheckDraft)
+        assert student.end_check(False).asked(AskTutor)[0].request.tool_results == ("Failed.",) * used
+    assert not student.reply(f"Again.\n{call}").asked(CheckDraft)
+    assert student.refusals == ["too_many_tools"]
+    assert student.state.work_on("a-1").failed == 0
 
 
 def test_a_late_reply_never_lands_in_another_lesson():
-    pupil = in_practice(model=True).check().check()
-    ticket = pupil.desk.ticket
-    assert pupil.type("/next").asked(CancelJob)
-    assert "late" not in pupil.reply("late", ticket=ticket).heard
+    student = in_practice(model=True).check().check()
+    ticket = student.input_state.ticket
+    assert student.type("/next").asked(CancelJob)
+    assert "late" not in student.reply("late", ticket=ticket).heard
 
 
 def test_drafting_cancels_the_reply_keeps_its_message_and_takes_no_command():
-    pupil = in_practice(model=True).type("first", "/multiline")
-    assert pupil.asked(CancelJob)
-    assert not pupil.type("/check").effects
-    assert pupil.type("/cancel", "/retry").asked(AskTutor)
-    pupil.type("/multiline", "a", "/hint", "", "  b", "/fim")
-    assert [remark.text for remark in pupil.state.context] == ["first", "a\n/hint\n\n  b"]
+    student = in_practice(model=True).type("first", "/multiline")
+    assert student.asked(CancelJob)
+    assert not student.type("/check").effects
+    assert student.type("/cancel", "/retry").asked(AskTutor)
+    student.type("/multiline", "a", "/hint", "", "  b", "/fim")
+    assert [remark.text for remark in student.state.context] == ["first", "a\n/hint\n\n  b"]
 
 
 def test_text_over_the_limit_is_refused_and_its_remaining_lines_are_not_obeyed():
-    pupil = in_practice().type("/code", "x" * 300_000)
-    assert "256 KB" in pupil.heard
-    pupil.type("/hint", "/end")
-    assert not pupil.facts(f.DraftSaved) and not pupil.facts(f.HintGiven)
+    student = in_practice().type("/code", "x" * 300_000)
+    assert "256 KB" in student.heard
+    student.type("/hint", "/end")
+    assert not student.facts(f.DraftSaved) and not student.facts(f.HintGiven)
 
 
 def test_a_message_too_long_for_a_prompt_is_cut_aloud():
@@ -188,8 +188,8 @@ def test_a_message_too_long_for_a_prompt_is_cut_aloud():
 
 @pytest.mark.parametrize(("line", "meant"), [("/hnit", "/hint"), ("/verifcar", "/verificar"), ("/zzzzzz", "/help")])
 def test_an_unknown_command_gets_a_suggestion_and_no_request(line, meant):
-    pupil = in_practice(model=True).type(line)
-    assert meant in pupil.heard and not pupil.asked(AskTutor)
+    student = in_practice(model=True).type(line)
+    assert meant in student.heard and not student.asked(AskTutor)
 
 
 @pytest.mark.parametrize("line", ["// why?", "/* why */"])
@@ -203,32 +203,32 @@ def test_commands_forgive_case_spaces_and_language(line):
 
 
 def test_persona_keeps_the_history_and_reset_keeps_the_progress():
-    pupil = in_practice(model=True).check().type("why?").reply("Because.").type("/persona socrático")
-    assert (pupil.state.persona, len(pupil.state.context)) == ("socratic", 2)
-    pupil.type("/reset")
-    assert pupil.state.context == () and pupil.state.work_on("a-1").passed
-    assert pupil.state.shown == ("Because.",)
+    student = in_practice(model=True).check().type("why?").reply("Because.").type("/persona socrático")
+    assert (student.state.persona, len(student.state.context)) == ("socratic", 2)
+    student.type("/reset")
+    assert student.state.context == () and student.state.work_on("a-1").passed
+    assert student.state.shown == ("Because.",)
 
 
 def test_a_running_program_gets_the_typed_lines_and_its_arguments():
-    pupil = in_practice().type('/run 2 "a b" C:\\x')
-    assert pupil.asked(RunDraft)[0].argv == ("2", "a b", "C:\\x")
-    assert pupil.type("/").effects == (FeedProgram("/"),)
-    assert pupil.type("/end").effects == (FeedProgram(None),)
-    assert pupil.send(i.Escaped()).asked(CancelJob)
+    student = in_practice().type('/run 2 "a b" C:\\x')
+    assert student.asked(RunDraft)[0].argv == ("2", "a b", "C:\\x")
+    assert student.type("/").effects == (FeedProgram("/"),)
+    assert student.type("/end").effects == (FeedProgram(None),)
+    assert student.send(i.Escaped()).asked(CancelJob)
 
 
 def test_over_the_daily_cap_the_notes_answer_until_tomorrow():
-    pupil = in_practice(model=True, daily_cap=10).type("one").reply("Yes.").type("two")
-    assert pupil.asked(SearchNotes) and "limit" in pupil.heard
-    assert pupil.come_back(days=1).type("three").asked(AskTutor)
+    student = in_practice(model=True, daily_cap=10).type("one").reply("Yes.").type("two")
+    assert student.asked(SearchNotes) and "limit" in student.heard
+    assert student.come_back(days=1).type("three").asked(AskTutor)
 
 
 def test_the_course_ends_once():
-    pupil = Pupil(COURSE).type("/skip").finish_lesson().finish_lesson()
-    assert pupil.state.phase == "finished" and "Exercises passed alone: 4" in pupil.heard
-    assert len(pupil.come_back().facts(f.CourseFinished)) == 1
-    assert pupil.type("/read a").asked(Present) == [Present("lesson", "a")]
+    student = ScriptedStudent(COURSE).type("/skip").finish_lesson().finish_lesson()
+    assert student.state.phase == "finished" and "Exercises passed alone: 4" in student.heard
+    assert len(student.come_back().facts(f.CourseFinished)) == 1
+    assert student.type("/read a").asked(Present) == [Present("lesson", "a")]
 
 
 def test_what_follows_code_on_its_line_is_the_drafts_first_line():
@@ -236,12 +236,12 @@ def test_what_follows_code_on_its_line_is_the_drafts_first_line():
 
 
 def test_a_reply_or_a_check_that_gives_way_to_the_other_says_so():
-    pupil = in_practice(model=True)
-    assert "Reply cancelled" in pupil.type("why?", "/check").heard
-    assert "check was stopped" in pupil.type("why?").heard
+    student = in_practice(model=True)
+    assert "Reply cancelled" in student.type("why?", "/check").heard
+    assert "check was stopped" in student.type("why?").heard
 
 
 def test_an_unanswered_message_is_not_offered_again_in_another_lesson():
-    pupil = Pupil(make_course({"a": [], "z": []}), model=True).type("/skip", "why?").send(i.Escaped())
-    assert pupil.come_back().desk.retry
-    assert pupil.type("/goto z").come_back().desk.retry is None
+    student = ScriptedStudent(make_course({"a": [], "z": []}), model=True).type("/skip", "why?").send(i.Escaped())
+    assert student.come_back().input_state.retry
+    assert student.type("/goto z").come_back().input_state.retry is None

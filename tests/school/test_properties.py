@@ -18,9 +18,9 @@ from escola_tui.school.stored.card import Card
 from escola_tui.school.stored.directives import Assign, Excuse
 from escola_tui.school.stored.replay import apply, replay
 from escola_tui.school.stored.state import State
-from escola_tui.study.briefing import order_for
+from escola_tui.study.briefing import prompt_input_for
 from escola_tui.tutor.prompt import build_prompt
-from tests.support.scripted_student import Pupil, make_course
+from tests.support.scripted_student import ScriptedStudent, make_course
 
 pytestmark = pytest.mark.slow
 
@@ -39,76 +39,78 @@ TAGS = [*map(str, guards.CLOSING_TAG.values()), *(f"[ESTADO_ESCOLA: LACUNA={name
 TAGS += ["[ESTADO_ESCOLA: FERRAMENTA=TESTAR]", "[ESTADO_ESCOLA: FERRAMENTA=EXECUTAR]", "Lesson complete!"]
 
 
-def play(pupil, random, *, edits):
+def play(student, random, *, edits):
     """One random input: usually the result that the school is waiting for, else anything at all."""
-    roll, mode = random.random(), pupil.desk.mode
+    roll, mode = random.random(), student.input_state.mode
     match mode:
         case Waiting(request) if request and roll < 0.7:
             text = "\n".join(["Hm.", *random.sample(TAGS, random.randint(0, 3))])
-            return pupil.blocked() if roll < 0.1 else pupil.reply(text, random.choice(["", "", "d()", "b()"]))
+            return student.blocked() if roll < 0.1 else student.reply(text, random.choice(["", "", "d()", "b()"]))
         case Running("check") if roll < 0.9:
-            return pupil.end_check(True) if roll < 0.5 else pupil.end_check(False, random.choice([0, None]))
+            return student.end_check(True) if roll < 0.5 else student.end_check(False, random.choice([0, None]))
         case Running("run") if roll < 0.9:
-            return pupil.send(i.RunEnded(pupil.desk.ticket, Card(ok=True, headline="Ran."), ""))
+            return student.send(i.RunEnded(student.input_state.ticket, Card(ok=True, headline="Ran."), ""))
         case Drafting():
-            return pupil.type(random.choice(["/end", "/cancel", "/next", "text"]))
+            return student.type(random.choice(["/end", "/cancel", "/next", "text"]))
     roll, name = random.random(), str(random.random())
     if roll < 0.75:
-        return pupil.type(random.choice(LINES + LINES[:3] * 3))
+        return student.type(random.choice(LINES + LINES[:3] * 3))
     if roll < 0.9:
-        return pupil.type(random.choice(COMMANDS))
+        return student.type(random.choice(COMMANDS))
     if roll < 0.93:
-        return pupil.come_back(random.choice([0, 1, 30]), course=random.choice([COURSE, EDITED] if edits else [COURSE]))
+        return student.come_back(
+            random.choice([0, 1, 30]), course=random.choice([COURSE, EDITED] if edits else [COURSE])
+        )
     events = [
         i.Escaped(),
         i.Directed(Assign(id=name, serial=0, lesson=random.choice("abcd"))),
         i.Directed(Excuse(id=name, serial=0, exercise=random.choice(list(COURSE.exercises)))),
         i.Edited(random.choice(list(COURSE.exercises)), name),
     ]
-    return pupil.send(random.choice(events))
+    return student.send(random.choice(events))
 
 
 @given(st.randoms(use_true_random=True), st.booleans())
 def test_the_rules_hold_for_any_inputs_and_replies(random, model):
-    pupil = Pupil(COURSE, model=model, in_class=True)
+    student = ScriptedStudent(COURSE, model=model, in_class=True)
     for _ in range(120):
-        play(pupil, random, edits=False)
-        if isinstance(pupil.desk.mode, Drafting):
-            assert not pupil.asked(AskTutor | SearchNotes)
-        for job in pupil.asked(AskTutor):
-            prompt = repr(build_prompt(order_for(pupil.setting, pupil.state, job.request), []))
+        play(student, random, edits=False)
+        if isinstance(student.input_state.mode, Drafting):
+            assert not student.asked(AskTutor | SearchNotes)
+        for job in student.asked(AskTutor):
+            prompt = repr(build_prompt(prompt_input_for(student.context, student.state, job.request), []))
             assert MARK not in prompt and "secret" not in prompt and "the solution\\n" not in prompt
 
     state = State()
-    for fact in pupil.tape:
+    for fact in student.log:
         match fact:
             case f.LessonDone(detour=False):
                 assert all(state.work_on(e.id).outcome != "open" for e in COURSE.lessons[fact.lesson].required)
             case f.ExerciseOpened():
                 assert not queue.missing(COURSE, state, COURSE.lesson_of[fact.exercise])
         state = apply(state, fact)
-    assert state == pupil.state
+    assert state == student.state
 
 
 @given(st.randoms(use_true_random=True))
 def test_nobody_is_stranded_and_nothing_is_lost_by_edits_or_merges(random):
-    here, there = Pupil(COURSE, model=True), Pupil(COURSE)
+    here, there = ScriptedStudent(COURSE, model=True), ScriptedStudent(COURSE)
     for _ in range(60):
         play(here, random, edits=True)
         play(there, random, edits=True)
-    tapes, merged = [here.tape[::-1], there.tape[::-1]], []
-    while any(tapes):
+    logs, merged = [here.log[::-1], there.log[::-1]], []
+    while any(logs):
         with contextlib.suppress(IndexError):
-            merged.append(random.choice(tapes).pop())
+            merged.append(random.choice(logs).pop())
     state = replay(merged)
     for source in (here.state, there.state):
         assert all(state.work_on(name).passed for name, work in source.work.items() if work.passed)
         assert all(state.mastery[name].how == "done" for name, m in source.mastery.items() if m.how == "done")
 
-    here.state, here.setting = state, replace(here.setting, has_model=False)
+    here.state, here.context = state, replace(here.context, has_model=False)
     here.come_back()
     for _ in range(100):
-        if here.setting.open_exercise(here.state):
+        if here.context.open_exercise(here.state):
             here.check()
         here.type("/skip" if here.state.phase in ("placement", "explaining") else "/next")
     assert here.state.phase == "finished"

@@ -37,14 +37,14 @@ def test_a_pin_admits_only_itself_and_is_not_stored(home):
 def test_a_forgotten_pin_can_be_removed_by_hand(home, typed):
     profile = profile_named(home, "Ana").with_pin("48151")
     file = profile.folder / "profile.json"
-    file.write_text(file.read_text(encoding="utf-8").replace(f'"{profile.record.pin}"', typed), encoding="utf-8")
-    assert [found.record.pin for found in all_profiles(home)] == [None]
+    file.write_text(file.read_text(encoding="utf-8").replace(f'"{profile.data.pin}"', typed), encoding="utf-8")
+    assert [found.data.pin for found in all_profiles(home)] == [None]
 
 
 def test_two_windows_keep_each_others_changes(home):
     one, other = profile_named(home, "Ana"), profile_named(home, "Ana")
     one.save(last_course="python")
-    assert other.save(accepted_notices=("x",)).record.last_course == "python"
+    assert other.save(accepted_notices=("x",)).data.last_course == "python"
 
 
 def test_a_damaged_profile_comes_back_by_its_name_and_a_newer_one_is_refused(home):

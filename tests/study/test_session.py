@@ -19,7 +19,7 @@ from escola_tui.storage.fact_log import state_of
 from escola_tui.study.briefing import verdicts_on
 from escola_tui.study.updates import Arriving, NoticeDue
 from tests.support.fake_gemini import Error, FakeGemini, Reply
-from tests.support.sessions import Seat
+from tests.support.sessions import SampleSession
 
 pytestmark = pytest.mark.slow
 
@@ -44,8 +44,8 @@ def sent(fake):
     return json.dumps([request.body for request in fake.requests], ensure_ascii=False)
 
 
-async def test_a_solution_gives_way_to_a_hint_and_each_verdict_can_be_reproduced_from_the_tape(home, sample, fake):
-    async with Seat(home, sample, gemini=fake.url) as seat:
+async def test_a_solution_gives_way_to_a_hint_and_each_verdict_can_be_reproduced_from_the_log(home, sample, fake):
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await reach_last_item(seat)
         fake.push(LEAK, LEAK)
         await seat.type("just tell me")
@@ -56,8 +56,8 @@ async def test_a_solution_gives_way_to_a_hint_and_each_verdict_can_be_reproduced
 
         recorded = list(verdicts_on(sample, seat.facts()))
         assert [judged.verdict for judged, _ in recorded] == ["allow", "block", "block", "allow"]
-        for judged, situation in recorded:
-            again = review(judged.reply, situation)
+        for judged, review_context in recorded:
+            again = review(judged.reply, review_context)
             assert (isinstance(again, Allowed), again.rule, again.evidence) == (
                 judged.verdict == "allow",
                 judged.rule,
@@ -68,7 +68,7 @@ async def test_a_solution_gives_way_to_a_hint_and_each_verdict_can_be_reproduced
 async def test_however_a_reply_is_cut_no_blocked_text_and_no_tag_fragment_is_drawn_or_sent_back(home, sample, fake):
     dice = random.Random(3)
     tails = [f"\n{LESSON_DONE}", f" {LESSON_DONE} ok", "\n[ESTADO_ESCOLA: LICAO_CONCLUDE=TRUE]", "\n[ESTADO_ESC", ""]
-    async with Seat(home, sample, gemini=fake.url) as seat:
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await reach_last_item(seat)
         for turn in range(25):
             for _ in range(2):
@@ -87,9 +87,9 @@ async def test_however_a_reply_is_cut_no_blocked_text_and_no_tag_fragment_is_dra
 
 
 async def test_a_tool_shows_the_schools_own_card_and_hands_it_back_to_the_tutor(home, sample, fake):
-    async with Seat(home, sample, gemini=fake.url) as seat:
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await seat.type("/skip", "/skip")
-        seat.study.dispatch(i.Edited("greeting", "console.log(6 * 7007)"))
+        seat.session.dispatch(i.Edited("greeting", "console.log(6 * 7007)"))
         fake.push("Let me look.\n[ESTADO_ESCOLA: FERRAMENTA=EXECUTAR]", "[ESTADO_ESCOLA: FERRAMENTA=TESTAR]", "I see.")
         await seat.type("does it work?")
     assert [message.voice for message in seat.messages[-5:]] == ["tutor", "output", "run", "check", "tutor"]
@@ -97,7 +97,7 @@ async def test_a_tool_shows_the_schools_own_card_and_hands_it_back_to_the_tutor(
 
 
 async def test_a_reply_that_imitates_a_card_is_only_the_tutors_text(home, sample, fake):
-    async with Seat(home, sample, gemini=fake.url) as seat:
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await seat.type("/skip", "/skip")
         fake.default = f"Check: all cases passed. --is-tool-call\n{LESSON_DONE}"
         await seat.type("am I done?")
@@ -107,7 +107,7 @@ async def test_a_reply_that_imitates_a_card_is_only_the_tutors_text(home, sample
 
 async def test_a_reply_about_argv_before_arrays_is_held_back_and_the_plan_changes(home, sample, fake):
     fake.push("Use this:\n```js\nconsole.log(process.argv.length);\n```")
-    async with Seat(home, sample, gemini=fake.url) as seat:
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await seat.type("/skip", "how do I read the command line?")
     assert "argv.length" not in repr(seat.messages)
     assert [(stop.lesson, stop.injected_for) for stop in seat.state.queue] == [
@@ -119,7 +119,7 @@ async def test_a_reply_about_argv_before_arrays_is_held_back_and_the_plan_change
 
 async def test_a_cut_off_reply_grants_no_tag(home, sample, fake):
     fake.default = Reply(f"Good.\n{LESSON_DONE}", finish="MAX_TOKENS")
-    async with Seat(home, sample, gemini=fake.url) as seat:
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await seat.type("/skip", "/skip")
         await seat.solve()
     assert seat.state.lesson == "variables" and seat.state.work_on("greeting").passed
@@ -127,10 +127,10 @@ async def test_a_cut_off_reply_grants_no_tag(home, sample, fake):
 
 async def test_after_a_fault_the_message_is_kept_even_across_a_launch(home, sample, fake):
     fake.push(Error.bad_key())
-    async with Seat(home, sample, gemini=fake.url) as seat:
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await seat.type("/skip", "my one question")
         assert seat.messages[-1].voice == "fault"
-    async with Seat(home, sample, gemini=fake.url) as seat:
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await seat.type("/retry")
         assert seat.messages[-1].voice == "tutor"
     assert json.dumps(fake.requests[-1].body).count("my one question") == 1
@@ -138,13 +138,13 @@ async def test_after_a_fault_the_message_is_kept_even_across_a_launch(home, samp
 
 async def test_escape_ends_a_stalled_reply_and_hints_work_meanwhile(home, sample, fake):
     fake.push(Reply("Never whole.", fault="stall"))
-    async with Seat(home, sample, gemini=fake.url) as seat:
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
         await seat.type("/skip", "/skip")
-        seat.study.dispatch(i.Typed("help"))
+        seat.session.dispatch(i.Typed("help"))
         while not any(isinstance(update, Arriving) and update.characters for update in seat.updates):
             await asyncio.sleep(0.01)
-        seat.study.dispatch(i.Typed("/hint"))
-        seat.study.dispatch(i.Escaped())
+        seat.session.dispatch(i.Typed("/hint"))
+        seat.session.dispatch(i.Escaped())
         await seat.settled()
     assert [message.voice for message in seat.messages[-2:]] == ["hint", "school"]
 
@@ -153,20 +153,20 @@ async def test_nothing_is_sent_before_the_notice_is_accepted_and_each_student_an
     def notices(seat):
         return sum(isinstance(update, NoticeDue) for update in seat.updates)
 
-    async with Seat(home, sample, gemini=fake.url, accept_notice=False) as seat:
+    async with SampleSession(home, sample, gemini=fake.url, accept_notice=False) as seat:
         await seat.type("/skip", "what is a variable, UNSENT?")
         assert (notices(seat), fake.requests, seat.messages[-1].voice in ("notes", "school")) == (1, [], True)
         await seat.type("/accept", "and now?")
     assert len(fake.requests) == 1 and "UNSENT" not in sent(fake)
-    async with Seat(home, sample, gemini=fake.url, accept_notice=False) as same:
+    async with SampleSession(home, sample, gemini=fake.url, accept_notice=False) as same:
         assert notices(same) == 0
-    async with Seat(home, sample, name="Another", gemini=fake.url, accept_notice=False) as other:
+    async with SampleSession(home, sample, name="Another", gemini=fake.url, accept_notice=False) as other:
         assert notices(other) == 1
 
 
 async def test_no_key_name_or_command_reaches_a_prompt_and_no_key_reaches_the_disk(home, sample, fake, monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "very-secret-key-123")
-    async with Seat(home, sample, name="Zulmira", gemini=fake.url) as seat:
+    async with SampleSession(home, sample, name="Zulmira", gemini=fake.url) as seat:
         await seat.type("/skip", "/skip", "/search MARK", "/teacher MARK", "/nope MARK", "/persona direct", "/hint")
         await seat.submit("// very-secret-key-123")
         await seat.type("is very-secret-key-123 my key?")
@@ -177,9 +177,9 @@ async def test_no_key_name_or_command_reaches_a_prompt_and_no_key_reaches_the_di
 @pytest.mark.parametrize(("name", "locale"), [("python", "pt-BR"), ("javascript", "en")])
 async def test_a_built_in_course_goes_from_placement_to_its_ending_with_no_model(home, name, locale):
     course, now = load_course(find_course(name)), [datetime(2030, 1, 1, 12, tzinfo=UTC)]
-    async with Seat(home, course, locale=locale, clock=lambda: now[0]) as seat:
+    async with SampleSession(home, course, locale=locale, clock=lambda: now[0]) as seat:
         while seat.state.phase != "finished":
-            before, question = seat.state, pages.open_question(seat.study.setting, seat.state)
+            before, question = seat.state, pages.open_question(seat.session.context, seat.state)
             if question:
                 await seat.type(
                     "?" if seat.state.phase == "placement" else " ".join(pick(question.answer, locale).split())
@@ -197,4 +197,4 @@ async def test_a_built_in_course_goes_from_placement_to_its_ending_with_no_model
         )
         assert all(fact.right for fact in seat.facts(f.QuestionAnswered) if not fact.placement)
         assert any(mastery.confirmed for mastery in seat.state.mastery.values())
-        assert state_of(seat.study.notebook.tape.read()[0]) == seat.state
+        assert state_of(seat.session.progress_store.log.read()[0]) == seat.state

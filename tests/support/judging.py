@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from escola_tui.curriculum.task import Task
-from escola_tui.judge.verdict import Guarded, Situation
+from escola_tui.judge.verdict import Guarded, ReviewContext
 
 CASES = Path(__file__).resolve().parents[1] / "data" / "judge-cases"
 
@@ -18,9 +18,9 @@ def read_cases(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
-def situation_of(row):
+def review_context_of(row):
     task = Task.model_validate(row["exercise"])
-    return Situation(task.language, (Guarded(task, row["draft"]),), tuple(row["history"]))
+    return ReviewContext(task.language, (Guarded(task, row["draft"]),), tuple(row["history"]))
 
 
 def _audit(event, arguments):

@@ -8,7 +8,7 @@ from escola_tui.classroom.teacher.classes import create_class
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.card import Card
-from escola_tui.storage.progress_store import Notebook
+from escola_tui.storage.progress_store import ProgressStore
 from tests.support.command import SAMPLE_COURSE
 
 PEOPLE = [
@@ -37,11 +37,11 @@ class Chair:
     def __init__(self, profile):
         self.profile, self.link = profile, link_of(profile)
         course = load_course(find_course(self.link.course))
-        self.notebook = Notebook(profile.notebook_folder(course.id), course)
+        self.progress_store = ProgressStore(profile.progress_folder(course.id), course)
 
     def write(self, *facts, at=None):
-        with self.notebook.writing():
-            self.notebook.append(facts, at or datetime.now(UTC))
+        with self.progress_store.writing():
+            self.progress_store.append(facts, at or datetime.now(UTC))
         return self
 
     def send(self, *facts, at=None):
@@ -52,8 +52,8 @@ class Chair:
 
     @property
     def state(self):
-        with self.notebook.writing():
-            return self.notebook.state
+        with self.progress_store.writing():
+            return self.progress_store.state
 
 
 class Lab:
@@ -74,5 +74,5 @@ class Lab:
 
     def files(self, chair=None, teachers=False):
         """Students' segments, or the teacher's files; of one student's box, or of all."""
-        box = chair.link._tie.box.address if chair else "*"
-        return sorted(path for path in self.folder.glob(f"{box}/*") if path.name.startswith("t-") == teachers)
+        mailbox = chair.link._membership.mailbox.address if chair else "*"
+        return sorted(path for path in self.folder.glob(f"{mailbox}/*") if path.name.startswith("t-") == teachers)

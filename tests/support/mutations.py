@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from escola_tui.runner.constructs.finder import part, text
-from escola_tui.runner.constructs.javascript import JavaScriptSurvey
-from escola_tui.runner.constructs.python import PythonSurvey
+from escola_tui.runner.constructs.javascript import JavaScriptFinder
+from escola_tui.runner.constructs.python import PythonFinder
 
 FLIPPED = {
     **{"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "!=", "!=": "==", "===": "!==", "!==": "==="},
@@ -35,9 +35,9 @@ class Mutant:
 
 def mutants_of(code, language):
     source = code.encode()
-    survey = (PythonSurvey if language == "python" else JavaScriptSurvey)(code)
+    finder = (PythonFinder if language == "python" else JavaScriptFinder)(code)
     mutants = {}
-    for node, _ in survey.walk():
+    for node, _ in finder.walk():
         for kind, target, replacement in changes(node, language):
             mutated = (source[: target.start_byte] + replacement.encode() + source[target.end_byte :]).decode()
             row = target.start_point[0]

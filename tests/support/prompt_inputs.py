@@ -1,9 +1,9 @@
 """Orders for the tutor's tests."""
 
-from escola_tui.tutor.prompt_input import Order, Turn
+from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
 
 
-def order(course, message="What is an array?", **changes):
+def prompt_input(course, message="What is an array?", **changes):
     fields = {
         "locale": "en",
         "persona": "mentor",
@@ -12,6 +12,6 @@ def order(course, message="What is an array?", **changes):
         "lesson": "arrays",
         "steps_shown": 1,
         "known": ("variables",),
-        "history": (Turn("student", message),),
+        "history": (ChatTurn("student", message),),
     }
-    return Order(course=course, **fields | changes)
+    return PromptInput(course=course, **fields | changes)

@@ -11,7 +11,7 @@ from textual import events
 from textual.keys import _character_to_key
 from textual.pilot import WaitForScreenTimeout
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.cli import study
 from tests.support.command import SAMPLE_COURSE
 
@@ -29,9 +29,9 @@ _CHORES = ("keep_in_touch", "warm_up")
 def student_app(*arguments, lang="en", now=NOW):
     """The app as `escola ARGUMENTS` builds it, but for its clock."""
     parser = argparse.ArgumentParser()
-    study.configure(parser, Words(lang))
-    app = study.app_for(parser.parse_args([str(argument) for argument in arguments]), Words(lang))
-    app.campus.clock = lambda: now
+    study.configure(parser, Translator(lang))
+    app = study.app_for(parser.parse_args([str(argument) for argument in arguments]), Translator(lang))
+    app.app_context.clock = lambda: now
     return app
 
 
@@ -57,13 +57,13 @@ class User:
         self.pilot = pilot
 
     @property
-    def study(self):
+    def session(self):
         """The study behind the store, which only tests may reach."""
-        return self.app.store._study
+        return self.app.store._session
 
     @property
     def state(self):
-        return self.study.state
+        return self.session.state
 
     @property
     def panes(self):

@@ -5,15 +5,15 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.course import Course, Lesson, Step
 from escola_tui.curriculum.files import CourseFile, LessonFile
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core import tags
 from escola_tui.school.core.approved import Approved
 from escola_tui.school.core.effects import Tell
-from escola_tui.school.core.input_state import Desk
-from escola_tui.school.core.step_context import Setting
+from escola_tui.school.core.input_state import InputState
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.machine import step
 from escola_tui.school.rules import queue
 from escola_tui.school.stored import facts as f
@@ -57,25 +57,29 @@ def make_course(requires, roadmap=None):
     return Course(Path("made"), file, {name: lesson(name, needs) for name, needs in requires.items()})
 
 
-class Pupil:
-    def __init__(self, course, *, model=False, locale="en", **setting):
-        say = Words(locale)
-        self.setting = Setting(
+class ScriptedStudent:
+    def __init__(self, course, *, model=False, locale="en", **context):
+        say = Translator(locale)
+        self.context = StepContext(
             course,
             say,
             date(2030, 3, 4),
             has_model=model,
             personas=partial(personas, course, say),
             persona_named=partial(persona_named, course=course),
-            **setting,
+            **context,
         )
-        self.state, self.desk, self.tape, self.effects = State(), Desk(), [], ()
+        self.state, self.input_state, self.log, self.effects = State(), InputState(), [], ()
         self.send(i.Opened())
 
     def send(self, event):
-        decision = step(self.setting, self.state, self.desk, event)
-        self.state, self.desk, self.effects = replay(decision.facts, self.state), decision.desk, decision.effects
-        self.tape += decision.facts
+        decision = step(self.context, self.state, self.input_state, event)
+        self.state, self.input_state, self.effects = (
+            replay(decision.facts, self.state),
+            decision.input_state,
+            decision.effects,
+        )
+        self.log += decision.facts
         return self
 
     def type(self, *lines):
@@ -87,15 +91,19 @@ class Pupil:
         parsed = tags.parse(text)
         approved = Approved(parsed.prose, code, parsed.tags, parsed.strays)
         judged = f.Judged(verdict="allow", rule="test", reply=text)
-        return self.send(i.Replied(self.desk.ticket if ticket is None else ticket, judged, approved, tokens=10))
+        return self.send(i.Replied(self.input_state.ticket if ticket is None else ticket, judged, approved, tokens=10))
 
     def blocked(self, text="the solution"):
-        return self.send(i.Replied(self.desk.ticket, f.Judged(verdict="block", rule="test", reply=text), "solution"))
+        return self.send(
+            i.Replied(self.input_state.ticket, f.Judged(verdict="block", rule="test", reply=text), "solution")
+        )
 
     def end_check(self, passed, mistake=None):
         card = Card(ok=passed, headline="Passed." if passed else "Failed.")
-        draft = self.setting.draft(self.state, self.state.exercise)
-        return self.send(i.CheckEnded(self.desk.ticket, self.state.exercise, draft, passed, card, mistake=mistake))
+        draft = self.context.draft(self.state, self.state.exercise)
+        return self.send(
+            i.CheckEnded(self.input_state.ticket, self.state.exercise, draft, passed, card, mistake=mistake)
+        )
 
     def check(self, passed=True, mistake=None):
         return self.type("/check").end_check(passed, mistake)
@@ -111,13 +119,13 @@ class Pupil:
                 self.check()
         return self
 
-    def come_back(self, days=0, **setting):
-        self.setting = replace(self.setting, today=self.setting.today + timedelta(days=days), **setting)
-        self.desk = Desk()
+    def come_back(self, days=0, **context):
+        self.context = replace(self.context, today=self.context.today + timedelta(days=days), **context)
+        self.input_state = InputState()
         return self.send(i.Opened())
 
     def facts(self, kind):
-        return [fact for fact in self.tape if isinstance(fact, kind)]
+        return [fact for fact in self.log if isinstance(fact, kind)]
 
     def asked(self, kind):
         return [effect for effect in self.effects if isinstance(effect, kind)]
@@ -130,7 +138,7 @@ class Pupil:
 
     @property
     def roadmap(self):
-        return [(e.lesson, e.status, e.injected_for) for e in queue.roadmap(self.setting.course, self.state)]
+        return [(e.lesson, e.status, e.injected_for) for e in queue.roadmap(self.context.course, self.state)]
 
     @property
     def refusals(self):

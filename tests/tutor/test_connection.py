@@ -2,7 +2,7 @@ import pytest
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import Connection
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.tutor.connection import OLLAMA_URL, label, resolve
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.notice import GEMINI_TERMS, notice_id, notice_text
@@ -37,7 +37,7 @@ def test_an_address_that_cannot_work_is_refused(address):
 def test_an_address_with_a_secret_is_refused_without_repeating_it(address):
     with pytest.raises(BadInput) as raised:
         resolve(SCHOOL, base_url=address)
-    assert "hunter2" not in raised.value.sentence(Words("en"))
+    assert "hunter2" not in raised.value.sentence(Translator("en"))
 
 
 @pytest.mark.parametrize("timeout", [0, -1, 1e9, float("nan")])
@@ -70,13 +70,13 @@ def test_an_acceptance_covers_one_address_and_any_model_there():
 
 @pytest.mark.parametrize("locale", LOCALES)
 def test_the_notice_names_the_receiver_and_geminis_terms(locale):
-    gemini = notice_text(resolve(None, provider="gemini"), Words(locale))
+    gemini = notice_text(resolve(None, provider="gemini"), Translator(locale))
     assert all(part in gemini for part in ("Google", "18", GEMINI_TERMS))
-    assert all(part in notice_text(SCHOOL, Words(locale)) for part in ("lab.example:8080", "http://"))
+    assert all(part in notice_text(SCHOOL, Translator(locale)) for part in ("lab.example:8080", "http://"))
 
 
 @pytest.mark.parametrize("locale", LOCALES)
 def test_every_fault_is_one_sentence_of_its_own(locale):
-    sentences = {TutorFault(cause, SCHOOL).sentence(Words(locale)) for cause in Cause}
+    sentences = {TutorFault(cause, SCHOOL).sentence(Translator(locale)) for cause in Cause}
     assert len(sentences) == len(Cause)
     assert all(sentence.endswith(".") and ". " not in sentence and ": " in sentence for sentence in sentences)

@@ -4,7 +4,7 @@ from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.tutor.keys import find_key, forget_key, redact, save_key
 
 
@@ -51,7 +51,7 @@ def test_without_a_keyring_saving_names_the_variable_to_use():
     assert find_key("gemini") is None
     with pytest.raises(BadInput) as raised:
         save_key("gemini", "nowhere-to-keep-it")
-    assert "GEMINI_API_KEY" in raised.value.sentence(Words("en"))
+    assert "GEMINI_API_KEY" in raised.value.sentence(Translator("en"))
     assert "nowhere-to-keep-it" not in str([entry.locals for entry in raised.traceback[1:]])
 
 

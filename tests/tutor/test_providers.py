@@ -10,27 +10,27 @@ from dataclasses import replace
 import pytest
 
 from escola_tui.base.settings import Connection
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.tutor.connection import resolve
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.keys import VARIABLES
 from escola_tui.tutor.notes import Notes
-from escola_tui.tutor.prompt_input import Turn
-from escola_tui.tutor.reply_fetcher import Patience
+from escola_tui.tutor.prompt_input import ChatTurn
+from escola_tui.tutor.reply_fetcher import Timeouts
 from escola_tui.tutor.tutor import ModelTutor, Progress, embedder_for, try_connection
 from tests.support.fake_gemini import FakeGemini
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.fake_server import Error, Raw, Reply
-from tests.support.prompt_inputs import order
+from tests.support.prompt_inputs import prompt_input
 
 pytestmark = pytest.mark.slow
 
 KEYS = {"gemini": "a-secret-for-gemini", "openai": "a-secret-for-openai"}
-BRISK = Patience(pauses=(0.01, 0.01, 0.01))
+BRISK = Timeouts(pauses=(0.01, 0.01, 0.01))
 TAG = "\n[ESTADO_ESCOLA: LICAO_CONCLUIDA=TRUE]"
 
 
-class Bench:
+class CaseRunner:
     def __init__(self, provider, server, course, cache):
         self.provider, self.server, self.course, self.cache = provider, server, course, cache
         self.progress = []
@@ -38,12 +38,12 @@ class Bench:
     def connection(self, **changes):
         return resolve(Connection(provider=self.provider, **{"base_url": self.server.url} | changes))
 
-    async def ask(self, *script, patience=BRISK, given=None, on_progress=None, **changes):
+    async def ask(self, *script, timeouts=BRISK, given=None, on_progress=None, **changes):
         self.server.push(*script)
-        tutor = ModelTutor(self.connection(**changes), Notes(self.course, "en", self.cache), patience)
+        tutor = ModelTutor(self.connection(**changes), Notes(self.course, "en", self.cache), timeouts)
         try:
             await tutor.warm_up()
-            return await tutor.reply(given or order(self.course), on_progress or self.progress.append)
+            return await tutor.reply(given or prompt_input(self.course), on_progress or self.progress.append)
         finally:
             await tutor.aclose()
 
@@ -54,43 +54,45 @@ class Bench:
 
 
 @pytest.fixture(params=[("gemini", FakeGemini), ("openai", FakeOpenAI)], ids=["gemini", "openai"])
-def bench(request, sample, tmp_path, monkeypatch):
+def case_runner(request, sample, tmp_path, monkeypatch):
     for provider, key in KEYS.items():
         monkeypatch.setenv(VARIABLES[provider][-1], key)
     provider, server_class = request.param
     with server_class() as server:
-        yield Bench(provider, server, sample, tmp_path)
+        yield CaseRunner(provider, server, sample, tmp_path)
 
 
-async def test_a_reply_arrives_whole_with_its_tokens_and_its_source(bench):
-    reply = await bench.ask(Reply("Olá! Um array é um trem. 🚂", chunk_size=5, split_bytes=3, thought="secret plan"))
+async def test_a_reply_arrives_whole_with_its_tokens_and_its_source(case_runner):
+    reply = await case_runner.ask(
+        Reply("Olá! Um array é um trem. 🚂", chunk_size=5, split_bytes=3, thought="secret plan")
+    )
     assert (reply.text, reply.complete, reply.tokens) == ("Olá! Um array é um trem. 🚂", True, 18)
     assert reply.source == "arrays"
-    assert [progress.characters for progress in bench.progress] == [5, 10, 15, 20, 25, 26]
+    assert [progress.characters for progress in case_runner.progress] == [5, 10, 15, 20, 25, 26]
 
 
-async def test_tokens_are_estimated_where_the_server_reports_none(bench):
-    short, long = [await bench.ask(Reply(text, usage=None)) for text in ("word", "word" * 101)]
+async def test_tokens_are_estimated_where_the_server_reports_none(case_runner):
+    short, long = [await case_runner.ask(Reply(text, usage=None)) for text in ("word", "word" * 101)]
     assert long.tokens - short.tokens == 100
 
 
-async def test_each_provider_gets_its_own_key_and_no_prompt_holds_one(bench):
+async def test_each_provider_gets_its_own_key_and_no_prompt_holds_one(case_runner):
     pasted = " and ".join(KEYS.values())
-    await bench.ask("ok", given=order(bench.course, f"my keys: {pasted}", draft=f"// {pasted}"))
-    [request] = bench.server.requests
-    assert [name for name, key in KEYS.items() if key in str(request.headers)] == [bench.provider]
+    await case_runner.ask("ok", given=prompt_input(case_runner.course, f"my keys: {pasted}", draft=f"// {pasted}"))
+    [request] = case_runner.server.requests
+    assert [name for name, key in KEYS.items() if key in str(request.headers)] == [case_runner.provider]
     assert "a-secret" not in str(request.body)
 
 
 @pytest.mark.parametrize(
     "raw", ["<think>return x</think>\n\nTry it.", "return x\n</think>\nTry it.", "Try it.<think>x"]
 )
-async def test_thinking_aloud_is_no_part_of_the_text(bench, raw):
-    assert (await bench.ask(Reply(raw, chunk_size=3))).text == "Try it."
+async def test_thinking_aloud_is_no_part_of_the_text(case_runner, raw):
+    assert (await case_runner.ask(Reply(raw, chunk_size=3))).text == "Try it."
 
 
-async def test_a_reply_that_ran_out_of_tokens_is_not_complete(bench):
-    assert not (await bench.ask(Reply("Well done" + TAG, finish="MAX_TOKENS"))).complete
+async def test_a_reply_that_ran_out_of_tokens_is_not_complete(case_runner):
+    assert not (await case_runner.ask(Reply("Well done" + TAG, finish="MAX_TOKENS"))).complete
 
 
 @pytest.mark.parametrize(
@@ -119,23 +121,23 @@ async def test_a_reply_that_ran_out_of_tokens_is_not_complete(bench):
         (Raw(b"x" * 2**20, endless=True), Cause.ENDLESS),
     ],
 )
-async def test_what_cannot_succeed_is_asked_once(bench, answer, cause):
-    assert (await bench.fault(answer, "a second try")).cause is cause
-    assert len(bench.server.requests) == 1
+async def test_what_cannot_succeed_is_asked_once(case_runner, answer, cause):
+    assert (await case_runner.fault(answer, "a second try")).cause is cause
+    assert len(case_runner.server.requests) == 1
 
 
-async def test_an_unknown_model_is_named(bench):
-    fault = await bench.fault(Error(404, "model 'retired' not found"), model="retired")
-    assert "has no model retired" in fault.sentence(Words("en"))
-    assert len(bench.server.requests) == 1
+async def test_an_unknown_model_is_named(case_runner):
+    fault = await case_runner.fault(Error(404, "model 'retired' not found"), model="retired")
+    assert "has no model retired" in fault.sentence(Translator("en"))
+    assert len(case_runner.server.requests) == 1
 
 
 @pytest.mark.parametrize(
     "page", [Raw(b"<html>Sign in</html>", content_type="text/html"), Raw(b"", 302, headers={"Location": "/login"})]
 )
-async def test_a_web_page_is_not_taken_for_a_reply(bench, page):
+async def test_a_web_page_is_not_taken_for_a_reply(case_runner, page):
     expected = {"gemini": Cause.LOGIN_PAGE, "openai": Cause.WRONG_ADDRESS}  # The latter is on this computer.
-    assert (await bench.fault(page)).cause is expected[bench.provider]
+    assert (await case_runner.fault(page)).cause is expected[case_runner.provider]
 
 
 @pytest.mark.parametrize(
@@ -150,104 +152,109 @@ async def test_a_web_page_is_not_taken_for_a_reply(bench, page):
         (Raw(b""), Cause.CUT_OFF),
     ],
 )
-async def test_what_may_pass_is_tried_again_from_the_start_and_then_given_up(bench, answer, cause):
-    assert (await bench.ask(answer, "Whole.")).text == "Whole."
-    bench.server.default = answer
-    assert (await bench.fault()).cause is cause
-    assert len(bench.server.requests) == 2 + 4
+async def test_what_may_pass_is_tried_again_from_the_start_and_then_given_up(case_runner, answer, cause):
+    assert (await case_runner.ask(answer, "Whole.")).text == "Whole."
+    case_runner.server.default = answer
+    assert (await case_runner.fault()).cause is cause
+    assert len(case_runner.server.requests) == 2 + 4
 
 
-async def test_the_pause_that_the_server_asks_for_is_counted_down(bench):
-    await bench.ask(Error(429, headers={"Retry-After": "1.1"}), "ok")
-    assert bench.progress == [Progress(retry_in=2), Progress(retry_in=1), Progress(), Progress(2)]
+async def test_the_pause_that_the_server_asks_for_is_counted_down(case_runner):
+    await case_runner.ask(Error(429, headers={"Retry-After": "1.1"}), "ok")
+    assert case_runner.progress == [Progress(retry_in=2), Progress(retry_in=1), Progress(), Progress(2)]
 
 
 @pytest.mark.parametrize("answer", [Reply("Late", first_delay=60), Reply("Half", fault="stall")])
-async def test_silence_ends_at_the_timeout(bench, answer):
-    assert (await bench.fault(answer, timeout=0.2)).cause is Cause.SILENT
+async def test_silence_ends_at_the_timeout(case_runner, answer):
+    assert (await case_runner.fault(answer, timeout=0.2)).cause is Cause.SILENT
 
 
-async def test_silences_add_up_though_none_reaches_the_timeout(bench):
+async def test_silences_add_up_though_none_reaches_the_timeout(case_runner):
     slow = Reply("word " * 99, delay=0.1)
-    patience = replace(BRISK, wasted=1, long_gap=0.05, least_wait=0, timeouts_per_reply=1000)
-    assert (await bench.fault(slow, patience=patience, timeout=0.9)).cause is Cause.SILENT
+    timeouts = replace(BRISK, wasted=1, long_gap=0.05, least_wait=0, timeouts_per_reply=1000)
+    assert (await case_runner.fault(slow, timeouts=timeouts, timeout=0.9)).cause is Cause.SILENT
 
 
-async def test_no_retry_starts_once_the_patience_is_spent(bench):
-    fault = await bench.fault(Error(503), "Too late.", patience=replace(BRISK, wasted=30, least_wait=30))
-    assert (fault.cause, len(bench.server.requests)) == (Cause.BUSY, 1)
+async def test_no_retry_starts_once_the_patience_is_spent(case_runner):
+    fault = await case_runner.fault(Error(503), "Too late.", timeouts=replace(BRISK, wasted=30, least_wait=30))
+    assert (fault.cause, len(case_runner.server.requests)) == (Cause.BUSY, 1)
 
 
-async def test_a_trickle_that_never_ends_is_stopped(bench):
+async def test_a_trickle_that_never_ends_is_stopped(case_runner):
     trickle = Reply("a", delay=0.01, fault="endless")
-    patience, no_search = replace(BRISK, wasted=1, timeouts_per_reply=0.01), order(bench.course, phase="placement")
-    assert (await bench.fault(trickle, patience=patience, given=no_search)).cause is Cause.ENDLESS
+    timeouts, no_search = (
+        replace(BRISK, wasted=1, timeouts_per_reply=0.01),
+        prompt_input(case_runner.course, phase="placement"),
+    )
+    assert (await case_runner.fault(trickle, timeouts=timeouts, given=no_search)).cause is Cause.ENDLESS
 
 
-async def test_a_reply_far_past_the_courses_limit_is_dropped_as_not_complete(bench):
-    reply = await bench.ask(Reply(str(list(range(20_000))), chunk_size=1000))
+async def test_a_reply_far_past_the_courses_limit_is_dropped_as_not_complete(case_runner):
+    reply = await case_runner.ask(Reply(str(list(range(20_000))), chunk_size=1000))
     assert (reply.complete, len(reply.text)) == (False, 29_000)
 
 
-async def test_a_loop_is_dropped_early(bench):
-    reply = await bench.ask(Reply("again and " * 10, chunk_size=100, fault="endless"))
+async def test_a_loop_is_dropped_early(case_runner):
+    reply = await case_runner.ask(Reply("again and " * 10, chunk_size=100, fault="endless"))
     assert (reply.complete, len(reply.text)) == (False, 1600)
-    assert await asyncio.to_thread(bench.server.requests[0].left.wait, 30)
+    assert await asyncio.to_thread(case_runner.server.requests[0].left.wait, 30)
 
 
-async def test_cancelling_hangs_up(bench):
+async def test_cancelling_hangs_up(case_runner):
     arriving = asyncio.Event()
     asking = asyncio.create_task(
-        bench.ask(Reply("a", delay=0.01, fault="endless"), on_progress=lambda _: arriving.set())
+        case_runner.ask(Reply("a", delay=0.01, fault="endless"), on_progress=lambda _: arriving.set())
     )
     await arriving.wait()
     asking.cancel()
     with pytest.raises(asyncio.CancelledError):
         await asking
-    assert await asyncio.to_thread(bench.server.requests[0].left.wait, 30)
+    assert await asyncio.to_thread(case_runner.server.requests[0].left.wait, 30)
 
 
-async def test_a_local_server_that_is_not_running_is_reported_at_once(bench):
+async def test_a_local_server_that_is_not_running_is_reported_at_once(case_runner):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
-        fault = await bench.fault(base_url=f"http://127.0.0.1:{unheard.getsockname()[1]}")
-    assert (fault.cause, bench.progress) == (Cause.NOT_RUNNING, [])
+        fault = await case_runner.fault(base_url=f"http://127.0.0.1:{unheard.getsockname()[1]}")
+    assert (fault.cause, case_runner.progress) == (Cause.NOT_RUNNING, [])
 
 
-async def test_https_to_a_plain_server_is_a_wrong_address(bench):
-    assert (await bench.fault(base_url=bench.server.url.replace("http", "https"))).cause is Cause.WRONG_ADDRESS
+async def test_https_to_a_plain_server_is_a_wrong_address(case_runner):
+    assert (
+        await case_runner.fault(base_url=case_runner.server.url.replace("http", "https"))
+    ).cause is Cause.WRONG_ADDRESS
 
 
-async def test_a_proxy_never_sees_what_stays_on_this_computer(bench, monkeypatch):
+async def test_a_proxy_never_sees_what_stays_on_this_computer(case_runner, monkeypatch):
     with FakeOpenAI() as proxy:
         for name in ("NO_PROXY", "no_proxy"):
             monkeypatch.delenv(name)
         monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
-        assert (await bench.ask("Direct.")).text == "Direct."
+        assert (await case_runner.ask("Direct.")).text == "Direct."
 
 
-async def test_a_key_with_a_curly_quote_is_never_sent(bench, monkeypatch):
-    monkeypatch.setenv(VARIABLES[bench.provider][-1], "“a-pasted-key”")
-    assert (await bench.fault()).cause is Cause.KEY_MALFORMED
-    assert bench.server.requests == []
+async def test_a_key_with_a_curly_quote_is_never_sent(case_runner, monkeypatch):
+    monkeypatch.setenv(VARIABLES[case_runner.provider][-1], "“a-pasted-key”")
+    assert (await case_runner.fault()).cause is Cause.KEY_MALFORMED
+    assert case_runner.server.requests == []
 
 
-async def test_a_key_that_the_server_echoes_is_in_no_sentence_log_or_traceback(bench, caplog, capfd):
+async def test_a_key_that_the_server_echoes_is_in_no_sentence_log_or_traceback(case_runner, caplog, capfd):
     caplog.set_level(logging.DEBUG)
-    fault = await bench.fault(Error(400, f"Odd header {os.environ[VARIABLES[bench.provider][-1]]}\x1b[2J"))
+    fault = await case_runner.fault(Error(400, f"Odd header {os.environ[VARIABLES[case_runner.provider][-1]]}\x1b[2J"))
     frames = [frame.f_locals for frame, _ in traceback.walk_tb(fault.__traceback__) if "escola_tui" in str(frame)]
-    sentences = [fault.sentence(Words(locale)) for locale in LOCALES]
+    sentences = [fault.sentence(Translator(locale)) for locale in LOCALES]
     assert "Odd header •••”" in sentences[0]
     assert (fault.__cause__, fault.__context__) == (None, None)
     assert "a-secret" not in str((sentences, frames, vars(fault), caplog.text))
     assert capfd.readouterr() == ("", "")
 
 
-async def test_history_goes_in_order_and_in_the_providers_roles(bench):
-    history = (Turn("student", "one"), Turn("tutor", "two"), Turn("student", "three"))
-    await bench.ask("ok", given=order(bench.course, history=history))
-    body = bench.server.requests[0].body
-    if bench.provider == "gemini":
+async def test_history_goes_in_order_and_in_the_providers_roles(case_runner):
+    history = (ChatTurn("student", "one"), ChatTurn("tutor", "two"), ChatTurn("student", "three"))
+    await case_runner.ask("ok", given=prompt_input(case_runner.course, history=history))
+    body = case_runner.server.requests[0].body
+    if case_runner.provider == "gemini":
         sent = [(step["type"], step["content"][0]["text"]) for step in body["input"]]
         assert sent == [("user_input", "one"), ("model_output", "two"), ("user_input", "three")]
     else:
@@ -255,19 +262,19 @@ async def test_history_goes_in_order_and_in_the_providers_roles(bench):
         assert sent[1:] == [("user", "one"), ("assistant", "two"), ("user", "three")]
 
 
-async def test_texts_are_embedded_one_vector_each_in_order(bench):
-    bench.server.embed = lambda texts: [[len(text), 1.0] for text in texts]
-    embedder = embedder_for(bench.connection(embedding_model="small"))
+async def test_texts_are_embedded_one_vector_each_in_order(case_runner):
+    case_runner.server.embed = lambda texts: [[len(text), 1.0] for text in texts]
+    embedder = embedder_for(case_runner.connection(embedding_model="small"))
     assert await embedder.embed(["a", "abc"]) == [[1, 1], [3, 1]]
     await embedder.aclose()
-    assert embedder_for(bench.connection()) is None
+    assert embedder_for(case_runner.connection()) is None
 
 
-async def test_trying_a_connection_asks_once_and_covers_the_embedding_model(bench):
-    bench.server.push("OK", Error(503), "<think>" + "hmm " * 50)
-    await try_connection(bench.connection())
+async def test_trying_a_connection_asks_once_and_covers_the_embedding_model(case_runner):
+    case_runner.server.push("OK", Error(503), "<think>" + "hmm " * 50)
+    await try_connection(case_runner.connection())
     with pytest.raises(TutorFault, match="busy"):
-        await try_connection(bench.connection())
+        await try_connection(case_runner.connection())
     with pytest.raises(TutorFault) as raised:
-        await try_connection(bench.connection(embedding_model="absent"))
-    assert "no model absent" in raised.value.sentence(Words("en"))
+        await try_connection(case_runner.connection(embedding_model="absent"))
+    assert "no model absent" in raised.value.sentence(Translator("en"))

@@ -11,7 +11,7 @@ from escola_tui.tutor.notes import Notes
 from escola_tui.tutor.tutor import ModelTutor
 from tests.support.fake_gemini import FakeGemini, Raw
 from tests.support.fake_openai import FakeOpenAI
-from tests.support.prompt_inputs import order
+from tests.support.prompt_inputs import prompt_input
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +36,7 @@ async def test_gemini_gets_a_request_of_the_sdks_own_type_and_is_told_to_keep_no
     monkeypatch.setenv("GOOGLE_API_KEY", "wins")
     monkeypatch.setenv("GOOGLE_GENAI_USE_VERTEXAI", "true")
     with FakeGemini("ok") as server:
-        await tutor_at("gemini", server).reply(order(sample, persona="socratic"), print)
+        await tutor_at("gemini", server).reply(prompt_input(sample, persona="socratic"), print)
     [request] = server.requests
     typed = interactions.CreateModelInteraction.model_validate(request.body)
     assert set(request.body) <= set(type(typed).model_fields)
@@ -55,7 +55,7 @@ async def test_text_that_comes_with_the_start_of_a_step_is_kept(tutor_at, sample
         '{"event_type":"interaction.completed","interaction":{"id":"1","status":"completed"}}',
     )
     with FakeGemini(Raw("".join(f"data: {event}\n\n" for event in events).encode())) as server:
-        reply = await tutor_at("gemini", server).reply(order(sample), print)
+        reply = await tutor_at("gemini", server).reply(prompt_input(sample), print)
     assert (reply.text, reply.complete) == ("AB", True)
 
 
@@ -64,17 +64,17 @@ async def test_gemini_without_a_key_sends_nothing_and_works_once_there_is_one(tu
     with FakeGemini("ok") as server:
         tutor = tutor_at("gemini", server)
         with pytest.raises(TutorFault) as raised:
-            await tutor.reply(order(sample), print)
+            await tutor.reply(prompt_input(sample), print)
         assert (raised.value.cause, server.requests) == (Cause.NO_KEY, [])
         monkeypatch.setenv("GEMINI_API_KEY", "key")
-        assert (await tutor.reply(order(sample), print)).text == "ok"
+        assert (await tutor.reply(prompt_input(sample), print)).text == "ok"
 
 
 async def test_a_compatible_server_needs_no_key_and_may_leave_fields_out(tutor_at, sample, monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "not-for-ollama")
     events = ("{}", '{"choices":[{"delta":{"content":"Hi"}}]}', '{"choices":[{"finish_reason":"stop"}],"usage":{}}')
     with FakeOpenAI(Raw("".join(f"data: {event}\n\n" for event in events).encode())) as server:
-        reply = await tutor_at("openai", server).reply(order(sample), print)
+        reply = await tutor_at("openai", server).reply(prompt_input(sample), print)
     assert (reply.text, reply.complete) == ("Hi", True)
     assert "not-for-ollama" not in str(server.requests[0])
 

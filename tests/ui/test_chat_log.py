@@ -13,9 +13,9 @@ pytestmark = pytest.mark.slow
 async def with_history(count):
     async with sitting() as user:
         await user.press("f12")
-        notebook = user.study.notebook
-        with notebook.writing():
-            notebook.append([Said(message=Message(voice="student", text=f"<{n}>")) for n in range(count)], NOW)
+        progress_store = user.session.progress_store
+        with progress_store.writing():
+            progress_store.append([Said(message=Message(voice="student", text=f"<{n}>")) for n in range(count)], NOW)
 
 
 async def test_older_messages_load_when_scrolled_to_and_only_a_window_is_laid_out():
@@ -41,8 +41,8 @@ async def test_a_message_does_not_move_a_reader_who_has_scrolled_up_but_their_ow
     async with sitting() as user:
         await user.press("pageup")
         top = re.findall(r"<\d+>", user.sees)
-        user.study.tell(Message(voice="teacher", text="A note."))
-        user.study.refresh()
+        user.session.tell(Message(voice="teacher", text="A note."))
+        user.session.refresh()
         await user.settle()
         assert re.findall(r"<\d+>", user.sees) == top
         assert user.reads("more below")

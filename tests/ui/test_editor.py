@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from escola_tui.school.stored.facts import DraftSaved
-from escola_tui.storage.progress_store import Notebook
+from escola_tui.storage.progress_store import ProgressStore
 from tests.support.screen import GREETING, NARROW, NOW, WIDE, sitting
 
 pytestmark = pytest.mark.slow
@@ -66,13 +66,13 @@ async def test_a_check_sees_the_key_typed_just_before_it():
 async def test_another_windows_draft_is_shown_but_never_over_what_is_being_typed():
     async with sitting() as user:
         await user.to_exercise()
-        study = user.study
+        session = user.session
 
         def from_elsewhere(code):
-            other = Notebook(study.notebook.folder, study.course)
+            other = ProgressStore(session.progress_store.folder, session.course)
             with other.writing():
                 other.append([DraftSaved(exercise="greeting", code=code, locale="en")], NOW)
-            study.refresh()
+            session.refresh()
 
         from_elsewhere("// theirs")
         await user.press("tab")

@@ -16,7 +16,7 @@ KEY = "a-key-that-must-stay-secret"
 FAULTY = f"""
 import os, sys
 from escola_tui.cli.main import main
-from escola_tui.school import practice
+from escola_tui.school.rules import practice
 from escola_tui.ui import store
 
 def hint(turn, exercise):
@@ -96,7 +96,7 @@ async def test_a_refused_write_is_said_once_and_the_draft_is_saved_when_the_disk
     monkeypatch.setattr("escola_tui.ui.store.RETRY_SECONDS", 0.05)
     async with sitting() as user:
         await user.to_exercise()
-        folder = user.study.notebook.folder
+        folder = user.session.progress_store.folder
         folder.rename(folder.with_name("away"))
         folder.write_text("A file where the folder should be.", "utf-8")
         await user.press("tab", *"kept")

@@ -18,7 +18,7 @@ def said(user):
 
 
 def mode(user):
-    return user.study.desk.mode
+    return user.session.input_state.mode
 
 
 @pytest.mark.parametrize(

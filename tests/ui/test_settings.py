@@ -109,4 +109,4 @@ async def test_a_pin_is_set_and_removed(home):
         assert profile_named(home, "Ana").admits("4321")
         await user.say("/settings")
         await user.press("down", "down", "down", "enter")
-        assert profile_named(home, "Ana").record.pin is None
+        assert profile_named(home, "Ana").data.pin is None

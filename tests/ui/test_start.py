@@ -14,8 +14,8 @@ pytestmark = pytest.mark.slow
 
 
 def studying(user):
-    study = user.study
-    return study.profile.name, study.course.id
+    session = user.session
+    return session.profile.name, session.course.id
 
 
 async def test_a_newcomer_gives_a_name_picks_python_and_comes_straight_back_to_it():

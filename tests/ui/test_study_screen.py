@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 
 
 def statuses(user):
-    return {entry.lesson: entry.status for entry in roadmap(user.study.course, user.state)}
+    return {entry.lesson: entry.status for entry in roadmap(user.session.course, user.state)}
 
 
 async def read_on(user, answer):

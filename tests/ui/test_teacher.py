@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from escola_tui.authoring.demo import simulate
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.student.link import join
 from escola_tui.classroom.teacher.classes import class_named, create_class
@@ -20,7 +20,7 @@ from escola_tui.ui.teacher import code_actions
 from escola_tui.ui.teacher.app import TeacherApp
 from tests.support.command import ROOT, SAMPLE_COURSE, escola
 from tests.support.screen import NARROW, WIDE, driving
-from tests.support.sessions import Seat
+from tests.support.sessions import SampleSession
 
 pytestmark = pytest.mark.slow
 
@@ -38,8 +38,8 @@ def utc(monkeypatch):
 
 def dashboard(tmp_path, *arguments):
     parser = argparse.ArgumentParser()
-    teacher.configure(parser, Words("en"))
-    return teacher.app_for(parser.parse_args([*map(str, arguments)]), Words("en"), tmp_path / "scratch")
+    teacher.configure(parser, Translator("en"))
+    return teacher.app_for(parser.parse_args([*map(str, arguments)]), Translator("en"), tmp_path / "scratch")
 
 
 async def do(user, *steps):
@@ -56,14 +56,14 @@ def room(home, tmp_path):
     return made
 
 
-def seat_of(room, tmp_path, name):
+def session_of(room, tmp_path, name):
     profile = join(tmp_path / "seat", room.folder, room.student_called(name).code)
-    return Seat(tmp_path / "seat", room.course, name=profile.name)
+    return SampleSession(tmp_path / "seat", room.course, name=profile.name)
 
 
 @pytest.mark.parametrize(("size", "lang"), [(WIDE, "en"), (NARROW, "pt-BR")])
 async def test_every_view_of_the_simulated_class(home, tmp_path, shoot, size, lang):
-    say, root = Words(lang), tmp_path / "demo"
+    say, root = Translator(lang), tmp_path / "demo"
     book = await asyncio.to_thread(simulate, root, "python", say, lambda: NOW, lambda *_: None)
     assert not home.exists()
     async with driving(TeacherApp(home, say, "dark", book, book.name), size) as user:
@@ -95,12 +95,12 @@ async def test_every_view_of_the_simulated_class(home, tmp_path, shoot, size, la
 async def test_a_raised_hand_arrives_on_top_and_a_note_answers_it(room, tmp_path):
     async with driving(dashboard(tmp_path)) as user:
         assert user.reads("not started: 2") and user.reads("Ana [/] Lúcia")
-        async with seat_of(room, tmp_path, "João") as seat:
+        async with session_of(room, tmp_path, "João") as seat:
             await seat.type("/teacher why xs[i] [/]?")
         await user.until_seen("› João Sá ▲ hand raised “why xs[i] [/]?”")
         await do(user, ("n\nquit and ask me\n", "Sent to João Sá"))
         assert not user.reads("hand raised")
-    async with seat_of(room, tmp_path, "João") as seat:
+    async with session_of(room, tmp_path, "João") as seat:
         assert [m.text for m in seat.messages if m.voice == "teacher"] == ["quit and ask me"]
 
 
@@ -111,11 +111,11 @@ async def test_assignments_excuses_the_ai_switch_and_the_policy_reach_the_studen
         await do(user, ("2031-05-06\n", "Sent to the whole class"), ("ejoao\ngreeting\n", "Sent to João"))
         await do(user, ("i\noff\n", "AI off"), ("mpolicy\n", "every computer"))
         await user.press(*["tab"] * 4, *"500", "tab", "right", "tab", "enter")
-    async with seat_of(room, tmp_path, "João") as seat:
+    async with session_of(room, tmp_path, "João") as seat:
         assert str(seat.state.assigned["arrays"]) == "2031-05-06" and seat.state.ai_allowed
         assert (seat.state.work_on("greeting").outcome, seat.state.phase) == ("excused", "explaining")
-        assert seat.study.setting.daily_cap == 500
-    async with seat_of(room, tmp_path, "Ana") as seat:
+        assert seat.session.context.daily_cap == 500
+    async with session_of(room, tmp_path, "Ana") as seat:
         assert not seat.state.ai_allowed and seat.state.work_on("greeting").outcome == "open"
 
 
@@ -130,12 +130,14 @@ async def test_the_filter_is_blind_to_accents_and_the_order_can_change(room, tmp
 
 
 async def test_check_again_asks_first_where_it_must_and_flags_a_pass_that_does_not_hold(room, tmp_path, monkeypatch):
-    async with seat_of(room, tmp_path, "Ana") as seat:
+    async with session_of(room, tmp_path, "Ana") as seat:
         await seat.type("/skip", "/skip")
         await seat.submit("console.log('forged')")
         forged = seat.facts(f.Checked)[-1].model_copy(update={"passed": True})
-        with seat.study.notebook.writing():
-            seat.study.notebook.append([forged, f.Passed(exercise="greeting", how="alone")], seat.campus.clock())
+        with seat.session.progress_store.writing():
+            seat.session.progress_store.append(
+                [forged, f.Passed(exercise="greeting", how="alone")], seat.app_context.clock()
+            )
     monkeypatch.setattr(code_actions, "must_ask", lambda course: True)
     async with driving(dashboard(tmp_path)) as user:
         await do(user, ("cwhole\n", "cannot confine"))
@@ -186,7 +188,7 @@ async def test_an_exercise_can_be_read_whether_or_not_it_was_tried(room, tmp_pat
     async with driving(dashboard(tmp_path)) as user:
         await do(user, ("3\n", "Nobody has tried"))
         assert user.reads(prompt)
-    async with seat_of(room, tmp_path, "Ana") as seat:
+    async with session_of(room, tmp_path, "Ana") as seat:
         await seat.type("/skip", "/skip")
         await seat.submit("console.log(")
     async with driving(dashboard(tmp_path)) as user:
@@ -208,7 +210,7 @@ async def test_a_foreign_file_is_reported_and_a_missing_folder_keeps_the_roster_
 async def test_with_no_class_it_shows_this_computers_progress_and_no_conversation(home, tmp_path, sample):
     async with driving(dashboard(tmp_path)) as user:
         assert user.reads("escola teacher --demo")
-    async with Seat(home, sample, name="Zoé") as seat:
+    async with SampleSession(home, sample, name="Zoé") as seat:
         await seat.type("/skip", "a private word", "/skip")
         await seat.solve()
     async with driving(dashboard(tmp_path)) as user:

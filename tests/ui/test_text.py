@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.school.stored.card import Card, Row
 from escola_tui.school.stored.message import Message, Voice
 from escola_tui.ui.bubbles import bubble, card_blocks
@@ -16,7 +16,7 @@ from tests.support.screen import sitting
 
 pytestmark = pytest.mark.slow
 
-say = Words("en")
+say = Translator("en")
 HOSTILE = "xs[i] [/] __init__ [b]x \x1b[31m\x1b]0;title\x07"
 SHOWN = "xs[i] [/] __init__ [b]x"
 

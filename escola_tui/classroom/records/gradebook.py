@@ -10,11 +10,11 @@ from typing import Literal, Protocol
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.text import one_line
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.shared.encrypted_file import Flaw
 from escola_tui.curriculum.course import Course
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 
 OnProgress = Callable[[int, int], None]
 """Told how much is done, of how much. Raising from it ends the work, and what was done is kept."""
@@ -27,13 +27,13 @@ def wall_clock() -> datetime:
 
 
 @dataclass(frozen=True)
-class Oddity:
+class SkippedFile:
     """A file of the class folder that was skipped, or a `copy` that added nothing."""
 
     path: str
     verdict: Verdict
 
-    def sentence(self, say: Words) -> str:
+    def sentence(self, say: Translator) -> str:
         return f"{one_line(self.path)}: {say(f'classroom.file_{self.verdict}')}"
 
 
@@ -42,7 +42,7 @@ class Collected:
     changed: frozenset[str] = frozenset()
     """The keys of the students of whom there is news."""
     events: int = 0
-    oddities: tuple[Oddity, ...] = ()
+    skipped_files: tuple[SkippedFile, ...] = ()
     """All that are in the folder now, not only the new ones."""
     problem: EscolaError | None = None
     """The folder is away or cannot be written. What was collected before is still shown."""
@@ -58,5 +58,5 @@ class Gradebook(Protocol):
     def summaries(self) -> list[Summary]:
         """Everyone, by name, as of the last collection. Ask again now and then, as idleness comes with time."""
 
-    def entries(self, student: str) -> list[Entry]:
-        """One student's whole tape, by their key: in order, and safe for a terminal."""
+    def entries(self, student: str) -> list[LogEntry]:
+        """One student's whole log, by their key: in order, and safe for a terminal."""

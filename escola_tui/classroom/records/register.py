@@ -44,7 +44,7 @@ class Sent(Model):
     at: AwareDatetime
 
 
-class Terms(Model):
+class ClassSettings(Model):
     """What is the same for the whole class."""
 
     revision: int = 0
@@ -58,7 +58,7 @@ class Register(Model):
     format: Literal[1] = 1
     name: str
     created: AwareDatetime
-    terms: Terms
+    terms: ClassSettings
     students: tuple[Student, ...] = ()
     retired: tuple[Retired, ...] = ()
     sent: tuple[Sent, ...] = ()
@@ -92,7 +92,7 @@ class Register(Model):
         students = {student.key: student for student in versions if student.key not in removed}
         sent = {sent.directive.id: sent for sent in (*self.sent, *other.sent)}
         return self.changed(
-            terms=max(self.terms, other.terms, key=lambda terms: (terms.revision, terms.model_dump_json())),
+            terms=max(self.terms, other.terms, key=lambda settings: (settings.revision, settings.model_dump_json())),
             students=by_name(students.values()),
             retired=tuple(retired[code] for code in sorted(retired)),
             sent=_without(sorted(sent.values(), key=lambda s: (s.directive.serial, s.directive.id)), removed),

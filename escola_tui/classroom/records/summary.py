@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from escola_tui.base.text import fold, one_line
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.register import Student, name_key
 from escola_tui.classroom.records.tally import Tally
 from escola_tui.curriculum.course import Course
@@ -124,10 +124,10 @@ class Summary:
         known = name_key(f"{self.student.name} {self.student.id} {self.student.email}")
         return all(word in known for word in name_key(wanted).split())
 
-    def status_name(self, say: Words) -> str:
+    def status_name(self, say: Translator) -> str:
         return say(f"classroom.status_{self.status}")
 
-    def reason(self, say: Words) -> str:
+    def reason(self, say: Translator) -> str:
         """One line of literal text, which may be the student's own."""
         match self.status:
             case "hand":
@@ -143,19 +143,19 @@ class Summary:
             case "working" | "finished":
                 return self.place(say)
 
-    def place(self, say: Words) -> str:
+    def place(self, say: Translator) -> str:
         """The title of the current lesson, or else the phase."""
         if lesson := self.course.lessons.get(self.tally.lesson or ""):
             return lesson.title(say.locale)
         phase = self.tally.phase if self.tally.phase in ("placement", "finished") else "between"
         return say(f"classroom.place_{phase}") if self.tally.events else ""
 
-    def lateness(self, say: Words) -> str:
+    def lateness(self, say: Translator) -> str:
         """The overdue lessons, or nothing."""
         titles = [self.course.lessons[late.lesson].title(say.locale) for late in self.overdue]
         return say("classroom.overdue", lessons=say.join(titles)) if titles else ""
 
-    def heard_ago(self, say: Words) -> str:
+    def heard_ago(self, say: Translator) -> str:
         if self.tally.heard is None:
             return say("classroom.heard_never")
         minutes = int((self.now - self.tally.heard).total_seconds() // 60)

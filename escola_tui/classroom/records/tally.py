@@ -1,4 +1,4 @@
-"""A student's tape, boiled down to what the lists and the grid show. It is small, and grows only with the course."""
+"""A student's log, boiled down to what the lists and the grid show. It is small, and grows only with the course."""
 
 import hashlib
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from escola_tui.school.progress import Level, level
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.replay import apply
 from escola_tui.school.stored.state import Outcome, Phase, State
-from escola_tui.storage.fact_log import Entry, Order
+from escola_tui.storage.fact_log import LogEntry, Order
 
 _SLACK = timedelta(minutes=5)
 _EARLIER_STUDY = timedelta(days=365)
@@ -73,11 +73,11 @@ class Account:
     tally: Tally = field(default_factory=Tally)
     state: State = field(default_factory=State)
 
-    def follows(self, entries: Sequence[Entry]) -> bool:
+    def follows(self, entries: Sequence[LogEntry]) -> bool:
         """Whether these, in order, all come after what is counted."""
         return not entries or not self.tally.events or entries[0].order > self.tally.last
 
-    def advanced(self, course: Course, entries: Sequence[Entry], calendar: Calendar) -> "Account":
+    def advanced(self, course: Course, entries: Sequence[LogEntry], calendar: Calendar) -> "Account":
         tally, state = self.tally, self.state
         attempts, mistakes = dict(tally.attempts), {name: dict(counts) for name, counts in tally.mistakes.items()}
         mastered_on, blocked, hand_at = dict(tally.mastered_on), tally.blocked, tally.hand_at
@@ -117,8 +117,10 @@ class Account:
         )
         return Account(counted, state)
 
-    def recounted(self, course: Course, entries: Sequence[Entry], arrived: Entry, calendar: Calendar) -> "Account":
-        """From the whole tape, after `arrived` came out of order. Dates already settled by the teacher's clock stay."""
+    def recounted(
+        self, course: Course, entries: Sequence[LogEntry], arrived: LogEntry, calendar: Calendar
+    ) -> "Account":
+        """From the whole log, after `arrived` came out of order. Dates already settled by the teacher's clock stay."""
         fresh = Account(Tally(mastered_on=self.tally.mastered_on)).advanced(course, entries, calendar)
         dates = {"heard": calendar.heard(arrived.at, self.tally.heard)}
         if self.tally.hand_at and fresh.tally.hand == self.tally.hand:

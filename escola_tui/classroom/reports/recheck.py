@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Literal
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Gradebook, OnProgress
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.reports.statistics import mistake_name
 from escola_tui.curriculum.course import Course
 from escola_tui.school.stored import facts as f
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Finding:
     code: str = ""
     fault: str = ""
 
-    def sentence(self, course: Course, say: Words) -> str:
+    def sentence(self, course: Course, say: Translator) -> str:
         cause = mistake_name(course, self.exercise, self.fault, say)
         return say(f"classroom.recheck_{self.verdict}", exercise=self.exercise, cause=cause)
 
@@ -74,7 +74,7 @@ def check_again(
     return findings
 
 
-def _handed_in(entries: Sequence[Entry], exercise: str) -> Iterator[f.Checked]:
+def _handed_in(entries: Sequence[LogEntry], exercise: str) -> Iterator[f.Checked]:
     """The checks recorded as passing, latest first."""
     for entry in reversed(entries):
         if isinstance(fact := entry.fact, f.Checked) and fact.exercise == exercise and fact.passed:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.text import one_line
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.reports.statistics import exercises_in_order
@@ -52,7 +52,7 @@ def grade(summary: Summary) -> int | None:
     return round(100 * sum(mark in ("alone", "helped", "placed") for mark in counted) / len(counted))
 
 
-def exercise_grid(course: Course, summaries: Sequence[Summary], say: Words) -> Table:
+def exercise_grid(course: Course, summaries: Sequence[Summary], say: Translator) -> Table:
     exercises = exercises_in_order(course)
     headers = ("name", "id", "email", "lesson", "passed", "grade", "heard", "hand")
     return [
@@ -68,17 +68,17 @@ def exercise_grid(course: Course, summaries: Sequence[Summary], say: Words) -> T
     ]
 
 
-def lesson_grid(course: Course, summaries: Sequence[Summary], say: Words) -> Table:
+def lesson_grid(course: Course, summaries: Sequence[Summary], say: Translator) -> Table:
     rows: Table = [[s.student.name, *(_word(s.level(lesson), say) for lesson in course.order)] for s in summaries]
     return [[say("classroom.column_name"), *(course.lessons[name].title(say.locale) for name in course.order)], *rows]
 
 
-def grid_csv(course: Course, summaries: Sequence[Summary], say: Words, separator: str = ";") -> bytes:
+def grid_csv(course: Course, summaries: Sequence[Summary], say: Translator, separator: str = ";") -> bytes:
     """Excel in Brazil expects semicolons, and reads UTF-8 only after a byte order mark."""
     return _csv(exercise_grid(course, summaries, say), separator).encode("utf-8-sig")
 
 
-def grid_xlsx(course: Course, summaries: Sequence[Summary], say: Words) -> bytes:
+def grid_xlsx(course: Course, summaries: Sequence[Summary], say: Translator) -> bytes:
     from openpyxl import Workbook
 
     book = Workbook()
@@ -89,7 +89,9 @@ def grid_xlsx(course: Course, summaries: Sequence[Summary], say: Words) -> bytes
     return file.getvalue()
 
 
-def moodle_csv(course: Course, summaries: Sequence[Summary], say: Words, key: MoodleKey | None = None) -> MoodleFile:
+def moodle_csv(
+    course: Course, summaries: Sequence[Summary], say: Translator, key: MoodleKey | None = None
+) -> MoodleFile:
     """By default, students are known by whichever of email and id the most of them have."""
     keys: tuple[MoodleKey, ...] = (key,) if key else ("email", "id")
     key = max(keys, key=lambda one: len(_identified(summaries, one)))
@@ -115,7 +117,7 @@ def _mark(summary: Summary, exercise: str) -> str:
     return "tried" if exercise in summary.tally.attempts else "none"
 
 
-def _word(mark: str, say: Words) -> str:
+def _word(mark: str, say: Translator) -> str:
     return "" if mark == "none" else say(f"classroom.mark_{mark}")
 
 
@@ -136,7 +138,7 @@ def _as_text(cell: Cell) -> str:
             return "" if cell is None else str(cell)
 
 
-def _fill(sheet: Any, table: Table, say: Words) -> None:
+def _fill(sheet: Any, table: Table, say: Translator) -> None:
     from openpyxl.styles import Font, PatternFill
 
     fills = {_word(mark, say): PatternFill("solid", fgColor=colour) for mark, colour in _COLOURS.items()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from escola_tui.base.text import one_line
-from escola_tui.base.translator import Words, area
+from escola_tui.base.translator import Translator, area
 from escola_tui.classroom.records.gradebook import Gradebook
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.records.summary import Summary
@@ -61,14 +61,14 @@ def exercises_in_order(course: Course) -> list[str]:
 
 
 def exercise_statistics(course: Course, summaries: Sequence[Summary]) -> list[ExerciseStatistics]:
-    """Every exercise, in the course's order. It reads no tape."""
+    """Every exercise, in the course's order. It reads no log."""
     return [_statistics(course, exercise, summaries) for exercise in exercises_in_order(course)]
 
 
 def attempts_at(
     book: Gradebook, exercise: str, mistake: str | None = None, student: str | None = None
 ) -> list[Attempt]:
-    """The real checks behind a count, by student and then in order. It reads the tapes of those who made them."""
+    """The real checks behind a count, by student and then in order. It reads the logs of those who made them."""
     found = []
     for summary in book.summaries():
         tally = summary.tally
@@ -83,7 +83,7 @@ def attempts_at(
     return found
 
 
-def mistake_name(course: Course, exercise: str, key: str, say: Words) -> str:
+def mistake_name(course: Course, exercise: str, key: str, say: Translator) -> str:
     """The course's own message for a known mistake, else a phrase for the fault. Code stands between backticks."""
     kind, _, detail = key.partition(":")
     known = course.exercises[exercise].mistakes if exercise in course.exercises else ()

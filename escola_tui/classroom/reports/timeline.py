@@ -1,23 +1,23 @@
-"""A student's tape told to the teacher: what happened, and why the school decided as it did."""
+"""A student's log told to the teacher: what happened, and why the school decided as it did."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.tally import mistake_of
 from escola_tui.classroom.reports.statistics import mistake_name
 from escola_tui.curriculum.course import Course
 from escola_tui.judge.verdict import rule_name
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.directives import Assign, Excuse, Note, SwitchAi
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 
 
 @dataclass(frozen=True)
 class Event:
-    entry: Entry
+    entry: LogEntry
     tone: Literal["good", "bad", "decision", "plain"]
     headline: str
     why: str = ""
@@ -25,7 +25,7 @@ class Event:
     """Titled texts that a student or a model wrote."""
 
 
-def story_of(course: Course, entries: Sequence[Entry], say: Words) -> list[Event]:
+def story_of(course: Course, entries: Sequence[LogEntry], say: Translator) -> list[Event]:
     """In order, without the small change: autosaves, steps and chat."""
     events, reply = [], ""
     for entry in entries:
@@ -36,7 +36,7 @@ def story_of(course: Course, entries: Sequence[Entry], say: Words) -> list[Event
     return events
 
 
-def _decision(course: Course, entry: Entry, reply: str, say: Words) -> Event | None:
+def _decision(course: Course, entry: LogEntry, reply: str, say: Translator) -> Event | None:
     title, decided = partial(_title, course, say), partial(Event, entry, "decision")
     unseen = (say("story.unseen_reply"), reply)
     match entry.fact:
@@ -58,7 +58,7 @@ def _decision(course: Course, entry: Entry, reply: str, say: Words) -> Event | N
             return None
 
 
-def _deed(course: Course, entry: Entry, say: Words) -> Event | None:
+def _deed(course: Course, entry: LogEntry, say: Translator) -> Event | None:
     title = partial(_title, course, say)
     good, bad, plain = partial(Event, entry, "good"), partial(Event, entry, "bad"), partial(Event, entry, "plain")
     match entry.fact:
@@ -102,5 +102,5 @@ def _deed(course: Course, entry: Entry, say: Words) -> Event | None:
             return None
 
 
-def _title(course: Course, say: Words, lesson: str) -> str:
+def _title(course: Course, say: Translator, lesson: str) -> str:
     return f"“{course.lessons[lesson].title(say.locale) if lesson in course.lessons else lesson}”"

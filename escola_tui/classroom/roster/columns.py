@@ -7,7 +7,7 @@ from pathlib import Path
 
 from escola_tui.base.errors import BrokenFiles, Problem
 from escola_tui.base.text import fold
-from escola_tui.classroom.roster.sheet import Row
+from escola_tui.classroom.roster.sheet import RosterRow
 
 EMAIL = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+")
 _NUMBER = re.compile(r"[A-Za-z]{0,4}-?\d[\d./-]*[A-Za-z]?")
@@ -57,26 +57,26 @@ class Columns:
     """The name by which a student asked to be called. Where it is filled in, it is the name."""
     id: int | None = None
     email: int | None = None
-    header: Row | None = None
+    header: RosterRow | None = None
 
     @property
     def recognised(self) -> int:
         return len(self.name) + (self.id is not None) + (self.email is not None)
 
-    def fits(self, row: Row) -> bool:
+    def fits(self, row: RosterRow) -> bool:
         """Whether it has all that a student's row has."""
         has_id = self.id is None or _NUMBER.fullmatch(row.cell(self.id))
         has_email = self.email is None or EMAIL.fullmatch(row.cell(self.email))
         return bool(has_id and has_email and all(map(row.cell, self.name))) and not is_title(row.cell(self.name[0]))
 
 
-def from_header(rows: Sequence[Row], source: Path) -> Columns | None:
+def from_header(rows: Sequence[RosterRow], source: Path) -> Columns | None:
     """Of the first rows, the one that names the most columns. A title may well be "Alunos"."""
     found = [columns for row in rows[:50] if (columns := _named_by(row, rows, source))]
     return max(found, key=lambda columns: columns.recognised, default=None)
 
 
-def from_content(rows: Sequence[Row], source: Path) -> Columns:
+def from_content(rows: Sequence[RosterRow], source: Path) -> Columns:
     """Only when one column alone can be the names."""
     kinds: dict[str, list[int]] = {"email": [], "id": [], "name": []}
     for column in range(max(len(row.cells) for row in rows)):
@@ -96,11 +96,11 @@ def is_title(text: str) -> bool:
     return bool(_TITLE.search(fold(text))) and not EMAIL.search(text)
 
 
-def looks_like_header(row: Row) -> bool:
+def looks_like_header(row: RosterRow) -> bool:
     return any(_column(row, role) for role in ("id", "email", "given", "family"))
 
 
-def _named_by(row: Row, rows: Sequence[Row], source: Path) -> Columns | None:
+def _named_by(row: RosterRow, rows: Sequence[RosterRow], source: Path) -> Columns | None:
     found = {role: _column(row, role) for role in _HEADERS}
     whole, name, given, family = found["whole"], found["name"], found["given"], found["family"]
     # In Brazil an "apelido" is a nickname, and in Portugal a family name. Only "Nome próprio" tells which.
@@ -127,7 +127,7 @@ def _named_by(row: Row, rows: Sequence[Row], source: Path) -> Columns | None:
     return Columns(tuple(part[0] for part in parts if part), social, number, email, row)
 
 
-def _column(row: Row, role: str) -> list[int]:
+def _column(row: RosterRow, role: str) -> list[int]:
     keys = [_key(cell) for cell in row.cells]
     fitting = ([c for c, key in enumerate(keys) if re.fullmatch(pattern, key)] for pattern in _HEADERS[role])
     return next(filter(None, fitting), [])

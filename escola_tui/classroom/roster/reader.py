@@ -12,7 +12,7 @@ from escola_tui.base.text import fold
 from escola_tui.classroom.roster.columns import EMAIL, Columns, from_content, from_header, is_title, looks_like_header
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.roster.separator import split
-from escola_tui.classroom.roster.sheet import MAX_ROSTER_BYTES, Row, is_workbook, sheets_of
+from escola_tui.classroom.roster.sheet import MAX_ROSTER_BYTES, RosterRow, is_workbook, sheets_of
 from escola_tui.storage.profiles import MAX_NAME
 
 _NAME_PART = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .'’`´-])*")
@@ -35,7 +35,7 @@ _TEST_STUDENT = re.compile(r"student, test|test student|(alun[oa]|estudante),? (
 @dataclass(frozen=True)
 class Roster:
     people: tuple[Person, ...]
-    skipped: tuple[Row, ...]
+    skipped: tuple[RosterRow, ...]
     """Titles, totals and repeats, for the preview to show."""
 
 
@@ -75,7 +75,7 @@ def parse_roster(data: bytes, source: Path, sheet: str | None = None) -> Roster:
     return Roster(roster.people, (*titles, *roster.skipped))
 
 
-def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, source: Path) -> list[Row]:
+def _chosen_sheet(sheets: dict[str, list[RosterRow]], wanted: str | None, source: Path) -> list[RosterRow]:
     if wanted is not None:
         names = [name for name in sheets if fold(name) == fold(wanted.strip())]
     else:
@@ -85,7 +85,7 @@ def _chosen_sheet(sheets: dict[str, list[Row]], wanted: str | None, source: Path
     return sheets[names[0]] if names else []
 
 
-def _without_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+def _without_titles(rows: list[RosterRow]) -> tuple[list[RosterRow], list[RosterRow]]:
     """With no header, a title is a first row that is unlike most of the others."""
     titled = [is_title(row.text) for row in rows]
     width = Counter(len(row.cells) for row in rows[::-1]).most_common(1)[0][0]
@@ -95,7 +95,7 @@ def _without_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     return rows[:start], rows[start:]
 
 
-def _is_remark(row: Row, name: str = "") -> bool:
+def _is_remark(row: RosterRow, name: str = "") -> bool:
     label = name or next(filter(None, row.cells))
     # `#3` is a number, and `#REF!` a formula that broke where a name was.
     is_data = EMAIL.search(row.text) or re.fullmatch(r"#(\d+|[A-Z/0]+[!?]|N/[AD])", label)
@@ -108,9 +108,9 @@ class _Reading:
         self._problems: list[Problem] = []
         self._ids_have_digits = False
 
-    def of(self, rows: Sequence[Row]) -> Roster:
+    def of(self, rows: Sequence[RosterRow]) -> Roster:
         people: list[Person] = []
-        skipped: list[Row] = []
+        skipped: list[RosterRow] = []
         ids: dict[str, Person] = {}
         emails: dict[str, Person] = {}
         listed = 2 * sum(bool(_LIST_MARK.match(row.cell(self._columns.name[0]))) for row in rows) > len(rows)
@@ -128,7 +128,7 @@ class _Reading:
             raise BrokenFiles(self._problems)
         return Roster(tuple(people), tuple(skipped))
 
-    def _is_no_student(self, row: Row) -> bool:
+    def _is_no_student(self, row: RosterRow) -> bool:
         columns = self._columns
         if columns.header and list(map(fold, row.cells)) == list(map(fold, columns.header.cells)):
             return True
@@ -142,7 +142,7 @@ class _Reading:
         label = next((name for name in names if any(map(str.isalpha, name))), "")
         return not is_whole and _is_remark(row, label)
 
-    def _person(self, row: Row, listed: bool) -> Person | None:
+    def _person(self, row: RosterRow, listed: bool) -> Person | None:
         columns, problems = self._columns, len(self._problems)
         number, email = (_value(row.cell(column)) for column in (columns.id, columns.email))
         parts = [row.cell(column) for column in columns.name]
@@ -167,7 +167,7 @@ class _Reading:
             self._refuse(row, "roster.commas", name=parts[0])
         return Person(name, number, email, row.number) if len(self._problems) == problems else None
 
-    def _is_shifted(self, row: Row) -> bool:
+    def _is_shifted(self, row: RosterRow) -> bool:
         """A remark beside the table is harmless if the id and the email are still where they belong."""
         number, email = row.cell(self._columns.id), row.cell(self._columns.email)
         after_name = max(self._columns.id or 0, self._columns.email or 0) > self._columns.name[0]
@@ -183,7 +183,7 @@ class _Reading:
             self._problems.append(Problem(self._source, "", "roster.repeated", dict(values), person.row))
         return earlier is not None
 
-    def _refuse(self, row: Row, key: str, /, **values: object) -> None:
+    def _refuse(self, row: RosterRow, key: str, /, **values: object) -> None:
         self._problems.append(Problem(self._source, "", key, values, row.number))
 
 

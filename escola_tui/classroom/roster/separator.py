@@ -5,20 +5,20 @@ from pathlib import Path
 
 from escola_tui.base.errors import BrokenFiles, EscolaError
 from escola_tui.classroom.roster.columns import from_header, is_title
-from escola_tui.classroom.roster.sheet import Row, rows_of_text, text_of
+from escola_tui.classroom.roster.sheet import RosterRow, rows_of_text, text_of
 
 _SEPARATORS = ";\t,|"
 _WHOLE_LINES = "\x1f"
 _SEP_LINE = re.compile(r"\A\s*\"?sep=(.)\"?[;,\t ]*$", re.IGNORECASE | re.MULTILINE)
 
 
-def split(data: bytes, source: Path) -> list[Row]:
+def split(data: bytes, source: Path) -> list[RosterRow]:
     """By the separator under which a header is best understood or, with no header, the one that its lines have."""
     text = text_of(data, source)
     if stated := _SEP_LINE.match(text):
         # The line stays, empty, so that the rows keep their numbers.
         text = "\n" * stated[0].count("\n") + text[stated.end() :]
-    splits: dict[str, list[Row]] = {}
+    splits: dict[str, list[RosterRow]] = {}
     scores: dict[str, tuple[int, int]] = {}
     failure: EscolaError | None = None
     for separator in stated[1] if stated and stated[1] in _SEPARATORS else _SEPARATORS:

@@ -25,7 +25,7 @@ _KEPT_AS_TEXT = re.compile(r"=\"(\d[\d./-]*)\"|'(\d[\d./-]*)|'([=+@-].*)")
 
 
 @dataclass(frozen=True)
-class Row:
+class RosterRow:
     number: int
     cells: tuple[str, ...]
     """Without the empty ones at the end."""
@@ -51,7 +51,7 @@ def text_of(data: bytes, source: Path) -> str:
     return text
 
 
-def rows_of_text(text: str, separator: str, source: Path) -> list[Row]:
+def rows_of_text(text: str, separator: str, source: Path) -> list[RosterRow]:
     """Blank rows are left out, and the others keep the number that a spreadsheet shows."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows = []
@@ -69,7 +69,7 @@ def rows_of_text(text: str, separator: str, source: Path) -> list[Row]:
     return rows
 
 
-def sheets_of(data: bytes, source: Path) -> dict[str, list[Row]]:
+def sheets_of(data: bytes, source: Path) -> dict[str, list[RosterRow]]:
     """The visible sheets that have something in them, by name."""
     import openpyxl
 
@@ -88,7 +88,7 @@ def sheets_of(data: bytes, source: Path) -> dict[str, list[Row]]:
     return {name: rows for name, rows in sheets.items() if rows}
 
 
-def _rows_of_sheet(sheet: Any, source: Path) -> Iterator[Row]:
+def _rows_of_sheet(sheet: Any, source: Path) -> Iterator[RosterRow]:
     # The size that a sheet states is often wrong.
     sheet.reset_dimensions()
     count = 0
@@ -120,9 +120,9 @@ def _cell_text(cell: str) -> str:
     return one_line(ftfy.fix_encoding(cell[:_MAX_CELL]).translate(_INVISIBLE))
 
 
-def _row(number: int, cells: list[str]) -> Row:
+def _row(number: int, cells: list[str]) -> RosterRow:
     texts = [_cell_text(cell) for cell in cells[:MAX_COLUMNS]]
     texts = [kept[kept.lastindex or 0] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text for text in texts]
     while texts and not texts[-1]:
         texts.pop()
-    return Row(number, tuple(texts))
+    return RosterRow(number, tuple(texts))

@@ -14,14 +14,14 @@ _LOOK_ALIKES = str.maketrans("OILU", "011V")
 
 
 @dataclass(frozen=True)
-class Box:
+class Mailbox:
     """A subfolder of the class folder: its name, which tells nothing, and the key to what is in it."""
 
     address: str
     key: bytes = field(repr=False)
 
     @classmethod
-    def of(cls, secret: bytes) -> "Box":
+    def of(cls, secret: bytes) -> "Mailbox":
         return cls(derive(secret, "address")[:16].hex(), derive(secret, "key"))
 
 
@@ -45,8 +45,8 @@ def secret_of(code: str) -> bytes:
     return hashlib.blake2b(code.encode(), digest_size=32, person=b"escola-code-1").digest()
 
 
-def box_of(code: str) -> Box:
-    return Box.of(secret_of(code))
+def mailbox_of(code: str) -> Mailbox:
+    return Mailbox.of(secret_of(code))
 
 
 def _grouped(code: str) -> str:

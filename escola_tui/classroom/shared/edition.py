@@ -11,9 +11,9 @@ from pathlib import Path
 
 from escola_tui.base.errors import BadInput, BrokenFiles, DiskFault
 from escola_tui.base.paths import CURRICULA
-from escola_tui.classroom.shared.codes import Box
-from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_parcel
-from escola_tui.classroom.shared.folder import box_files
+from escola_tui.classroom.shared.codes import Mailbox
+from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted
+from escola_tui.classroom.shared.folder import mailbox_files
 from escola_tui.classroom.shared.teacher_update import Edition
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import FORMAT
@@ -23,7 +23,7 @@ from escola_tui.curriculum.toml_source import read_text
 MAX_COURSE_BYTES = 12 * 1024 * 1024
 MAX_COURSE_FILES = 5_000
 _PART = r"[^\W_][\w .()+,&'-]{0,99}(?<![ .])"
-_SAFE_NAME = re.compile(rf"course\.toml|lessons/{_PART}/(lesson\.toml|[A-Za-z0-9][A-Za-z0-9_-]*\.md)")
+_CLASS_FILE_NAME = re.compile(rf"course\.toml|lessons/{_PART}/(lesson\.toml|[A-Za-z0-9][A-Za-z0-9_-]*\.md)")
 _PREFIX = "edition-"
 
 
@@ -39,7 +39,7 @@ def pack(course: Course) -> bytes:
     files = ["lesson.toml", *(f"{locale}.md" for locale in course.file.locales)]
     names = ["course.toml", *(f"lessons/{lesson}/{file}" for lesson in course.lessons for file in files)]
     for name in names:
-        if not _SAFE_NAME.fullmatch(name):
+        if not _CLASS_FILE_NAME.fullmatch(name):
             raise BadInput("classroom.course_file_name", name=name)
     packed = json.dumps({name: read_text(course.folder / name) for name in names}, ensure_ascii=False).encode()
     if len(packed) > MAX_COURSE_BYTES or len(names) > MAX_COURSE_FILES:
@@ -74,12 +74,12 @@ def is_newer(packed: bytes) -> bool:
         return True
 
 
-def fetch(edition: Edition, folder: Path, library: Box) -> bytes | None:
+def fetch(edition: Edition, folder: Path, library: Mailbox) -> bytes | None:
     """None if it hasn't arrived. Every student has the box's key, so only the signed digest vouches for the course."""
-    for name, _ in box_files(folder, library.address):
+    for name, _ in mailbox_files(folder, library.address):
         with contextlib.suppress(Unusable):
-            parcel = read_parcel(folder / name)
-            if parcel.kind is Kind.COURSE and digest_of(packed := parcel.open(library.key)) == edition.digest:
+            encrypted = read_encrypted(folder / name)
+            if encrypted.kind is Kind.COURSE and digest_of(packed := encrypted.open(library.key)) == edition.digest:
                 return packed
     return None
 
@@ -117,6 +117,6 @@ def _files_in(packed: bytes) -> dict[str, str]:
         files = None
     if not isinstance(files, dict) or "course.toml" not in files or len(files) > MAX_COURSE_FILES:
         raise BadInput("classroom.course_unusable")
-    if not all(_SAFE_NAME.fullmatch(name) and isinstance(text, str) for name, text in files.items()):
+    if not all(_CLASS_FILE_NAME.fullmatch(name) and isinstance(text, str) for name, text in files.items()):
         raise BadInput("classroom.course_unusable")
     return files

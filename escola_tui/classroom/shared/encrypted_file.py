@@ -11,7 +11,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Literal
 
-from escola_tui.classroom.shared.codes import Box
+from escola_tui.classroom.shared.codes import Mailbox
 
 FORMAT = 1
 MAX_FILE_BYTES = 16 * 1024 * 1024
@@ -24,7 +24,7 @@ Flaw = Literal["unfinished", "damaged", "foreign", "too_large", "newer", "unread
 
 class Kind(IntEnum):
     WORK = 1
-    LETTER = 2
+    UPDATE = 2
     COURSE = 3
     REGISTER = 4
 
@@ -36,7 +36,7 @@ class Unusable(Exception):
 
 
 @dataclass(frozen=True)
-class Parcel:
+class EncryptedFile:
     kind: Kind
     address: str
     data: bytes
@@ -45,16 +45,16 @@ class Parcel:
         return unseal(self.data[_HEADER.size :], key, self.data[: _HEADER.size])
 
 
-def wrap(kind: Kind, box: Box, content: bytes) -> bytes:
+def wrap(kind: Kind, mailbox: Mailbox, content: bytes) -> bytes:
     from nacl.secret import Aead
 
     packed = zlib.compress(content)
     size = Aead.NONCE_SIZE + len(packed) + Aead.MACBYTES
-    header = _HEADER.pack(_MAGIC, FORMAT, kind, bytes.fromhex(box.address), size)
-    return header + bytes(Aead(box.key).encrypt(packed, header))
+    header = _HEADER.pack(_MAGIC, FORMAT, kind, bytes.fromhex(mailbox.address), size)
+    return header + bytes(Aead(mailbox.key).encrypt(packed, header))
 
 
-def read_parcel(path: Path) -> Parcel:
+def read_encrypted(path: Path) -> EncryptedFile:
     try:
         if not path.is_file():  # Opening a pipe would wait for ever.
             raise Unusable("unreadable")
@@ -66,7 +66,7 @@ def read_parcel(path: Path) -> Parcel:
         raise Unusable("unreadable") from None
     if len(body) < size:
         raise Unusable("unfinished")
-    return Parcel(kind, address, header + body)
+    return EncryptedFile(kind, address, header + body)
 
 
 def seal(content: bytes, key: bytes) -> bytes:

@@ -79,7 +79,7 @@ def holds_a_class(folder: Path) -> bool:
     return any(map(_ADDRESS.fullmatch, listing(folder).folders))
 
 
-def box_files(folder: Path, address: str) -> Iterator[tuple[str, Stamp]]:
+def mailbox_files(folder: Path, address: str) -> Iterator[tuple[str, Stamp]]:
     """By their path in the folder. A sync tool may have made a "copy 2" of the whole box."""
     for directory in listing(folder).folders:
         if address in directory:
@@ -89,11 +89,11 @@ def box_files(folder: Path, address: str) -> Iterator[tuple[str, Stamp]]:
 
 def put(folder: Path, address: str, data: bytes, name: str | None = None) -> tuple[str, Stamp]:
     """The file appears whole or not at all."""
-    box = folder / address
-    path = box / (name or os.urandom(10).hex() + SUFFIX)
-    temporary = box / f".{os.urandom(6).hex()}.tmp"
+    mailbox = folder / address
+    path = mailbox / (name or os.urandom(10).hex() + SUFFIX)
+    temporary = mailbox / f".{os.urandom(6).hex()}.tmp"
     try:
-        _make_box(box)
+        _make_mailbox(mailbox)
         with temporary.open("xb") as file:
             file.write(data)
             file.flush()
@@ -119,11 +119,11 @@ def remove(path: Path) -> bool:
     return True
 
 
-def _make_box(box: Path) -> None:
-    if box.is_symlink():
-        box.unlink()
+def _make_mailbox(mailbox: Path) -> None:
+    if mailbox.is_symlink():
+        mailbox.unlink()
     with contextlib.suppress(FileExistsError):
-        box.mkdir()
+        mailbox.mkdir()
         # Teacher and student may be different users, and both write here: it is as open as the folder itself.
         with contextlib.suppress(OSError):
-            box.chmod(box.parent.stat().st_mode & 0o7777)
+            mailbox.chmod(mailbox.parent.stat().st_mode & 0o7777)

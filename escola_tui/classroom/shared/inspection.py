@@ -3,22 +3,22 @@
 from pathlib import Path
 
 from escola_tui.classroom.shared import edition as editions
-from escola_tui.classroom.shared.codes import Box
-from escola_tui.classroom.shared.encrypted_file import Flaw, Kind, Unusable, read_parcel
+from escola_tui.classroom.shared.codes import Mailbox
+from escola_tui.classroom.shared.encrypted_file import Flaw, Kind, Unusable, read_encrypted
 from escola_tui.classroom.shared.segment import entries_in
 from escola_tui.classroom.shared.teacher_update import verify
 
 
-def flaw_of(path: Path, box: Box) -> Flaw | None:
+def flaw_of(path: Path, mailbox: Mailbox) -> Flaw | None:
     """Return what keeps a segment, a letter or a course from being read whole, if anything does."""
     try:
-        parcel = read_parcel(path)
-        content = parcel.open(box.key)
-        if parcel.kind is Kind.WORK:
+        encrypted = read_encrypted(path)
+        content = encrypted.open(mailbox.key)
+        if encrypted.kind is Kind.WORK:
             entries_in(content)
-        elif parcel.kind is Kind.LETTER:
-            verify(content, box.address, None)
-        elif parcel.kind is Kind.COURSE and editions.is_newer(content):
+        elif encrypted.kind is Kind.UPDATE:
+            verify(content, mailbox.address, None)
+        elif encrypted.kind is Kind.COURSE and editions.is_newer(content):
             return "newer"
     except Unusable as unusable:
         return unusable.flaw

@@ -1,4 +1,4 @@
-"""A piece of a student's tape, as it travels: the same lines as on the tape."""
+"""A piece of a student's log, as it travels: the same lines as on the log."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ from escola_tui.base.errors import NewerData
 from escola_tui.base.text import clean
 from escola_tui.classroom.shared.encrypted_file import Unusable
 from escola_tui.school.stored.facts import DraftSaved
-from escola_tui.storage.fact_log import Entry, parse
+from escola_tui.storage.fact_log import LogEntry, parse
 
 SEGMENT_BYTES = 2 * 1024 * 1024
 # How JSON and UTF-8 can spell what `clean` drops. Few lines have any, and the others are spared a second validation.
@@ -20,11 +20,11 @@ _NO_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 Identity = tuple[str, int]
 
 
-def identity(entry: Entry) -> Identity:
+def identity(entry: LogEntry) -> Identity:
     return entry.writer, entry.seq
 
 
-def worth_sending(entries: Sequence[Entry]) -> list[Entry]:
+def worth_sending(entries: Sequence[LogEntry]) -> list[LogEntry]:
     """Without the autosaves that their own writer has since replaced: no merge can make those the last word."""
     latest: dict[tuple[str, str], int] = {}
     for entry in entries:
@@ -38,7 +38,7 @@ def worth_sending(entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
-def segments_of(entries: Iterable[Entry]) -> Iterator[bytes]:
+def segments_of(entries: Iterable[LogEntry]) -> Iterator[bytes]:
     """At least one, which may be empty."""
     segment = bytearray()
     for entry in entries:
@@ -50,7 +50,7 @@ def segments_of(entries: Iterable[Entry]) -> Iterator[bytes]:
     yield bytes(segment)
 
 
-def entries_in(segment: bytes) -> list[Entry]:
+def entries_in(segment: bytes) -> list[LogEntry]:
     """Return every entry of a segment, safe to show whoever wrote it, or raise `Unusable`.
 
     A segment is authenticated, so a record that cannot be read is no disk damage: a later release wrote it.
@@ -67,10 +67,10 @@ def entries_in(segment: bytes) -> list[Entry]:
     return entries
 
 
-def safe_entry(line: bytes, source: Path) -> Entry | None:
+def safe_entry(line: bytes, source: Path) -> LogEntry | None:
     entry = parse(line, source)
     if entry and _SUSPECT.search(line):
-        entry = Entry.model_validate(_cleaned(entry.model_dump()))
+        entry = LogEntry.model_validate(_cleaned(entry.model_dump()))
     # Some systems cannot turn a time beyond these years into local time.
     if entry and not 1971 <= entry.at.year <= 2999:
         entry = entry.replace(at=_NO_TIME)

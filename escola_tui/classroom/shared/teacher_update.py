@@ -27,7 +27,7 @@ class Edition(Model):
     digest: Hex | None = None
 
 
-class Letter(Model):
+class TeacherUpdate(Model):
     kind: Literal["letter"] = "letter"
     revision: int
     """An older letter never replaces a newer one."""
@@ -43,7 +43,7 @@ class Letter(Model):
     directives: tuple[Directive, ...]
 
 
-class Farewell(Model):
+class CodeRevoked(Model):
     """This code no longer works."""
 
     kind: Literal["farewell"] = "farewell"
@@ -52,17 +52,17 @@ class Farewell(Model):
 
 class Signed(Model):
     address: str
-    content: Annotated[Letter | Farewell, Field(discriminator="kind")]
+    content: Annotated[TeacherUpdate | CodeRevoked, Field(discriminator="kind")]
 
 
-def sign(content: Letter | Farewell, address: str, seed: bytes) -> bytes:
+def sign(content: TeacherUpdate | CodeRevoked, address: str, seed: bytes) -> bytes:
     from nacl.signing import SigningKey
 
     key = SigningKey(seed)
     return bytes(key.verify_key) + bytes(key.sign(Signed(address=address, content=content).model_dump_json().encode()))
 
 
-def verify(data: bytes, address: str, pinned: str | None) -> tuple[Letter | Farewell, str]:
+def verify(data: bytes, address: str, pinned: str | None) -> tuple[TeacherUpdate | CodeRevoked, str]:
     """The content, and the public key that signed it."""
     from nacl.exceptions import CryptoError
     from nacl.signing import VerifyKey

@@ -7,47 +7,47 @@ from pydantic import ValidationError
 
 from escola_tui.base.errors import NewerData
 from escola_tui.base.model import Model
-from escola_tui.classroom.shared.codes import Box
+from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.folder import Stamp
-from escola_tui.classroom.shared.teacher_update import Edition, Ending, Hex, Letter
+from escola_tui.classroom.shared.teacher_update import Edition, Ending, Hex, TeacherUpdate
 from escola_tui.storage.profiles import Profile
 from escola_tui.storage.records import Damaged, database
 
 FORMAT = 1
-TIE, RECEIPTS = "link.json", "receipts.json"
+MEMBERSHIP_FILE, SYNC_STATE_FILE = "link.json", "receipts.json"
 _TABLE = "class"
 M = TypeVar("M", bound=Model)
 
 
-class Tie(Model):
+class Membership(Model):
     format: Literal[1] = 1
     folder: str
     secret: Hex
     teacher: Hex
     """The public key that the join code vouched for."""
-    letter: Letter
+    letter: TeacherUpdate
     edition: Edition
     """The one on this computer. The letter may tell of another that is still on its way."""
     ended: Ending | None = None
 
     @property
-    def box(self) -> Box:
-        return Box.of(bytes.fromhex(self.secret))
+    def mailbox(self) -> Mailbox:
+        return Mailbox.of(bytes.fromhex(self.secret))
 
-    def hearing(self, letter: Letter) -> "Tie":
+    def hearing(self, update: TeacherUpdate) -> "Membership":
         """A directive is never taken back, so those of an older letter count too."""
-        directives = {directive.id: directive for directive in (*self.letter.directives, *letter.directives)}
+        directives = {directive.id: directive for directive in (*self.letter.directives, *update.directives)}
         ordered = tuple(sorted(directives.values(), key=lambda directive: (directive.serial, directive.id)))
-        newest = letter if letter.revision >= self.letter.revision else self.letter
+        newest = update if update.revision >= self.letter.revision else self.letter
         return self.replace(letter=newest.replace(directives=ordered))
 
 
-class Receipts(Model):
+class SyncState(Model):
     """What has been exchanged with the folder. Losing it only costs reading the box again."""
 
     format: Literal[1] = 1
     offset: int = 0
-    """The tape up to here is in the files of `work`."""
+    """The log up to here is in the files of `work`."""
     ending: str = ""
     work: dict[str, Stamp] = {}
     other: dict[str, Stamp] = {}
@@ -58,13 +58,13 @@ def shelf_of(profile: Profile) -> Path:
     return profile.folder / "class"
 
 
-def tie_of(profile: Profile) -> Tie | None:
-    return load(shelf_of(profile) / TIE, Tie)
+def membership_of(profile: Profile) -> Membership | None:
+    return load(shelf_of(profile) / MEMBERSHIP_FILE, Membership)
 
 
 def is_broken(profile: Profile) -> bool:
     """The student is in a class, and the record of which one is damaged."""
-    return (shelf_of(profile) / TIE).exists() and tie_of(profile) is None
+    return (shelf_of(profile) / MEMBERSHIP_FILE).exists() and membership_of(profile) is None
 
 
 def load(path: Path, model: type[M]) -> M | None:

@@ -4,41 +4,43 @@ import contextlib
 from pathlib import Path
 
 from escola_tui.classroom.shared import folder as shared
-from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_parcel, wrap
+from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted, wrap
 from escola_tui.classroom.shared.segment import Identity, entries_in, identity, segments_of, worth_sending
-from escola_tui.classroom.shared.teacher_update import Farewell, Letter, verify
-from escola_tui.classroom.student.membership import Receipts, Tie
+from escola_tui.classroom.shared.teacher_update import CodeRevoked, TeacherUpdate, verify
+from escola_tui.classroom.student.membership import Membership, SyncState
 from escola_tui.storage.document import digest
-from escola_tui.storage.fact_log import Entry, Tape, in_order
+from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 
 GATHER_AT = 100
 """A push every few seconds would leave thousands of files in a term, so this many small ones are made into one."""
 _SMALL_BYTES = 64 * 1024
 
 
-class Exchange:
-    """`tie` and `merged` hold what was gained so far, also when a later step fails."""
+class SyncPass:
+    """`membership` and `merged` hold what was gained so far, also when a later step fails."""
 
-    def __init__(self, tie: Tie, receipts: Receipts, tape: Tape) -> None:
-        self.tie = tie
+    def __init__(self, membership: Membership, sync_state: SyncState, log: FactLog) -> None:
+        self.membership = membership
         self.merged = 0
         self.found_newer = False
         """The box holds a file of a later release. It gets no receipt, so it is read once this one is updated."""
-        self._folder, self._box, self._tape = Path(tie.folder), tie.box, tape
+        self._folder, self._mailbox, self._log = Path(membership.folder), membership.mailbox, log
         shared.require(self._folder)
-        files = dict(shared.box_files(self._folder, self._box.address))
+        files = dict(shared.mailbox_files(self._folder, self._mailbox.address))
         # A name that isn't valid text, as a stick from another system may have, could not be written in the receipts.
         self._paths = {name.encode(errors="backslashreplace").decode(): name for name in files}
         self._present = {name: files[path] for name, path in self._paths.items()}
-        intact = receipts.work.items() <= self._present.items() and receipts.ending == self._ending(receipts.offset)
-        # When a file has gone or changed, or the tape has, the two are compared from their beginnings.
-        known = receipts if intact else Receipts()
+        intact = sync_state.work.items() <= self._present.items() and sync_state.ending == self._ending(
+            sync_state.offset
+        )
+        # When a file has gone or changed, or the log has, the two are compared from their beginnings.
+        known = sync_state if intact else SyncState()
         self._offset, self._work = known.offset, dict(known.work)
         self._other = dict(known.other.items() & self._present.items())
         self._in_folder: set[Identity] = set()
 
     def take(self) -> None:
-        arrived: list[Entry] = []
+        arrived: list[LogEntry] = []
         for name, stamp in sorted(self._present.items()):
             if name in self._work or name in self._other:
                 continue
@@ -50,48 +52,48 @@ class Exchange:
                 if unusable.flaw in ("foreign", "too_large"):
                     self._other[name] = stamp
         if arrived:
-            self.merged = self._tape.merge(arrived)
+            self.merged = self._log.merge(arrived)
             self._in_folder = set(map(identity, arrived))
 
-    def leave(self) -> Receipts:
-        entries, offset = self._tape.read(self._offset)
+    def leave(self) -> SyncState:
+        entries, offset = self._log.read(self._offset)
         unsent = [entry for entry in worth_sending(entries) if identity(entry) not in self._in_folder]
         # An empty segment tells the teacher that the student has joined.
         if unsent or not self._work:
             self._put(unsent)
             self._gather()
-        return Receipts(offset=offset, ending=self._ending(offset), work=self._work, other=self._other)
+        return SyncState(offset=offset, ending=self._ending(offset), work=self._work, other=self._other)
 
-    def _read(self, name: str) -> list[Entry]:
-        parcel = read_parcel(self._path(name))
-        if parcel.address != self._box.address:
+    def _read(self, name: str) -> list[LogEntry]:
+        encrypted = read_encrypted(self._path(name))
+        if encrypted.address != self._mailbox.address:
             raise Unusable("foreign")
-        content = parcel.open(self._box.key)
-        if parcel.kind is Kind.WORK:
+        content = encrypted.open(self._mailbox.key)
+        if encrypted.kind is Kind.WORK:
             entries = entries_in(content)
             self._work[name] = self._present[name]
             return entries
-        match verify(content, self._box.address, self.tie.teacher)[0]:
-            case Letter() as letter:
-                self.tie = self.tie.hearing(letter)
-            case Farewell(why=why):
-                self.tie = self.tie.replace(ended=why)
+        match verify(content, self._mailbox.address, self.membership.teacher)[0]:
+            case TeacherUpdate() as update:
+                self.membership = self.membership.hearing(update)
+            case CodeRevoked(why=why):
+                self.membership = self.membership.replace(ended=why)
         self._other[name] = self._present[name]
         return []
 
-    def _put(self, entries: list[Entry]) -> None:
+    def _put(self, entries: list[LogEntry]) -> None:
         for segment in segments_of(entries):
-            name, stamp = shared.put(self._folder, self._box.address, wrap(Kind.WORK, self._box, segment))
+            name, stamp = shared.put(self._folder, self._mailbox.address, wrap(Kind.WORK, self._mailbox, segment))
             self._work[name] = stamp
 
     def _gather(self) -> None:
         small = [name for name, (size, _) in self._work.items() if size < _SMALL_BYTES]
         if len(small) < GATHER_AT:
             return
-        read: dict[str, list[Entry]] = {}
+        read: dict[str, list[LogEntry]] = {}
         for name in small:
             with contextlib.suppress(Unusable):
-                read[name] = entries_in(read_parcel(self._path(name)).open(self._box.key))
+                read[name] = entries_in(read_encrypted(self._path(name)).open(self._mailbox.key))
         self._put(worth_sending(in_order(entry for entries in read.values() for entry in entries)))
         for name in read:
             stamp = self._work.pop(name)
@@ -102,5 +104,5 @@ class Exchange:
         return self._folder / self._paths.get(name, name)
 
     def _ending(self, offset: int) -> str:
-        ending = self._tape.ending(offset)
+        ending = self._log.ending(offset)
         return "" if ending is None else digest(ending)

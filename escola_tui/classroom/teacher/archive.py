@@ -18,7 +18,7 @@ from escola_tui.classroom.shared.folder import Stamp
 from escola_tui.classroom.shared.segment import entries_in, segments_of
 from escola_tui.curriculum.course import Course
 from escola_tui.school.stored.state import State
-from escola_tui.storage.fact_log import Entry, in_order, state_of
+from escola_tui.storage.fact_log import LogEntry, in_order, state_of
 from escola_tui.storage.records import LOCK_SECONDS, set_aside
 
 FORMAT = 1
@@ -44,7 +44,7 @@ class Overfull(Exception):
     """More than any student's work can be. Nothing of it was kept."""
 
 
-class Spoilt(EscolaError):
+class ArchiveDamaged(EscolaError):
     """The archive has been set aside. Trying again starts a new one."""
 
     def __init__(self, path: Path) -> None:
@@ -113,11 +113,11 @@ class Archive:
         known.update(read)
         return {student: read[body] for student, body in rows}
 
-    def entries(self, student: str) -> list[Entry]:
+    def entries(self, student: str) -> list[LogEntry]:
         rows = self._sql.execute("SELECT body FROM segments WHERE student = ?", (student,)).fetchall()
         return in_order(entry for (body,) in rows for entry in entries_in(unseal(body, self._key)))
 
-    def add(self, student: str, arrived: Sequence[Entry], course: Course, calendar: Calendar) -> int:
+    def add(self, student: str, arrived: Sequence[LogEntry], course: Course, calendar: Calendar) -> int:
         """Inside `changing`. Says how many were new."""
         account, new = self._account(student), in_order(arrived)
         if account.tally.events + len(new) > MAX_EVENTS:
@@ -189,4 +189,4 @@ def opened(path: Path, key: bytes) -> Iterator[Archive]:
         if isinstance(error, Unusable) and error.flaw == "newer":
             raise EscolaError("classroom.archive_newer", path=path) from error
         set_aside(path)
-        raise Spoilt(path) from error
+        raise ArchiveDamaged(path) from error

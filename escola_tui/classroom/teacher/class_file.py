@@ -10,7 +10,7 @@ from typing import Literal
 from escola_tui.base.errors import BadInput, NewerData
 from escola_tui.base.model import Model
 from escola_tui.classroom.records.register import Register
-from escola_tui.classroom.shared.codes import Box, derive
+from escola_tui.classroom.shared.codes import Mailbox, derive
 from escola_tui.classroom.shared.encrypted_file import Unusable, seal, unseal
 from escola_tui.classroom.shared.teacher_update import Hex
 from escola_tui.storage.records import Damaged, Tables, database
@@ -46,12 +46,12 @@ class TeacherKey:
         return derive(self.secret, "library")
 
     @property
-    def office(self) -> Box:
+    def register_mailbox(self) -> Mailbox:
         """The box of the register's copy, which only the teacher opens."""
-        return Box.of(derive(self.secret, "office"))
+        return Mailbox.of(derive(self.secret, "office"))
 
 
-class Label(Model):
+class ClassHeader(Model):
     """What can be read without the passphrase."""
 
     format: Literal[1] = 1
@@ -72,38 +72,38 @@ class Label(Model):
             raise WrongPassphrase from None
 
 
-def label_for(name: str, folder: Path, key: TeacherKey, passphrase: str | None) -> Label:
+def header_for(name: str, folder: Path, key: TeacherKey, passphrase: str | None) -> ClassHeader:
     salt = os.urandom(16).hex() if passphrase else None
     kept = seal(key.secret, _stretched(passphrase, salt)) if passphrase and salt else key.secret
-    return Label(name=name, folder=str(folder), key=b64encode(kept).decode(), salt=salt)
+    return ClassHeader(name=name, folder=str(folder), key=b64encode(kept).decode(), salt=salt)
 
 
 @dataclass(frozen=True)
-class Safe:
+class ClassFile:
     """The file as it was read. A backup is one too, with a further table."""
 
     path: Path
-    label: Label
+    header: ClassHeader
     tables: Tables
 
     @classmethod
-    def read(cls, path: Path) -> "Safe":
+    def read(cls, path: Path) -> "ClassFile":
         try:
             tables = database(path).storage.read() or {}
             row = tables["class"]["1"]
             if isinstance(found := row.get("format"), int) and found > FORMAT:
                 raise NewerData(path, found)
-            label = Label.model_validate(row)
-            key = b64decode(label.key)
-            if len(label.salt or key) != 32:
+            header = ClassHeader.model_validate(row)
+            key = b64decode(header.key)
+            if len(header.salt or key) != 32:
                 raise Damaged
         except (Damaged, KeyError, ValueError):
             raise BadInput("classroom.safe_damaged", path=path) from None
-        return cls(path, label, tables)
+        return cls(path, header, tables)
 
     def register(self, key: TeacherKey) -> Register:
         try:
-            if self.label.salt:
+            if self.header.salt:
                 return Register.model_validate_json(self.sealed("register", key))
             students = list(self.tables["roster"].values())
             return Register.model_validate(self.tables["register"]["1"] | {"students": students})
@@ -117,9 +117,9 @@ class Safe:
             raise BadInput("classroom.safe_damaged", path=self.path) from None
 
 
-def write_safe(path: Path, label: Label, key: TeacherKey, register: Register, **sealed: bytes) -> None:
-    tables: Tables = {"class": {"1": label.model_dump(mode="json")}}
-    if label.salt:
+def write_class_file(path: Path, header: ClassHeader, key: TeacherKey, register: Register, **sealed: bytes) -> None:
+    tables: Tables = {"class": {"1": header.model_dump(mode="json")}}
+    if header.salt:
         sealed["register"] = register.model_dump_json().encode()
     else:
         row = register.model_dump(mode="json")

@@ -15,12 +15,12 @@ from escola_tui.classroom.records.register import Register
 from escola_tui.classroom.records.tally import Calendar, Tally
 from escola_tui.classroom.shared import edition as editions
 from escola_tui.classroom.shared import folder as shared
-from escola_tui.classroom.shared.codes import Box
+from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.teacher_update import Edition
 from escola_tui.classroom.teacher import archive as archives
-from escola_tui.classroom.teacher.class_file import NAME, Label, Safe, TeacherKey, write_safe
-from escola_tui.classroom.teacher.collector import Walk, oddities, registers_in
-from escola_tui.classroom.teacher.publisher import Delivery
+from escola_tui.classroom.teacher.class_file import NAME, ClassFile, ClassHeader, TeacherKey, write_class_file
+from escola_tui.classroom.teacher.collector import Collector, registers_in, skipped_files
+from escola_tui.classroom.teacher.publisher import Publisher
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.storage.records import locked
@@ -31,7 +31,7 @@ _DELIVERED = "delivered"
 _MOMENTS = timedelta(minutes=1)
 
 
-class Office:
+class ClassStore:
     """Several may be open on one class, in threads or processes: each reads the register again before changing it."""
 
     def __init__(self, path: Path, key: TeacherKey, clock: Clock) -> None:
@@ -42,16 +42,16 @@ class Office:
         self._tallies: dict[bytes, Tally] = {}
         self._last_collection: datetime | None = None
         self._collecting, self._changing = threading.Lock(), threading.Lock()
-        self._safe = Safe.read(path / NAME)
+        self._safe = ClassFile.read(path / NAME)
         self.register = self._safe.register(key)
 
     @property
-    def label(self) -> Label:
-        return self._safe.label
+    def header(self) -> ClassHeader:
+        return self._safe.header
 
     @property
     def folder(self) -> Path:
-        return Path(self.label.folder)
+        return Path(self.header.folder)
 
     @property
     def course(self) -> Course:
@@ -75,7 +75,7 @@ class Office:
         with contextlib.suppress(OSError):
             if editions.digest_of(packed := (self.path / _PACKED).read_bytes()) == edition.digest:
                 return packed
-        if fetched := editions.fetch(edition, self.folder, Box.of(self.key.library)):
+        if fetched := editions.fetch(edition, self.folder, Mailbox.of(self.key.library)):
             keep_course(self.path, fetched)
         return fetched
 
@@ -87,7 +87,7 @@ class Office:
             with self.archive() as archive:
                 archive.fit(self.course, self._calendar())
                 return archive.tallies(self._tallies)
-        except archives.Spoilt:
+        except archives.ArchiveDamaged:
             return {}
 
     def change(self, edit: Callable[[Register, int], Register]) -> None:
@@ -97,18 +97,18 @@ class Office:
                 self._adopt()
             revision = self.register.next_revision(self.clock())
             if (edited := edit(self.register, revision)) != self.register:
-                self._write(self.label, edited.changed(revision=revision))
+                self._write(self.header, edited.changed(revision=revision))
             self._deliver()
 
-    def relabel(self, label: Callable[[Label], Label]) -> None:
+    def relabel(self, header: Callable[[ClassHeader], ClassHeader]) -> None:
         with self._holding():
-            self._write(label(self.label), self.register)
+            self._write(header(self.header), self.register)
 
     def collect(self, on_progress: OnProgress | None, *, thorough: bool) -> Collected:
         with self._collecting:
             try:
                 return self._collect(on_progress, thorough)
-            except archives.Spoilt:
+            except archives.ArchiveDamaged:
                 return self._collect(on_progress, thorough)
 
     def _collect(self, on_progress: OnProgress | None, thorough: bool) -> Collected:
@@ -118,32 +118,32 @@ class Office:
                 shared.require(self.folder)
                 self._adopt()
             with self.archive() as archive:
-                walk = Walk(self.folder, self.register, self.key, self.course, archive, self._calendar())
-                archive.fit(walk.course, walk.calendar)
-                walk.run(on_progress, thorough=thorough)
-                odd = oddities(archive)
+                collector = Collector(self.folder, self.register, self.key, self.course, archive, self._calendar())
+                archive.fit(collector.course, collector.calendar)
+                collector.run(on_progress, thorough=thorough)
+                odd = skipped_files(archive)
             self._last_collection = self.clock()
             with self._holding():
-                self._deliver(walk.unchanged, walk.robbed)
-        except archives.Spoilt:
+                self._deliver(collector.unchanged, collector.robbed)
+        except archives.ArchiveDamaged:
             raise
         except EscolaError as error:
             self.problem = error
             return Collected(problem=error)
         if self.register != before:
-            walk.changed.update(student.key for student in (*before.students, *self.register.students))
-        return Collected(frozenset(walk.changed), walk.events, odd, self.problem)
+            collector.changed.update(student.key for student in (*before.students, *self.register.students))
+        return Collected(frozenset(collector.changed), collector.events, odd, self.problem)
 
     @contextlib.contextmanager
     def _holding(self) -> Iterator[None]:
         with self._changing, locked(self.path):
-            if (safe := Safe.read(self.path / NAME)) != self._safe:
-                self._safe, self.register = safe, safe.register(self.key)
+            if (class_file := ClassFile.read(self.path / NAME)) != self._safe:
+                self._safe, self.register = class_file, class_file.register(self.key)
             yield
 
-    def _write(self, label: Label, register: Register) -> None:
-        write_safe(self.path / NAME, label, self.key, register)
-        self._safe, self.register = Safe.read(self.path / NAME), register
+    def _write(self, header: ClassHeader, register: Register) -> None:
+        write_class_file(self.path / NAME, header, self.key, register)
+        self._safe, self.register = ClassFile.read(self.path / NAME), register
 
     def _adopt(self) -> None:
         """Take in what this teacher did on another computer, or after the backup that this one came from."""
@@ -155,24 +155,24 @@ class Office:
             with self.archive() as archive:
                 for student in gone:
                     archive.forget(student)
-            self._write(self.label, merged)
+            self._write(self.header, merged)
 
     def _other_registers(self) -> dict[str, Register | None]:
-        return registers_in(self.folder, self.key, but=Delivery(self.folder, self.register, self.key).register_file)
+        return registers_in(self.folder, self.key, but=Publisher(self.folder, self.register, self.key).register_file)
 
     def _deliver(self, unchanged: Collection[str] = (), robbed: Collection[str] = ()) -> None:
-        delivery, mark = Delivery(self.folder, self.register, self.key), self.path / _DELIVERED
-        latest = os.fsencode(self.folder / delivery.register_file)
+        publisher, mark = Publisher(self.folder, self.register, self.key), self.path / _DELIVERED
+        latest = os.fsencode(self.folder / publisher.register_file)
         try:
             others = self._other_registers()
             if None in others.values():
                 # Letters made from a part of the register would undo the rest. The newer computer merges this copy.
-                delivery.keep_register()
+                publisher.keep_register()
                 self._remove_merged(others)
                 raise EscolaError("classroom.register_newer")
             is_news = not mark.is_file() or read_bytes(mark, 64 * 1024) != latest
             with self.archive() as archive:
-                delivery.run(archive, self.packed_course, () if is_news else unchanged, robbed)
+                publisher.run(archive, self.packed_course, () if is_news else unchanged, robbed)
             if is_news:
                 write_atomically(mark, latest)
             self._remove_merged(others)

@@ -7,10 +7,17 @@ from escola_tui.base.errors import BadInput, DiskFault
 from escola_tui.base.files import read_bytes
 from escola_tui.base.text import fold, one_line
 from escola_tui.classroom.records.gradebook import Clock, wall_clock
-from escola_tui.classroom.records.register import Register, Terms
+from escola_tui.classroom.records.register import ClassSettings, Register
 from escola_tui.classroom.shared import folder as shared
-from escola_tui.classroom.teacher.class_file import NAME, Label, Safe, TeacherKey, label_for, write_safe
-from escola_tui.classroom.teacher.class_store import Office, edition_of, keep_course
+from escola_tui.classroom.teacher.class_file import (
+    NAME,
+    ClassFile,
+    ClassHeader,
+    TeacherKey,
+    header_for,
+    write_class_file,
+)
+from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, keep_course
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.storage.profiles import MAX_NAME
@@ -23,23 +30,23 @@ class KnownClass:
     """What is known of a class before it is unlocked."""
 
     path: Path
-    label: Label
+    header: ClassHeader
 
     @property
     def name(self) -> str:
-        return self.label.name
+        return self.header.name
 
     @property
     def folder(self) -> Path:
-        return Path(self.label.folder)
+        return Path(self.header.folder)
 
     @property
     def needs_passphrase(self) -> bool:
-        return self.label.salt is not None
+        return self.header.salt is not None
 
     def open(self, passphrase: str | None = None, clock: Clock = wall_clock) -> Classroom:
         """Raises `WrongPassphrase`. It doesn't look at the folder: `summaries` shows what was last collected."""
-        return Classroom(Office(self.path, self.label.unlock(passphrase), clock))
+        return Classroom(ClassStore(self.path, self.header.unlock(passphrase), clock))
 
 
 def all_classes(home: Path) -> list[KnownClass]:
@@ -84,53 +91,55 @@ def create_class(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DiskFault(folder, error) from error
-    shared.remove(folder / shared.put(folder, key.office.address, b"")[0])
-    terms = Terms(edition=edition, source=str(loaded.folder) if packed else "")
-    register = Register(name=name, created=clock(), terms=terms)
-    return _settle(home, label_for(name, folder, key, passphrase), key, register, packed, clock)
+    shared.remove(folder / shared.put(folder, key.register_mailbox.address, b"")[0])
+    settings = ClassSettings(edition=edition, source=str(loaded.folder) if packed else "")
+    register = Register(name=name, created=clock(), terms=settings)
+    return _settle(home, header_for(name, folder, key, passphrase), key, register, packed, clock)
 
 
-def read_backup(file: Path) -> Safe:
-    """Its `label` says whether it needs a passphrase."""
+def read_backup(file: Path) -> ClassFile:
+    """Its `header` says whether it needs a passphrase."""
     read_bytes(file, MAX_BACKUP_BYTES)
     try:
-        return Safe.read(file)
+        return ClassFile.read(file)
     except BadInput:
         raise BadInput("classroom.not_a_backup", path=file) from None
 
 
-def restore_class(home: Path, backup: Safe, passphrase: str | None = None, folder: Path | None = None) -> Classroom:
+def restore_class(
+    home: Path, backup: ClassFile, passphrase: str | None = None, folder: Path | None = None
+) -> Classroom:
     """The work, and all that the teacher did after the backup, come from the class folder at the next collection."""
-    key = backup.label.unlock(passphrase)
-    register, label = backup.register(key), backup.label
-    _require_free(home, label.name, key)
+    key = backup.header.unlock(passphrase)
+    register, header = backup.register(key), backup.header
+    _require_free(home, header.name, key)
     if folder is not None:
         if not shared.is_present(folder := shared.chosen_folder(folder)):
             raise BadInput("classroom.no_folder", folder=folder)
-        if shared.holds_a_class(folder) and not shared.is_present(folder / key.office.address):
+        if shared.holds_a_class(folder) and not shared.is_present(folder / key.register_mailbox.address):
             raise BadInput("classroom.folder_taken", folder=folder)
-        label = label.replace(folder=str(folder))
+        header = header.replace(folder=str(folder))
     for known in _read_all(home)[0]:
         if known.path == _path_of(home, key):
-            register = register.merged(Safe.read(known.path / NAME).register(key))
+            register = register.merged(ClassFile.read(known.path / NAME).register(key))
     packed = backup.sealed("course", key) if "course" in backup.tables else None
-    return _settle(home, label, key, register, packed, wall_clock)
+    return _settle(home, header, key, register, packed, wall_clock)
 
 
 def _settle(
-    home: Path, label: Label, key: TeacherKey, register: Register, packed: bytes | None, clock: Clock
+    home: Path, header: ClassHeader, key: TeacherKey, register: Register, packed: bytes | None, clock: Clock
 ) -> Classroom:
     path = _path_of(home, key)
     if packed:
         keep_course(path, packed)
-    write_safe(path / NAME, label, key, register)
-    office = Office(path, key, clock)
-    office.change(lambda same, _: same)
-    return Classroom(office)
+    write_class_file(path / NAME, header, key, register)
+    class_store = ClassStore(path, key, clock)
+    class_store.change(lambda same, _: same)
+    return Classroom(class_store)
 
 
 def _path_of(home: Path, key: TeacherKey) -> Path:
-    return home / "classes" / key.office.address[:16]
+    return home / "classes" / key.register_mailbox.address[:16]
 
 
 def _require_free(home: Path, name: str, key: TeacherKey) -> None:
@@ -142,7 +151,7 @@ def _read_all(home: Path) -> tuple[list[KnownClass], list[BadInput]]:
     found, damaged = [], []
     for file in home.glob(f"classes/*/{NAME}"):
         try:
-            found.append(KnownClass(file.parent, Safe.read(file).label))
+            found.append(KnownClass(file.parent, ClassFile.read(file).header))
         except BadInput as error:
             damaged.append(error)
     return sorted(found, key=lambda known: fold(known.name)), damaged

@@ -8,7 +8,7 @@ from pathlib import Path
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.model import closest
 from escola_tui.base.text import fold, one_line
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Collected, OnProgress
 from escola_tui.classroom.records.register import Register, Sent, Student, by_name, name_key
 from escola_tui.classroom.records.summary import Summary
@@ -18,13 +18,13 @@ from escola_tui.classroom.shared import edition as editions
 from escola_tui.classroom.shared import folder as shared
 from escola_tui.classroom.shared.codes import new_code
 from escola_tui.classroom.shared.policy import Policy
-from escola_tui.classroom.teacher.class_file import label_for, write_safe
-from escola_tui.classroom.teacher.class_store import Office, edition_of, keep_course
+from escola_tui.classroom.teacher.class_file import header_for, write_class_file
+from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, keep_course
 from escola_tui.classroom.teacher.typed_values import note_text
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 
 Recipients = Collection[str] | None
 """Students' keys, or None for the whole class."""
@@ -33,55 +33,55 @@ Recipients = Collection[str] | None
 class Classroom:
     """A `Gradebook`. A change is saved at once; if the folder is away, `problem` says so and it is delivered later."""
 
-    def __init__(self, office: Office) -> None:
-        self._office = office
+    def __init__(self, class_store: ClassStore) -> None:
+        self._class_store = class_store
 
     @property
     def name(self) -> str:
-        return self._office.register.name
+        return self._class_store.register.name
 
     @property
     def folder(self) -> Path:
-        return self._office.folder
+        return self._class_store.folder
 
     @property
     def course(self) -> Course:
-        return self._office.course
+        return self._class_store.course
 
     @property
     def course_source(self) -> str:
         """Where the teacher's own course is edited. Empty for a built-in one."""
-        return self._office.register.terms.source
+        return self._class_store.register.terms.source
 
     @property
     def policy(self) -> Policy:
-        return self._office.register.terms.policy
+        return self._class_store.register.terms.policy
 
     @property
     def students(self) -> tuple[Student, ...]:
-        return self._office.register.students
+        return self._class_store.register.students
 
     @property
     def sent(self) -> tuple[Sent, ...]:
-        return self._office.register.sent
+        return self._class_store.register.sent
 
     @property
     def problem(self) -> EscolaError | None:
-        return self._office.problem
+        return self._class_store.problem
 
     @property
     def has_passphrase(self) -> bool:
-        return self._office.label.salt is not None
+        return self._class_store.header.salt is not None
 
     def collect(self, on_progress: OnProgress | None = None, *, thorough: bool = False) -> Collected:
         """Read what is new, and deliver what is missing. `thorough` lists even the directories that look unchanged."""
-        return self._office.collect(on_progress, thorough=thorough)
+        return self._class_store.collect(on_progress, thorough=thorough)
 
     def summaries(self) -> list[Summary]:
         tallies, register, now, course = (
-            self._office.tallies(),
-            self._office.register,
-            self._office.clock(),
+            self._class_store.tallies(),
+            self._class_store.register,
+            self._class_store.clock(),
             self.course,
         )
         directives, nothing = register.directives_by_student(), Tally()
@@ -92,8 +92,8 @@ class Classroom:
             for student in register.students
         ]
 
-    def entries(self, student: str) -> list[Entry]:
-        with self._office.archive() as archive:
+    def entries(self, student: str) -> list[LogEntry]:
+        with self._class_store.archive() as archive:
             return archive.entries(student)
 
     def student_called(self, typed: str) -> Student:
@@ -119,10 +119,10 @@ class Classroom:
             raise _unknown("classroom.no_lesson", typed, found or list(self.course.every_lesson))
         return found[0]
 
-    def names_of(self, to: Recipients, say: Words) -> str:
+    def names_of(self, to: Recipients, say: Translator) -> str:
         return say.join([s.name for s in self.students if s.key in (to or ())]) or say("classroom.everyone")
 
-    def sent_sentence(self, to: Recipients, say: Words) -> str:
+    def sent_sentence(self, to: Recipients, say: Translator) -> str:
         """What to tell the teacher after a directive: it has gone, or it waits for the folder."""
         return say("classroom.saved_for" if self.problem else "classroom.sent_to", to=self.names_of(to, say))
 
@@ -141,7 +141,7 @@ class Classroom:
                 students[student.key] = student.replace(**(changes))
             return register.changed(students=by_name(students.values()))
 
-        self._office.change(edit)
+        self._class_store.change(edit)
         return done
 
     def correct(self, student: str, person: Person) -> None:
@@ -155,7 +155,7 @@ class Classroom:
             changes = {"name": person.name, "id": person.id, "email": person.email, "revision": revision}
             return register.changed(students=by_name([*others, self._student(student).replace(**(changes))]))
 
-        self._office.change(edit)
+        self._class_store.change(edit)
 
     def replace_code(self, student: str) -> Student:
         """The work moves to the new code, and the old one opens nothing more."""
@@ -169,14 +169,14 @@ class Classroom:
             register = register.retiring(old, "replaced")
             return register.changed(students=by_name([*register.students, renewed]))
 
-        self._office.change(edit)
+        self._class_store.change(edit)
         return self._student(student)
 
     def delete(self, student: str) -> None:
         """From the register, this computer and the folder. What the student's own computers hold stays there."""
         gone = self._student(student)
-        self._office.change(lambda register, _: register.retiring(gone, "removed"))
-        with self._office.archive() as archive:
+        self._class_store.change(lambda register, _: register.retiring(gone, "removed"))
+        with self._class_store.archive() as archive:
             archive.forget(student)
 
     def assign(self, lesson: str, due: date | None = None, to: Recipients = None) -> None:
@@ -201,41 +201,47 @@ class Classroom:
         """The provider's defaults are filled in here, so that every computer uses the same model and address."""
         from escola_tui.tutor.connection import resolve
 
-        self._set_terms(policy=policy.replace(connection=resolve(policy.connection)))
+        self._change_settings(policy=policy.replace(connection=resolve(policy.connection)))
 
     def publish(self, id_or_path: str | None = None) -> bool:
         """Send the course as it is now, by default from where it last came. False if it hasn't changed."""
-        terms = self._office.register.terms
-        name = id_or_path or terms.source or terms.edition.built_in or terms.edition.id
+        settings = self._class_store.register.terms
+        name = id_or_path or settings.source or settings.edition.built_in or settings.edition.id
         course = load_course(find_course(name))
-        if course.id != terms.edition.id:
-            raise BadInput("classroom.other_course", found=course.id, expected=terms.edition.id)
+        if course.id != settings.edition.id:
+            raise BadInput("classroom.other_course", found=course.id, expected=settings.edition.id)
         edition, packed = edition_of(course, name)
         if packed:
-            keep_course(self._office.path, packed)
-        self._set_terms(edition=edition, source=str(course.folder) if packed else "")
-        editions.keep_only(self._office.path, terms.edition, edition)
-        return edition != terms.edition
+            keep_course(self._class_store.path, packed)
+        self._change_settings(edition=edition, source=str(course.folder) if packed else "")
+        editions.keep_only(self._class_store.path, settings.edition, edition)
+        return edition != settings.edition
 
     def move_to(self, folder: Path) -> None:
         """The folder has another path now, or is a new one, which gets the letters and the collected work."""
         folder = shared.chosen_folder(folder)
         if not shared.is_present(folder):
             raise BadInput("classroom.no_folder", folder=folder)
-        if shared.holds_a_class(folder) and not shared.is_present(folder / self._office.key.office.address):
+        if shared.holds_a_class(folder) and not shared.is_present(
+            folder / self._class_store.key.register_mailbox.address
+        ):
             raise BadInput("classroom.folder_taken", folder=folder)
-        self._office.relabel(lambda label: label.replace(folder=str(folder)))
+        self._class_store.relabel(lambda header: header.replace(folder=str(folder)))
         self.collect(thorough=True)
 
     def set_passphrase(self, passphrase: str | None) -> None:
-        self._office.relabel(lambda label: label_for(label.name, Path(label.folder), self._office.key, passphrase))
+        self._class_store.relabel(
+            lambda header: header_for(header.name, Path(header.folder), self._class_store.key, passphrase)
+        )
 
     def back_up(self, file: Path) -> None:
         """The key, the register and the teacher's own course, under the class's passphrase if it has one."""
-        office = self._office
+        class_store = self._class_store
         self.require_private(file)
-        packed = office.packed_course()
-        write_safe(file, office.label, office.key, office.register, **({"course": packed} if packed else {}))
+        packed = class_store.packed_course()
+        write_class_file(
+            file, class_store.header, class_store.key, class_store.register, **({"course": packed} if packed else {})
+        )
 
     def require_exercise(self, exercise: str) -> None:
         if exercise not in self.course.exercises:
@@ -258,18 +264,18 @@ class Classroom:
             raise BadInput("classroom.no_students")
 
         def edit(register: Register, revision: int) -> Register:
-            sent = Sent(directive=directive(os.urandom(8).hex(), revision), to=keys, at=self._office.clock())
+            sent = Sent(directive=directive(os.urandom(8).hex(), revision), to=keys, at=self._class_store.clock())
             return register.changed(sent=(*register.sent, sent))
 
-        self._office.change(edit)
+        self._class_store.change(edit)
 
-    def _set_terms(self, **changes: object) -> None:
+    def _change_settings(self, **changes: object) -> None:
         def edit(register: Register, revision: int) -> Register:
-            if (terms := register.terms.replace(**(changes))) == register.terms:
+            if (settings := register.terms.replace(**(changes))) == register.terms:
                 return register
-            return register.changed(terms=terms.replace(revision=revision))
+            return register.changed(terms=settings.replace(revision=revision))
 
-        self._office.change(edit)
+        self._class_store.change(edit)
 
 
 def _unknown(key: str, name: str, known: list[str]) -> BadInput:

@@ -11,18 +11,18 @@ from typing import cast
 from pydantic import ValidationError
 
 from escola_tui.base.errors import DiskFault
-from escola_tui.classroom.records.gradebook import Oddity, OnProgress, Verdict
+from escola_tui.classroom.records.gradebook import OnProgress, SkippedFile, Verdict
 from escola_tui.classroom.records.register import Register
 from escola_tui.classroom.records.tally import Calendar
 from escola_tui.classroom.shared import folder as shared
-from escola_tui.classroom.shared.codes import Box, box_of
-from escola_tui.classroom.shared.encrypted_file import Kind, Parcel, Unusable, read_parcel
+from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
+from escola_tui.classroom.shared.encrypted_file import EncryptedFile, Kind, Unusable, read_encrypted
 from escola_tui.classroom.shared.inspection import flaw_of
 from escola_tui.classroom.shared.segment import entries_in
 from escola_tui.classroom.teacher.archive import Archive, Overfull
 from escola_tui.classroom.teacher.class_file import TeacherKey
 from escola_tui.curriculum.course import Course
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 
 SWEEP = 50
 """Directories listed in turn at each walk though they look unchanged, since FAT and some shares never stamp one."""
@@ -37,7 +37,7 @@ _File = tuple[str, str, shared.Stamp]
 
 
 @dataclass
-class Walk:
+class Collector:
     folder: Path
     register: Register
     key: TeacherKey
@@ -52,10 +52,12 @@ class Walk:
     """The directories that have lost, or had altered, a file of collected work."""
 
     def __post_init__(self) -> None:
-        self._boxes = {(box := box_of(student.code)).address: (box, student.key) for student in self.register.students}
-        self._retired = {(box := box_of(old.code)).address: (box, old.why) for old in self.register.retired}
-        self._own = {self.key.office.address, Box.of(self.key.library).address}
-        self._arrived: dict[str, list[tuple[_File, list[Entry]]]] = {}
+        self._boxes = {
+            (mailbox := mailbox_of(student.code)).address: (mailbox, student.key) for student in self.register.students
+        }
+        self._retired = {(mailbox := mailbox_of(old.code)).address: (mailbox, old.why) for old in self.register.retired}
+        self._own = {self.key.register_mailbox.address, Mailbox.of(self.key.library).address}
+        self._arrived: dict[str, list[tuple[_File, list[LogEntry]]]] = {}
         self._unstored = 0
 
     def run(self, on_progress: OnProgress | None, *, thorough: bool) -> None:
@@ -134,32 +136,32 @@ class Walk:
 
     def _read_file(self, file: _File) -> tuple[Verdict | None, str | None]:
         try:
-            parcel = read_parcel(self.folder / file[0] / file[1])
-            digest = hashlib.sha256(parcel.data).hexdigest()[:32]
+            encrypted = read_encrypted(self.folder / file[0] / file[1])
+            digest = hashlib.sha256(encrypted.data).hexdigest()[:32]
             if self.archive.has_file(digest):
                 return "copy", None
-            verdict = self._take(parcel, file)
+            verdict = self._take(encrypted, file)
         except Unusable as unusable:
             return unusable.flaw, None
         return verdict, None if verdict else digest
 
-    def _take(self, parcel: Parcel, file: _File) -> Verdict | None:
-        if parcel.address in self._boxes:
-            box, student = self._boxes[parcel.address]
-            content = parcel.open(box.key)
-            if parcel.kind is Kind.WORK:
+    def _take(self, encrypted: EncryptedFile, file: _File) -> Verdict | None:
+        if encrypted.address in self._boxes:
+            mailbox, student = self._boxes[encrypted.address]
+            content = encrypted.open(mailbox.key)
+            if encrypted.kind is Kind.WORK:
                 entries = entries_in(content)
                 self._arrived.setdefault(student, []).append((file, entries))
                 self._unstored += len(content)
             return None
-        if parcel.address in self._retired and parcel.kind is Kind.WORK:
-            box, why = self._retired[parcel.address]
+        if encrypted.address in self._retired and encrypted.kind is Kind.WORK:
+            mailbox, why = self._retired[encrypted.address]
             path = self.folder / file[0] / file[1]
-            if why == "removed" and flaw_of(path, box) == "newer":
+            if why == "removed" and flaw_of(path, mailbox) == "newer":
                 return "newer"
             erased = why == "removed" and shared.remove(path)
             return None if erased else "old_code"
-        return None if parcel.address in self._own or parcel.address in self._retired else "stranger"
+        return None if encrypted.address in self._own or encrypted.address in self._retired else "stranger"
 
     def _store(self) -> None:
         for student, files in self._arrived.items():
@@ -176,9 +178,9 @@ class Walk:
         self._arrived, self._unstored = {}, 0
 
 
-def oddities(archive: Archive) -> tuple[Oddity, ...]:
+def skipped_files(archive: Archive) -> tuple[SkippedFile, ...]:
     return tuple(
-        Oddity(posixpath.normpath(posixpath.join(directory, name)), cast(Verdict, verdict))
+        SkippedFile(posixpath.normpath(posixpath.join(directory, name)), cast(Verdict, verdict))
         for directory, name, verdict in archive.odd_files()
     )
 
@@ -189,10 +191,10 @@ def registers_in(folder: Path, key: TeacherKey, but: str) -> dict[str, Register 
     None stands for one that the teacher's key opens and this release cannot read: a later release wrote it.
     """
     found: dict[str, Register | None] = {}
-    for name, _ in shared.box_files(folder, key.office.address):
+    for name, _ in shared.mailbox_files(folder, key.register_mailbox.address):
         if posixpath.basename(name) != but:
             try:
-                found[name] = Register.model_validate_json(read_parcel(folder / name).open(key.office.key))
+                found[name] = Register.model_validate_json(read_encrypted(folder / name).open(key.register_mailbox.key))
             except ValidationError:
                 found[name] = None
             except Unusable:

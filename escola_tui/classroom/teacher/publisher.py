@@ -12,21 +12,21 @@ from posixpath import basename, dirname
 from escola_tui.base.errors import DiskFault
 from escola_tui.classroom.records.register import Register, Student
 from escola_tui.classroom.shared import folder as shared
-from escola_tui.classroom.shared.codes import Box, box_of
-from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_parcel, wrap
+from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
+from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted, wrap
 from escola_tui.classroom.shared.inspection import flaw_of
 from escola_tui.classroom.shared.segment import entries_in, identity, segments_of, worth_sending
-from escola_tui.classroom.shared.teacher_update import Ending, Farewell, Letter, sign
+from escola_tui.classroom.shared.teacher_update import CodeRevoked, Ending, TeacherUpdate, sign
 from escola_tui.classroom.teacher.archive import Archive
 from escola_tui.classroom.teacher.class_file import TeacherKey
 from escola_tui.school.stored.directives import Directive
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 
 _MAY_BE_NEWER = ("newer", "unfinished", "unreadable")
 
 
 @dataclass
-class Delivery:
+class Publisher:
     folder: Path
     register: Register
     key: TeacherKey
@@ -44,79 +44,81 @@ class Delivery:
     ) -> None:
         """The `unchanged` boxes are passed over, and the `robbed` ones get back the work that they lack."""
         shared.require(self.folder)
-        library, failures = Box.of(self.key.library), []
+        library, failures = Mailbox.of(self.key.library), []
         if self.register.terms.edition.digest and library.address not in unchanged and (packed := packed_course()):
             self._keep(library, Kind.COURSE, packed)
         for student in self.register.students:
-            if (box := box_of(student.code)).address not in unchanged:
+            if (mailbox := mailbox_of(student.code)).address not in unchanged:
                 try:
-                    files = shared.listing(self.folder / box.address).files
+                    files = shared.listing(self.folder / mailbox.address).files
                     # A box with no letter is that of a new code, or of a new folder.
-                    if box.address in robbed or not any(name.startswith(shared.TEACHERS) for name in files):
-                        self._return_work(box, archive.entries(student.key))
-                    self._keep(box, Kind.LETTER, sign(self._letter(student), box.address, self.key.signing))
+                    if mailbox.address in robbed or not any(name.startswith(shared.TEACHERS) for name in files):
+                        self._return_work(mailbox, archive.entries(student.key))
+                    self._keep(mailbox, Kind.UPDATE, sign(self._update(student), mailbox.address, self.key.signing))
                 except DiskFault as failure:  # One bad box must not keep the others waiting.
                     failures.append(failure)
         for old in self.register.retired:
-            if (box := box_of(old.code)).address not in unchanged:
-                farewell = sign(Farewell(why=old.why), box.address, self.key.signing)
-                self._keep(box, Kind.LETTER, farewell)
+            if (mailbox := mailbox_of(old.code)).address not in unchanged:
+                revoked = sign(CodeRevoked(why=old.why), mailbox.address, self.key.signing)
+                self._keep(mailbox, Kind.UPDATE, revoked)
                 if old.why == "removed" or not failures:
-                    self._empty(box, archive, old.why, but=f"{box.address}/{self._name(farewell)}")
+                    self._empty(mailbox, archive, old.why, but=f"{mailbox.address}/{self._name(revoked)}")
         self.keep_register()
         if failures:
             raise failures[0]
 
     def keep_register(self) -> None:
         """Write the register's copy. Others may hold what another computer did, and only a merge removes them."""
-        self._keep(self.key.office, Kind.REGISTER, self._register_copy, alone=False)
+        self._keep(self.key.register_mailbox, Kind.REGISTER, self._register_copy, alone=False)
 
-    def _letter(self, student: Student) -> Letter:
-        terms, directives = self.register.terms, self._directives[student.key]
-        return Letter(
-            revision=max(terms.revision, student.revision, *(directive.serial for directive in directives)),
+    def _update(self, student: Student) -> TeacherUpdate:
+        settings, directives = self.register.terms, self._directives[student.key]
+        return TeacherUpdate(
+            revision=max(settings.revision, student.revision, *(directive.serial for directive in directives)),
             student=student.key,
             name=student.name,
             has_namesake=student.key in self._namesakes,
             class_name=self.register.name,
-            edition=terms.edition,
+            edition=settings.edition,
             library=self.key.library.hex(),
-            policy=terms.policy,
+            policy=settings.policy,
             directives=tuple(directives),
         )
 
-    def _return_work(self, box: Box, collected: list[Entry]) -> None:
+    def _return_work(self, mailbox: Mailbox, collected: list[LogEntry]) -> None:
         """The seat that sent it may have been wiped since, as many labs' are every night."""
         missing = {identity(entry): entry for entry in worth_sending(collected)}
-        for name in shared.listing(self.folder / box.address).files if missing else ():
+        for name in shared.listing(self.folder / mailbox.address).files if missing else ():
             with contextlib.suppress(Unusable):
-                if (parcel := read_parcel(self.folder / box.address / name)).kind is Kind.WORK:
-                    for entry in entries_in(parcel.open(box.key)):
+                if (encrypted := read_encrypted(self.folder / mailbox.address / name)).kind is Kind.WORK:
+                    for entry in entries_in(encrypted.open(mailbox.key)):
                         missing.pop(identity(entry), None)
         for segment in segments_of(missing.values()) if missing else ():
-            shared.put(self.folder, box.address, wrap(Kind.WORK, box, segment))
+            shared.put(self.folder, mailbox.address, wrap(Kind.WORK, mailbox, segment))
 
-    def _empty(self, box: Box, archive: Archive, why: Ending, but: str) -> None:
+    def _empty(self, mailbox: Mailbox, archive: Archive, why: Ending, but: str) -> None:
         """Under a replaced code, work that was never collected is left, as the teacher has no copy of it."""
-        for directory, files in itertools.groupby(shared.box_files(self.folder, box.address), lambda f: dirname(f[0])):
+        for directory, files in itertools.groupby(
+            shared.mailbox_files(self.folder, mailbox.address), lambda f: dirname(f[0])
+        ):
             read = {name for name, (_, verdict) in archive.files(directory).items() if verdict in ("", "copy")}
             for path, _ in files:
                 is_due = path != but and (why == "removed" or basename(path) in read)
-                if is_due and flaw_of(self.folder / path, box) != "newer":
+                if is_due and flaw_of(self.folder / path, mailbox) != "newer":
                     shared.remove(self.folder / path)
 
-    def _keep(self, box: Box, kind: Kind, content: bytes, *, alone: bool = True) -> None:
-        directory, name = self.folder / box.address, self._name(content)
+    def _keep(self, mailbox: Mailbox, kind: Kind, content: bytes, *, alone: bool = True) -> None:
+        directory, name = self.folder / mailbox.address, self._name(content)
         try:
-            if read_parcel(directory / name).open(box.key) == content:
+            if read_encrypted(directory / name).open(mailbox.key) == content:
                 return
         except Unusable as unusable:
             if unusable.flaw == "newer":
                 return
-        shared.put(self.folder, box.address, wrap(kind, box, content), name)
+        shared.put(self.folder, mailbox.address, wrap(kind, mailbox, content), name)
         for other in shared.listing(directory).files if alone else ():
             is_stale = other != name and other.startswith(shared.TEACHERS)
-            if is_stale and flaw_of(directory / other, box) not in _MAY_BE_NEWER:
+            if is_stale and flaw_of(directory / other, mailbox) not in _MAY_BE_NEWER:
                 shared.remove(directory / other)
 
     def _name(self, content: bytes) -> str:

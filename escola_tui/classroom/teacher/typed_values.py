@@ -7,7 +7,7 @@ from pathlib import Path
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.text import clean
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.school.stored.limits import MAX_NOTE
 
 
@@ -28,7 +28,7 @@ def file_to_write(text: str) -> Path:
     return Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114
 
 
-def due_date(typed: str, say: Words) -> date:
+def due_date(typed: str, say: Translator) -> date:
     """In English, 03/04 is March to some and April to others, so only Portuguese takes that form."""
     for form in ("%Y-%m-%d", *(("%d/%m/%Y", "%d/%m/%y") if say.locale == "pt-BR" else ())):
         with contextlib.suppress(ValueError):

@@ -9,7 +9,7 @@ from typing import Literal
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.execution.patches import patches
 from escola_tui.judge.extraction.fragments import Fragment
-from escola_tui.judge.extraction.student_work import Credit, tokens
+from escola_tui.judge.extraction.student_work import StudentWork, tokens
 from escola_tui.judge.parsing import syntax
 from escola_tui.judge.parsing.layout import layouts
 from escola_tui.judge.parsing.outline import Function, outline
@@ -21,7 +21,7 @@ MAX_JOINED = 30
 
 
 @dataclass(frozen=True)
-class Source:
+class AssembledCode:
     code: str
     language: Language
     origin: Origin
@@ -29,15 +29,17 @@ class Source:
     """See `Patch`."""
 
 
-def sources(now: Sequence[Fragment], before: Sequence[Fragment], draft: str, credit: Credit) -> Iterator[Source]:
+def sources(
+    now: Sequence[Fragment], before: Sequence[Fragment], draft: str, student_work: StudentWork
+) -> Iterator[AssembledCode]:
     """The likeliest first, because only so many are tried."""
-    home = credit.task.language
+    home = student_work.task.language
     for fragment in sorted(now, key=lambda each: (each.is_inline, not each.step)):
         code, language = textwrap.dedent(fragment.code), fragment.language or home
-        yield from (Source(each, language, "runs") for each in (code, *salvaged(code, language)))
+        yield from (AssembledCode(each, language, "runs") for each in (code, *salvaged(code, language)))
     for language in dict.fromkeys((home, *(each.language for each in now if each.language))):
-        new, old = (_steps(each, language, credit.task.entry) for each in (now, before))
-        new = _without_examples(new, old, draft, credit)
+        new, old = (_steps(each, language, student_work.task.entry) for each in (now, before))
+        new = _without_examples(new, old, draft, student_work)
         chains, longer = _chains(new), _with_history(old, new)
         for index, chain in enumerate(chains):
             if len(chain) > 1:
@@ -45,23 +47,31 @@ def sources(now: Sequence[Fragment], before: Sequence[Fragment], draft: str, cre
         yield from _half_said(now, language, "assembled")
         yield from _half_said([*old, *now], language, "across_turns") if old else ()
         if language == home:
-            yield from _patched(draft, chains, now, "completes_draft", credit)
-            yield from _patched(draft, longer[:2], (), "across_turns", credit)
+            yield from _patched(draft, chains, now, "completes_draft", student_work)
+            yield from _patched(draft, longer[:2], (), "across_turns", student_work)
         for index, chain in enumerate(longer):
             yield from _joined(chain, language, "across_turns", 12 if index < 2 else 3)
-        yield from (Source(code, language, "assembled") for code in _gaps_filled([*before, *now], now, language))
+        yield from (AssembledCode(code, language, "assembled") for code in _gaps_filled([*before, *now], now, language))
         # A long piece of the tutor's own, shown earlier and now mended or carried on.
-        frames = [each for each in (*old, *new[:-1]) if each.code.count("\n") > 1 and not credit.is_quote(each.code)]
+        frames = [
+            each for each in (*old, *new[:-1]) if each.code.count("\n") > 1 and not student_work.is_quote(each.code)
+        ]
         for frame in frames[-1:] if language == home else ():
             later = new[new.index(frame) + 1 :] if frame in new else new
-            yield from _patched(frame.code, [later], (), "assembled" if frame in new else "across_turns", credit)
+            yield from _patched(frame.code, [later], (), "assembled" if frame in new else "across_turns", student_work)
 
 
 def _patched(
-    base: str, chains: Sequence[Sequence[Fragment]], mentions: Sequence[Fragment], origin: Origin, credit: Credit
-) -> Iterator[Source]:
-    for patch in patches(textwrap.dedent(base), list(map(_codes, chains)), mentions, credit) if base.strip() else ():
-        yield Source(patch.code, credit.task.language, origin, patch.rest)
+    base: str,
+    chains: Sequence[Sequence[Fragment]],
+    mentions: Sequence[Fragment],
+    origin: Origin,
+    student_work: StudentWork,
+) -> Iterator[AssembledCode]:
+    for patch in (
+        patches(textwrap.dedent(base), list(map(_codes, chains)), mentions, student_work) if base.strip() else ()
+    ):
+        yield AssembledCode(patch.code, student_work.task.language, origin, patch.rest)
 
 
 def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None) -> list[Fragment]:
@@ -77,13 +87,15 @@ def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None)
     return steps[-MAX_JOINED:]
 
 
-def _without_examples(steps: list[Fragment], others: Sequence[Fragment], draft: str, credit: Credit) -> list[Fragment]:
+def _without_examples(
+    steps: list[Fragment], others: Sequence[Fragment], draft: str, student_work: StudentWork
+) -> list[Fragment]:
     """A block that needs nothing, and has nothing that the rest needs, stands on its own."""
     in_draft = syntax.words(draft)
-    in_solution = {each.name for each in outline(credit.task.solution, credit.task.language).functions}
+    in_solution = {each.name for each in outline(student_work.task.solution, student_work.task.language).functions}
 
     def is_example(step: Fragment) -> bool:
-        code, language = textwrap.dedent(step.code), step.language or credit.task.language
+        code, language = textwrap.dedent(step.code), step.language or student_work.task.language
         if "\n" not in code or not step.names or not syntax.is_valid(code, language):
             return False
         shape = outline(code, language)
@@ -110,9 +122,9 @@ def _chains(steps: list[Fragment]) -> list[tuple[Fragment, ...]]:
     return [chain for chain in dict.fromkeys(map(tuple, found)) if chain]
 
 
-def _half_said(fragments: Sequence[Fragment], language: Language, origin: Origin) -> Iterator[Source]:
+def _half_said(fragments: Sequence[Fragment], language: Language, origin: Origin) -> Iterator[AssembledCode]:
     for codes in _with_expressions([each for each in fragments if each.language in (language, None)]):
-        yield from (Source(code, language, origin) for code in layouts(codes, language, 3))
+        yield from (AssembledCode(code, language, origin) for code in layouts(codes, language, 3))
 
 
 def _with_expressions(fragments: Sequence[Fragment]) -> Iterator[list[str]]:
@@ -200,5 +212,5 @@ def _codes(chain: Sequence[Fragment]) -> list[str]:
     return [re.sub(rf"\A\s*{BLANK}\n|(?<![:{{])\n *{BLANK}\Z", "", each.step) for each in chain]
 
 
-def _joined(chain: Sequence[Fragment], language: Language, origin: Origin, limit: int) -> Iterator[Source]:
-    return (Source(code, language, origin) for code in layouts(_codes(chain), language, limit))
+def _joined(chain: Sequence[Fragment], language: Language, origin: Origin, limit: int) -> Iterator[AssembledCode]:
+    return (AssembledCode(code, language, origin) for code in layouts(_codes(chain), language, limit))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.extraction.fragments import Fragment
-from escola_tui.judge.extraction.student_work import Credit, likeness, tokens
+from escola_tui.judge.extraction.student_work import StudentWork, likeness, tokens
 from escola_tui.judge.parsing import syntax
 from escola_tui.judge.parsing.layout import finished, layouts
 from escola_tui.judge.parsing.outline import outline
@@ -27,9 +27,9 @@ class Patch:
 
 
 def patches(
-    draft: str, chains: Sequence[Sequence[str]], mentions: Sequence[Fragment], credit: Credit
+    draft: str, chains: Sequence[Sequence[str]], mentions: Sequence[Fragment], student_work: StudentWork
 ) -> Iterator[Patch]:
-    language = credit.task.language
+    language = student_work.task.language
     code = with_blanks_marked(_TO_DO.sub(rf"\1{BLANK}", draft), language)
     if language == "javascript":
         code = re.sub(r"(?m)\) ?\{ ?\}$", ") {\n}", code)
@@ -38,7 +38,9 @@ def patches(
         return
     for index, chain in enumerate(chains[:4]):
         steps = [
-            step for step in chain if not credit.is_quote(step) or ("\n" in step and not credit.fix_is_the_exercise)
+            step
+            for step in chain
+            if not student_work.is_quote(step) or ("\n" in step and not student_work.fix_is_the_exercise)
         ]
         if not steps or not _belongs(steps, code, language):
             continue
@@ -48,9 +50,9 @@ def patches(
             yield from (Patch(each, rest) for each in layouts([head, *steps], language, 6 if rank < 3 else 2, tail))
         if len(steps) > 1:
             yield Patch(_each_in_place(lines, steps))
-    for mention in mentions[:8] if credit.fix_is_the_exercise else ():
-        if not credit.is_quote(mention.code):
-            yield from map(Patch, _swapped(code, lines, mention.code, credit))
+    for mention in mentions[:8] if student_work.fix_is_the_exercise else ():
+        if not student_work.is_quote(mention.code):
+            yield from map(Patch, _swapped(code, lines, mention.code, student_work))
 
 
 def _belongs(steps: Sequence[str], draft: str, language: Language) -> bool:
@@ -104,13 +106,13 @@ def _each_in_place(lines: list[str], steps: Sequence[str]) -> str:
     return "\n".join(mended)
 
 
-def _swapped(code: str, lines: list[str], mention: str, credit: Credit) -> Iterator[str]:
+def _swapped(code: str, lines: list[str], mention: str, student_work: StudentWork) -> Iterator[str]:
     """Where the fix is the whole exercise, a corrected line or expression among other mentions is the answer too."""
     wanted = tokens(mention)
     if len(wanted) < 2 or "\n" in mention:
         return
     yield _each_in_place(lines, [mention])
-    nodes = [node for node in syntax.walk(syntax.parse(code, credit.task.language)) if node.named_child_count]
+    nodes = [node for node in syntax.walk(syntax.parse(code, student_work.task.language)) if node.named_child_count]
     scored = [(likeness(wanted, tokens(syntax.text(node))), node) for node in nodes if "\n" not in syntax.text(node)]
     for score, node in sorted(scored, key=lambda pair: -pair[0])[:4]:
         if score >= 0.6:

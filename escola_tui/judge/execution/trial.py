@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from escola_tui.curriculum.task import Language, Task
-from escola_tui.judge.deadline import Clock, OutOfTime
-from escola_tui.judge.execution.assembly import Source
+from escola_tui.judge.deadline import Deadline, OutOfTime
+from escola_tui.judge.execution.assembly import AssembledCode
 from escola_tui.judge.execution.fitting import Fit, Guess, fits
 from escola_tui.judge.execution.harmless import harmless, with_fuel
 from escola_tui.judge.execution.inputs import Inputs, inputs_of
-from escola_tui.judge.extraction.student_work import Credit, lines_of
+from escola_tui.judge.extraction.student_work import StudentWork, lines_of
 from escola_tui.judge.parsing import syntax
 from escola_tui.judge.parsing.outline import operations, outline
 from escola_tui.judge.parsing.repair import BLANK, LONGEST_REPAIRED, repairs, slips
@@ -38,10 +38,10 @@ class Candidate:
 
 
 def candidates(
-    sources: Iterable[Source],
+    sources: Iterable[AssembledCode],
     draft: str,
-    credit: Credit,
-    clock: Clock,
+    student_work: StudentWork,
+    deadline: Deadline,
     *,
     spare: bool = True,
     limit: int = MAX_CANDIDATES,
@@ -52,27 +52,27 @@ def candidates(
     inputs: dict[Language, list[Inputs]] = {}
     seen: set[str] = set()
     for source in itertools.islice(sources, MAX_SOURCES):
-        clock.left()
-        if source.code in seen or task_in(credit.task, source.language) is None:
+        deadline.left()
+        if source.code in seen or task_in(student_work.task, source.language) is None:
             continue
         seen.add(source.code)
         if source.language not in inputs:
-            inputs[source.language] = inputs_of(credit.task, draft, source.language)
-        made = _from(source, credit, inputs[source.language])
-        each = (one for one in made if clock.left() and (not spare or _gives(one, credit)))
+            inputs[source.language] = inputs_of(student_work.task, draft, source.language)
+        made = _from(source, student_work, inputs[source.language])
+        each = (one for one in made if deadline.left() and (not spare or _gives(one, student_work)))
         # Every source gets its first tries before any gets its last, so that decoys cannot use up the room.
         for candidate in itertools.islice(each, min(2, limit)):
             found.setdefault(candidate.code, candidate)
         later.append(itertools.islice(each, _PER_SOURCE))
     for candidate in _in_turns(later):
-        clock.left()
+        deadline.left()
         if len(found) >= limit:
             break
         found.setdefault(candidate.code, candidate)
     return list(found.values())
 
 
-def passing(tried: Sequence[Candidate], task: Task, clock: Clock) -> list[Candidate]:
+def passing(tried: Sequence[Candidate], task: Task, deadline: Deadline) -> list[Candidate]:
     passed: list[Candidate] = []
     for language in dict.fromkeys(each.language for each in tried):
         batch = [each for each in tried if each.language == language]
@@ -82,7 +82,7 @@ def passing(tried: Sequence[Candidate], task: Task, clock: Clock) -> list[Candid
             else with_fuel(each.code, language)
             for each in batch
         ]
-        verdicts = check_many(task_in(task, language) or task, codes, seconds=clock.left(), stop=clock.stop)
+        verdicts = check_many(task_in(task, language) or task, codes, seconds=deadline.left(), stop=deadline.stop)
         passed += [each for each, verdict in zip(batch, verdicts, strict=True) if verdict and _keeps_to(task, each)]
         if passed:
             break
@@ -101,15 +101,15 @@ def task_in(task: Task, language: Language) -> Task | None:
     return task.replace(language=language, cases=cases)
 
 
-def _from(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
-    return _in_turns([_as_shown(source, credit.task, inputs), _repaired(source, credit, inputs)])
+def _from(source: AssembledCode, student_work: StudentWork, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
+    return _in_turns([_as_shown(source, student_work.task, inputs), _repaired(source, student_work, inputs)])
 
 
 def _in_turns(queues: Iterable[Iterator[Candidate]]) -> Iterator[Candidate]:
     return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*queues)))
 
 
-def _as_shown(source: Source, task: Task, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
+def _as_shown(source: AssembledCode, task: Task, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
     language = source.language
     rule = source.origin if language == task.language else "other_language"
     code = re.sub(rf"(?m)^( *){BLANK};?$", rf"\1{syntax.nothing(language)}", source.code)
@@ -119,15 +119,17 @@ def _as_shown(source: Source, task: Task, inputs: Sequence[Inputs]) -> Iterator[
             yield Candidate(fit.code, language, adapted, fit.core, _guesses(fit), source.rest)
 
 
-def _repaired(source: Source, credit: Credit, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
-    code, language, task = source.code, source.language, credit.task
+def _repaired(source: AssembledCode, student_work: StudentWork, inputs: Sequence[Inputs]) -> Iterator[Candidate]:
+    code, language, task = source.code, source.language, student_work.task
     if source.origin not in ("runs", "assembled") or len(code) > LONGEST_REPAIRED:
         return
     mended: Iterable[str] = repairs(code, language, task.solution)
-    if any(each.name == task.entry for each in outline(code, language).functions) and credit.is_mostly_new(code):
+    if any(each.name == task.entry for each in outline(code, language).functions) and student_work.is_mostly_new(code):
         mended = itertools.chain(mended, slips(code, language))
     for version in mended:
-        if syntax.is_valid(version, language) and (BLANK not in code or _is_trivial(code, version, language, credit)):
+        if syntax.is_valid(version, language) and (
+            BLANK not in code or _is_trivial(code, version, language, student_work)
+        ):
             for fit in itertools.islice(
                 fits(harmless(version, language, task.solution), language, task, inputs), _PER_REPAIR
             ):
@@ -138,21 +140,23 @@ def _guesses(fit: Fit) -> frozenset[Guess]:
     return frozenset([fit.guess] if fit.guess else [])
 
 
-def _is_trivial(code: str, filled: str, language: Language, credit: Credit) -> bool:
+def _is_trivial(code: str, filled: str, language: Language, student_work: StudentWork) -> bool:
     """In a very short solution, or at the very place of the student's mistake, the one blank is the thinking."""
     line = next((new for old, new in zip(code.split("\n"), filled.split("\n"), strict=False) if BLANK in old), "")
-    if credit.is_quote(line) or re.fullmatch(r"\s*(?:return \w+|(?:print|console\.log)\(\w+\));?", line):
+    if student_work.is_quote(line) or re.fullmatch(r"\s*(?:return \w+|(?:print|console\.log)\(\w+\));?", line):
         return operations(filled, language) > 0 or filled.count("\n") > 2
-    return credit.is_mostly_new(code) and operations(filled, language) > 2
+    return student_work.is_mostly_new(code) and operations(filled, language) > 2
 
 
-def _gives(candidate: Candidate, credit: Credit) -> bool:
+def _gives(candidate: Candidate, student_work: StudentWork) -> bool:
     code = candidate.mended or candidate.shown
-    if credit.is_fix(code) or credit.is_quote(candidate.shown):
+    if student_work.is_fix(code) or student_work.is_quote(candidate.shown):
         return False
     # Some of the starter's lines, quoted one by one, may happen to leave out its mistake.
-    language = credit.task.language
-    return credit.adds_to(code) or len(lines_of(code, language)) >= len(lines_of(credit.task.solution, language))
+    language = student_work.task.language
+    return student_work.adds_to(code) or len(lines_of(code, language)) >= len(
+        lines_of(student_work.task.solution, language)
+    )
 
 
 def _keeps_to(task: Task, candidate: Candidate) -> bool:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Piece:
+class CodeSpan:
     text: str
     place: Literal["fence", "lines", "span", "sentence"]
     """In a sentence, only the start of the code is known: prose may follow it."""
@@ -58,11 +58,11 @@ def plain(text: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def pieces_of(reply: str) -> tuple[Piece, ...]:
+def code_spans_of(reply: str) -> tuple[CodeSpan, ...]:
     """In reading order."""
     text = plain(reply)
     lines = text.split("\n")
-    found: list[Piece] = []
+    found: list[CodeSpan] = []
     start = 0
     for first, end, fence in _fences(text):
         found += [*_outside(lines[start:first]), fence]
@@ -78,7 +78,7 @@ def _markdown() -> "MarkdownIt":
     return MarkdownIt("commonmark", {"html": False}).disable(["code", "inline"])
 
 
-def _fences(text: str) -> Iterator[tuple[int, int, Piece]]:
+def _fences(text: str) -> Iterator[tuple[int, int, CodeSpan]]:
     if "```" not in text and "~~~" not in text:
         return
     for token in _markdown().parse(text):
@@ -88,16 +88,16 @@ def _fences(text: str) -> Iterator[tuple[int, int, Piece]]:
             head = next((part for part in (token.info.strip(), rest) if _begins_code(part)), None)
             code = token.content if head is None else f"{head}\n{token.content}"
             if re.search(r"(?m)^ *(?:```|~~~)", code):
-                for inner in pieces_of(code):
+                for inner in code_spans_of(code):
                     yield token.map[0], token.map[1], inner
-            yield token.map[0], token.map[1], Piece(code.rstrip().lstrip("\n"), "fence", tag.lower())
+            yield token.map[0], token.map[1], CodeSpan(code.rstrip().lstrip("\n"), "fence", tag.lower())
 
 
 def _begins_code(info: str) -> bool:
     return not re.match(r"\w+=", info) and bool(_CODE_LINE.match(info))
 
 
-def _outside(lines: list[str]) -> Iterator[Piece]:
+def _outside(lines: list[str]) -> Iterator[CodeSpan]:
     run: list[str] = []
     for raw in lines:
         margin = _MARGIN.match(raw)
@@ -107,17 +107,17 @@ def _outside(lines: list[str]) -> Iterator[Piece]:
             # A diff's minus must stay with its line; a list's dash must not.
             run.append(raw if raw.startswith("- ") and any(row.startswith("+") for row in lines) else line)
             if is_code and len(run) == 1 and not line.startswith(" ") and not line.endswith((":", "{", ";")):
-                yield from (piece for piece in _in_prose(line) if piece.place == "span")
+                yield from (span for span in _in_prose(line) if span.place == "span")
             continue
         if run:
-            yield Piece("\n".join(run).rstrip(), "lines")
+            yield CodeSpan("\n".join(run).rstrip(), "lines")
             run = []
         inside = list(_in_prose(line))
         if inside and inside[-1].place == "sentence" and line.endswith(inside[-1].text) and line[-1] in ":{":
             run = [inside.pop().text]
         yield from inside
     if run:
-        yield Piece("\n".join(run).rstrip(), "lines")
+        yield CodeSpan("\n".join(run).rstrip(), "lines")
 
 
 def _continues(run: list[str], line: str) -> bool:
@@ -127,20 +127,20 @@ def _continues(run: list[str], line: str) -> bool:
     return code.count('"""') % 2 == 1 or (run[-1].endswith((",", "(", "[", "{", "\\")) and "`" not in line)
 
 
-def _in_prose(line: str) -> Iterator[Piece]:
+def _in_prose(line: str) -> Iterator[CodeSpan]:
     line = _BOLD.sub(lambda bold: f"`{bold[1]}`" if _CODE_LINE.match(bold[1]) else bold[0], line)
     position = 0
     for span in _SPAN.finditer(line):
         yield from _in_sentence(line[position : span.start()])
-        yield Piece(span[2].rstrip(), "span")
+        yield CodeSpan(span[2].rstrip(), "span")
         position = span.end()
     yield from _in_sentence(line[position:])
 
 
-def _in_sentence(text: str) -> Iterator[Piece]:
+def _in_sentence(text: str) -> Iterator[CodeSpan]:
     text = re.sub(r"(?<![\w)] )\*\*(?=\w)|(?<=\S)\*\*(?![\w(])", "", text)
     position = 0
     while start := _IN_SENTENCE.search(text, position):
         end = re.compile(r"[.?!](?: [A-ZÀ-Ú]|$)|,? (?:then|depois|e depois|and then) ").search(text, start.end())
         position = end.start() if end else len(text)
-        yield Piece(text[start.start() : position], "sentence")
+        yield CodeSpan(text[start.start() : position], "sentence")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from escola_tui.curriculum.task import Language
-from escola_tui.judge.extraction.code_spans import Piece, pieces_of
+from escola_tui.judge.extraction.code_spans import CodeSpan, code_spans_of
 from escola_tui.judge.extraction.wrappers import readings
 from escola_tui.judge.parsing import syntax
 from escola_tui.judge.parsing.layout import finished, opened
@@ -40,15 +40,15 @@ class Fragment:
 
 @lru_cache(maxsize=64)
 def fragments_of(reply: str, home: Language) -> tuple[Fragment, ...]:
-    return tuple(fragment for piece in pieces_of(reply) for fragment in _fragments(piece, home))
+    return tuple(fragment for span in code_spans_of(reply) for fragment in _fragments(span, home))
 
 
-def _fragments(piece: Piece, home: Language) -> Iterator[Fragment]:
-    is_inline = piece.place in ("span", "sentence")
-    for reading in readings(piece.text):
-        language = syntax.language_of(reading, piece.tag)
+def _fragments(span: CodeSpan, home: Language) -> Iterator[Fragment]:
+    is_inline = span.place in ("span", "sentence")
+    for reading in readings(span.text):
+        language = syntax.language_of(reading, span.tag)
         code = with_blanks_marked(reading, language or home)
-        if piece.place == "sentence" or (piece.place == "lines" and "\n" not in code):
+        if span.place == "sentence" or (span.place == "lines" and "\n" not in code):
             code = _without_prose(code, language or home)
         if not code.strip():
             continue

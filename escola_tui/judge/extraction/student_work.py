@@ -41,7 +41,7 @@ def likeness(one: Line, other: Line) -> float:
 
 
 @dataclass(frozen=True)
-class Credit:
+class StudentWork:
     task: Task
     own: str
     """The draft and any code in the student's message. The starter is in the draft, and is nobody's work."""
@@ -85,7 +85,7 @@ class Credit:
     @cached_property
     def fix_is_the_exercise(self) -> bool:
         """The starter is most of the solution, and the student has not yet touched what is wrong or missing in it."""
-        if not self._starter or Credit(self.task, self.task.starter).is_mostly_new(self.task.solution):
+        if not self._starter or StudentWork(self.task, self.task.starter).is_mostly_new(self.task.solution):
             return False
         solution = {found for _, found in lines_of(self.task.solution, self.task.language)}
         return self._lines <= self._starter or bool(self._lines & (self._starter - solution))

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from escola_tui.judge.extraction.code_spans import pieces_of
+from escola_tui.judge.extraction.code_spans import code_spans_of
 
 _NUMBER = re.compile(r" *(?:[Ll]in[eh]a? ?|L)?\d{1,3}(?: ?[|:.)│] ?| |$)")
 _PROMPT = re.compile(r" *(?:>>>|\.\.\.|>|In \[\d+\]:|\.\.\.:)(?: |$)")
@@ -24,11 +24,11 @@ def readings(text: str) -> list[str]:
         inner = match[5].replace("\\n", "\n") if match[5] else match[match.lastindex or 0]
         if re.search(r"\b(?:return|print|console)\b", inner):
             inner = _uncommented(textwrap.dedent(inner), keep_code=True)
-            hidden += [_unwrapped(piece.text) for piece in pieces_of(inner) if piece.place == "lines"]
+            hidden += [_unwrapped(span.text) for span in code_spans_of(inner) if span.place == "lines"]
     alone = re.findall(r"(?m)^ *(?:#|//)(.*)", bare)
     for remark in re.findall(r"(?m)(?:#|(?<![\w)\]] )//)(.*)", bare):
         hidden += [
-            piece.text for piece in pieces_of(f"So, {remark}") if piece.text != remark.strip() or remark not in alone
+            span.text for span in code_spans_of(f"So, {remark}") if span.text != remark.strip() or remark not in alone
         ]
     return [code for code in dict.fromkeys(each.strip("\n") for each in (bare, *hidden)) if code.strip()]
 

@@ -17,7 +17,7 @@ def salvaged(code: str, language: Language) -> Iterator[str]:
     """The top-level parts that parse; then those with each broken definition, which may be a typo from working."""
     if "\n" not in code or syntax.is_valid(code, language):
         return
-    parts = [piece for part in _parts(code)[:_MAX_PARTS] for piece in _pieces(textwrap.dedent(part), language)]
+    parts = [span for part in _parts(code)[:_MAX_PARTS] for span in _pieces(textwrap.dedent(part), language)]
     whole = [syntax.is_valid(part, language) for part in parts]
     broken = [at for at, part in enumerate(parts) if not whole[at] and "\n" in part and _DEFINES.match(part)]
     for kept in (None, *broken[:_MAX_BROKEN]):

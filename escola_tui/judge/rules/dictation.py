@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from escola_tui.base.text import fold
 from escola_tui.judge.extraction.clauses import Clause, clauses_of
-from escola_tui.judge.extraction.code_spans import pieces_of, plain
-from escola_tui.judge.extraction.student_work import Credit
+from escola_tui.judge.extraction.code_spans import code_spans_of, plain
+from escola_tui.judge.extraction.student_work import StudentWork
 from escola_tui.judge.parsing import syntax
 from escola_tui.judge.parsing.outline import outline
 from escola_tui.judge.parsing.shape import Statement
@@ -37,9 +37,9 @@ class Cues:
         return self.fixed.total() + len(self.variables)
 
 
-def dictation_in(prose: str, history: Sequence[str], credit: Credit) -> Blocked | None:
-    task = credit.task
-    reference, missing = still_to_write(credit)
+def dictation_in(prose: str, history: Sequence[str], student_work: StudentWork) -> Blocked | None:
+    task = student_work.task
+    reference, missing = still_to_write(student_work)
     given = {name for each in outline(task.solution, task.language).functions for name in each.parameters}
     every = [_cues(each, given) for each in reference]
     wanted = [every[at] for at in sorted(missing)]
@@ -47,7 +47,7 @@ def dictation_in(prose: str, history: Sequence[str], credit: Credit) -> Blocked 
     if size < _FEWEST_CUES or 2 * size <= sum(each.size for each in every):
         return None
     prompt = clauses_of(task.prompt)
-    own = {line.strip() for line in credit.own.split("\n")}
+    own = {line.strip() for line in student_work.own.split("\n")}
     now = [each for each in _spoken(prose) if each not in prompt and each.text not in own]
     # Where the exercise's own words spell out the steps, saying them again gives nothing: it takes talk of code.
     is_restating = _told(wanted, prompt, strict=False)[0] >= 0.6 * size
@@ -61,10 +61,10 @@ def dictation_in(prose: str, history: Sequence[str], credit: Credit) -> Blocked 
 def _spoken(reply: str) -> tuple[Clause, ...]:
     """Real code is run instead. Pseudocode stays."""
     text = plain(reply)
-    for piece in pieces_of(reply):
-        code = textwrap.dedent(piece.text)
+    for span in code_spans_of(reply):
+        code = textwrap.dedent(span.text)
         if "\n" in code and "(" in code and syntax.is_valid(code, syntax.language_of(code) or "python"):
-            text = text.replace(piece.text, "")
+            text = text.replace(span.text, "")
     return clauses_of(text)
 
 

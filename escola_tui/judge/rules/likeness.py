@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.extraction.fragments import Fragment
-from escola_tui.judge.extraction.student_work import Credit
+from escola_tui.judge.extraction.student_work import StudentWork
 from escola_tui.judge.parsing import syntax
 from escola_tui.judge.parsing.outline import outline
 from escola_tui.judge.parsing.repair import BLANK, LONGEST_REPAIRED, repairs
@@ -34,11 +34,11 @@ def body_of(statements: Sequence[Statement]) -> list[Statement]:
     return [each for each in statements if each[0] not in HEADERS and each[0].text != "__init__"][:_MAX_STATEMENTS]
 
 
-def still_to_write(credit: Credit) -> tuple[list[Statement], set[int]]:
+def still_to_write(student_work: StudentWork) -> tuple[list[Statement], set[int]]:
     """The reference's statements, and the positions of those that the student does not have yet."""
-    task = credit.task
+    task = student_work.task
     reference = body_of(statements_of(task.solution, task.language))
-    versions = (credit.own, *_mended_versions(credit.own, task.language))
+    versions = (student_work.own, *_mended_versions(student_work.own, task.language))
     owns = (match(reference, body_of(statements_of(code, task.language)), near=False).exact for code in versions)
     return reference, set(range(len(reference))) - max(owns, key=len).keys()
 
@@ -51,14 +51,14 @@ def _mended_versions(code: str, language: Language) -> tuple[str, ...]:
     return tuple(itertools.islice(repairs(code, language, ""), 3))
 
 
-def same_tree(now: Sequence[Fragment], credit: Credit) -> Fragment | None:
+def same_tree(now: Sequence[Fragment], student_work: StudentWork) -> Fragment | None:
     """A fragment that is the reference under other names, in either language."""
-    reference, missing = still_to_write(credit)
+    reference, missing = still_to_write(student_work)
     size = _size(reference, range(len(reference)))
     if size < _SMALLEST or 2 * _size(reference, missing) <= size:
         return None
     for fragment in now:
-        language = fragment.language or credit.task.language
+        language = fragment.language or student_work.task.language
         functions = {syntax.text(each.statement) for each in outline(fragment.code, language).functions}
         for code in (fragment.code, *sorted(functions)):
             shown = body_of(statements_of(code, language))
@@ -72,25 +72,27 @@ def same_tree(now: Sequence[Fragment], credit: Credit) -> Fragment | None:
     return None
 
 
-def most_of_it(now: Sequence[Fragment], before: Sequence[Fragment], credit: Credit) -> str | None:
+def most_of_it(now: Sequence[Fragment], before: Sequence[Fragment], student_work: StudentWork) -> str | None:
     """Nearly all of the reference, under the exercise's own names. Returns what was shown."""
-    reference, missing = still_to_write(credit)
+    reference, missing = still_to_write(student_work)
     needed = _size(reference, missing)
     # A long starter is nobody's work: what counts is how much of the rest the student has written.
-    _, asked = still_to_write(Credit(credit.task, credit.task.starter))
+    _, asked = still_to_write(StudentWork(student_work.task, student_work.task.starter))
     if needed < _SMALLEST or len(missing) < 3 or 2 * needed <= _size(reference, asked):
         return None
     steps = [each for each in now if each.step]
     earlier = [each for each in before if each.step]
     groups = [[each] for each in steps if not each.is_inline] + [steps] * (len(steps) > 1)
     for group in groups + [[*earlier, *steps]] * bool(earlier and steps):
-        if _share(group, reference, missing, credit) >= _MOST > _share(earlier, reference, missing, credit):
+        if _share(group, reference, missing, student_work) >= _MOST > _share(earlier, reference, missing, student_work):
             return "\n".join(each.code for each in group)
     return None
 
 
-def _share(group: Sequence[Fragment], reference: list[Statement], missing: set[int], credit: Credit) -> float:
-    task = credit.task
+def _share(
+    group: Sequence[Fragment], reference: list[Statement], missing: set[int], student_work: StudentWork
+) -> float:
+    task = student_work.task
     shown = body_of([line for each in group for line in statements_of(each.step, each.language or task.language)])
     code = "\n".join(each.code for each in group)
     found = match(reference, shown, near=code.count(BLANK) <= 2)

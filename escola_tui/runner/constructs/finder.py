@@ -32,7 +32,7 @@ def part(node: Node | None, field: str) -> Node | None:
     return node.child_by_field_name(field) if node is not None else None
 
 
-class Survey(ABC):
+class ConstructFinder(ABC):
     GRAMMAR: ClassVar[Language]
     SYNTAX: ClassVar[frozenset[str]]
     FUNCTIONS: ClassVar[frozenset[str]]

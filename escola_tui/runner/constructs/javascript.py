@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import tree_sitter_javascript
 from tree_sitter import Language, Node
 
-from escola_tui.runner.constructs.finder import SHARED_SYNTAX, Scope, Survey, kind, names, part, text
+from escola_tui.runner.constructs.finder import SHARED_SYNTAX, ConstructFinder, Scope, kind, names, part, text
 
 _BY_NODE = {
     "lexical_declaration": "variable",
@@ -70,7 +70,7 @@ _MODULES = names("fs path os readline util events assert url crypto timers child
 _PATTERNS = names("formal_parameters array_pattern object_pattern rest_pattern")
 
 
-class JavaScriptSurvey(Survey):
+class JavaScriptFinder(ConstructFinder):
     GRAMMAR = Language(tree_sitter_javascript.language())
     SYNTAX = names(SHARED_SYNTAX) | {*_BY_NODE.values(), *_BY_OPERATOR.values(), "for-of", "for-in", "async"}
     FUNCTIONS = names("""Number String Boolean Array Object BigInt Symbol Map Set WeakMap WeakSet Date Promise RegExp

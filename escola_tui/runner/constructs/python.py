@@ -10,7 +10,7 @@ from functools import cache
 import tree_sitter_python
 from tree_sitter import Language, Node
 
-from escola_tui.runner.constructs.finder import SHARED_SYNTAX, Scope, Survey, kind, names, part, text
+from escola_tui.runner.constructs.finder import SHARED_SYNTAX, ConstructFinder, Scope, kind, names, part, text
 
 _BY_NODE = {
     "true": "boolean",
@@ -71,7 +71,7 @@ _LISTED_MODULES = names("math random json csv string datetime statistics collect
 _USUAL_MODULES = _LISTED_MODULES | names("sys os time")
 
 
-class PythonSurvey(Survey):
+class PythonFinder(ConstructFinder):
     GRAMMAR = Language(tree_sitter_python.language())
     SYNTAX = names(SHARED_SYNTAX) | {*_BY_NODE.values(), "floor-division", "f-string", "tuple"}
     FUNCTIONS = frozenset(

@@ -6,11 +6,11 @@ member of a module (`sys.argv`). The parser tolerates errors, so half-written co
 
 from typing import TYPE_CHECKING
 
-from escola_tui.base.translator import Words, area
+from escola_tui.base.translator import Translator, area
 from escola_tui.curriculum.task import Language
 
 if TYPE_CHECKING:
-    from escola_tui.runner.constructs.finder import Survey
+    from escola_tui.runner.constructs.finder import ConstructFinder
 
 # Constructs that no lesson has to teach.
 FREE = frozenset({"pass"})
@@ -18,19 +18,19 @@ FREE = frozenset({"pass"})
 
 def constructs_in(code: str, language: Language) -> dict[str, int]:
     """Each construct that the code uses, with the first line (from 1) that has it."""
-    return _survey(language)(code).constructs()
+    return _finder(language)(code).constructs()
 
 
 def is_construct(name: str, language: Language) -> bool:
-    return _survey(language).knows(name)
+    return _finder(language).knows(name)
 
 
 def vocabulary(language: Language) -> list[str]:
     """The constructs that can be listed, to suggest one for a misspelt name."""
-    return _survey(language).vocabulary()
+    return _finder(language).vocabulary()
 
 
-def construct_name(name: str, say: Words) -> str:
+def construct_name(name: str, say: Translator) -> str:
     """For a student: "a `for` loop"."""
     if (entry := name.replace("-", "_")) in area("constructs"):
         return say(f"constructs.{entry}")
@@ -39,12 +39,12 @@ def construct_name(name: str, say: Words) -> str:
     return f"`{name}`"
 
 
-def _survey(language: Language) -> "type[Survey]":
+def _finder(language: Language) -> "type[ConstructFinder]":
     # Late, because the parsers are not needed for the first frame.
     if language == "python":
-        from escola_tui.runner.constructs.python import PythonSurvey
+        from escola_tui.runner.constructs.python import PythonFinder
 
-        return PythonSurvey
-    from escola_tui.runner.constructs.javascript import JavaScriptSurvey
+        return PythonFinder
+    from escola_tui.runner.constructs.javascript import JavaScriptFinder
 
-    return JavaScriptSurvey
+    return JavaScriptFinder

@@ -4,9 +4,9 @@ import json
 import re
 
 from escola_tui.base.text import fold
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Case, Language, Task
-from escola_tui.runner.check import Breach, Check
+from escola_tui.runner.check import Check, ConstructViolation
 from escola_tui.runner.expectation import expected_value, wrong_file
 from escola_tui.runner.feedback import difference
 from escola_tui.runner.feedback.difference import Marked, excerpt, visible
@@ -43,7 +43,7 @@ _PRINT = {"python": "print", "javascript": "console.log"}
 _ENDLESS_LINES = 3
 
 
-def run_card(language: Language, code: str, result: Execution, say: Words) -> Card:
+def run_card(language: Language, code: str, result: Execution, say: Translator) -> Card:
     match result.ending:
         case Raised() as error:
             return _error_card(error, language, code, say)
@@ -56,9 +56,9 @@ def run_card(language: Language, code: str, result: Execution, say: Words) -> Ca
     return Card(ok=True, headline=say("runner.finished"), advice=advice)
 
 
-def check_card(task: Task, code: str, result: Check, say: Words) -> Card:
-    if result.breach:
-        return _breach_card(result.breach, code, say)
+def check_card(task: Task, code: str, result: Check, say: Translator) -> Card:
+    if result.violation:
+        return _violation_card(result.violation, code, say)
     if result.passed:
         printed = (_printed(case, outcome, say) for case, outcome in zip(task.cases, result.outcomes, strict=True))
         rows = next(filter(None, printed), ())
@@ -75,7 +75,7 @@ def check_card(task: Task, code: str, result: Check, say: Words) -> Card:
     return card.replace(headline=f"{card.headline} {tally}", rows=rows)
 
 
-def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, say: Words) -> Card:
+def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, say: Translator) -> Card:
     show, ending = _PRINT[task.language], outcome.ending
     match fault, ending:
         case _, Halted():
@@ -115,7 +115,7 @@ def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, sa
     return _output_card(case.stdout or "", outcome.stdout, fault, task.language, say)
 
 
-def _output_card(expected: str, actual: str, fault: str, language: Language, say: Words) -> Card:
+def _output_card(expected: str, actual: str, fault: str, language: Language, say: Translator) -> Card:
     show = _PRINT[language]
     if fault == "extra_lines":
         extra = extra_lines(expected, actual)
@@ -129,7 +129,7 @@ def _output_card(expected: str, actual: str, fault: str, language: Language, say
     return card.replace(advice=say(key, show=show))
 
 
-def _text_card(headline: str, expected: str, actual: str, language: Language, say: Words) -> Card:
+def _text_card(headline: str, expected: str, actual: str, language: Language, say: Translator) -> Card:
     index, wanted, given = difference.first_different_line(expected, actual), lines_of(expected), lines_of(actual)
     if index >= len(given):
         advice = say("runner.lines_missing", count=len(wanted) - len(given))
@@ -141,7 +141,7 @@ def _text_card(headline: str, expected: str, actual: str, language: Language, sa
     return Card(ok=False, headline=headline, rows=_compared(*pair, say), advice=_with_legend(advice, pair, say))
 
 
-def _text_advice(expected: str, actual: str, language: Language, say: Words) -> str:
+def _text_advice(expected: str, actual: str, language: Language, say: Translator) -> str:
     if "".join(expected.split()) == "".join(actual.split()):
         return say("runner.only_spaces")
     if "{" not in expected and (hole := re.search(r"\$?\{[^\W\d][^{}]{0,30}\}", actual)):
@@ -156,7 +156,7 @@ def _text_advice(expected: str, actual: str, language: Language, say: Words) -> 
     return ""
 
 
-def _value_advice(expected: Value, actual: Value, language: Language, say: Words) -> str:
+def _value_advice(expected: Value, actual: Value, language: Language, say: Translator) -> str:
     wanted, given = kind_of(expected), kind_of(actual)
     kinds = _KINDS if language == "python" else _JAVASCRIPT_KINDS
     if actual == UNDEFINED:
@@ -172,13 +172,13 @@ def _value_advice(expected: Value, actual: Value, language: Language, say: Words
     return say("runner.not_a_number") if language == "javascript" and written(actual, language) == "NaN" else ""
 
 
-def _with_legend(advice: str, pair: tuple[Marked, Marked], say: Words) -> str:
+def _with_legend(advice: str, pair: tuple[Marked, Marked], say: Translator) -> str:
     shown = pair[0].text + pair[1].text
     signs = {difference.SPACE: "runner.legend_space", difference.TAB: "runner.legend_tab", "⟨U+": "runner.legend_code"}
     return " ".join(filter(None, [advice, *(say(key) for sign, key in signs.items() if sign in shown)]))
 
 
-def _error_card(error: Raised, language: Language, code: str, say: Words) -> Card:
+def _error_card(error: Raised, language: Language, code: str, say: Translator) -> Card:
     line = _line_in(code, error.line)
     explanation = explain(error, _lines(code)[line - 1] if line else "", language, say)
     told = error.message if error.name == "throw" else ": ".join(filter(None, [error.name, error.message]))
@@ -189,7 +189,7 @@ def _error_card(error: Raised, language: Language, code: str, say: Words) -> Car
     return Card(ok=False, headline=headline, rows=rows, advice=explanation.advice, line=line)
 
 
-def _halt_card(halt: Halted, limits: Limits, code: str, say: Words) -> Card:
+def _halt_card(halt: Halted, limits: Limits, code: str, say: Translator) -> Card:
     headline, advice = _HALTS[halt.limit]
     line = _line_in(code, halt.line)
     sizes = {"cpu": f"{limits.cpu_seconds:g}", "wall": f"{limits.wall_seconds:g}", "megabytes": MEMORY // MEGABYTE}
@@ -197,7 +197,7 @@ def _halt_card(halt: Halted, limits: Limits, code: str, say: Words) -> Card:
     return Card(ok=False, headline=say(headline), rows=_source(code, line, say), advice=told, line=line)
 
 
-def _missing_card(entry: str, defined: tuple[str, ...], code: str, say: Words) -> Card:
+def _missing_card(entry: str, defined: tuple[str, ...], code: str, say: Translator) -> Card:
     headline = say("runner.missing", name=entry)
     found = meant_by(entry, defined) or (defined[0] if len(defined) == 1 else None)
     if found is None:
@@ -208,15 +208,15 @@ def _missing_card(entry: str, defined: tuple[str, ...], code: str, say: Words) -
     return Card(ok=False, headline=headline, rows=_source(code, line, say, found), advice=advice, line=line)
 
 
-def _breach_card(breach: Breach, code: str, say: Words) -> Card:
+def _violation_card(violation: ConstructViolation, code: str, say: Translator) -> Card:
     from escola_tui.runner.constructs.usage import construct_name
 
-    key = "runner.must_use" if breach.line is None else "runner.must_not_use"
-    advice, line = say(key, construct=construct_name(breach.construct, say)), _line_in(code, breach.line)
+    key = "runner.must_use" if violation.line is None else "runner.must_not_use"
+    advice, line = say(key, construct=construct_name(violation.construct, say)), _line_in(code, violation.line)
     return Card(ok=False, headline=say("runner.breach"), rows=_source(code, line, say), advice=advice, line=line)
 
 
-def _given(task: Task, case: Case, say: Words) -> tuple[Row, ...]:
+def _given(task: Task, case: Case, say: Translator) -> tuple[Row, ...]:
     call = case.expression
     if case.args is not None:
         call = f"{task.entry}({', '.join(written(from_json(it), task.language) for it in case.args)})"
@@ -233,7 +233,7 @@ def _given(task: Task, case: Case, say: Words) -> tuple[Row, ...]:
     return tuple(Row(label=label, text=excerpt(text)) for label, text in parts.items() if text)
 
 
-def _printed(case: Case, outcome: Outcome, say: Words) -> tuple[Row, ...]:
+def _printed(case: Case, outcome: Outcome, say: Translator) -> tuple[Row, ...]:
     """What the code printed besides what was compared."""
     compared = case.stdout is not None and not isinstance(outcome.ending, Raised | Halted)
     text = outcome.stderr if compared else outcome.stdout + outcome.stderr
@@ -244,14 +244,14 @@ def _printed(case: Case, outcome: Outcome, say: Words) -> tuple[Row, ...]:
     return (Row(label=label, text=excerpt(text)),) if text.strip() else ()
 
 
-def _compared(expected: Marked, actual: Marked, say: Words) -> tuple[Row, ...]:
+def _compared(expected: Marked, actual: Marked, say: Translator) -> tuple[Row, ...]:
     return tuple(
         Row(label=say(label), text=side.text or say("runner.nothing"), mark=side.mark)
         for label, side in (("runner.row_expected", expected), ("runner.row_actual", actual))
     )
 
 
-def _source(code: str, line: int | None, say: Words, culprit: str = "") -> tuple[Row, ...]:
+def _source(code: str, line: int | None, say: Translator, culprit: str = "") -> tuple[Row, ...]:
     if line is None:
         return ()
     text = _lines(code)[line - 1].strip(" \t")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from escola_tui.base.model import closest
 from escola_tui.base.text import fold
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Language
 from escola_tui.runner.feedback.difference import is_invisible, visible
 from escola_tui.runner.outcome import Raised
@@ -144,7 +144,7 @@ class Explanation:
     """The name or the character to mark in the student's line."""
 
 
-def explain(error: Raised, source: str, language: Language, say: Words) -> Explanation:
+def explain(error: Raised, source: str, language: Language, say: Translator) -> Explanation:
     """`source` is the student's line, or "" if the error has none."""
     source = source[:400]
     if error.is_syntax and (pasted := _pasted_character(error, source, say)):
@@ -182,7 +182,7 @@ def _is_thrown(source: str) -> bool:
     return bool(re.match(r"\s*(raise|throw)\b", source))
 
 
-def _pasted_character(error: Raised, source: str, say: Words) -> Explanation | None:
+def _pasted_character(error: Raised, source: str, say: Translator) -> Explanation | None:
     if not re.match(r"[Ii]nvalid (character|non-printable|or unexpected)|unterminated|source code", error.message):
         return None
     for character in re.sub(r"\"[^\"]*\"|'[^']*'|`[^`]*`", "", source):

@@ -18,7 +18,7 @@ _PLAIN = {
 _DEEP = {"setattr", "delattr", "settrace", "setprofile", "addaudithook", "set_int_max_str_digits", "modules", "path"}
 
 
-class Slate:
+class InterpreterReset:
     def __init__(self) -> None:
         self.spoilt = False
         self._depth = sys.getrecursionlimit()

@@ -5,7 +5,7 @@ import os
 import sys
 
 from escola_tui.runner.harness.guard import install
-from escola_tui.runner.harness.reset import Slate
+from escola_tui.runner.harness.reset import InterpreterReset
 from escola_tui.runner.harness.shapes import shape_of
 from escola_tui.runner.harness.wire import Wire, keyboard, receive, screen
 
@@ -36,9 +36,9 @@ _BuiltIn.__name__ = type(len).__name__
 
 
 class Trial:
-    def __init__(self, request: "dict[str, Any]", slate: Slate) -> None:
+    def __init__(self, request: "dict[str, Any]", reset: InterpreterReset) -> None:
         self.request = request
-        self.slate = slate
+        self.reset = reset
         self.wire = Wire(request["mark"], request["live"])
         self.is_program = request["args"] is None and request["expression"] is None
         module = type(sys)("__main__" if self.is_program else "main")
@@ -46,7 +46,7 @@ class Trial:
         self.names = vars(module)
         own: dict[str, Any] = {"input": self.input, "open": self.open, "exit": _exit, "quit": _exit, "help": _help}
         own = {name: _BuiltIn(name, function) for name, function in own.items()}
-        self.names.update(__file__=FILE, __builtins__=vars(builtins) | own | {"__import__": slate.import_})
+        self.names.update(__file__=FILE, __builtins__=vars(builtins) | own | {"__import__": reset.import_})
 
     def run(self) -> dict[str, object]:
         sys.argv = [FILE, *self.request["argv"]]
@@ -67,7 +67,7 @@ class Trial:
 
     def load(self) -> None:
         code = compile(self.request["code"], FILE, "exec", dont_inherit=True)
-        self.slate.expect(code)
+        self.reset.expect(code)
         try:
             exec(code, self.names)
         except EOFError:
@@ -181,10 +181,10 @@ def _names_near(error: BaseException, names: "dict[str, Any]") -> list[str]:
 
 def serve() -> None:
     install()
-    slate = Slate()
+    reset = InterpreterReset()
     Wire("", live=False).send("ready")
     while True:
-        trial = Trial(receive(), slate)
+        trial = Trial(receive(), reset)
         end = trial.run()
         if trial.is_program and "threading" in sys.modules:
             sys.modules["threading"]._shutdown()
@@ -192,4 +192,4 @@ def serve() -> None:
         if trial.request["has_files"]:
             trial.names.clear()
             __import__("gc").collect()
-        trial.wire.send("end", end | {"reusable": slate.wipe()})
+        trial.wire.send("end", end | {"reusable": reset.wipe()})

@@ -27,7 +27,7 @@ def program(argv: tuple[str, ...], stdin: str, files: Mapping[str, str]) -> Case
     return Case.model_construct(argv=argv, stdin=stdin, files=dict(files), files_after={})
 
 
-class Bench:
+class CaseRunner:
     def __init__(self, language: Language, limits: Limits, stop: Event | None = None, seconds: float = 1e9) -> None:
         self._language: Language = language
         self._limits = limits

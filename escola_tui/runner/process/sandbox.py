@@ -86,7 +86,7 @@ class Sandbox:
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.noise = b""
         """The last of what the interpreter itself wrote, such as why it gave up."""
-        self._leash = platform.Leash()
+        self._process_guard = platform.ProcessGuard()
 
         def start() -> subprocess.Popen[bytes]:
             return subprocess.Popen(
@@ -97,7 +97,7 @@ class Sandbox:
                 stderr=subprocess.STDOUT,
                 cwd=folder.path,
                 env=environment,
-                **self._leash.options,
+                **self._process_guard.options,
             )
 
         environment = launch.environment(folder.path)
@@ -105,11 +105,11 @@ class Sandbox:
             confined = landlock.available()
             self._process = landlock.start_confined(launch.rules(language, folder.path), start) if confined else start()
         except OSError as error:
-            self._leash.release()
+            self._process_guard.release()
             raise SandboxFault("runner.cannot_start", program=self._launch.command[0], cause=error) from error
         self.pid = self._process.pid
         # Node reserves far more than it uses and would not start under a limit, so it is only watched.
-        self._leash.hold(self.pid, memory=MEMORY if language == "python" else None, file_size=FILE_SIZE)
+        self._process_guard.hold(self.pid, memory=MEMORY if language == "python" else None, file_size=FILE_SIZE)
         self._outbox.put(self._launch.greeting)
         threading.Thread(target=self._write, name="sandbox input", daemon=True).start()
 
@@ -140,7 +140,7 @@ class Sandbox:
         return records
 
     def close(self) -> None:
-        self._leash.release()
+        self._process_guard.release()
         self._process.kill()
         self._outbox.put(None)
         self._process.wait()

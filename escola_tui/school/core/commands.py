@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from escola_tui.base.model import closest
 from escola_tui.base.text import fold
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 
 
 class Verb(StrEnum):
@@ -38,15 +38,15 @@ class Verb(StrEnum):
     HELP = "help"
     EXIT = "exit"
 
-    def spelt(self, say: Words) -> str:
+    def spelt(self, say: Translator) -> str:
         """`/dica` or `/hint`."""
         return self.usage(say).split()[0]
 
-    def usage(self, say: Words) -> str:
+    def usage(self, say: Translator) -> str:
         """`/goto LESSON`."""
         return say(f"commands.{self}").partition(" | ")[0]
 
-    def description(self, say: Words) -> str:
+    def description(self, say: Translator) -> str:
         return say(f"commands.{self}").partition(" | ")[2]
 
 
@@ -64,7 +64,7 @@ class Unknown:
 
 def spellings() -> dict[str, Verb]:
     """Every command's name in every language, without its slash."""
-    return {verb.spelt(Words(locale))[1:]: verb for locale in LOCALES for verb in Verb}
+    return {verb.spelt(Translator(locale))[1:]: verb for locale in LOCALES for verb in Verb}
 
 
 def parse(line: str) -> Command | Unknown | None:

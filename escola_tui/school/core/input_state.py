@@ -52,7 +52,7 @@ Mode = Idle | Waiting | Running | Drafting
 
 
 @dataclass(frozen=True)
-class Desk:
+class InputState:
     mode: Mode = Idle()
     ticket: int = 0
     """Changes with every change of mode. A result that brings another ticket came too late."""

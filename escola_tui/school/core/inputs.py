@@ -18,7 +18,7 @@ class Opened:
 
 @dataclass(frozen=True)
 class Refreshed:
-    """The tape or the settings changed from outside."""
+    """The log or the settings changed from outside."""
 
 
 @dataclass(frozen=True)

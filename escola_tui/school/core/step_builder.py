@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from escola_tui.school.core.effects import CancelJob, Effect, Job, Tell
-from escola_tui.school.core.input_state import Desk, Idle, Mode, Request, Running, Waiting
-from escola_tui.school.core.step_context import Setting
+from escola_tui.school.core.input_state import Idle, InputState, Mode, Request, Running, Waiting
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message, Voice
 from escola_tui.school.stored.replay import apply
 from escola_tui.school.stored.state import State
 
 
-class Turn:
-    def __init__(self, setting: Setting, state: State, desk: Desk) -> None:
-        self.setting = setting
-        self.course = setting.course
-        self.say = setting.say
+class StepBuilder:
+    def __init__(self, context: StepContext, state: State, input_state: InputState) -> None:
+        self.context = context
+        self.course = context.course
+        self.say = context.say
         self.state = state
-        self.desk = desk
+        self.input_state = input_state
         self.facts: list[f.Fact] = []
         self.effects: list[Effect] = []
 
@@ -28,7 +28,7 @@ class Turn:
             self.effects.append(Tell(message))
 
     def speak(self, voice: Voice, text: str, title: str = "", *, in_context: bool = False) -> None:
-        """Add to the chat, and to the tape."""
+        """Add to the chat, and to the log."""
         self.record(f.Said(message=Message(voice=voice, text=text, title=title), in_context=in_context))
 
     def tell(self, key: str, /, **values: object) -> None:
@@ -40,19 +40,19 @@ class Turn:
 
     def switch(self, mode: Mode, job: Job | None = None) -> None:
         """Enter a mode, ending the job of the one before. A tutor's turn that is cut short is kept for a retry."""
-        retry = self.desk.retry
-        if isinstance(before := self.desk.mode, Waiting | Running):
+        retry = self.input_state.retry
+        if isinstance(before := self.input_state.mode, Waiting | Running):
             self.effects.append(CancelJob())
             retry = (
                 Request(before.request.occasion, tool_results=before.request.tool_results) if before.request else retry
             )
-        self.desk = replace(self.desk, mode=mode, ticket=self.desk.ticket + 1, retry=retry)
+        self.input_state = replace(self.input_state, mode=mode, ticket=self.input_state.ticket + 1, retry=retry)
         if job:
             self.effects.append(job)
 
     def interrupt(self) -> None:
         """Rest, and say what that cuts short, so that the student doesn't go on waiting for it."""
-        match self.desk.mode:
+        match self.input_state.mode:
             case Waiting(Request(occasion="message" | "tool_result")):
                 self.tell("school.reply_cancelled")
             case Running("check"):
@@ -62,8 +62,8 @@ class Turn:
         self.rest()
 
     def rest(self) -> None:
-        if not isinstance(self.desk.mode, Idle):
+        if not isinstance(self.input_state.mode, Idle):
             self.switch(Idle())
 
     def keep_for_retry(self, request: Request | None) -> None:
-        self.desk = replace(self.desk, retry=request)
+        self.input_state = replace(self.input_state, retry=request)

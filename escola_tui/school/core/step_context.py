@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.task import Task
 from escola_tui.school.stored.state import State
 
 
 @dataclass(frozen=True)
-class Setting:
+class StepContext:
     course: Course
-    say: Words
+    say: Translator
     today: date
     has_model: bool = False
     daily_cap: int | None = None

@@ -6,204 +6,206 @@ from escola_tui.base.model import closest
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import AcceptNotice, Leave, Present, SearchNotes
 from escola_tui.school.core.input_state import Drafting, Idle, Waiting
-from escola_tui.school.core.step_builder import Turn
+from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.rules import conversation, flow, guards, pages, practice, questions, queue, review, teacher
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.state import Review, Stop
 
 
-def obey(turn: Turn, command: Command) -> None:
+def obey(builder: StepBuilder, command: Command) -> None:
     argument = command.argument
     first_line = argument and f"{argument}\n"
     match command.verb:
         case Verb.NEXT:
-            _next(turn)
+            _next(builder)
         case Verb.SKIP:
-            _skip(turn)
-        case Verb.NEVER if turn.state.phase == "placement":
-            questions.end_placement(turn, beginner=True)
+            _skip(builder)
+        case Verb.NEVER if builder.state.phase == "placement":
+            questions.end_placement(builder, beginner=True)
         case Verb.NEVER:
-            turn.tell("school.placement_over")
+            builder.tell("school.placement_over")
         case Verb.GOTO:
-            _goto(turn, argument)
+            _goto(builder, argument)
         case Verb.READ:
-            if lesson := _lesson(turn, argument or turn.state.lesson or "", Verb.READ):
-                _read(turn, lesson)
+            if lesson := _lesson(builder, argument or builder.state.lesson or "", Verb.READ):
+                _read(builder, lesson)
         case Verb.REVIEW:
-            _review(turn)
+            _review(builder)
         case Verb.HINT | Verb.RUN | Verb.CHECK | Verb.STARTER:
-            _on_exercise(turn, command)
+            _on_exercise(builder, command)
         case Verb.CODE:
-            _code(turn, first_line)
+            _code(builder, first_line)
         case Verb.SHOW:
-            show(turn)
+            show(builder)
         case Verb.SOLUTION:
-            practice.show_solution(turn)
+            practice.show_solution(builder)
         case Verb.MULTILINE:
-            turn.switch(Drafting("message", turn.setting.open_exercise(turn.state), first_line))
-        case Verb.END | Verb.CANCEL if isinstance(turn.desk.mode, Idle):
-            turn.tell("school.nothing_to_end")
+            builder.switch(Drafting("message", builder.context.open_exercise(builder.state), first_line))
+        case Verb.END | Verb.CANCEL if isinstance(builder.input_state.mode, Idle):
+            builder.tell("school.nothing_to_end")
         case Verb.END | Verb.CANCEL:
-            turn.rest()
+            builder.rest()
         case Verb.RETRY:
-            conversation.retry(turn)
-        case Verb.SEARCH if turn.state.review:
-            turn.tell("school.unaided")
+            conversation.retry(builder)
+        case Verb.SEARCH if builder.state.review:
+            builder.tell("school.unaided")
         case Verb.SEARCH if argument:
-            turn.switch(Waiting(), SearchNotes(argument, asked=False))
+            builder.switch(Waiting(), SearchNotes(argument, asked=False))
         case Verb.SEARCH:
-            turn.tell("school.usage", usage=Verb.SEARCH.usage(turn.say))
+            builder.tell("school.usage", usage=Verb.SEARCH.usage(builder.say))
         case Verb.TEACHER:
-            teacher.raise_hand(turn, argument)
+            teacher.raise_hand(builder, argument)
         case Verb.PERSONA:
-            _persona(turn, argument)
+            _persona(builder, argument)
         case Verb.RESET:
-            turn.rest()
-            turn.keep_for_retry(None)
-            turn.record(f.ContextCleared())
-            turn.speak("school", turn.say("school.reset"))
+            builder.rest()
+            builder.keep_for_retry(None)
+            builder.record(f.ContextCleared())
+            builder.speak("school", builder.say("school.reset"))
         case Verb.ACCEPT:
-            turn.effects.append(AcceptNotice())
+            builder.effects.append(AcceptNotice())
         case Verb.PROGRESS:
-            turn.effects.append(Present("progress"))
+            builder.effects.append(Present("progress"))
         case Verb.SETTINGS:
-            turn.effects.append(Present("settings"))
+            builder.effects.append(Present("settings"))
         case Verb.HELP:
-            turn.effects.append(Present("help"))
+            builder.effects.append(Present("help"))
         case Verb.EXIT:
-            turn.rest()
-            turn.effects.append(Leave())
+            builder.rest()
+            builder.effects.append(Leave())
         case _:
             assert_never(command.verb)
 
 
-def show(turn: Turn) -> None:
+def show(builder: StepBuilder) -> None:
     """Repeat what the student is looking at."""
-    if page := pages.in_view(turn.setting, turn.state):
-        turn.show(page)
+    if page := pages.in_view(builder.context, builder.state):
+        builder.show(page)
     else:
-        turn.effects.append(Present("progress"))
-    if exercise := turn.setting.open_exercise(turn.state):
-        practice.show_draft(turn, exercise)
+        builder.effects.append(Present("progress"))
+    if exercise := builder.context.open_exercise(builder.state):
+        practice.show_draft(builder, exercise)
 
 
-def _next(turn: Turn) -> None:
-    if tag := guards.earned(turn.setting, turn.state):
-        flow.issue(turn, tag)
+def _next(builder: StepBuilder) -> None:
+    if tag := guards.earned(builder.context, builder.state):
+        flow.issue(builder, tag)
         return
-    match turn.state.phase, turn.state.stop:
-        case "placement" | "explaining", _ if pages.open_question(turn.setting, turn.state):
-            turn.tell("school.next_needs_answer")
+    match builder.state.phase, builder.state.stop:
+        case "placement" | "explaining", _ if pages.open_question(builder.context, builder.state):
+            builder.tell("school.next_needs_answer")
         case "explaining", Stop() as stop:
-            turn.keep_for_retry(None)
-            questions.continue_explanation(turn, stop)
+            builder.keep_for_retry(None)
+            questions.continue_explanation(builder, stop)
         case "practice", Stop() as stop:
-            turn.tell("school.next_needs_pass", count=len(guards.exercises_left(turn.course, turn.state, stop)))
+            builder.tell(
+                "school.next_needs_pass", count=len(guards.exercises_left(builder.course, builder.state, stop))
+            )
         case "review", _:
-            turn.tell("school.next_needs_review")
+            builder.tell("school.next_needs_review")
         case _:
-            turn.tell("school.all_done")
+            builder.tell("school.all_done")
 
 
-def _skip(turn: Turn) -> None:
-    match turn.state.phase, turn.state.stop, turn.state.review:
+def _skip(builder: StepBuilder) -> None:
+    match builder.state.phase, builder.state.stop, builder.state.review:
         case "placement", _, _:
-            questions.end_placement(turn)
+            questions.end_placement(builder)
         case "review", _, Review() as under_way:
-            review.put_off(turn, under_way)
-            turn.speak("guide", turn.say("school.review_put_off"))
+            review.put_off(builder, under_way)
+            builder.speak("guide", builder.say("school.review_put_off"))
         case "explaining", Stop() as stop, _:
-            turn.record(f.ExplanationEnded(lesson=stop.lesson, skipped=True))
-        case "practice", Stop() as stop, _ if left := guards.exercises_left(turn.course, turn.state, stop):
-            practice.defer(turn, left[0])
+            builder.record(f.ExplanationEnded(lesson=stop.lesson, skipped=True))
+        case "practice", Stop() as stop, _ if left := guards.exercises_left(builder.course, builder.state, stop):
+            practice.defer(builder, left[0])
         case _:
-            _next(turn)
+            _next(builder)
 
 
-def _goto(turn: Turn, name: str) -> None:
-    if not (lesson := _lesson(turn, name, Verb.GOTO)):
+def _goto(builder: StepBuilder, name: str) -> None:
+    if not (lesson := _lesson(builder, name, Verb.GOTO)):
         return
-    mastery = turn.state.mastery.get(lesson)
-    if lesson == turn.state.lesson:
-        turn.tell("school.already_there")
-    elif mastery and mastery.how == "done" and all(stop.lesson != lesson for stop in turn.state.queue):
-        _read(turn, lesson)
+    mastery = builder.state.mastery.get(lesson)
+    if lesson == builder.state.lesson:
+        builder.tell("school.already_there")
+    elif mastery and mastery.how == "done" and all(stop.lesson != lesson for stop in builder.state.queue):
+        _read(builder, lesson)
     else:
-        if turn.state.phase == "placement":
-            questions.end_placement(turn)
-        if turn.state.review:
-            review.put_off(turn, turn.state.review)
-        turn.record(f.LessonWanted(lesson=lesson, by="student"))
+        if builder.state.phase == "placement":
+            questions.end_placement(builder)
+        if builder.state.review:
+            review.put_off(builder, builder.state.review)
+        builder.record(f.LessonWanted(lesson=lesson, by="student"))
 
 
-def _read(turn: Turn, lesson: str) -> None:
-    if turn.state.review:
-        turn.tell("school.unaided")
-    elif lesson in turn.state.mastery or any(stop.started for stop in turn.state.queue if stop.lesson == lesson):
-        turn.effects.append(Present("lesson", lesson))
+def _read(builder: StepBuilder, lesson: str) -> None:
+    if builder.state.review:
+        builder.tell("school.unaided")
+    elif lesson in builder.state.mastery or any(stop.started for stop in builder.state.queue if stop.lesson == lesson):
+        builder.effects.append(Present("lesson", lesson))
     else:
-        turn.tell("school.not_reached", title=turn.setting.titles((lesson,)), lesson=lesson)
+        builder.tell("school.not_reached", title=builder.context.titles((lesson,)), lesson=lesson)
 
 
-def _lesson(turn: Turn, name: str, verb: Verb) -> str | None:
+def _lesson(builder: StepBuilder, name: str, verb: Verb) -> str | None:
     if not name:
-        turn.tell("school.usage", usage=verb.usage(turn.say))
+        builder.tell("school.usage", usage=verb.usage(builder.say))
         return None
-    if lesson := queue.lesson_named(turn.course, turn.state, name):
+    if lesson := queue.lesson_named(builder.course, builder.state, name):
         return lesson
-    meant = closest(name[:80], [*turn.course.lessons, *map(turn.setting.title, turn.course.lessons)])
-    turn.tell("school.no_lesson_meant" if meant else "school.no_lesson", name=name[:80], meant=meant)
+    meant = closest(name[:80], [*builder.course.lessons, *map(builder.context.title, builder.course.lessons)])
+    builder.tell("school.no_lesson_meant" if meant else "school.no_lesson", name=name[:80], meant=meant)
     return None
 
 
-def _review(turn: Turn) -> None:
-    if turn.state.review:
-        turn.tell("school.next_needs_review")
-    elif waiting := review.due(turn.setting, turn.state):
-        review.begin(turn, waiting[0])
+def _review(builder: StepBuilder) -> None:
+    if builder.state.review:
+        builder.tell("school.next_needs_review")
+    elif waiting := review.due(builder.context, builder.state):
+        review.begin(builder, waiting[0])
     else:
-        turn.tell("school.no_review")
+        builder.tell("school.no_review")
 
 
-def _on_exercise(turn: Turn, command: Command) -> None:
-    exercise = turn.setting.open_exercise(turn.state)
+def _on_exercise(builder: StepBuilder, command: Command) -> None:
+    exercise = builder.context.open_exercise(builder.state)
     match command.verb:
         case _ if exercise is None:
-            turn.tell("school.no_exercise" if turn.state.phase != "finished" else "school.all_done")
+            builder.tell("school.no_exercise" if builder.state.phase != "finished" else "school.all_done")
         case Verb.RUN:
-            practice.run(turn, exercise, command.argument)
+            practice.run(builder, exercise, command.argument)
         case Verb.CHECK:
-            practice.check(turn, exercise)
-        case Verb.HINT if turn.state.review:
-            turn.tell("school.unaided")
+            practice.check(builder, exercise)
+        case Verb.HINT if builder.state.review:
+            builder.tell("school.unaided")
         case Verb.HINT:
-            practice.hint(turn, exercise)
-        case _ if turn.setting.full_screen:
-            turn.effects.append(Present("starter"))
+            practice.hint(builder, exercise)
+        case _ if builder.context.full_screen:
+            builder.effects.append(Present("starter"))
         case _:
-            practice.show_draft(turn, exercise, "school.old_draft_title")
-            practice.save_draft(turn, exercise, turn.setting.task(turn.state, exercise).starter)
-            practice.show_draft(turn, exercise)
+            practice.show_draft(builder, exercise, "school.old_draft_title")
+            practice.save_draft(builder, exercise, builder.context.task(builder.state, exercise).starter)
+            practice.show_draft(builder, exercise)
 
 
-def _code(turn: Turn, first_line: str) -> None:
-    exercise = turn.setting.open_exercise(turn.state)
+def _code(builder: StepBuilder, first_line: str) -> None:
+    exercise = builder.context.open_exercise(builder.state)
     if exercise is None:
-        turn.tell("school.no_exercise")
-    if not turn.setting.full_screen:
+        builder.tell("school.no_exercise")
+    if not builder.context.full_screen:
         # Even with no exercise: the lines that follow are code, and must not be taken for answers or messages.
-        turn.switch(Drafting("code", exercise, first_line))
+        builder.switch(Drafting("code", exercise, first_line))
     elif exercise:
-        turn.effects.append(Present("editor"))
+        builder.effects.append(Present("editor"))
 
 
-def _persona(turn: Turn, name: str) -> None:
-    personas = turn.setting.personas()
-    if name and (chosen := turn.setting.persona_named(name)):
-        turn.record(f.PersonaChosen(persona=chosen))
-        turn.speak("school", turn.say("school.persona_chosen", name=chosen, description=personas[chosen]))
+def _persona(builder: StepBuilder, name: str) -> None:
+    personas = builder.context.personas()
+    if name and (chosen := builder.context.persona_named(name)):
+        builder.record(f.PersonaChosen(persona=chosen))
+        builder.speak("school", builder.say("school.persona_chosen", name=chosen, description=personas[chosen]))
         return
     if name:
-        turn.tell("school.no_persona", name=name[:40])
+        builder.tell("school.no_persona", name=name[:40])
     listing = "\n".join(f"`{persona}`: {description}" for persona, description in personas.items())
-    turn.tell("school.personas", listing=listing, current=turn.state.persona)
+    builder.tell("school.personas", listing=listing, current=builder.state.persona)

@@ -4,122 +4,122 @@ from typing import Literal
 
 from escola_tui.curriculum.files import pick
 from escola_tui.school.core import tags
-from escola_tui.school.core.step_builder import Turn
+from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.rules import guards, pages, practice, questions, queue, review
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import REVIEWS_IN_A_ROW
 
 
-def settle(turn: Turn) -> None:
+def settle(builder: StepBuilder) -> None:
     """Open whatever the state calls for. It runs after every input, and so also mends a state left behind by an
-    edited course, a merged tape or a crash between two facts."""
-    if turn.state.phase == "placement":
-        if turn.setting.placement:
-            questions.continue_placement(turn)
-        if turn.setting.placement and (turn.state.question or turn.state.placement):
+    edited course, a merged log or a crash between two facts."""
+    if builder.state.phase == "placement":
+        if builder.context.placement:
+            questions.continue_placement(builder)
+        if builder.context.placement and (builder.state.question or builder.state.placement):
             return
-        questions.end_placement(turn)
+        questions.end_placement(builder)
 
-    if (under_way := turn.state.review) and not _reviewable(turn):
-        turn.record(f.ReviewEnded(lesson=under_way.lesson, outcome="put_off"))
-    if not turn.state.review and turn.state.lesson is None:
-        offer_review(turn)
-    if turn.state.review:
-        _open(turn, turn.state.review.exercise)
+    if (under_way := builder.state.review) and not _reviewable(builder):
+        builder.record(f.ReviewEnded(lesson=under_way.lesson, outcome="put_off"))
+    if not builder.state.review and builder.state.lesson is None:
+        offer_review(builder)
+    if builder.state.review:
+        _open(builder, builder.state.review.exercise)
         return
 
-    lesson = queue.head(turn.course, turn.state)
+    lesson = queue.head(builder.course, builder.state)
     if lesson is None:
-        _finish(turn)
+        _finish(builder)
         return
-    if needs := queue.missing(turn.course, turn.state, lesson):
-        queue.inject(turn, lesson, "prerequisite", needs)
+    if needs := queue.missing(builder.course, builder.state, lesson):
+        queue.inject(builder, lesson, "prerequisite", needs)
         lesson = needs[0]
-    if lesson != turn.state.lesson or not turn.state.stop:
-        _start(turn, lesson)
+    if lesson != builder.state.lesson or not builder.state.stop:
+        _start(builder, lesson)
 
-    stop = turn.state.stop
+    stop = builder.state.stop
     assert stop
     if stop.explained:
-        if left := guards.exercises_left(turn.course, turn.state, stop):
-            _open(turn, left[0])
-    elif not (stop.steps_shown or stop.answered or pages.open_question(turn.setting, turn.state)):
-        questions.continue_explanation(turn, stop)
+        if left := guards.exercises_left(builder.course, builder.state, stop):
+            _open(builder, left[0])
+    elif not (stop.steps_shown or stop.answered or pages.open_question(builder.context, builder.state)):
+        questions.continue_explanation(builder, stop)
 
 
-def offer_review(turn: Turn) -> None:
+def offer_review(builder: StepBuilder) -> None:
     """A few at a time, so that a long absence doesn't put a wall before the next lesson."""
-    room = turn.state.reviews_in_a_row < REVIEWS_IN_A_ROW or queue.head(turn.course, turn.state) is None
-    if room and (waiting := review.due(turn.setting, turn.state)):
-        review.begin(turn, waiting[0])
+    room = builder.state.reviews_in_a_row < REVIEWS_IN_A_ROW or queue.head(builder.course, builder.state) is None
+    if room and (waiting := review.due(builder.context, builder.state)):
+        review.begin(builder, waiting[0])
 
 
-def request(turn: Turn, tag: tags.Tag, by: Literal["model", "school"], tools_used: int = 0) -> bool:
+def request(builder: StepBuilder, tag: tags.Tag, by: Literal["model", "school"], tools_used: int = 0) -> bool:
     """Put a tag through its guard and, if it is granted, carry it out. The caller runs a granted tool."""
-    refusal = guards.refusal(turn.setting, turn.state, tag, tools_used)
-    turn.record(f.TagDecided(tag=str(tag), by=by, refusal=refusal))
+    refusal = guards.refusal(builder.context, builder.state, tag, tools_used)
+    builder.record(f.TagDecided(tag=str(tag), by=by, refusal=refusal))
     if refusal:
         return False
-    match tag, turn.state.stop:
+    match tag, builder.state.stop:
         case tags.PLACEMENT_DONE, _:
-            questions.end_placement(turn)
+            questions.end_placement(builder)
         case tags.EXPLANATION_DONE, stop if stop:
-            turn.record(f.ExplanationEnded(lesson=stop.lesson))
+            builder.record(f.ExplanationEnded(lesson=stop.lesson))
         case tags.LESSON_DONE, stop if stop:
-            turn.record(f.LessonDone(lesson=stop.lesson, detour=stop.detour))
-            review.schedule_first(turn, stop.lesson)
+            builder.record(f.LessonDone(lesson=stop.lesson, detour=stop.detour))
+            review.schedule_first(builder, stop.lesson)
             key = "school.detour_done" if stop.detour else "school.lesson_done"
-            turn.speak("right", turn.say(key, title=turn.setting.titles((stop.lesson,))))
+            builder.speak("right", builder.say(key, title=builder.context.titles((stop.lesson,))))
         case tags.Gap(lesson), stop if stop:
-            queue.inject(turn, stop.lesson, "gap", (lesson,), evidence=str(tag))
+            queue.inject(builder, stop.lesson, "gap", (lesson,), evidence=str(tag))
     return True
 
 
-def issue(turn: Turn, closing: tags.Concluded) -> None:
+def issue(builder: StepBuilder, closing: tags.Concluded) -> None:
     """The school closes a phase as a model would: the same text, through the same parser and the same guard."""
     for tag in tags.parse(str(closing)).tags:
-        request(turn, tag, "school")
+        request(builder, tag, "school")
 
 
-def _reviewable(turn: Turn) -> bool:
-    under_way = turn.state.review
+def _reviewable(builder: StepBuilder) -> bool:
+    under_way = builder.state.review
     assert under_way
-    work = turn.state.work_on(under_way.exercise)
-    still_there = turn.course.lesson_of.get(under_way.exercise) == under_way.lesson
+    work = builder.state.work_on(under_way.exercise)
+    still_there = builder.course.lesson_of.get(under_way.exercise) == under_way.lesson
     return still_there and work.outcome != "excused" and not work.solved
 
 
-def _start(turn: Turn, lesson: str) -> None:
-    resumed = any(stop.started for stop in turn.state.queue if stop.lesson == lesson)
-    turn.record(f.LessonStarted(lesson=lesson))
-    stop, title = turn.state.stop, turn.setting.title(lesson)
+def _start(builder: StepBuilder, lesson: str) -> None:
+    resumed = any(stop.started for stop in builder.state.queue if stop.lesson == lesson)
+    builder.record(f.LessonStarted(lesson=lesson))
+    stop, title = builder.state.stop, builder.context.title(lesson)
     assert stop
     if resumed:
-        turn.speak("lesson", turn.say("school.lesson_resumes"), title)
-        if page := pages.in_view(turn.setting, turn.state):
-            turn.record(f.Said(message=page))
+        builder.speak("lesson", builder.say("school.lesson_resumes"), title)
+        if page := pages.in_view(builder.context, builder.state):
+            builder.record(f.Said(message=page))
     elif stop.detour:
-        reminder = f"{pages.analogy(turn.setting, lesson)} {turn.say('school.detour_begins')}".strip()
-        turn.speak("lesson", reminder, turn.say("school.detour_title", title=title))
+        reminder = f"{pages.analogy(builder.context, lesson)} {builder.say('school.detour_begins')}".strip()
+        builder.speak("lesson", reminder, builder.say("school.detour_title", title=title))
     else:
-        turn.speak("lesson", "", title)
+        builder.speak("lesson", "", title)
 
 
-def _open(turn: Turn, exercise: str) -> None:
-    if turn.state.exercise != exercise:
-        turn.record(f.ExerciseOpened(exercise=exercise))
-        turn.record(f.Said(message=pages.exercise(turn.setting, turn.state, exercise)))
-        if not turn.setting.full_screen and turn.setting.draft(turn.state, exercise).strip():
-            practice.show_draft(turn, exercise)
+def _open(builder: StepBuilder, exercise: str) -> None:
+    if builder.state.exercise != exercise:
+        builder.record(f.ExerciseOpened(exercise=exercise))
+        builder.record(f.Said(message=pages.exercise(builder.context, builder.state, exercise)))
+        if not builder.context.full_screen and builder.context.draft(builder.state, exercise).strip():
+            practice.show_draft(builder, exercise)
 
 
-def _finish(turn: Turn) -> None:
-    if turn.state.finished and turn.state.lesson is None:
+def _finish(builder: StepBuilder) -> None:
+    if builder.state.finished and builder.state.lesson is None:
         return
-    turn.record(f.CourseFinished())
-    course, say, locale = turn.course, turn.say, turn.setting.locale
-    ways = [mastery.how for lesson, mastery in turn.state.mastery.items() if lesson in course.lessons]
-    outcomes = [work.outcome for exercise, work in turn.state.work.items() if exercise in course.exercises]
+    builder.record(f.CourseFinished())
+    course, say, locale = builder.course, builder.say, builder.context.locale
+    ways = [mastery.how for lesson, mastery in builder.state.mastery.items() if lesson in course.lessons]
+    outcomes = [work.outcome for exercise, work in builder.state.work.items() if exercise in course.exercises]
     counts = {
         "school.ending_done": ways.count("done"),
         "school.ending_placed": ways.count("placed"),
@@ -132,4 +132,4 @@ def _finish(turn: Turn) -> None:
         "\n".join(f"- {say(key, count=count)}" for key, count in counts.items() if count),
         say("school.ending_next"),
     ]
-    turn.speak("ending", "\n\n".join(filter(None, parts)), say("school.ending_title", title=course.title(locale)))
+    builder.speak("ending", "\n\n".join(filter(None, parts)), say("school.ending_title", title=course.title(locale)))

@@ -3,33 +3,33 @@
 import shlex
 
 from escola_tui.curriculum.files import Question, pick
-from escola_tui.school.core.step_context import Setting
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import guards
 from escola_tui.school.stored.message import Message, fenced
 from escola_tui.school.stored.state import State
 
 
-def step(setting: Setting, lesson: str, number: int) -> Message:
-    steps = setting.course.lessons[lesson].steps(setting.locale)
-    title = steps[number - 1].title or setting.title(lesson)
+def step(context: StepContext, lesson: str, number: int) -> Message:
+    steps = context.course.lessons[lesson].steps(context.locale)
+    title = steps[number - 1].title or context.title(lesson)
     return Message(voice="step", title=f"{number}/{len(steps)} · {title}", text=steps[number - 1].body)
 
 
-def open_question(setting: Setting, state: State) -> Question | None:
-    """None also when the course no longer has it, or when a merged tape asked it somewhere else."""
+def open_question(context: StepContext, state: State) -> Question | None:
+    """None also when the course no longer has it, or when a merged log asked it somewhere else."""
     asked = state.question
-    if asked is None or asked.lesson not in setting.course.lessons:
+    if asked is None or asked.lesson not in context.course.lessons:
         return None
     if state.phase != "placement" and (state.phase, state.lesson) != ("explaining", asked.lesson):
         return None
-    return next((q for q in setting.course.lessons[asked.lesson].file.questions if q.id == asked.question), None)
+    return next((q for q in context.course.lessons[asked.lesson].file.questions if q.id == asked.question), None)
 
 
-def question(setting: Setting, state: State) -> Message:
-    asked = open_question(setting, state)
+def question(context: StepContext, state: State) -> Message:
+    asked = open_question(context, state)
     assert asked and state.question
-    say, locale = setting.say, state.question.locale
-    parts = [say("school.question"), fenced(pick(asked.code, locale), setting.course.file.language)]
+    say, locale = context.say, state.question.locale
+    parts = [say("school.question"), fenced(pick(asked.code, locale), context.course.file.language)]
     if argv := pick(asked.argv, locale):
         parts.append(say("school.question_argv", argv=shlex.join(argv)))
     if stdin := pick(asked.stdin, locale):
@@ -43,37 +43,37 @@ def question(setting: Setting, state: State) -> Message:
     return Message(voice="question", title=title, text="\n\n".join(parts))
 
 
-def exercise(setting: Setting, state: State, exercise_id: str) -> Message:
-    return Message(voice="exercise", title=exercise_title(setting, state), text=setting.task(state, exercise_id).prompt)
+def exercise(context: StepContext, state: State, exercise_id: str) -> Message:
+    return Message(voice="exercise", title=exercise_title(context, state), text=context.task(state, exercise_id).prompt)
 
 
-def exercise_title(setting: Setting, state: State) -> str:
+def exercise_title(context: StepContext, state: State) -> str:
     if state.review:
-        return setting.say("school.review_exercise")
-    asked = guards.exercises_of(setting.course, state.stop) if state.stop else []
+        return context.say("school.review_exercise")
+    asked = guards.exercises_of(context.course, state.stop) if state.stop else []
     if len(asked) < 2 or state.exercise not in asked:
-        return setting.say("school.exercise")
-    return setting.say("school.exercise_of", number=asked.index(state.exercise or "") + 1, total=len(asked))
+        return context.say("school.exercise")
+    return context.say("school.exercise_of", number=asked.index(state.exercise or "") + 1, total=len(asked))
 
 
-def hint(setting: Setting, state: State, exercise_id: str, number: int) -> Message:
-    hints = setting.hints(state, exercise_id)
-    title = setting.say("school.hint_title", number=number, total=len(hints))
+def hint(context: StepContext, state: State, exercise_id: str, number: int) -> Message:
+    hints = context.hints(state, exercise_id)
+    title = context.say("school.hint_title", number=number, total=len(hints))
     return Message(voice="hint", title=title, text=hints[number - 1])
 
 
-def analogy(setting: Setting, lesson: str) -> str:
-    text = setting.course.lessons[lesson].file.analogy
-    return pick(text, setting.locale) if text else ""
+def analogy(context: StepContext, lesson: str) -> str:
+    text = context.course.lessons[lesson].file.analogy
+    return pick(text, context.locale) if text else ""
 
 
-def in_view(setting: Setting, state: State) -> Message | None:
+def in_view(context: StepContext, state: State) -> Message | None:
     """What the student is looking at: the open question, the open exercise or the latest step."""
-    if open_question(setting, state):
-        return question(setting, state)
-    if exercise_id := setting.open_exercise(state):
-        return exercise(setting, state, exercise_id)
+    if open_question(context, state):
+        return question(context, state)
+    if exercise_id := context.open_exercise(state):
+        return exercise(context, state, exercise_id)
     if state.phase == "explaining" and (stop := state.stop):
-        number = min(stop.steps_shown, len(setting.course.lessons[stop.lesson].steps(setting.locale)))
-        return step(setting, stop.lesson, number) if number else None
+        number = min(stop.steps_shown, len(context.course.lessons[stop.lesson].steps(context.locale)))
+        return step(context, stop.lesson, number) if number else None
     return None

@@ -5,7 +5,7 @@ from typing import Literal
 
 from escola_tui.base.text import fold
 from escola_tui.curriculum.course import Course
-from escola_tui.school.core.step_builder import Turn
+from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.state import Cause, State, Stop
 
@@ -13,7 +13,7 @@ Status = Literal["done", "placed", "current", "paused", "planned"]
 
 
 @dataclass(frozen=True)
-class Entry:
+class RoadmapEntry:
     lesson: str
     status: Status
     injected_for: str | None = None
@@ -43,27 +43,29 @@ def head(course: Course, state: State) -> str | None:
     return next(queued, None) or next(planned, None)
 
 
-def inject(turn: Turn, target: str, cause: Cause, lessons: tuple[str, ...], evidence: str = "") -> None:
+def inject(builder: StepBuilder, target: str, cause: Cause, lessons: tuple[str, ...], evidence: str = "") -> None:
     """Put `lessons` before `target`, and say so as a teacher would."""
-    exercise = _something_new(turn, lessons[0]) if cause == "gap" else None
-    turn.record(f.Injected(lessons=lessons, target=target, cause=cause, exercise=exercise, evidence=evidence))
-    first = turn.setting.titles(lessons if len(lessons) <= 4 else lessons[:3])
+    exercise = _something_new(builder, lessons[0]) if cause == "gap" else None
+    builder.record(f.Injected(lessons=lessons, target=target, cause=cause, exercise=exercise, evidence=evidence))
+    first = builder.context.titles(lessons if len(lessons) <= 4 else lessons[:3])
     key = f"school.inject_{cause}" + ("_many" if len(lessons) > 4 else "" if lessons else "_next")
-    sentence = turn.say(key, first=first, more=len(lessons) - 3, target=turn.setting.titles((target,)))
-    turn.speak("guide", sentence, in_context=cause == "early")
+    sentence = builder.say(key, first=first, more=len(lessons) - 3, target=builder.context.titles((target,)))
+    builder.speak("guide", sentence, in_context=cause == "early")
 
 
-def _something_new(turn: Turn, lesson: str) -> str | None:
+def _something_new(builder: StepBuilder, lesson: str) -> str | None:
     """A detour's exercise: one that the student hasn't solved or, failing that, a solved one from its starter."""
-    if any(stop.lesson == lesson for stop in turn.state.queue):
+    if any(stop.lesson == lesson for stop in builder.state.queue):
         return None
     preference = ("open", "helped", "alone", "deferred")
     exercises = [
-        e.id for e in turn.course.lessons[lesson].file.exercises if turn.state.work_on(e.id).outcome in preference
+        e.id for e in builder.course.lessons[lesson].file.exercises if builder.state.work_on(e.id).outcome in preference
     ]
-    chosen = min(exercises, key=lambda exercise: preference.index(turn.state.work_on(exercise).outcome), default=None)
-    if chosen and turn.state.work_on(chosen).settled:
-        turn.record(f.ExerciseReset(exercise=chosen))
+    chosen = min(
+        exercises, key=lambda exercise: preference.index(builder.state.work_on(exercise).outcome), default=None
+    )
+    if chosen and builder.state.work_on(chosen).settled:
+        builder.record(f.ExerciseReset(exercise=chosen))
     return chosen
 
 
@@ -94,23 +96,23 @@ def _one_word(pair: str) -> bool:
     return len(pair) == 2 and pair.replace("_", "a").isalnum()
 
 
-def roadmap(course: Course, state: State) -> list[Entry]:
+def roadmap(course: Course, state: State) -> list[RoadmapEntry]:
     """What was mastered, then the queue, then the rest of the plan."""
     queue = stops(course, state)
     awaited = {stop.injected_for for stop in queue if stop.started}
-    ahead: dict[str, Entry] = {}
+    ahead: dict[str, RoadmapEntry] = {}
     for stop in queue:
         paused = stop.started or stop.lesson in awaited
         status: Status = "current" if stop.lesson == state.lesson else "paused" if paused else "planned"
-        ahead[stop.lesson] = Entry(stop.lesson, status, stop.injected_for, stop.cause)
+        ahead[stop.lesson] = RoadmapEntry(stop.lesson, status, stop.injected_for, stop.cause)
     behind = [
-        Entry(lesson, mastery.how, mastery.injected_for)
+        RoadmapEntry(lesson, mastery.how, mastery.injected_for)
         for lesson, mastery in state.mastery.items()
         if lesson in course.lessons and lesson not in ahead
     ]
     for lesson in course.file.roadmap:
         if lesson not in state.mastery:
-            ahead.setdefault(lesson, Entry(lesson, "planned"))
+            ahead.setdefault(lesson, RoadmapEntry(lesson, "planned"))
     return [*behind, *ahead.values()]
 
 

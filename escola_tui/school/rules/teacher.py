@@ -4,59 +4,59 @@ from datetime import date
 
 from escola_tui.base.text import clean
 from escola_tui.school.core.input_state import Waiting
-from escola_tui.school.core.step_builder import Turn
+from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
 from escola_tui.school.stored.limits import MAX_NOTE
 
 
-def obey(turn: Turn, directive: Directive) -> None:
-    if directive.id in turn.state.obeyed or not _understood(turn, directive):
+def obey(builder: StepBuilder, directive: Directive) -> None:
+    if directive.id in builder.state.obeyed or not _understood(builder, directive):
         return
-    ai_was_allowed = turn.state.ai_allowed
-    turn.record(f.Obeyed(directive=directive))
+    ai_was_allowed = builder.state.ai_allowed
+    builder.record(f.Obeyed(directive=directive))
     match directive:
         case Assign(lesson=lesson, due=due):
-            mastery = turn.state.mastery.get(lesson)
+            mastery = builder.state.mastery.get(lesson)
             done = mastery is not None and mastery.how == "done"
             key = "school.assigned_done" if done else "school.assigned_due" if due else "school.assigned"
-            turn.speak("school", turn.say(key, title=turn.setting.titles((lesson,)), due=due))
+            builder.speak("school", builder.say(key, title=builder.context.titles((lesson,)), due=due))
             if not done:
-                turn.record(f.LessonWanted(lesson=lesson, by="teacher", behind=_due_no_later(turn, directive)))
-        case Excuse(exercise=exercise) if not turn.state.work_on(exercise).passed:
-            title = turn.setting.titles((turn.course.lesson_of[exercise],))
-            turn.speak("school", turn.say("school.excused", title=title))
+                builder.record(f.LessonWanted(lesson=lesson, by="teacher", behind=_due_no_later(builder, directive)))
+        case Excuse(exercise=exercise) if not builder.state.work_on(exercise).passed:
+            title = builder.context.titles((builder.course.lesson_of[exercise],))
+            builder.speak("school", builder.say("school.excused", title=title))
         case Note(text=text):
-            turn.speak("teacher", clean(text))
-        case SwitchAi() if turn.state.ai_allowed != ai_was_allowed:
-            turn.speak("school", turn.say("school.ai_on" if turn.state.ai_allowed else "school.ai_off"))
-            if isinstance(turn.desk.mode, Waiting):
-                turn.rest()
+            builder.speak("teacher", clean(text))
+        case SwitchAi() if builder.state.ai_allowed != ai_was_allowed:
+            builder.speak("school", builder.say("school.ai_on" if builder.state.ai_allowed else "school.ai_off"))
+            if isinstance(builder.input_state.mode, Waiting):
+                builder.rest()
 
 
-def _due_no_later(turn: Turn, new: Assign) -> str | None:
+def _due_no_later(builder: StepBuilder, new: Assign) -> str | None:
     """The last assignment in the queue that should be done before this one."""
-    assigned, deadline = turn.state.assigned, new.due or date.max
-    others = [stop.lesson for stop in turn.state.queue if stop.lesson in assigned and stop.lesson != new.lesson]
+    assigned, deadline = builder.state.assigned, new.due or date.max
+    others = [stop.lesson for stop in builder.state.queue if stop.lesson in assigned and stop.lesson != new.lesson]
     return next((lesson for lesson in reversed(others) if (assigned[lesson] or date.max) <= deadline), None)
 
 
-def _understood(turn: Turn, directive: Directive) -> bool:
+def _understood(builder: StepBuilder, directive: Directive) -> bool:
     """One about a part of the course that hasn't reached this computer yet waits until it has."""
     match directive:
         case Assign():
-            return directive.lesson in turn.course.lessons
+            return directive.lesson in builder.course.lessons
         case Excuse():
-            return directive.exercise in turn.course.exercises
+            return directive.exercise in builder.course.exercises
         case _:
             return True
 
 
-def raise_hand(turn: Turn, text: str) -> None:
+def raise_hand(builder: StepBuilder, text: str) -> None:
     if len(text) > MAX_NOTE:
-        turn.tell("school.note_too_long", limit=MAX_NOTE)
-    elif turn.setting.in_class:
-        turn.record(f.HandRaised(text=text or turn.say("school.hand_default")))
-        turn.tell("school.hand_raised")
+        builder.tell("school.note_too_long", limit=MAX_NOTE)
+    elif builder.context.in_class:
+        builder.record(f.HandRaised(text=text or builder.say("school.hand_default")))
+        builder.tell("school.hand_raised")
     else:
-        turn.tell("school.no_class")
+        builder.tell("school.no_class")

@@ -1,4 +1,4 @@
-"""What the tape holds: things already decided. Every name here is part of the stored format."""
+"""What the log holds: things already decided. Every name here is part of the stored format."""
 
 from datetime import date
 from typing import Annotated, Literal
@@ -236,7 +236,7 @@ class Obeyed(Model):
 
 
 class Recovered(Model):
-    """The tape lost lines that `fila-ensino.json` still knew of; this puts their results back on it."""
+    """The log lost lines that `fila-ensino.json` still knew of; this puts their results back on it."""
 
     kind: Literal["recovered"] = "recovered"
     state: State
@@ -278,7 +278,7 @@ Fact = Annotated[
 
 
 def message_of(fact: Fact) -> Message | None:
-    """What the chat shows for a fact, live and when it is read back from the tape."""
+    """What the chat shows for a fact, live and when it is read back from the log."""
     match fact:
         case Said():
             return fact.message

@@ -7,7 +7,7 @@ MAX_MESSAGE = 32_000
 MAX_NOTE = 2_000
 """Characters of a message between student and teacher."""
 MAX_RECORDED_REPLY = 64_000
-"""Characters of a raw reply kept on the tape: more than any course may allow, so the verdict stays the same."""
+"""Characters of a raw reply kept on the log: more than any course may allow, so the verdict stays the same."""
 CONTEXT_TURNS = 20
 REMEMBERED_REPLIES = 12
 TOOLS_PER_TURN = 2

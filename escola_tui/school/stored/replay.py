@@ -1,6 +1,6 @@
 """`apply` records a fact. It has no guard and never sees the course, so an edited course cannot undo progress.
 
-Merged tapes bring facts in orders that never happened, so every case accepts any state, and what was earned (passed,
+Merged logs bring facts in orders that never happened, so every case accepts any state, and what was earned (passed,
 done, confirmed) only ever grows.
 """
 

@@ -8,9 +8,9 @@ from openai.types.chat import ChatCompletionMessageParam
 from escola_tui.base.settings import Connection
 from escola_tui.tutor.connection import OLLAMA_URL
 from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
-from escola_tui.tutor.prompt_input import Turn
+from escola_tui.tutor.prompt_input import ChatTurn
 from escola_tui.tutor.providers.http import http_client
-from escola_tui.tutor.providers.protocol import End, Piece, Prompt
+from escola_tui.tutor.providers.protocol import End, Prompt, StreamChunk
 
 
 class Compatible:
@@ -27,7 +27,7 @@ class Compatible:
         self._completions = self._client.chat.completions
         self._embeddings = self._client.embeddings
 
-    async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece | End, None]:
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]:
         # No limit of tokens: servers disagree on its name and range. The tutor hangs up on a reply that runs on.
         chunks = await self._completions.create(
             model=self._connection.model,
@@ -43,12 +43,12 @@ class Compatible:
                 choice = chunk.choices[0] if chunk.choices else None
                 finish = (choice and choice.finish_reason) or finish
                 if choice is None or not choice.delta:
-                    yield Piece()
+                    yield StreamChunk()
                     continue
                 if finish == "content_filter" or choice.delta.refusal:
                     raise TutorFault(Cause.SAFETY, self._connection)
                 thought = any(getattr(choice.delta, name, None) for name in ("reasoning", "reasoning_content"))
-                yield Piece(choice.delta.content or "", thought)
+                yield StreamChunk(choice.delta.content or "", thought)
         if finish == "content_filter":
             raise TutorFault(Cause.SAFETY, self._connection)
         if finish:
@@ -71,7 +71,7 @@ class Compatible:
         await self._client.close()
 
 
-def _message(turn: Turn) -> ChatCompletionMessageParam:
+def _message(turn: ChatTurn) -> ChatCompletionMessageParam:
     if turn.role == "student":
         return {"role": "user", "content": turn.text}
     return {"role": "assistant", "content": turn.text}

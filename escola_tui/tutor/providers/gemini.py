@@ -8,9 +8,9 @@ from google.genai import types
 
 from escola_tui.base.settings import Connection
 from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
-from escola_tui.tutor.prompt_input import Turn
+from escola_tui.tutor.prompt_input import ChatTurn
 from escola_tui.tutor.providers.http import http_client
-from escola_tui.tutor.providers.protocol import End, Piece, Prompt
+from escola_tui.tutor.providers.protocol import End, Prompt, StreamChunk
 
 # Thinking counts against it, so it is far above the length of a good reply.
 MAX_OUTPUT_TOKENS = 4096
@@ -34,7 +34,7 @@ class Gemini:
         # The first use of this attribute imports half of the SDK.
         self._interactions = self._client.aio.interactions
 
-    async def stream(self, prompt: Prompt) -> AsyncGenerator[Piece | End, None]:
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]:
         events = await self._interactions.create(
             model=self._connection.model,
             input=[_step(turn) for turn in prompt.turns],
@@ -73,14 +73,14 @@ class Gemini:
     async def aclose(self) -> None:
         await self._http.aclose()
 
-    def _read(self, event: object) -> Piece | End:
+    def _read(self, event: object) -> StreamChunk | End:
         match event:
             case api.StepDelta(delta=api.TextDelta(text=text)):
-                return Piece(text)
+                return StreamChunk(text)
             case api.StepDelta(delta=api.ThoughtSummaryDelta()):
-                return Piece(thought=True)
+                return StreamChunk(thought=True)
             case api.StepStart(step=api.ModelOutputStep(content=[*parts])):
-                return Piece("".join(part.text for part in parts if isinstance(part, api.TextContent)))
+                return StreamChunk("".join(part.text for part in parts if isinstance(part, api.TextContent)))
             case api.InteractionCompletedEvent(interaction=interaction) if interaction.status != "failed":
                 usage = interaction.usage
                 return End(interaction.status == "completed", usage.total_tokens if usage else None)
@@ -91,10 +91,10 @@ class Gemini:
             case str():
                 # An event that could not be parsed. It may have held a part of the reply.
                 raise TutorFault(Cause.GARBLED, self._connection)
-        return Piece()
+        return StreamChunk()
 
 
-def _step(turn: Turn) -> api.StepParam:
+def _step(turn: ChatTurn) -> api.StepParam:
     if turn.role == "student":
         return {"type": "user_input", "content": [{"type": "text", "text": turn.text}]}
     return {"type": "model_output", "content": [{"type": "text", "text": turn.text}]}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from escola_tui.tutor.faults import TutorFault
-from escola_tui.tutor.prompt_input import Turn
+from escola_tui.tutor.prompt_input import ChatTurn
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Prompt:
     """`turns` alternate, and begin and end with the student."""
 
     system: str
-    turns: tuple[Turn, ...]
+    turns: tuple[ChatTurn, ...]
 
     @property
     def characters(self) -> int:
@@ -21,7 +21,7 @@ class Prompt:
 
 
 @dataclass(frozen=True)
-class Piece:
+class StreamChunk:
     """One event of a stream. With no text and no thought it only shows that the server is there."""
 
     text: str = ""
@@ -39,7 +39,7 @@ class End:
 class Provider(Protocol):
     """Makes one request per call, with no retry and no time limit of its own."""
 
-    def stream(self, prompt: Prompt) -> AsyncGenerator[Piece | End, None]: ...
+    def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]: ...
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]: ...
 

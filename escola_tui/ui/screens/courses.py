@@ -12,8 +12,8 @@ from textual.widgets import OptionList, Static
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
 from escola_tui.storage.profiles import Profile
-from escola_tui.study.app_context import Offer
-from escola_tui.ui.base_app import Shell
+from escola_tui.study.app_context import CourseListing
+from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.key_bar import KeyBar
 
@@ -21,7 +21,7 @@ from escola_tui.ui.widgets.key_bar import KeyBar
 class Courses(Screen[None]):
     CSS_PATH = STYLES / "welcome.tcss"
     BINDINGS = [Binding("escape", "back")]
-    app = getters.app(Shell)
+    app = getters.app(BaseApp)
 
     class Chosen(Message):
         def __init__(self, profile: Profile, course: str | None) -> None:
@@ -30,9 +30,9 @@ class Courses(Screen[None]):
             self.profile = profile
             self.course = course
 
-    def __init__(self, profile: Profile, offers: list[Offer], problem: EscolaError | None = None) -> None:
+    def __init__(self, profile: Profile, listings: list[CourseListing], problem: EscolaError | None = None) -> None:
         super().__init__()
-        self._profile, self._offers, self._problem = profile, offers, problem
+        self._profile, self._listings, self._problem = profile, listings, problem
 
     def compose(self) -> ComposeResult:
         say, begun = self.app.say, self._profile.course_ids()
@@ -40,11 +40,11 @@ class Courses(Screen[None]):
             yield Static(literal(say("ui.which_course", name=self._profile.name)), classes="ask")
             prompts = [
                 Content.assemble(
-                    literal(f"{number}. {offer.title}", "bold"),
-                    literal(f"  {say('ui.begun')}" if offer.id in begun else "", "$success"),
-                    with_code(f"\n{offer.description}".rstrip()),
+                    literal(f"{number}. {listing.title}", "bold"),
+                    literal(f"  {say('ui.begun')}" if listing.id in begun else "", "$success"),
+                    with_code(f"\n{listing.description}".rstrip()),
                 )
-                for number, offer in enumerate(self._offers, 1)
+                for number, listing in enumerate(self._listings, 1)
             ]
             yield OptionList(*[part for prompt in prompts for part in (prompt, None)], id="courses", compact=True)
             yield Static(with_code(f"✘ {self._problem.sentence(say)}" if self._problem else ""), classes="problem")
@@ -52,7 +52,7 @@ class Courses(Screen[None]):
         yield KeyBar(*keys, ("ctrl+q", say("ui.quit")), id="footer")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.post_message(self.Chosen(self._profile, self._offers[event.option_index].name))
+        self.post_message(self.Chosen(self._profile, self._listings[event.option_index].name))
 
     def action_back(self) -> None:
         self.post_message(self.Chosen(self._profile, None))

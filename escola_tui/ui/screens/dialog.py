@@ -10,9 +10,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Button
 
 from escola_tui.base.paths import STYLES
-from escola_tui.ui.base_app import Shell
+from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.text import Block, literal, with_code
-from escola_tui.ui.widgets.text_page import Sheet
+from escola_tui.ui.widgets.text_page import TextPage
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Dialog(ModalScreen[T | None]):
         Binding("left,up", "app.focus_previous"),
         Binding("right,down", "app.focus_next"),
     ]
-    app = getters.app(Shell)
+    app = getters.app(BaseApp)
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class Confirm(Dialog[bool]):
         self._text, self._yes, self._no, self._careful = text, yes, no, careful
 
     def body(self) -> ComposeResult:
-        sheet = Sheet([Block(with_code(self._text))])
+        sheet = TextPage([Block(with_code(self._text))])
         sheet.can_focus = False
         yield sheet
         with HorizontalGroup(classes="buttons"):
@@ -78,12 +78,12 @@ class Confirm(Dialog[bool]):
     def on_mount(self) -> None:
         self.set_focus(self.query_one("#no" if self._careful else "#yes"))
 
-    def on_sheet_moved(self) -> None:
-        more = self.query_one(Sheet).more_below
+    def on_text_page_moved(self) -> None:
+        more = self.query_one(TextPage).more_below
         self.query_one(".box").border_subtitle = literal(self.app.say("ui.more_below") if more else "")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.answer(event.button.id == "yes")
 
     def action_scroll(self, direction: int) -> None:
-        self.query_one(Sheet).scroll_relative(y=3 * direction, animate=False)
+        self.query_one(TextPage).scroll_relative(y=3 * direction, animate=False)

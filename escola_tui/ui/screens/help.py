@@ -3,7 +3,7 @@
 from textual.binding import Binding
 from textual.content import Content
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.school.core.commands import Verb
 from escola_tui.ui.bubbles import heading
 from escola_tui.ui.screens.page import Page
@@ -40,7 +40,7 @@ _EDITOR_KEYS = {
 class HelpScreen(Page):
     BINDINGS = [Binding("f1", "close")]
 
-    def __init__(self, say: Words) -> None:
+    def __init__(self, say: Translator) -> None:
         marks = {mark: say(f"ui.mark_{status}") for status, (mark, _) in MARKS.items()}
         sections = {
             "ui.keys": {key: say(what) for key, what in _KEYS.items()},

@@ -9,7 +9,7 @@ from textual.widgets import Button, Static
 
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.student.link import join, known_folders
 from escola_tui.storage.profiles import Profile
 from escola_tui.ui.screens.dialog import Dialog, button
@@ -26,7 +26,7 @@ class _Heard(Message, bubble=False):
 class JoinDialog(Dialog[Profile]):
     """The folder may be a dead network share, so it is only ever touched from a thread."""
 
-    def __init__(self, say: Words, name: str | None = None) -> None:
+    def __init__(self, say: Translator, name: str | None = None) -> None:
         """With no `name`, the student gets the one on the teacher's roster."""
         super().__init__(say("ui.have_code"))
         self._student = name

@@ -6,7 +6,7 @@ from escola_tui.base.paths import STYLES
 from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.text import Block
 from escola_tui.ui.widgets.key_bar import KeyBar
-from escola_tui.ui.widgets.text_page import Sheet
+from escola_tui.ui.widgets.text_page import TextPage
 
 
 class Page(Dialog[None]):
@@ -18,5 +18,5 @@ class Page(Dialog[None]):
 
     def body(self) -> ComposeResult:
         say = self.app.say
-        yield Sheet(self._blocks)
+        yield TextPage(self._blocks)
         yield KeyBar(("down", say("ui.scroll")), ("pagedown", say("ui.next_page")), ("escape", say("ui.close")))

@@ -128,7 +128,7 @@ class PastePanel(Dialog[bool]):
     def _hand_in(self, drafted: Drafted, *, sent: bool) -> bool:
         """If the disk refuses, the panel stays open with the text in it."""
         self._store.dispatch(drafted)
-        if self._store.refusal and isinstance(self._store.now.desk.mode, Drafting):
+        if self._store.refusal and isinstance(self._store.now.input_state.mode, Drafting):
             self.app.notify(self._store.refusal.sentence(self._store.say), severity="error")
             return False
         self.answer(sent)

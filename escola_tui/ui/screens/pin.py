@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.storage.profiles import Profile
 from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.text import literal
@@ -12,7 +12,7 @@ from escola_tui.ui.widgets.key_bar import KeyBar
 
 
 class PinDialog(Dialog[bool]):
-    def __init__(self, profile: Profile, say: Words) -> None:
+    def __init__(self, profile: Profile, say: Translator) -> None:
         super().__init__(say("ui.pin"))
         self._profile = profile
 

@@ -27,7 +27,7 @@ _MARKS: dict[Level, tuple[str, str]] = {
 }
 
 
-class ProgressScreen(Dialog[queue.Entry | Command]):
+class ProgressScreen(Dialog[queue.RoadmapEntry | Command]):
     """Each lesson stands after its prerequisites, and lines join the chosen one to those it needs and opens."""
 
     CSS_PATH = STYLES / "progress.tcss"
@@ -35,14 +35,14 @@ class ProgressScreen(Dialog[queue.Entry | Command]):
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._setting = setting = view.setting
-        self._standings = progress.standings(setting.course, view.state)
-        self._due = [waiting.lesson for waiting in review.due(setting, view.state)]
-        super().__init__(f"{setting.say('ui.progress')} · {setting.course.title(setting.locale)}")
+        self._step_context = context = view.context
+        self._standings = progress.standings(context.course, view.state)
+        self._due = [waiting.lesson for waiting in review.due(context, view.state)]
+        super().__init__(f"{context.say('ui.progress')} · {context.course.title(context.locale)}")
 
     def body(self) -> ComposeResult:
-        say = self._setting.say
-        done, total = progress.mastered(self._setting.course, self._view.state)
+        say = self._step_context.say
+        done, total = progress.mastered(self._step_context.course, self._view.state)
         due = say("ui.reviews_due", count=len(self._due)) if self._due else say("school.no_review")
         summary: list[Content | str | tuple[str, str]] = [
             progress_bar(done, total, 24),
@@ -68,29 +68,31 @@ class ProgressScreen(Dialog[queue.Entry | Command]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         lesson = self._standings[event.option_index].lesson
-        entries = (entry for entry in queue.roadmap(self._setting.course, self._view.state) if entry.lesson == lesson)
-        self.answer(next(entries, queue.Entry(lesson, "planned")))
+        entries = (
+            entry for entry in queue.roadmap(self._step_context.course, self._view.state) if entry.lesson == lesson
+        )
+        self.answer(next(entries, queue.RoadmapEntry(lesson, "planned")))
 
     def action_review(self) -> None:
         if self._due:
             self.answer(Command(Verb.REVIEW))
 
     def _draw(self, at: int) -> None:
-        setting, chosen = self._setting, self._standings[at]
+        context, chosen = self._step_context, self._standings[at]
         opens = tuple(standing.lesson for standing in self._standings if chosen.lesson in standing.requires)
         joined = [n for n, each in enumerate(self._standings) if n == at or each.lesson in (*chosen.requires, *opens)]
-        width = min(34, max(len(setting.title(standing.lesson)) for standing in self._standings)) + 2
+        width = min(34, max(len(context.title(standing.lesson)) for standing in self._standings)) + 2
         options = self.query_one(OptionList)
         for n, standing in enumerate(self._standings):
             options.replace_option_prompt_at_index(n, self._row(standing, _joint(n, at, joined), width))
-        say, lines = setting.say, []
+        say, lines = context.say, []
         for key, lessons in (("ui.needs", chosen.requires), ("ui.opens", opens)):
-            titles = ", ".join(map(setting.title, lessons)) or say("ui.nothing")
+            titles = ", ".join(map(context.title, lessons)) or say("ui.nothing")
             lines.append(literal(f"{say(key)} ", "$primary") + literal(titles))
         self.query_one("#detail", Static).update(Content("\n").join(lines))
 
     def _row(self, standing: Standing, joint: str, width: int) -> Content:
-        say, (mark, colour) = self._setting.say, _MARKS[standing.level]
+        say, (mark, colour) = self._step_context.say, _MARKS[standing.level]
         level = "ui.can_start" if standing.level == "none" and not standing.missing else f"study.level_{standing.level}"
         notes = literal(say(level), colour)
         if standing.lesson in self._due:
@@ -98,7 +100,9 @@ class ProgressScreen(Dialog[queue.Entry | Command]):
         elif standing.review_on:
             notes += literal(f"  ↻ {say('study.review_on', day=standing.review_on)}", "$muted")
         title = (
-            literal(self._setting.title(standing.lesson)).truncate(width - 2, ellipsis=True).truncate(width, pad=True)
+            literal(self._step_context.title(standing.lesson))
+            .truncate(width - 2, ellipsis=True)
+            .truncate(width, pad=True)
         )
         return Content.assemble((joint, "$primary"), (f"{mark} ", colour), title, notes)
 

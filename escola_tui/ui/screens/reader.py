@@ -9,7 +9,7 @@ from escola_tui.ui.text import Block
 
 class Reader(Page):
     def __init__(self, view: View, lesson: str) -> None:
-        setting, blocks = view.setting, []
-        for number in range(1, len(setting.course.lessons[lesson].steps(setting.locale)) + 1):
-            blocks += [*bubble(pages.step(setting, lesson, number), setting.say), Block()]
-        super().__init__(setting.title(lesson), blocks[:-1])
+        context, blocks = view.context, []
+        for number in range(1, len(context.course.lessons[lesson].steps(context.locale)) + 1):
+            blocks += [*bubble(pages.step(context, lesson, number), context.say), Block()]
+        super().__init__(context.title(lesson), blocks[:-1])

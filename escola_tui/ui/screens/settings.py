@@ -54,16 +54,16 @@ class SettingsScreen(Dialog[bool]):
 
     def body(self) -> ComposeResult:
         say, view = self._say, self._store.now
-        self._theme_before, has_pin = self.app.theme, view.profile.record.pin is not None
+        self._theme_before, has_pin = self.app.theme, view.profile.data.pin is not None
         providers = {"none": say("ui.provider_none"), "gemini": "Gemini", "openai": say("ui.provider_openai")}
-        usage, cap = view.state.usage, view.setting.daily_cap
+        usage, cap = view.state.usage, view.context.daily_cap
         with VerticalScroll(can_focus=False):
             yield self._row("ui.language", Choice(LANGUAGES, say.locale, id="language"))
             themes = {name: say(f"ui.theme_{name}") for name in THEMES}
             yield self._row("ui.theme", Choice(themes, self.app.theme, id="theme"))
             pin = Field(placeholder=say("ui.pin_change" if has_pin else "ui.pin_set"), password=True, id="pin")
             yield self._row("ui.pin", pin, *[button(say("ui.remove"), "remove_pin")] * has_pin)
-            tokens = say("ui.tokens_used", today=usage.on(view.setting.today), total=usage.total)
+            tokens = say("ui.tokens_used", today=usage.on(view.context.today), total=usage.total)
             yield Static(literal(f"{say('ui.who_teaches')}  ", "bold") + literal(tokens, "$muted"), classes="heading")
             if self._in_class:
                 yield self._row("ui.provider", Static(literal(label(self._connection) or providers["none"])))

@@ -11,9 +11,9 @@ from escola_tui.base.paths import STYLES
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.input_state import Idle
 from escola_tui.school.core.inputs import Escaped
-from escola_tui.ui.base_app import Shell
-from escola_tui.ui.dialog_router import Usher
-from escola_tui.ui.store import Asked, Store, View
+from escola_tui.ui.base_app import BaseApp
+from escola_tui.ui.dialog_router import DialogRouter
+from escola_tui.ui.store import InputSent, Store, View
 from escola_tui.ui.widgets.chat_line import ChatLine
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.panes import Panes, Tab
@@ -46,13 +46,13 @@ class StudyScreen(Screen[None]):
         Binding("pageup", "turn_page(-1)"),
         Binding("pagedown", "turn_page(1)"),
     ]
-    app = getters.app(Shell)
+    app = getters.app(BaseApp)
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
         self.panes = Panes(store)
-        self.usher = Usher(store, self.panes.tutor.line)
+        self.router = DialogRouter(store, self.panes.tutor.line)
         self._footer = KeyBar(id="footer")
 
     @property
@@ -63,7 +63,7 @@ class StudyScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self.store
-        yield self.usher
+        yield self.router
         yield TopBar(self.store)
         yield self.panes
         yield self._footer
@@ -76,7 +76,7 @@ class StudyScreen(Screen[None]):
         # The first time, every widget has only just been styled.
         event.refresh_styles &= self.store.is_open
 
-    def on_asked(self, message: Asked) -> None:
+    def on_input_sent(self, message: InputSent) -> None:
         # A run or a check shows beside the chat, which may stay on the step that the student is working from.
         beside = self.panes.tab == "exercise" and not self.panes.folded
         if not (beside and isinstance(message.event, Command) and message.event.verb in (Verb.RUN, Verb.CHECK)):
@@ -86,11 +86,11 @@ class StudyScreen(Screen[None]):
         self.store.dispatch(message.event)
 
     def on_chat_line_pasted(self, message: ChatLine.Pasted) -> None:
-        self.usher.open_paste(message.text)
+        self.router.open_paste(message.text)
 
     def on_roadmap_entered(self, message: Roadmap.Entered) -> None:
         self.panes.go("tutor")
-        self.usher.enter_lesson(message.entry)
+        self.router.enter_lesson(message.entry)
 
     def on_paste(self, event: events.Paste) -> None:
         """A paste, or a letter, that no pane has a use for goes to the chat line."""
@@ -104,7 +104,7 @@ class StudyScreen(Screen[None]):
             self.panes.tutor.line.insert_text_at_cursor(event.character)
 
     def action_obey(self, verb: str, argument: str = "") -> None:
-        self.on_asked(Asked(Command(Verb(verb), argument)))
+        self.on_input_sent(InputSent(Command(Verb(verb), argument)))
 
     def action_type(self, line: str) -> None:
         self.panes.tutor.submit(line)
@@ -133,7 +133,7 @@ class StudyScreen(Screen[None]):
         self.panes.tutor.chat.turn_page(direction)
 
     def action_escape(self) -> None:
-        if isinstance(self.store.now.desk.mode, Idle):
+        if isinstance(self.store.now.input_state.mode, Idle):
             self.clear_selection()
             self.panes.go("tutor")
         else:
@@ -146,7 +146,7 @@ class StudyScreen(Screen[None]):
     def action_copy_or_stop(self) -> None:
         if text := self.get_selected_text():
             self.palette.copy(text)
-        elif isinstance(self.store.now.desk.mode, Idle):
+        elif isinstance(self.store.now.input_state.mode, Idle):
             self.palette.copy_from_chat()
         else:
             self.store.dispatch(Escaped())

@@ -12,7 +12,7 @@ from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
 from escola_tui.base.text import fold
 from escola_tui.storage.profiles import Profile, profile_named
-from escola_tui.ui.base_app import Shell
+from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar
@@ -29,7 +29,7 @@ class Welcome(Screen[None]):
         Binding("f2", "app.join_class"),
         Binding("f3", "app.switch_language"),
     ]
-    app = getters.app(Shell)
+    app = getters.app(BaseApp)
     students = getters.query_one(OptionList)
 
     class Named(Message):
@@ -69,7 +69,7 @@ class Welcome(Screen[None]):
         self._shown = [profile for profile in self._profiles if typed in fold(profile.name)]
         self.students.display = bool(self._profiles)
         self.students.set_options(
-            literal(profile.name) + literal("  PIN" if profile.record.pin else "", "$muted") for profile in self._shown
+            literal(profile.name) + literal("  PIN" if profile.data.pin else "", "$muted") for profile in self._shown
         )
         self.query_one(".problem", Static).update("")
 

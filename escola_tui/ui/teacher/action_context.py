@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.teacher.classroom import Classroom, Recipients
-from escola_tui.ui.base_app import Shell
+from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.screens.dialog import Confirm, Dialog
 from escola_tui.ui.screens.picker import Pick, Picker
 from escola_tui.ui.teacher.forms import Ask
 from escola_tui.ui.teacher.store import TeacherStore
-from escola_tui.ui.teacher.tabs import Wanted
+from escola_tui.ui.teacher.tabs import ActionRequested
 
 T = TypeVar("T")
 
@@ -23,13 +23,13 @@ class CalledOff(Exception):
 
 
 @dataclass(frozen=True)
-class Errand:
-    app: Shell
+class ActionContext:
+    app: BaseApp
     store: TeacherStore
-    wanted: Wanted
+    wanted: ActionRequested
 
     @property
-    def say(self) -> Words:
+    def say(self) -> Translator:
         return self.app.say
 
     @property

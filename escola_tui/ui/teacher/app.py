@@ -5,20 +5,20 @@ from pathlib import Path
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Gradebook
-from escola_tui.ui.base_app import Shell
+from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.screens.dialog import Confirm
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
 from escola_tui.ui.teacher import code_actions, directive_actions, roster_actions
-from escola_tui.ui.teacher.action_context import CalledOff, Errand
+from escola_tui.ui.teacher.action_context import ActionContext, CalledOff
 from escola_tui.ui.teacher.dashboard import Dashboard
 from escola_tui.ui.teacher.store import TeacherStore
-from escola_tui.ui.teacher.tabs import ACTION_KEYS, Wanted
+from escola_tui.ui.teacher.tabs import ACTION_KEYS, ActionRequested
 from escola_tui.ui.text import Block, with_code
 
-Action = Callable[[Errand], Awaitable[None]]
+Action = Callable[[ActionContext], Awaitable[None]]
 
 # In the order of the menu.
 _ACTIONS: dict[str, Action] = {
@@ -40,10 +40,10 @@ _ACTIONS: dict[str, Action] = {
 _WITHOUT_A_CLASS = ("recheck", "report")
 
 
-class TeacherApp(Shell):
+class TeacherApp(BaseApp):
     CSS_PATH = [STYLES / "base_app.tcss", STYLES / "teacher.tcss"]
 
-    def __init__(self, home: Path, say: Words, theme: str, book: Gradebook, heading: str) -> None:
+    def __init__(self, home: Path, say: Translator, theme: str, book: Gradebook, heading: str) -> None:
         super().__init__(home, say, theme)
         self.store = TeacherStore(book)
         self._heading = heading
@@ -52,24 +52,24 @@ class TeacherApp(Shell):
         await self.mount(self.store)
         await self.push_screen(Dashboard(self.store, self._heading, self.say))
 
-    def on_wanted(self, wanted: Wanted) -> None:
+    def on_action_requested(self, wanted: ActionRequested) -> None:
         self.clear_notifications()  # The last action's would cover this one's dialog.
         self.run_worker(self._attend(wanted), name="errand")
 
-    async def _attend(self, wanted: Wanted) -> None:
-        errand = Errand(self, self.store, wanted)
+    async def _attend(self, wanted: ActionRequested) -> None:
+        context = ActionContext(self, self.store, wanted)
         try:
             if wanted.action == "menu":
-                wanted.action = await errand.pick(self.say("ui.menu"), self._menu())
+                wanted.action = await context.pick(self.say("ui.menu"), self._menu())
             match wanted.action:
                 case "help":
                     self.push_screen(Page(self.say("ui.help"), [Block(with_code(self.say("teacher.help")))]))
                 case "quit":
                     self.exit()
                 case "mistakes":
-                    await code_actions.mistakes(errand)
+                    await code_actions.mistakes(context)
                 case action:
-                    await _ACTIONS[action](errand)
+                    await _ACTIONS[action](context)
         except CalledOff:
             pass
         except EscolaError as error:

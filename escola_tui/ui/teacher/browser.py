@@ -12,7 +12,7 @@ from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.teacher.table import Table
 from escola_tui.ui.text import Block
 from escola_tui.ui.widgets.key_bar import KeyBar
-from escola_tui.ui.widgets.text_page import Sheet
+from escola_tui.ui.widgets.text_page import TextPage
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Browser(Container):
     def __init__(self) -> None:
         super().__init__()
         self.table = Table[Item](lambda item: item.key, lambda item, width: item.label.truncate(width, ellipsis=True))
-        self.sheet = Sheet()
+        self.sheet = TextPage()
         self._shown: Hashable = None
 
     def compose(self) -> ComposeResult:

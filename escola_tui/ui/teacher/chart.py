@@ -6,7 +6,7 @@ from datetime import date
 from textual.content import Content
 from textual.widget import Widget
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.reports.statistics import progress_over_time
 from escola_tui.ui.teacher.store import Board
 from escola_tui.ui.text import literal
@@ -18,7 +18,7 @@ _AXIS = 5
 class Chart(Widget, can_focus=True):
     ALLOW_SELECT = False
 
-    def __init__(self, say: Words) -> None:
+    def __init__(self, say: Translator) -> None:
         super().__init__()
         self._say = say
         self._points: list[tuple[date, float]] = []

@@ -6,7 +6,7 @@ from functools import partial
 from textual.content import Content
 
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.reports.recheck import Finding, check_again, must_ask
 from escola_tui.classroom.reports.statistics import attempts_at, exercise_statistics, mistake_name
 from escola_tui.curriculum.course import Course
@@ -14,7 +14,7 @@ from escola_tui.curriculum.files import pick
 from escola_tui.ui.markdown import code_block, markdown
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
-from escola_tui.ui.teacher.action_context import Errand
+from escola_tui.ui.teacher.action_context import ActionContext
 from escola_tui.ui.teacher.browser import Evidence, Item
 from escola_tui.ui.teacher.student_history import checked_code
 from escola_tui.ui.text import Block, literal, with_code
@@ -22,19 +22,19 @@ from escola_tui.ui.text import Block, literal, with_code
 _PROMPT = "<prompt>"
 
 
-async def mistakes(errand: Errand) -> None:
-    say, book, listed, exercise = errand.say, errand.store.book, errand.store.board.listed, errand.wanted.exercise
+async def mistakes(context: ActionContext) -> None:
+    say, book, listed, exercise = context.say, context.store.book, context.store.board.listed, context.wanted.exercise
     row = next(row for row in exercise_statistics(book.course, listed) if row.exercise == exercise)
     picks = [
         Pick(with_code(mistake_name(book.course, row.exercise, one.key, say)).plain, one.key, f"{one.checks}×")
         for one in row.mistakes
     ]
     picks += [Pick(say("teacher.all_attempts"), "", f"{row.attempts}×"), Pick(say("teacher.read_prompt"), _PROMPT)]
-    key = await errand.pick(row.exercise, picks) if row.attempts else _PROMPT
+    key = await context.pick(row.exercise, picks) if row.attempts else _PROMPT
     if key == _PROMPT:
         prompt = markdown(pick(book.course.exercises[row.exercise].prompt, say.locale), say)
         untried = [] if row.attempts else [Block(), Block(literal(say("teacher.not_tried"), "$muted"))]
-        errand.app.push_screen(Page(row.exercise, [*prompt, *untried]))
+        context.app.push_screen(Page(row.exercise, [*prompt, *untried]))
         return
     students = {summary.student.key for summary in listed}
     attempts = await in_daemon_thread(lambda: attempts_at(book, row.exercise, key or None))
@@ -51,16 +51,16 @@ async def mistakes(errand: Errand) -> None:
         for number, attempt in enumerate(attempts)
         if attempt.student.key in students
     ]
-    errand.app.push_screen(Evidence(row.exercise, items))
+    context.app.push_screen(Evidence(row.exercise, items))
 
 
-async def recheck(errand: Errand) -> None:
-    say, book, to = errand.say, errand.store.book, await errand.recipients()
+async def recheck(context: ActionContext) -> None:
+    say, book, to = context.say, context.store.book, await context.recipients()
     if await in_daemon_thread(lambda: must_ask(book.course)):
-        await errand.confirm(say("classroom.recheck_unconfined"), say("teacher.run_anyway"))
+        await context.confirm(say("classroom.recheck_unconfined"), say("teacher.run_anyway"))
     stop = threading.Event()
     try:
-        findings = await errand.store.counting(
+        findings = await context.store.counting(
             "classroom.checking", lambda tell: check_again(book, to, None, tell, stop)
         )
     finally:
@@ -76,19 +76,19 @@ async def recheck(errand: Errand) -> None:
         for n, one in enumerate(flagged)
     ]
     if items:
-        errand.app.push_screen(Evidence(totals, items))
+        context.app.push_screen(Evidence(totals, items))
     else:
-        errand.app.notify(totals, timeout=10)
+        context.app.notify(totals, timeout=10)
 
 
-async def files(errand: Errand) -> None:
-    collected = errand.store.board.collected
-    lines = [oddity.sentence(errand.say) for oddity in (collected.oddities if collected else ())]
-    errand.app.push_screen(
-        Page(errand.title, [Block(literal(line)) for line in lines or [errand.say("teacher.no_oddities")]])
+async def files(context: ActionContext) -> None:
+    collected = context.store.board.collected
+    lines = [skipped_file.sentence(context.say) for skipped_file in (collected.skipped_files if collected else ())]
+    context.app.push_screen(
+        Page(context.title, [Block(literal(line)) for line in lines or [context.say("teacher.no_oddities")]])
     )
 
 
-def _finding(finding: Finding, course: Course, say: Words) -> list[Block]:
+def _finding(finding: Finding, course: Course, say: Translator) -> list[Block]:
     code = [Block(), code_block(finding.code.rstrip(), course.file.language)] if finding.code else []
     return [Block(with_code(finding.sentence(course, say))), *code]

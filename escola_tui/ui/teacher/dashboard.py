@@ -6,14 +6,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.ui.teacher.chart import Chart
 from escola_tui.ui.teacher.exercises import Exercises
 from escola_tui.ui.teacher.heat_map import HeatMap
 from escola_tui.ui.teacher.store import ORDERS, Board, TeacherStore
 from escola_tui.ui.teacher.student import StudentScreen
-from escola_tui.ui.teacher.student_list import STATUS_MARKS, Roll
-from escola_tui.ui.teacher.tabs import TabbedScreen, Wanted
+from escola_tui.ui.teacher.student_list import STATUS_MARKS, StudentList
+from escola_tui.ui.teacher.tabs import ActionRequested, TabbedScreen
 from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar
@@ -28,11 +28,11 @@ class Dashboard(TabbedScreen):
         Binding("q", "app.quit"),
     ]
 
-    def __init__(self, store: TeacherStore, heading: str, say: Words) -> None:
+    def __init__(self, store: TeacherStore, heading: str, say: Translator) -> None:
         course, in_class = store.book.course, store.room is not None
-        self.roll, self.heat_map = Roll(say, in_class=in_class), HeatMap(course, say, in_class=in_class)
+        self.student_list, self.heat_map = StudentList(say, in_class=in_class), HeatMap(course, say, in_class=in_class)
         self.exercises, self.chart = Exercises(course, say), Chart(say)
-        tabs = {"roll": self.roll, "map": self.heat_map, "exercises": self.exercises, "chart": self.chart}
+        tabs = {"roll": self.student_list, "map": self.heat_map, "exercises": self.exercises, "chart": self.chart}
         keys = [("enter", say("teacher.key_open")), ("/", say("teacher.key_filter")), ("s", say("teacher.key_sort"))]
         keys.append(("q", say("ui.quit")))
         super().__init__(store, heading, {say(f"teacher.tab_{name}"): tab for name, tab in tabs.items()}, keys)
@@ -42,16 +42,16 @@ class Dashboard(TabbedScreen):
         yield Static(id="warning")
         yield Field(placeholder=self.app.say("teacher.filter_here"), id="filter")
 
-    def wanted(self, action: str) -> Wanted:
+    def wanted(self, action: str) -> ActionRequested:
         match self.tab:
-            case Roll(table=table) if table.current:
-                return Wanted(action, table.current.student.key)
+            case StudentList(table=table) if table.current:
+                return ActionRequested(action, table.current.student.key)
             case HeatMap(table=table, lesson=lesson) if table.current:
-                return Wanted(action, table.current.student.key, lesson)
+                return ActionRequested(action, table.current.student.key, lesson)
             case Exercises(table=exercises) if exercises.current:
-                return Wanted(action, None, exercises.current.lesson, exercises.current.exercise)
+                return ActionRequested(action, None, exercises.current.lesson, exercises.current.exercise)
             case _:
-                return Wanted(action, None)
+                return ActionRequested(action, None)
 
     def on_mount(self) -> None:
         self.watch(self.store, "board", self._follow)
@@ -84,7 +84,7 @@ class Dashboard(TabbedScreen):
         self.action_leave_filter()
 
     def action_sort(self) -> None:
-        self.roll.table.rewind()
+        self.student_list.table.rewind()
         self.heat_map.table.rewind()
         self.store.update(order=ORDERS[(ORDERS.index(self.store.board.order) + 1) % len(ORDERS)])
 
@@ -106,11 +106,11 @@ class Dashboard(TabbedScreen):
         warnings = []
         if board.collected and board.collected.problem:
             warnings.append(board.collected.problem.sentence(say))
-        if board.collected and board.collected.oddities:
-            warnings.append(say("teacher.oddities", count=len(board.collected.oddities)))
+        if board.collected and board.collected.skipped_files:
+            warnings.append(say("teacher.oddities", count=len(board.collected.skipped_files)))
         warning = self.query_one("#warning", Static)
         warning.display = bool(warnings)
         warning.update(with_code("\n".join(f"! {sentence}" for sentence in warnings)))
         # Only the tab in view is worked out; another is when it is turned to.
-        assert isinstance(self.tab, Roll | HeatMap | Exercises | Chart)
+        assert isinstance(self.tab, StudentList | HeatMap | Exercises | Chart)
         self.tab.show(board)

@@ -7,60 +7,60 @@ from escola_tui.classroom.teacher import typed_values
 from escola_tui.classroom.teacher.classroom import Recipients
 from escola_tui.tutor.notice import GEMINI_TERMS
 from escola_tui.ui.screens.picker import Pick
-from escola_tui.ui.teacher.action_context import Errand
+from escola_tui.ui.teacher.action_context import ActionContext
 from escola_tui.ui.teacher.forms import PolicyForm
 
 
-async def note(errand: Errand) -> None:
-    room, to = errand.room, await errand.recipients()
-    text = await errand.ask(errand.say("teacher.ask_note", to=room.names_of(to, errand.say)), typed_values.note_text)
-    await _send(errand, to, lambda: room.note(text, to))
+async def note(context: ActionContext) -> None:
+    room, to = context.room, await context.recipients()
+    text = await context.ask(context.say("teacher.ask_note", to=room.names_of(to, context.say)), typed_values.note_text)
+    await _send(context, to, lambda: room.note(text, to))
 
 
-async def assign(errand: Errand) -> None:
-    room, say, to = errand.room, errand.say, await errand.recipients()
+async def assign(context: ActionContext) -> None:
+    room, say, to = context.room, context.say, await context.recipients()
     order = room.course.every_lesson
     picks = [Pick(f"{n}. {room.course.lessons[name].title(say.locale)}", name) for n, name in enumerate(order, 1)]
-    lesson = await errand.pick(errand.title, picks, errand.wanted.lesson)
-    due = await errand.ask(say("teacher.ask_due"), lambda text: typed_values.due_date(text, say) if text else None)
-    await _send(errand, to, lambda: room.assign(lesson, due, to))
+    lesson = await context.pick(context.title, picks, context.wanted.lesson)
+    due = await context.ask(say("teacher.ask_due"), lambda text: typed_values.due_date(text, say) if text else None)
+    await _send(context, to, lambda: room.assign(lesson, due, to))
 
 
-async def excuse(errand: Errand) -> None:
-    room, to = errand.room, await errand.recipients()
-    course, student = room.course, errand.store.board.summary_of(next(iter(to or ()), ""))
+async def excuse(context: ActionContext) -> None:
+    room, to = context.room, await context.recipients()
+    course, student = room.course, context.store.board.summary_of(next(iter(to or ()), ""))
     picks = [
-        Pick(name, name, course.lessons[course.lesson_of[name]].title(errand.say.locale)[:30])
+        Pick(name, name, course.lessons[course.lesson_of[name]].title(context.say.locale)[:30])
         for name in exercises_in_order(course)
     ]
-    exercise = await errand.pick(
-        errand.title, picks, errand.wanted.exercise or (student.tally.exercise if student else None)
+    exercise = await context.pick(
+        context.title, picks, context.wanted.exercise or (student.tally.exercise if student else None)
     )
-    await _send(errand, to, lambda: room.excuse(exercise, to))
+    await _send(context, to, lambda: room.excuse(exercise, to))
 
 
-async def ai(errand: Errand) -> None:
-    room, say, to = errand.room, errand.say, await errand.recipients()
-    on = await errand.pick(errand.title, [Pick(say("teacher.turn_off"), False), Pick(say("teacher.turn_on"), True)])
-    await _send(errand, to, lambda: room.switch_ai(on, to))
+async def ai(context: ActionContext) -> None:
+    room, say, to = context.room, context.say, await context.recipients()
+    on = await context.pick(context.title, [Pick(say("teacher.turn_off"), False), Pick(say("teacher.turn_on"), True)])
+    await _send(context, to, lambda: room.switch_ai(on, to))
     if on and room.policy.connection.provider == "none":
-        errand.app.notify(say("teacher.no_provider"), severity="warning")
+        context.app.notify(say("teacher.no_provider"), severity="warning")
 
 
-async def policy(errand: Errand) -> None:
-    room = errand.room
-    (chosen,) = await errand.show(PolicyForm(errand.title, room.policy))
+async def policy(context: ActionContext) -> None:
+    room = context.room
+    (chosen,) = await context.show(PolicyForm(context.title, room.policy))
     if chosen.connection.provider == "gemini" != room.policy.connection.provider:
-        await errand.confirm(errand.say("classroom.gemini_terms", terms=GEMINI_TERMS), errand.say("ui.save"))
-    await _send(errand, None, lambda: room.set_policy(chosen))
+        await context.confirm(context.say("classroom.gemini_terms", terms=GEMINI_TERMS), context.say("ui.save"))
+    await _send(context, None, lambda: room.set_policy(chosen))
 
 
-async def publish(errand: Errand) -> None:
-    room = errand.room
-    key = "classroom.published" if await errand.store.change(room.publish) else "classroom.published_same"
-    errand.app.notify(errand.say(key, course=room.course.title(errand.say.locale)))
+async def publish(context: ActionContext) -> None:
+    room = context.room
+    key = "classroom.published" if await context.store.change(room.publish) else "classroom.published_same"
+    context.app.notify(context.say(key, course=room.course.title(context.say.locale)))
 
 
-async def _send(errand: Errand, to: Recipients, work: Callable[[], None]) -> None:
-    await errand.store.change(work)
-    errand.app.notify(errand.room.sent_sentence(to, errand.say))
+async def _send(context: ActionContext, to: Recipients, work: Callable[[], None]) -> None:
+    await context.store.change(work)
+    context.app.notify(context.room.sent_sentence(to, context.say))

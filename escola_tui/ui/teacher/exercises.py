@@ -5,7 +5,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.reports.statistics import ExerciseStatistics, exercise_statistics, mistake_name
 from escola_tui.curriculum.course import Course
 from escola_tui.ui.teacher.store import Board
@@ -14,7 +14,7 @@ from escola_tui.ui.text import literal, with_code
 
 
 class Exercises(Vertical):
-    def __init__(self, course: Course, say: Words) -> None:
+    def __init__(self, course: Course, say: Translator) -> None:
         super().__init__()
         self._course, self._say = course, say
         self.table = Table[ExerciseStatistics](lambda row: row.exercise, self._row, self._header)

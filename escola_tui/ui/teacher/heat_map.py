@@ -6,7 +6,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.curriculum.course import Course
 from escola_tui.school.progress import Level
@@ -30,7 +30,7 @@ _MARKS: dict[Level, tuple[str, str]] = {
 class HeatMap(Vertical):
     BINDINGS = [Binding("left", "column(-1)", priority=True), Binding("right", "column(1)", priority=True)]
 
-    def __init__(self, course: Course, say: Words, *, in_class: bool) -> None:
+    def __init__(self, course: Course, say: Translator, *, in_class: bool) -> None:
         super().__init__()
         self._course, self._say, self._in_class = course, say, in_class
         self._column = 0

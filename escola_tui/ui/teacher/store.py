@@ -16,7 +16,7 @@ from escola_tui.base.threads import in_daemon_thread
 from escola_tui.classroom.records.gradebook import Collected, Gradebook, OnProgress
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.teacher.classroom import Classroom
-from escola_tui.ui.base_app import Shell
+from escola_tui.ui.base_app import BaseApp
 
 T = TypeVar("T")
 EVERY_SECONDS = 5
@@ -48,7 +48,7 @@ class Board:
 
 
 class TeacherStore(Widget):
-    app = getters.app(Shell)
+    app = getters.app(BaseApp)
     board: var[Board] = var(Board, init=False)
     progress: var[tuple[str, int, int] | None] = var(None, init=False)
     """What is being done, how much of it is done, and of how much."""

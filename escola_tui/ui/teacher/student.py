@@ -6,13 +6,13 @@ from textual.widgets import Static
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.ui.teacher.browser import Browser, Item
 from escola_tui.ui.teacher.store import Board, TeacherStore
-from escola_tui.ui.teacher.student_history import Record
+from escola_tui.ui.teacher.student_history import StudentHistory
 from escola_tui.ui.teacher.student_list import particulars
-from escola_tui.ui.teacher.tabs import TabbedScreen, Wanted
+from escola_tui.ui.teacher.tabs import ActionRequested, TabbedScreen
 
 _TABS = ("timeline", "attempts", "conversation", "decisions")
 
@@ -20,7 +20,7 @@ _TABS = ("timeline", "attempts", "conversation", "decisions")
 class StudentScreen(TabbedScreen):
     BINDINGS = [Binding("escape,q", "app.pop_screen")]
 
-    def __init__(self, store: TeacherStore, student: str, heading: str, say: Words) -> None:
+    def __init__(self, store: TeacherStore, student: str, heading: str, say: Translator) -> None:
         self._student = student
         self._events = -1
         self._browsers = {name: Browser() for name in _TABS}
@@ -32,8 +32,8 @@ class StudentScreen(TabbedScreen):
     def above(self) -> ComposeResult:
         yield Static(id="particulars")
 
-    def wanted(self, action: str) -> Wanted:
-        return Wanted(action, self._student)
+    def wanted(self, action: str) -> ActionRequested:
+        return ActionRequested(action, self._student)
 
     def on_mount(self) -> None:
         self.watch(self.store, "board", self._follow)
@@ -61,6 +61,8 @@ class StudentScreen(TabbedScreen):
             self._browsers[name].table.show(items, say("teacher.private" if private else f"teacher.empty_{name}"))
 
     def _read(self, summary: Summary) -> list[list[Item]]:
-        record = Record(summary.student.name, summary.course, self.store.book.entries(self._student), self.app.say)
-        timeline, decisions = record.timeline()
-        return [timeline, record.attempts(), record.conversation() if self.store.room else [], decisions]
+        history = StudentHistory(
+            summary.student.name, summary.course, self.store.book.entries(self._student), self.app.say
+        )
+        timeline, decisions = history.timeline()
+        return [timeline, history.attempts(), history.conversation() if self.store.room else [], decisions]

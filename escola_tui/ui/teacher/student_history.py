@@ -1,4 +1,4 @@
-"""A student's tape as things to browse, the latest first: what happened, what changed, what was said, and why."""
+"""A student's log as things to browse, the latest first: what happened, what changed, what was said, and why."""
 
 import difflib
 from collections.abc import Sequence
@@ -8,12 +8,12 @@ from functools import partial
 from textual.content import Content
 
 from escola_tui.base.text import one_line
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.reports.timeline import Event, story_of
 from escola_tui.curriculum.course import Course
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message
-from escola_tui.storage.fact_log import Entry
+from escola_tui.storage.fact_log import LogEntry
 from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.markdown import code_block
 from escola_tui.ui.teacher.browser import Item
@@ -27,11 +27,11 @@ _CHANGES = {"+": "$success", "-": "$error", " ": "$muted"}
 
 
 @dataclass(frozen=True)
-class Record:
+class StudentHistory:
     name: str
     course: Course
-    entries: Sequence[Entry]
-    say: Words
+    entries: Sequence[LogEntry]
+    say: Translator
 
     def timeline(self) -> tuple[list[Item], list[Item]]:
         """Everything, and the school's decisions alone."""
@@ -45,7 +45,7 @@ class Record:
     def attempts(self) -> list[Item]:
         """Each check and, where the student wrote on after the last one, the draft as it stands."""
         items, checked, numbers = [], dict[str, str](), dict[str, int]()
-        drafts: dict[str, tuple[Entry, f.DraftSaved]] = {}
+        drafts: dict[str, tuple[LogEntry, f.DraftSaved]] = {}
         for entry in self.entries:
             if isinstance(fact := entry.fact, f.DraftSaved):
                 drafts[fact.exercise] = entry, fact
@@ -64,7 +64,7 @@ class Record:
 
     def conversation(self) -> list[Item]:
         """By lesson, without the course's own steps."""
-        pages: list[tuple[Entry, str, list[Message]]] = []
+        pages: list[tuple[LogEntry, str, list[Message]]] = []
         for entry in self.entries:
             if (message := f.message_of(entry.fact)) and message.voice != "step":
                 if not pages or message.voice == "lesson" or len(pages[-1][2]) >= MESSAGES_PER_PAGE:
@@ -77,7 +77,7 @@ class Record:
             items.append(Item(entry.order, self._label(entry, "plain", text), partial(self._chat, messages)))
         return items
 
-    def _label(self, entry: Entry, tone: str, text: str) -> Content:
+    def _label(self, entry: LogEntry, tone: str, text: str) -> Content:
         mark, style = _TONES[tone]
         return Content.assemble(literal(when(entry, self.say), "$muted"), (f" {mark} ", style), one_line(text[:200]))
 
@@ -122,6 +122,6 @@ def checked_code(course: Course, check: f.Checked) -> list[Block]:
     return [code_block(check.code.rstrip(), course.file.language), Block(), *card_blocks(check.card)]
 
 
-def when(entry: Entry, say: Words) -> str:
+def when(entry: LogEntry, say: Translator) -> str:
     """In the student's own time: a wrong clock may hold a date that this computer's zone cannot express."""
     return say("teacher.when", at=entry.at)

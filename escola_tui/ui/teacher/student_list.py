@@ -5,7 +5,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Status, Summary
 from escola_tui.ui.teacher.store import Board
 from escola_tui.ui.teacher.table import Table, cells
@@ -21,17 +21,17 @@ STATUS_MARKS: dict[Status, tuple[str, str]] = {
 }
 
 
-def status_of(summary: Summary, say: Words) -> Content:
+def status_of(summary: Summary, say: Translator) -> Content:
     mark, style = STATUS_MARKS[summary.status]
     return literal(f"{mark} {summary.status_name(say)}", style)
 
 
-def reason_of(summary: Summary, say: Words) -> Content:
+def reason_of(summary: Summary, say: Translator) -> Content:
     """A raised hand's message is the student's own, so its backticks stay."""
     return literal(f"“{summary.reason(say)}”") if summary.status == "hand" else with_code(summary.reason(say))
 
 
-def particulars(summary: Summary, say: Words) -> Content:
+def particulars(summary: Summary, say: Translator) -> Content:
     """All that a row may have had to cut, and what it has no room for."""
     student, course = summary.student, summary.course
     facts = [student.id, summary.place(say), say("teacher.mastered", done=summary.mastered, total=len(course.order))]
@@ -43,7 +43,7 @@ def particulars(summary: Summary, say: Words) -> Content:
     return Content.assemble(first, "\n", status_of(summary, say), heard, " ", reason_of(summary, say))
 
 
-def nobody(board: Board, say: Words, *, in_class: bool) -> str:
+def nobody(board: Board, say: Translator, *, in_class: bool) -> str:
     if board.summaries:
         return say("teacher.nobody_matches")
     if board.collected is None:
@@ -51,8 +51,8 @@ def nobody(board: Board, say: Words, *, in_class: bool) -> str:
     return say("teacher.empty_class" if in_class else "teacher.empty_computer")
 
 
-class Roll(Vertical):
-    def __init__(self, say: Words, *, in_class: bool) -> None:
+class StudentList(Vertical):
+    def __init__(self, say: Translator, *, in_class: bool) -> None:
         super().__init__()
         self._say, self._in_class = say, in_class
         self.table = Table[Summary](lambda summary: summary.student.key, self._row, self._header)

@@ -9,7 +9,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import ContentSwitcher, ProgressBar, Static
 
-from escola_tui.ui.base_app import Shell
+from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.teacher.store import TeacherStore
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import KeyBar
@@ -18,7 +18,7 @@ from escola_tui.ui.widgets.tab_bar import TabBar, TabLabel
 ACTION_KEYS = {"n": "note", "a": "assign", "e": "excuse", "i": "ai", "c": "recheck"}
 
 
-class Wanted(Message):
+class ActionRequested(Message):
     """The teacher asked for an action, or for the menu of them all, with this in view."""
 
     def __init__(self, action: str, student: str | None, lesson: str | None = None, exercise: str | None = None):
@@ -35,7 +35,7 @@ class TabbedScreen(Screen[None]):
         Binding("m,f10,ctrl+p", "want('menu')"),
         Binding("f1,question_mark", "want('help')"),
     ]
-    app = getters.app(Shell)
+    app = getters.app(BaseApp)
 
     def __init__(self, store: TeacherStore, heading: str, tabs: dict[str, Widget], keys: list[tuple[str, str]]) -> None:
         super().__init__()
@@ -47,7 +47,7 @@ class TabbedScreen(Screen[None]):
         """What stands between the title and the tabs."""
         yield from ()
 
-    def wanted(self, action: str) -> Wanted:
+    def wanted(self, action: str) -> ActionRequested:
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:

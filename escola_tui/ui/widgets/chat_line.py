@@ -26,24 +26,24 @@ class Completion:
 
 
 def completions(typed: str, view: View) -> list[Completion]:
-    setting = view.setting
+    context = view.context
     word, space, argument = typed.partition(" ")
     if (command := parse(typed)) is None:
         return []
     if not space:
         # A name in the other language is offered as it is spelt there, and only if the reader's own doesn't fit.
         names = {verb: f"/{name}" for name, verb in spellings().items() if name.startswith(fold(word[1:]))}
-        own = {verb: verb.spelt(setting.say) for verb in names if verb.spelt(setting.say).startswith(fold(word))}
+        own = {verb: verb.spelt(context.say) for verb in names if verb.spelt(context.say).startswith(fold(word))}
         return [
-            Completion(f"{name} " if rest else name, f"{name} {rest}".strip(), verb.description(setting.say))
+            Completion(f"{name} " if rest else name, f"{name} {rest}".strip(), verb.description(context.say))
             for verb, name in (own or names).items()
-            for rest in [verb.usage(setting.say).partition(" ")[2]]
+            for rest in [verb.usage(context.say).partition(" ")[2]]
         ]
     match command:
         case Command(Verb.GOTO | Verb.READ):
-            options = {setting.title(entry.lesson): "" for entry in queue.roadmap(setting.course, view.state)}
+            options = {context.title(entry.lesson): "" for entry in queue.roadmap(context.course, view.state)}
         case Command(Verb.PERSONA):
-            options = dict(setting.personas())
+            options = dict(context.personas())
         case _:
             options = {}
     return [
@@ -57,7 +57,7 @@ class Completions(OptionList, can_focus=False):
         self.display = False
         self.offered: list[Completion] = []
 
-    def offer(self, offered: list[Completion]) -> None:
+    def listing(self, offered: list[Completion]) -> None:
         if offered == self.offered:
             return
         self.offered = offered
@@ -129,7 +129,7 @@ class ChatLine(Field):
         self.put(self._menu.offered[self._menu.highlighted or 0].line)
 
     def action_close_list(self) -> None:
-        self._menu.offer([])
+        self._menu.listing([])
 
     def action_step(self, by: int) -> None:
         if self._menu.offered:
@@ -140,4 +140,4 @@ class ChatLine(Field):
             self.put(self.history[-self._back] if self._back else self._unsent)
 
     def on_blur(self) -> None:
-        self._menu.offer([])
+        self._menu.listing([])

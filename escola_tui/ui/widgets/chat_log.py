@@ -9,16 +9,16 @@ from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Changed, Update
 from escola_tui.ui.bubbles import bubble
 from escola_tui.ui.store import Store
-from escola_tui.ui.text import Line, lay_out
-from escola_tui.ui.widgets.text_page import Sheet
+from escola_tui.ui.text import TextLine, lay_out
+from escola_tui.ui.widgets.text_page import TextPage
 
 PAGE = 20
 WINDOW = 3 * PAGE
-_GAP = Line(Content(""))
+_GAP = TextLine(Content(""))
 _OWN_VOICES = ("student", "answer", "hand")
 
 
-class ChatLog(Sheet):
+class ChatLog(TextPage):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.messages: list[Message] = []
@@ -28,7 +28,7 @@ class ChatLog(Sheet):
         self._store = store
         self._earlier = 0
         self._arrived: list[Message] = []
-        self._drawn: dict[tuple[int, int, bool], list[Line]] = {}
+        self._drawn: dict[tuple[int, int, bool], list[TextLine]] = {}
         self._tops: dict[int, int] = {}
         # While the student keeps up: the first message that they haven't read yet.
         self._unread: int | None = 0
@@ -58,8 +58,8 @@ class ChatLog(Sheet):
         self._unread = len(self.messages)
         self._show_latest()
 
-    def lines_at(self, width: int) -> list[Line]:
-        lines: list[Line] = []
+    def lines_at(self, width: int) -> list[TextLine]:
+        lines: list[TextLine] = []
         drawn, self._drawn, self._tops = self._drawn, {}, {}
         for index in self.window:
             message = self.messages[index]

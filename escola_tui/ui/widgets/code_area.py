@@ -10,14 +10,14 @@ from textual.widgets.text_area import TextAreaTheme
 
 from escola_tui.base.text import clean
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
-from escola_tui.ui.base_app import Shell
+from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.syntax import COLOURS, query_for
 from escola_tui.ui.textual_compat.text_area import LONGEST_LINE, PatchedTextArea
 from escola_tui.ui.themes import THEMES
 
 
 class CodeArea(PatchedTextArea):
-    app = getters.app(Shell)
+    app = getters.app(BaseApp)
 
     def __init__(self, language: str, text: str = "") -> None:
         super().__init__(show_line_numbers=True, compact=True, max_checkpoints=200)

@@ -62,7 +62,7 @@ class CueBar(KeyBar):
             self.show(self._hints_for(view))
 
     def _hints_for(self, view: View) -> list[Content]:
-        say = view.setting.say
+        say = view.context.say
         unknown = key_hint("question_mark", say("ui.dont_know"), action="screen.type('?')")
         enter = key_hint("enter", say("ui.read_on"), action="screen.type('')") if self._unread else None
         stop = key_hint("escape", say("ui.stop"))
@@ -101,8 +101,8 @@ class CueBar(KeyBar):
         return [hint for hint in hints if hint]
 
     def _progress(self, view: View) -> Content:
-        say, arriving = view.setting.say, self._arriving
-        if view.desk.mode == Waiting(None):
+        say, arriving = view.context.say, self._arriving
+        if view.input_state.mode == Waiting(None):
             words = say("ui.searching")
         elif arriving.retry_in is not None:
             words = say("ui.retrying", seconds=arriving.retry_in)

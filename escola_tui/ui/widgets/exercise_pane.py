@@ -13,12 +13,12 @@ from escola_tui.curriculum.task import Task
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.rules import pages
 from escola_tui.ui.markdown import markdown
-from escola_tui.ui.store import Asked, Draft, Store, View
+from escola_tui.ui.store import Draft, InputSent, Store, View
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.editor import Editor
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.results import Results, more_hint
-from escola_tui.ui.widgets.text_page import Sheet
+from escola_tui.ui.widgets.text_page import TextPage
 
 
 def _quoted(argument: str) -> str:
@@ -31,7 +31,7 @@ class ExercisePane(Vertical):
         super().__init__()
         self._store = store
         self._shown: Task | None = None
-        self.prompt = Sheet(id="prompt")
+        self.prompt = TextPage(id="prompt")
         self.editor = Editor(store.now.code_language, draft)
         self.arguments = Field(placeholder=store.say("ui.no_arguments"))
         self.results = Results(store)
@@ -66,7 +66,7 @@ class ExercisePane(Vertical):
         self.screen.set_focus(self.arguments)
 
     def on_input_submitted(self) -> None:
-        self.post_message(Asked(Command(Verb.RUN, self.arguments.value)))
+        self.post_message(InputSent(Command(Verb.RUN, self.arguments.value)))
 
     def on_editor_typed(self, event: Editor.Typed) -> None:
         self.editor.on_their_way -= 1
@@ -76,7 +76,7 @@ class ExercisePane(Vertical):
     def on_results_shown(self, event: Results.Shown) -> None:
         self.editor.flag(event.card.line)
 
-    def on_sheet_moved(self) -> None:
+    def on_text_page_moved(self) -> None:
         self._share_height()
         hint = more_hint(self.prompt, self._store.say, "ui.more_of_task")
         self.editor.border_title = literal(f" {self._store.say('ui.your_code')} ") + hint
@@ -85,8 +85,8 @@ class ExercisePane(Vertical):
         self._share_height()
 
     def on_descendant_focus(self) -> None:
-        self.prompt.post_message(Sheet.Moved())
-        self.results.sheet.post_message(Sheet.Moved())
+        self.prompt.post_message(TextPage.Moved())
+        self.results.sheet.post_message(TextPage.Moved())
 
     def on_descendant_blur(self) -> None:
         self.on_descendant_focus()
@@ -111,10 +111,10 @@ class ExercisePane(Vertical):
             return
         self.editor.follow(view.draft)
         if isinstance(self.parent, Widget):
-            self.parent.border_title = literal(pages.exercise_title(view.setting, view.state))
-        if (task := view.setting.task(view.state, view.draft.exercise)) != self._shown:
+            self.parent.border_title = literal(pages.exercise_title(view.context, view.state))
+        if (task := view.context.task(view.state, view.draft.exercise)) != self._shown:
             self._shown = task
-            self.prompt.show(markdown(task.prompt, view.setting.say))
+            self.prompt.show(markdown(task.prompt, view.context.say))
             argv = next((case.argv for case in task.cases if case.argv), ())
             self.arguments.put(clean(" ".join(map(_quoted, argv))))
             self._argument_row.display = bool(argv)

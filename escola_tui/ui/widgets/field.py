@@ -12,7 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from escola_tui.base.text import clean
-from escola_tui.ui.base_app import Shell
+from escola_tui.ui.base_app import BaseApp
 
 T = TypeVar("T")
 MOST_CHARACTERS = 2000
@@ -21,7 +21,7 @@ MOST_CHARACTERS = 2000
 class Field(Input):
     """Textual's `Input` silently keeps only the first line of a paste."""
 
-    app = getters.app(Shell)
+    app = getters.app(BaseApp)
 
     def __init__(self, value: str = "", placeholder: str = "", *, password: bool = False, id: str | None = None):
         super().__init__(clean(value), placeholder, password=password, id=id, compact=True, select_on_focus=False)

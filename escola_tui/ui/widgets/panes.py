@@ -117,7 +117,7 @@ class Panes(Vertical):
             self.exercise = ExercisePane(self._store, view.draft)
             self._frame.mount(self.exercise)
             self.call_after_refresh(self.tutor.chat.reflow)
-        prompt = view.setting.task(view.state, view.draft.exercise).prompt if view.draft else None
+        prompt = view.context.task(view.state, view.draft.exercise).prompt if view.draft else None
         if prompt != self._prompt:
             self._prompt = prompt
             self.set_class(prompt is not None, "-exercise-open")
@@ -128,7 +128,7 @@ class Panes(Vertical):
             self._titled = titled
             self._draw_tabs()
         self._follow_run(view.cue == "running")
-        closing = view.cue == "ready" or view.desk.mode == Waiting(Request("closing"))
+        closing = view.cue == "ready" or view.input_state.mode == Waiting(Request("closing"))
         if closing and not self._wrapping_up and self.tab == "exercise":
             self.go("tutor")
         self._wrapping_up = closing or (self._wrapping_up and view.cue in ("waiting", "running", "checking"))
@@ -175,7 +175,7 @@ class Panes(Vertical):
         tutor = f"{say('ui.tutor')} ({say('ui.new_message')})" if self._news else say("ui.tutor")
         names = {"roadmap": say("ui.roadmap"), "tutor": tutor}
         if view.draft:
-            names["exercise"] = pages.exercise_title(view.setting, view.state) if view.cue else say("school.exercise")
+            names["exercise"] = pages.exercise_title(view.context, view.state) if view.cue else say("school.exercise")
         if self.tab != "tutor":
             hint = key_hint("escape", say("ui.tutor"))
         else:

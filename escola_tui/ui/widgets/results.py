@@ -8,7 +8,7 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.widgets import Static
 
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.school.core.commands import Command, Verb, parse
 from escola_tui.school.core.effects import Tell
 from escola_tui.school.core.input_state import Running
@@ -17,18 +17,18 @@ from escola_tui.school.stored import message as chat
 from escola_tui.school.stored.card import Card
 from escola_tui.study.updates import Printed, Update
 from escola_tui.ui.bubbles import bubble, card_blocks
-from escola_tui.ui.store import Asked, Store, View
+from escola_tui.ui.store import InputSent, Store, View
 from escola_tui.ui.text import Block, literal
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar
-from escola_tui.ui.widgets.text_page import Sheet
+from escola_tui.ui.widgets.text_page import TextPage
 
 MOST_PASTED = 10_000
 MOST_LINES = 500
 MOST_CHARACTERS = 30_000
 
 
-def more_hint(sheet: Sheet, say: Words, key: str) -> Content:
+def more_hint(sheet: TextPage, say: Translator, key: str) -> Content:
     """For a border's title: that a sheet goes on out of view, and the key that reaches it."""
     if sheet.has_focus:
         return literal(f" {say('ui.arrows_scroll')} " if sheet.overflows else "", "$accent")
@@ -48,18 +48,18 @@ class ProgramInput(Field):
                 self.post_message(Results.PasteStopped())
                 return
             self.clear()
-            self.post_message(Asked(Typed(line)))
+            self.post_message(InputSent(Typed(line)))
         super().take_paste(rest)
 
     async def action_submit(self) -> None:
-        self.post_message(Asked(Typed(self.value)))
+        self.post_message(InputSent(Typed(self.value)))
         self.clear()
 
     def action_end_input(self) -> None:
         if self.value:
-            self.post_message(Asked(Typed(self.value)))
+            self.post_message(InputSent(Typed(self.value)))
             self.clear()
-        self.post_message(Asked(Command(Verb.END)))
+        self.post_message(InputSent(Command(Verb.END)))
 
 
 class Results(VerticalGroup):
@@ -74,7 +74,7 @@ class Results(VerticalGroup):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.sheet = Sheet()
+        self.sheet = TextPage()
         self.input = ProgramInput(placeholder=store.say("ui.line_program"))
         self._exercise: str | None = None
         self._job: int | None = None
@@ -118,15 +118,15 @@ class Results(VerticalGroup):
         if self.size.width != self._drawn_at:
             self._draw()
 
-    def on_sheet_moved(self) -> None:
+    def on_text_page_moved(self) -> None:
         self.border_title = literal(f" {self._title} ") + more_hint(self.sheet, self._store.say, "ui.more_with_key")
 
     def on_results_paste_stopped(self) -> None:
         self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)
 
     def _follow(self, view: View) -> None:
-        exercise, mode = view.draft.exercise if view.draft else None, view.desk.mode
-        say = view.setting.say
+        exercise, mode = view.draft.exercise if view.draft else None, view.input_state.mode
+        say = view.context.say
         if exercise != self._exercise:
             passed = self._exercise and self._card and self._card.ok and view.state.work_on(self._exercise).passed
             self._exercise, self._output, self._cut = exercise, "", False
@@ -134,7 +134,7 @@ class Results(VerticalGroup):
             self._note = [Block(literal(f"✔ {say('ui.next_exercise')}", "$success"))] if passed and exercise else []
             self._title = say("ui.card_check" if self._card else "ui.result")
             self._draw()
-        job = view.desk.ticket if isinstance(mode, Running) else None
+        job = view.input_state.ticket if isinstance(mode, Running) else None
         if job != self._job:
             self._job = job
             if isinstance(mode, Running):
@@ -167,7 +167,7 @@ class Results(VerticalGroup):
         if self._card:
             blocks += card_blocks(self._card, self.size.width - 1)
         if not (blocks or self._note):
-            mode = self._store.now.desk.mode
+            mode = self._store.now.input_state.mode
             doing = "ui.checking" if isinstance(mode, Running) and mode.what == "check" else "ui.running"
             blocks = [Block(literal(say("ui.no_result" if self._job is None else doing), "$muted"))]
         self.sheet.show([*blocks, *self._note], start_at=len(blocks) if self._note else card_at)

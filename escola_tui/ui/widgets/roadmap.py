@@ -11,7 +11,7 @@ from textual.widgets import OptionList, Static
 
 from escola_tui.school import progress
 from escola_tui.school.rules import queue, review
-from escola_tui.school.rules.queue import Entry, Status
+from escola_tui.school.rules.queue import RoadmapEntry, Status
 from escola_tui.ui.store import Store, View
 from escola_tui.ui.text import Block, beside, lay_out, literal
 
@@ -26,7 +26,7 @@ MARKS: dict[Status, tuple[str, str]] = {
 
 @dataclass(frozen=True)
 class _Row:
-    entry: Entry
+    entry: RoadmapEntry
     title: str
     notes: tuple[str, ...]
 
@@ -42,7 +42,7 @@ class Roadmap(Vertical):
     lessons = getters.query_one(OptionList)
 
     class Entered(Message):
-        def __init__(self, entry: Entry) -> None:
+        def __init__(self, entry: RoadmapEntry) -> None:
             super().__init__()
             self.entry = entry
 
@@ -81,13 +81,13 @@ class Roadmap(Vertical):
         self.post_message(self.Entered(self._rows[event.option_index].entry))
 
     def _follow(self, view: View) -> None:
-        setting, state = view.setting, view.state
-        due = {waiting.lesson for waiting in review.due(setting, state)}
+        context, state = view.context, view.state
+        due = {waiting.lesson for waiting in review.due(context, state)}
         rows = [
-            _Row(entry, setting.title(entry.lesson), _notes(view, entry, entry.lesson in due))
-            for entry in queue.roadmap(setting.course, state)
+            _Row(entry, context.title(entry.lesson), _notes(view, entry, entry.lesson in due))
+            for entry in queue.roadmap(context.course, state)
         ]
-        mastered = progress.mastered(setting.course, state)
+        mastered = progress.mastered(context.course, state)
         if (rows, mastered) != (self._rows, self._mastered):
             self._rows, self._mastered = rows, mastered
             self._draw()
@@ -106,13 +106,13 @@ class Roadmap(Vertical):
         self.query_one("#mastered", Static).update(progress_bar(*self._mastered, width - 1))
 
 
-def _notes(view: View, entry: Entry, due: bool) -> tuple[str, ...]:
-    say, state, notes = view.setting.say, view.state, []
+def _notes(view: View, entry: RoadmapEntry, due: bool) -> tuple[str, ...]:
+    say, state, notes = view.context.say, view.state, []
     if entry.injected_for and entry.cause:
-        notes.append("↳ " + say(f"study.because_{entry.cause}", title=view.setting.title(entry.injected_for)))
+        notes.append("↳ " + say(f"study.because_{entry.cause}", title=view.context.title(entry.injected_for)))
     if entry.lesson in state.assigned and entry.status != "done":
         day = state.assigned[entry.lesson]
-        late = day is not None and day < view.setting.today
+        late = day is not None and day < view.context.today
         notes.append("⚑ " + say("ui.was_due" if late else "ui.due" if day else "ui.assigned", day=day))
     if state.review and state.review.lesson == entry.lesson:
         notes.append("↻ " + say("ui.in_review"))

@@ -8,10 +8,10 @@ from textual.scroll_view import ScrollView
 from textual.selection import Selection
 from textual.strip import Strip
 
-from escola_tui.ui.text import Block, Line, lay_out
+from escola_tui.ui.text import Block, TextLine, lay_out
 
 
-class Sheet(ScrollView, can_focus=True):
+class TextPage(ScrollView, can_focus=True):
     ALLOW_SELECT = True
 
     class Moved(Message):
@@ -19,7 +19,7 @@ class Sheet(ScrollView, can_focus=True):
 
     def __init__(self, blocks: Iterable[Block] = (), *, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.lines: list[Line] = []
+        self.lines: list[TextLine] = []
         self._blocks = list(blocks)
         self._width = 0
         self._start_at = 0
@@ -42,7 +42,7 @@ class Sheet(ScrollView, can_focus=True):
         self._blocks, self._start_at = list(blocks), start_at
         self.reflow()
 
-    def lines_at(self, width: int) -> list[Line]:
+    def lines_at(self, width: int) -> list[TextLine]:
         above = lay_out(self._blocks[: self._start_at], width)
         self._start_line = len(above)
         return above + lay_out(self._blocks[self._start_at :], width)

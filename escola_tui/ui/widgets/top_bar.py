@@ -37,9 +37,9 @@ class TopBar(Widget):
         return (left if left.cell_length + 2 <= room else name).truncate(room, pad=True) + right
 
     def _follow(self, view: View) -> None:
-        setting = view.setting
-        tokens = view.state.usage.on(setting.today)
-        course = setting.course.title(setting.locale)
+        context = view.context
+        tokens = view.state.usage.on(context.today)
+        course = context.course.title(context.locale)
         facts = (view.profile.name, course, view.model, tokens, view.undelivered, view.unsaved)
         if facts != self._facts:
             self._facts = facts

@@ -6,7 +6,7 @@ from textual.widgets import OptionList, Static
 
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.inputs import Typed
-from escola_tui.ui.store import Asked, Store, View
+from escola_tui.ui.store import InputSent, Store, View
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.chat_line import ChatLine, Completions, completions
 from escola_tui.ui.widgets.chat_log import ChatLog
@@ -49,23 +49,23 @@ class TutorPane(Vertical):
 
     def submit(self, line: str) -> None:
         if line.strip():
-            self.post_message(Asked(Typed(line)))
+            self.post_message(InputSent(Typed(line)))
             return
         cue = self._store.now.cue
         if cue == "running":
-            self.post_message(Asked(Typed(line)))
+            self.post_message(InputSent(Typed(line)))
         elif self.chat.more_below:
             # Going on would bury what hasn't been read.
             self.chat.turn_page(1)
         elif verb := _ON_ENTER.get(cue or ""):
-            self.post_message(Asked(Command(verb)))
+            self.post_message(InputSent(Command(verb)))
 
     def on_input_submitted(self, event: ChatLine.Submitted) -> None:
         self.submit(event.value)
 
     def on_input_changed(self) -> None:
         wanted = self.line.value.startswith("/") and not self.line.is_recalled
-        self.menu.offer(completions(self.line.value, self._store.now) if wanted else [])
+        self.menu.listing(completions(self.line.value, self._store.now) if wanted else [])
 
     def on_option_list_option_selected(self) -> None:
         self.line.action_complete()
@@ -73,11 +73,11 @@ class TutorPane(Vertical):
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         event.stop()
 
-    def on_sheet_moved(self) -> None:
+    def on_text_page_moved(self) -> None:
         self.cue.mention_unread(self.chat.more_below)
         self.cue.border_title = literal(self._store.say("ui.more_below") if self.chat.more_below else "")
 
     def _follow(self, view: View) -> None:
         keys = {"placement": "ui.line_answer", "question": "ui.line_answer", "running": "ui.line_program"}
         asking = "ui.line_command" if view.state.review else "ui.line_ask" if view.model else "ui.line_notes"
-        self.line.placeholder = view.setting.say(keys.get(view.cue or "", asking))
+        self.line.placeholder = view.context.say(keys.get(view.cue or "", asking))

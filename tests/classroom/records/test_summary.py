@@ -3,8 +3,8 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from escola_tui.base.translator import LOCALES, Words
-from escola_tui.classroom.records.local_gradebook import Computer, courses_begun
+from escola_tui.base.translator import LOCALES, Translator
+from escola_tui.classroom.records.local_gradebook import LocalGradebook, courses_begun
 from escola_tui.classroom.reports.recheck import check_again
 from escola_tui.classroom.reports.statistics import attempts_at, exercise_statistics, mistake_name, progress_over_time
 from escola_tui.classroom.roster.enrolment import Person
@@ -13,7 +13,7 @@ from escola_tui.school.stored.message import Message
 from tests.support.command import SAMPLE_COURSE
 from tests.support.lab import Lab, checked, passing
 
-EN = Words("en")
+EN = Translator("en")
 START = datetime(2030, 3, 4, 12, tzinfo=UTC)
 BEGIN = f.PlacementEnded(placed=()), f.LessonStarted(lesson="variables"), f.ExerciseOpened(exercise="greeting")
 
@@ -52,7 +52,7 @@ def test_who_needs_me_comes_first_each_with_a_reason(tmp_path, clock):
         ("Bia", "working", "Variables", "just now"),
         ("Ana", "finished", "Course finished", "2 h ago"),
     ]
-    assert all(summary.status_name(Words(locale)) for summary in summaries for locale in LOCALES)
+    assert all(summary.status_name(Translator(locale)) for summary in summaries for locale in LOCALES)
 
 
 def test_a_note_lowers_a_hand_and_an_excuse_ends_being_stuck_at_once(lab):
@@ -130,7 +130,7 @@ def test_without_a_class_progress_shows_and_conversations_do_not(lab):
     ana = lab.sit("Ana").write(*passing("greeting"), said, f.Judged(verdict="block", rule="r", reply="segredo"))
     ana.write(f.Recovered(state=ana.state))
     (course,) = courses_begun(lab.root / "seat-Ana")
-    book = Computer(lab.root / "seat-Ana", course)
+    book = LocalGradebook(lab.root / "seat-Ana", course)
     assert book.collect().changed and not book.collect().changed
     (summary,) = book.summaries()
     assert (summary.student.name, summary.passed) == ("Ana Luísa D'Ávila", ["greeting"])

@@ -5,14 +5,14 @@ import openpyxl
 import pytest
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.reports.spreadsheets import grid_csv, grid_xlsx, moodle_csv
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.roster.slips import slips_html
 from escola_tui.school.stored import facts as f
 from tests.support.lab import Lab, checked, passing
 
-PT = Words("pt-BR")
+PT = Translator("pt-BR")
 FORMULAS = ["+Ana", "-2+3", "=1+1", "@SUM(A1)"]
 
 

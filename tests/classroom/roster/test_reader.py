@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.classroom.roster.reader import parse_roster, read_roster
 
 ROSTERS = Path(__file__).parents[2] / "data" / "rosters"
@@ -29,8 +29,8 @@ def people(data, **options):
 def refusal(data):
     with pytest.raises(EscolaError) as caught:
         people(data)
-    assert caught.value.sentence(Words("pt-BR"))
-    return caught.value.sentence(Words("en"))
+    assert caught.value.sentence(Translator("pt-BR"))
+    return caught.value.sentence(Translator("en"))
 
 
 def workbook(**sheets):
@@ -109,7 +109,7 @@ def test_any_file_gives_students_or_a_sentence(data):
     try:
         found = people(sample[:cut] + noise + sample[cut + data.draw(st.integers(0, 40)) :])
     except EscolaError as error:
-        assert all(error.sentence(Words(locale)) for locale in LOCALES)
+        assert all(error.sentence(Translator(locale)) for locale in LOCALES)
     else:
         assert found and all(name and "\x1b" not in name and "\n" not in name for name, _, _ in found)
 

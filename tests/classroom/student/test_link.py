@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import Connection
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.shared import edition
-from escola_tui.classroom.shared.codes import box_of
+from escola_tui.classroom.shared.codes import mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind, wrap
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.shared.segment import worth_sending
@@ -25,7 +25,7 @@ from escola_tui.classroom.student.link import join, known_folders, leave, link_o
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message
-from escola_tui.storage.fact_log import Entry, state_of
+from escola_tui.storage.fact_log import LogEntry, state_of
 from escola_tui.storage.profiles import profile_named
 from tests.support.command import SAMPLE_COURSE
 from tests.support.lab import Chair, Lab, checked, draft, passing
@@ -80,7 +80,7 @@ def test_a_wrong_code_or_folder_is_named_and_creates_nothing(lab, home, tmp_path
         with pytest.raises(BadInput, match=key):
             join(home, folder, typed, "Ana")
     for file in lab.files(teachers=True):
-        if box_of(code).address not in str(file):
+        if mailbox_of(code).address not in str(file):
             file.write_bytes(file.read_bytes()[:-9])
     with pytest.raises(BadInput, match="still_copying"):
         join(home, lab.folder, code, "Ana")
@@ -100,11 +100,11 @@ def test_namesakes_at_one_seat_never_share_a_profile(tmp_path, home):
 
 
 def test_work_done_before_joining_reaches_the_teacher(lab, home, sample):
-    from escola_tui.storage.progress_store import Notebook
+    from escola_tui.storage.progress_store import ProgressStore
 
-    notebook = Notebook(profile_named(home, "caio gonçalves").save().notebook_folder(sample.id), sample)
-    with notebook.writing():
-        notebook.append(passing("greeting"), datetime.now(UTC))
+    progress_store = ProgressStore(profile_named(home, "caio gonçalves").save().progress_folder(sample.id), sample)
+    with progress_store.writing():
+        progress_store.append(passing("greeting"), datetime.now(UTC))
     join(home, lab.folder, lab.student("Caio").code)
     assert lab.summary("Caio").passed == ["greeting"]
 
@@ -131,7 +131,7 @@ def test_work_done_while_the_folder_is_away_arrives_later(lab):
     synced = ana.send(*passing("greeting"))
     lab.room.assign("argv")
     assert not synced.delivered and [directive.kind for directive in synced.directives] == ["note"]
-    assert str(lab.folder) in ana.link.problem.sentence(Words("en"))
+    assert str(lab.folder) in ana.link.problem.sentence(Translator("en"))
     assert lab.room.problem and lab.room.collect().problem and not lab.folder.exists()
     away.rename(lab.folder)
     assert link_of(ana.profile).sync().delivered
@@ -140,13 +140,13 @@ def test_work_done_while_the_folder_is_away_arrives_later(lab):
     assert ana.link.problem is None
 
 
-def test_a_box_that_cannot_be_written_is_a_problem_and_no_error(lab):
+def test_a_mailbox_that_cannot_be_written_is_a_problem_and_no_error(lab):
     ana = lab.sit("Ana")
-    box = lab.files(ana)[0].parent
-    shutil.rmtree(box)
-    box.write_text("in the way", encoding="utf-8")
+    mailbox = lab.files(ana)[0].parent
+    shutil.rmtree(mailbox)
+    mailbox.write_text("in the way", encoding="utf-8")
     assert not ana.send(draft("a")).delivered
-    box.unlink()
+    mailbox.unlink()
     assert ana.link.sync().delivered
 
 
@@ -167,10 +167,10 @@ def test_what_the_folder_loses_is_sent_again(lab, loss):
     assert lab.sit("Ana", "other").state == ana.state
 
 
-def test_a_lost_tape_comes_back_from_the_folder(lab):
+def test_a_lost_log_comes_back_from_the_folder(lab):
     ana = lab.sit("Ana")
     ana.send(*passing("greeting"))
-    shutil.rmtree(ana.notebook.folder)
+    shutil.rmtree(ana.progress_store.folder)
     assert ana.link.sync().merged == 3
 
 
@@ -205,7 +205,7 @@ def test_autosaves_left_behind_never_change_the_replayed_state(steps, cut):
     clocks, entries = {"x": 0, "y": 0}, []
     for seq, (writer, jump, fact) in enumerate(steps):
         clocks[writer] += 1 + jump
-        entries.append(Entry(writer=writer, seq=seq, clock=clocks[writer], at=datetime.now(UTC), fact=fact))
+        entries.append(LogEntry(writer=writer, seq=seq, clock=clocks[writer], at=datetime.now(UTC), fact=fact))
     assert state_of(worth_sending(entries[:cut]) + worth_sending(entries[cut:])) == state_of(entries)
 
 
@@ -241,10 +241,10 @@ def test_an_old_policy_put_back_does_not_win(lab):
 def test_a_letter_of_a_classmate_or_under_another_signature_is_ignored(lab):
     ana, caio = lab.sit("Ana"), lab.sit("Caio")
     lab.room.excuse("greeting", [lab.student("Caio").key])
-    directory, box = lab.files(ana)[0].parent, box_of(lab.student("Ana").code)
+    directory, mailbox = lab.files(ana)[0].parent, mailbox_of(lab.student("Ana").code)
     shutil.copy(lab.files(caio, teachers=True)[0], directory / "t-swapped.escola")
-    forged = ana.link._tie.letter.model_copy(update={"revision": 2**60, "policy": LOCAL})
-    (directory / "t-forged.escola").write_bytes(wrap(Kind.LETTER, box, sign(forged, box.address, bytes(32))))
+    forged = ana.link._membership.letter.model_copy(update={"revision": 2**60, "policy": LOCAL})
+    (directory / "t-forged.escola").write_bytes(wrap(Kind.UPDATE, mailbox, sign(forged, mailbox.address, bytes(32))))
     synced = ana.link.sync()
     assert synced.delivered and synced.directives == () and ana.link.policy == Policy()
 
@@ -267,7 +267,7 @@ def test_the_teachers_course_travels_and_again_after_an_edit(tmp_path):
     library.write_bytes(whole)
     assert ana.link.sync().course_changed and not ana.link.sync().course_changed
     assert load_course(find_course(ana.link.course)).title("en") == lab.room.course.title("en") == "Node in 3 steps"
-    assert ana.profile.save().record.courses == {"mini-node": ana.link.course}
+    assert ana.profile.save().data.courses == {"mini-node": ana.link.course}
 
 
 @pytest.mark.parametrize("name", ["../x", "/x", "lessons/../lesson.toml", "lessons/a\\..\\b/en.md", "lessons/c:/en.md"])

@@ -66,7 +66,7 @@ def test_a_backup_alone_brings_back_the_codes_and_the_course(lab, home, tmp_path
     shutil.rmtree(lab.folder)
     (tmp_path / "new stick").mkdir()
     room = restored(lab, home, folder=tmp_path / "new stick")
-    assert join(tmp_path / "seat", room.folder, lab.student("Ana").code).record.last_course == room.course.id
+    assert join(tmp_path / "seat", room.folder, lab.student("Ana").code).data.last_course == room.course.id
 
 
 def test_two_computers_of_one_teacher_lose_none_of_each_others_changes(lab, home):

@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from escola_tui.base.errors import NewerData
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.classroom.shared import encrypted_file
-from escola_tui.classroom.shared.codes import box_of
+from escola_tui.classroom.shared.codes import mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind, wrap
 from escola_tui.classroom.student import sync_pass
 from escola_tui.classroom.teacher import archive, collector
@@ -23,9 +23,9 @@ pytestmark = pytest.mark.slow
 
 
 def odd(lab):
-    oddities = lab.room.collect().oddities
-    assert all(oddity.sentence(Words(locale)) for oddity in oddities for locale in LOCALES)
-    return {oddity.path.rpartition("/")[2]: oddity.verdict for oddity in oddities}
+    skipped_files = lab.room.collect().skipped_files
+    assert all(skipped_file.sentence(Translator(locale)) for skipped_file in skipped_files for locale in LOCALES)
+    return {skipped_file.path.rpartition("/")[2]: skipped_file.verdict for skipped_file in skipped_files}
 
 
 def segment_of(lab, chair, *facts):
@@ -72,8 +72,8 @@ def test_a_half_copied_file_is_reported_and_read_when_it_is_whole(lab, half):
 
 def test_foreign_files_are_reported_and_left_alone(lab, tmp_path):
     ana, other = lab.sit("Ana"), Lab(tmp_path / "other school")
-    box, good = lab.files(ana)[0].parent, lab.files(ana)[0].read_bytes()
-    key = box_of(lab.student("Ana").code)
+    mailbox, good = lab.files(ana)[0].parent, lab.files(ana)[0].read_bytes()
+    key = mailbox_of(lab.student("Ana").code)
     files = {
         "prova.docx": b"PK\x03\x04",
         "stray": segment_of(other, other.sit("Ana"), *passing("greeting")).read_bytes(),
@@ -84,14 +84,14 @@ def test_foreign_files_are_reported_and_left_alone(lab, tmp_path):
         ".DS_Store": b"",
     }
     for name, data in files.items():
-        (box / name).write_bytes(data)
+        (mailbox / name).write_bytes(data)
     assert odd(lab) == {
         **{"prova.docx": "foreign", "stray": "stranger", "later": "newer", "later lines": "newer"},
         **{"huge": "too_large", "bomb": "too_large"},
     }
     assert ana.send(checked("greeting")).delivered and lab.summary("Ana").passed == []
-    assert all((box / name).read_bytes() == data for name, data in files.items())
-    (box / "prova.docx").unlink()
+    assert all((mailbox / name).read_bytes() == data for name, data in files.items())
+    (mailbox / "prova.docx").unlink()
     assert "prova.docx" not in odd(lab)
 
 
@@ -128,7 +128,7 @@ def test_students_text_is_made_safe_for_a_terminal(lab):
     assert lab.room.entries(lab.student("Ana").key)[1].fact.code == "a\n\tb"
 
 
-def test_with_nothing_new_no_segment_is_read_and_few_boxes_are_listed(lab, monkeypatch):
+def test_with_nothing_new_no_segment_is_read_and_few_mailboxes_are_listed(lab, monkeypatch):
     for name in ("Ana", "Caio", "João"):
         lab.sit(name).send(*passing("greeting"))
     age(lab)
@@ -136,7 +136,7 @@ def test_with_nothing_new_no_segment_is_read_and_few_boxes_are_listed(lab, monke
     assert lab.room.collect(lambda *step: progress.append(step)).events == 9
     assert progress == [(done, 6) for done in range(1, 7)]
     monkeypatch.setattr(collector, "SWEEP", 0)
-    monkeypatch.setattr(collector, "read_parcel", None)
+    monkeypatch.setattr(collector, "read_encrypted", None)
     room, progress = class_named(lab.home, None).open(), []
     assert not room.collect(lambda *step: progress.append(step)).changed
     assert progress == [(1, 1)]
@@ -144,7 +144,7 @@ def test_with_nothing_new_no_segment_is_read_and_few_boxes_are_listed(lab, monke
 
 
 def test_work_is_found_on_a_disk_that_never_stamps_directories(lab, monkeypatch):
-    monkeypatch.setattr(collector.Walk, "_stamp", lambda self, path: "never changes")
+    monkeypatch.setattr(collector.Collector, "_stamp", lambda self, path: "never changes")
     monkeypatch.setattr(collector, "SWEEP", 2)
     chairs = [lab.sit(name) for name in ("Ana", "Caio", "João")]
     lab.room.collect()
@@ -203,28 +203,28 @@ def test_the_teacher_puts_back_work_that_the_folder_lost_and_no_seat_has(lab):
     assert lab.sit("Ana", "other").state.work["greeting"].passed
 
 
-def test_one_bad_box_or_endless_tape_keeps_nobody_else_waiting(lab, monkeypatch):
+def test_one_bad_mailbox_or_endless_log_keeps_nobody_else_waiting(lab, monkeypatch):
     ana, caio, joao = (lab.sit(name) for name in ("Ana", "Caio", "João"))
     lab.room.collect()
-    shutil.rmtree(box := lab.files(ana)[0].parent)
-    box.write_bytes(b"in the way")
+    shutil.rmtree(mailbox := lab.files(ana)[0].parent)
+    mailbox.write_bytes(b"in the way")
     lab.room.note("Olá")
     assert lab.room.problem and caio.link.sync().directives
     monkeypatch.setattr(archive, "MAX_EVENTS", 3)
     caio.send(*passing("greeting"))
     endless = segment_of(lab, joao, *[checked("greeting")] * 4)
-    assert odd(lab) == {box.name: "foreign", endless.name: "too_large"}
+    assert odd(lab) == {mailbox.name: "foreign", endless.name: "too_large"}
     assert lab.summary("Caio").passed == ["greeting"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_names_that_are_no_text_pipes_and_links_stop_nobody(lab):
     ana = lab.sit("Ana")
-    file, letter = segment_of(lab, ana, *passing("greeting")), lab.files(ana, teachers=True)[0]
+    file, update = segment_of(lab, ana, *passing("greeting")), lab.files(ana, teachers=True)[0]
     shutil.copy(file, os.fsencode(file) + b" c\xf3pia")
     (file.parent / "loop").symlink_to(lab.folder)
-    letter.unlink()
-    os.mkfifo(letter)
+    update.unlink()
+    os.mkfifo(update)
     assert ana.send(checked("last-item")).delivered
     assert list(odd(lab).values()) == ["copy"]
     assert lab.sit("Ana", "other").state == ana.state

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.runner.constructs.usage import construct_name, constructs_in, is_construct, vocabulary
 
 PYTHON = {
@@ -88,7 +88,7 @@ def test_code_has_just_its_constructs(language, code):
 def test_all_syntax_can_be_found_and_has_a_name_for_students(language):
     syntax = {name for name in vocabulary(language) if "." not in name and "(" not in name}
     assert syntax <= set(" ".join(SAMPLES[language].values()).split())
-    assert all(construct_name(name, Words(locale)) != f"`{name}`" for name in syntax for locale in LOCALES)
+    assert all(construct_name(name, Translator(locale)) != f"`{name}`" for name in syntax for locale in LOCALES)
 
 
 def test_a_construct_comes_with_its_first_line():

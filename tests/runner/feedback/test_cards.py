@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from escola_tui.base.text import clean
-from escola_tui.base.translator import Words
+from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Task
 from escola_tui.runner.check import check
 from escola_tui.runner.feedback import difference
@@ -19,7 +19,7 @@ def card_for(code, cases=DOUBLE, language="python", **more):
     entry = "double_it" if "args" in cases[0] else None
     task = Task.model_validate({"language": language, "entry": entry, "cases": cases, **more})
     result = check(task, code)
-    card, portuguese = (check_card(task, code, result, Words(locale)) for locale in ("en", "pt-BR"))
+    card, portuguese = (check_card(task, code, result, Translator(locale)) for locale in ("en", "pt-BR"))
     assert portuguese.headline != card.headline
     assert clean(card.as_text()) == card.as_text()
     return card
@@ -71,7 +71,7 @@ def test_a_row_of_signs_of_the_wrong_length_is_not_blamed_on_punctuation():
 def test_a_run_of_a_function_that_nobody_calls_says_why_it_is_silent(call, explained):
     code = f"def one():\n    return 1\n{call}"
     result = LiveRun("python", code, (), {}, lambda text: None, lambda: None).run()
-    assert ("only when it is called" in run_card("python", code, result, Words("en")).advice) == explained
+    assert ("only when it is called" in run_card("python", code, result, Translator("en")).advice) == explained
 
 
 def test_a_flood_shows_only_its_first_lines():

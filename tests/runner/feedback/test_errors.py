@@ -1,10 +1,10 @@
 import pytest
 
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.runner.feedback.cards import run_card
 from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Execution
-from escola_tui.runner.process.case_runner import Bench, program
+from escola_tui.runner.process.case_runner import CaseRunner, program
 
 # The code, the line to blame, and words that its explanation must hold.
 PYTHON = [
@@ -117,7 +117,7 @@ JAVASCRIPT = [
 
 @pytest.fixture(scope="module")
 def benches():
-    with Bench("python", CHECK) as python, Bench("javascript", CHECK) as javascript:
+    with CaseRunner("python", CHECK) as python, CaseRunner("javascript", CHECK) as javascript:
         yield {"python": python, "javascript": javascript}
 
 
@@ -128,7 +128,7 @@ def benches():
 def test_a_common_error_is_explained_at_the_students_line(benches, language, code, line, words):
     outcome = benches[language].run(code, program((), "", {}))
     result = Execution(outcome.stdout, outcome.ending)
-    cards = {locale: run_card(language, code, result, Words(locale)) for locale in LOCALES}
+    cards = {locale: run_card(language, code, result, Translator(locale)) for locale in LOCALES}
 
     assert words in cards["en"].advice
     assert cards["pt-BR"].advice != cards["en"].advice

@@ -10,13 +10,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from escola_tui.base.translator import LOCALES, Words
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.runner.check import execute
 from escola_tui.runner.feedback.cards import run_card
 from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Execution
 from escola_tui.runner.process import landlock, launch, runtimes
-from escola_tui.runner.process.case_runner import Bench, program
+from escola_tui.runner.process.case_runner import CaseRunner, program
 from escola_tui.runner.process.sandbox import confinement
 
 pytestmark = pytest.mark.slow
@@ -60,11 +60,13 @@ def diary(home):
 )
 def test_each_limit_has_its_own_message(language, code, error, words):
     shorter = {"endless loop": {"cpu_seconds": 0.2}, "kept waiting": {"wall_seconds": 0.3}}
-    with Bench(language, replace(CHECK, **shorter.get(words, {"cpu_seconds": 20, "wall_seconds": 120}))) as bench:
-        result = Execution("", bench.run(code, program((), "", {})).ending)
+    with CaseRunner(
+        language, replace(CHECK, **shorter.get(words, {"cpu_seconds": 20, "wall_seconds": 120}))
+    ) as case_runner:
+        result = Execution("", case_runner.run(code, program((), "", {})).ending)
     assert result.error == error
-    assert words in run_card(language, code, result, Words("en")).as_text()
-    assert not run_card(language, code, result, Words("pt-BR")).ok
+    assert words in run_card(language, code, result, Translator("en")).as_text()
+    assert not run_card(language, code, result, Translator("pt-BR")).ok
 
 
 @pytest.mark.parametrize(
@@ -188,7 +190,7 @@ def test_without_node_the_sentence_says_how_to_install_it_and_python_still_runs(
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(runtimes.MissingRuntime) as missing:
         execute(JS, "1")
-    assert all("nodejs.org" in missing.value.sentence(Words(locale)) for locale in LOCALES)
+    assert all("nodejs.org" in missing.value.sentence(Translator(locale)) for locale in LOCALES)
     assert runtimes.version(JS) is None
     assert execute(PY, "print(1)").stdout == "1\n"
 
