@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from escola_tui.base.translator import Translator, area
+from escola_tui.base.translator import Translator, has
 from escola_tui.curriculum.files import ReplyLimits
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.school.core.approved import Approved
@@ -50,4 +50,4 @@ Verdict = Allowed | Blocked
 
 def rule_name(rule: str, say: Translator) -> str:
     """A short phrase for the teacher. A rule from a later Escola is shown by its id."""
-    return say(f"judge.rule_{rule}") if f"rule_{rule}" in area("judge") else rule
+    return say(f"judge.rule_{rule}") if has(f"judge.rule_{rule}") else rule

@@ -5,7 +5,7 @@ import pytest
 
 from escola_tui.base.translator import CATALOGUE, LOCALES, area
 
-AREAS = sorted(path.stem for path in CATALOGUE.glob("*.toml"))
+AREAS = sorted({path.stem for path in CATALOGUE.glob("*/*.toml")})
 
 
 def fields(text):
@@ -14,9 +14,9 @@ def fields(text):
 
 @pytest.mark.parametrize("name", AREAS)
 def test_every_message_is_in_both_languages_with_the_same_blanks(name):
-    for key, texts in area(name).items():
-        assert set(texts) == set(LOCALES), key
-        assert fields(texts["en"]) == fields(texts["pt-BR"]), key
+    english = {key: fields(text) for key, text in area("en", name).items()}
+    for locale in LOCALES:
+        assert {key: fields(text) for key, text in area(locale, name).items()} == english
 
 
 def test_every_key_written_in_the_source_is_in_the_catalogue():
@@ -26,6 +26,6 @@ def test_every_key_written_in_the_source_is_in_the_catalogue():
         f"{path.name}: {match[0]}"
         for path in CATALOGUE.parents[1].rglob("*.py")
         for match in key.finditer(path.read_text(encoding="utf-8"))
-        if match[2] not in file_endings and match[2] not in area(match[1])
+        if match[2] not in file_endings and match[2] not in area("en", match[1])
     ]
     assert unknown == []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from escola_tui.base.text import one_line
-from escola_tui.base.translator import Translator, area
+from escola_tui.base.translator import Translator, has
 from escola_tui.classroom.records.gradebook import Gradebook
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.records.summary import Summary
@@ -89,7 +89,7 @@ def mistake_name(course: Course, exercise: str, key: str, say: Translator) -> st
     known = course.exercises[exercise].mistakes if exercise in course.exercises else ()
     if kind == "known" and detail in map(str, range(len(known))):
         return one_line(pick(known[int(detail)].message, say.locale))
-    if f"fault_{kind}" in area("classroom"):
+    if has(f"classroom.fault_{kind}"):
         return say(f"classroom.fault_{kind}", name=one_line(detail))
     return one_line(key)
 

@@ -6,7 +6,7 @@ member of a module (`sys.argv`). The parser tolerates errors, so half-written co
 
 from typing import TYPE_CHECKING
 
-from escola_tui.base.translator import Translator, area
+from escola_tui.base.translator import Translator, has
 from escola_tui.curriculum.task import Language
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ def vocabulary(language: Language) -> list[str]:
 
 def construct_name(name: str, say: Translator) -> str:
     """For a student: "a `for` loop"."""
-    if (entry := name.replace("-", "_")) in area("constructs"):
-        return say(f"constructs.{entry}")
+    if has(key := f"constructs.{name.replace('-', '_')}"):
+        return say(key)
     if name.endswith("()"):
         return say("constructs.built_in_function", name=name)
     return f"`{name}`"
