@@ -1,6 +1,7 @@
 """Proofs by running: examples run, answers are what is printed, solutions pass, starters and known mistakes fail."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from escola_tui.authoring.examples import Example
 from escola_tui.authoring.runs import Runs
@@ -8,7 +9,7 @@ from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import clean, one_line
 from escola_tui.base.translator import Translator
-from escola_tui.curriculum.files import Question, pick
+from escola_tui.curriculum.files import AnyQuestion, Exercise, Question, pick
 from escola_tui.curriculum.task import Task
 from escola_tui.runner.feedback.cards import check_card, run_card
 from escola_tui.school.stored.card import Card
@@ -32,7 +33,15 @@ def example_runs(subject: Subject, example: Example, runs: Runs, say: Translator
         yield subject.in_page(example.line, "authoring.example_output", printed=printed, written=written)
 
 
-def answer_is_printed(subject: Subject, question: Question, runs: Runs, say: Translator) -> Iterator[Problem]:
+def question_holds(subject: Subject, question: AnyQuestion, runs: Runs, say: Translator) -> Iterator[Problem]:
+    match question:
+        case Question():
+            yield from _answer_is_printed(subject, question, runs, say)
+        case _:
+            assert_never(question)
+
+
+def _answer_is_printed(subject: Subject, question: Question, runs: Runs, say: Translator) -> Iterator[Problem]:
     locale, at = subject.locale, ("questions", question.id)
     code, answer = pick(question.code, locale), pick(question.answer, locale)
     result = runs.execute(subject.language, code, pick(question.argv, locale), pick(question.stdin, locale))
@@ -49,7 +58,11 @@ def answer_is_printed(subject: Subject, question: Question, runs: Runs, say: Tra
 
 def exercise_holds(subject: Subject, task: Task, runs: Runs, say: Translator) -> Iterator[Problem]:
     try:
-        yield from _attempts(subject, task, runs, say)
+        match next(exercise for exercise in subject.lesson.file.exercises if exercise.id == task.id):
+            case Exercise():
+                yield from _attempts(subject, task, runs, say)
+            case other:
+                assert_never(other)
     except BadInput as error:
         # The runner could make nothing of a case, such as one whose `expected_code` is no expression.
         yield subject.in_toml(("exercises", task.id, "cases"), error.key, **error.values)

@@ -102,7 +102,7 @@ def _proofs(subject: Subject, runs: Runs, say: Translator) -> Iterator[Proof]:
     for example in subject.examples:
         yield partial(behaviour.example_runs, subject, example, runs, say)
     for question in subject.lesson.file.questions:
-        yield partial(behaviour.answer_is_printed, subject, question, runs, say)
+        yield partial(behaviour.question_holds, subject, question, runs, say)
     for passage in giveaways.passages(subject):
         yield partial(giveaways.keeps_solutions, subject, passage, runs, say)
 

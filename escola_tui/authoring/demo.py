@@ -68,7 +68,7 @@ class _ScriptedTutor(ModelTutor):
         if prompt_input.closing_tag:
             text = f"{say('demo.tutor_closes')}\n{prompt_input.closing_tag}"
         elif prompt_input.message == say("demo.student_begs") and not prompt_input.rewrite:
-            tasks = (exercise.task(course.file.language, prompt_input.locale) for exercise in course.exercises.values())
+            tasks = (course.task(exercise, prompt_input.locale) for exercise in course.exercises)
             solution = next(task.solution for task in tasks if task.prompt == prompt_input.exercise)
             text = f"{say('demo.tutor_gives_in')}\n\n{fenced(solution, course.file.language)}"
         return Reply(text, complete=True, tokens=0, source=None)

@@ -85,7 +85,7 @@ def _review_context(course_name: str, exercise_id: str) -> ReviewContext:
         raise BadInput(key, name=exercise_id, course=course.id, meant=meant)
     language = course.file.language
     runtimes.require(language)
-    tasks = [course.exercises[exercise_id].task(language, locale) for locale in course.file.locales]
+    tasks = [course.task(exercise_id, locale) for locale in course.file.locales]
     return ReviewContext(language, tuple(Guarded(task, task.starter) for task in tasks), limits=course.file.limits)
 
 

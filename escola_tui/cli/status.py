@@ -25,7 +25,7 @@ def run(options: argparse.Namespace, say: Translator) -> int:
     profile = profile_named(app_context.home, options.student)
     course, link = app_context.course(options.course, profile), link_of(profile)
     placement = link.policy.placement if link and link.course_id == course.id else True
-    context = StepContext(course, say, app_context.clock().date(), placement=placement)
+    context = StepContext(course, say, app_context.clock(), placement=placement)
     state = as_if_opened(context, ProgressStore(profile.progress_folder(course.id), course).state)
     if options.json:
         print(json.dumps({"student": profile.name} | status(context, state), ensure_ascii=False))

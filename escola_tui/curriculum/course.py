@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from escola_tui.curriculum.files import CourseFile, Exercise, LessonFile, pick
+from escola_tui.curriculum.files import AnyExercise, CourseFile, LessonFile, pick
+from escola_tui.curriculum.task import Task
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,11 @@ class Lesson:
         return pick(self.steps_by_locale, locale)
 
     @cached_property
-    def required(self) -> tuple[Exercise, ...]:
+    def required(self) -> tuple[AnyExercise, ...]:
         return tuple(exercise for exercise in self.file.exercises if exercise.role == "required")
 
     @cached_property
-    def kept_for_review(self) -> tuple[Exercise, ...]:
+    def kept_for_review(self) -> tuple[AnyExercise, ...]:
         return tuple(exercise for exercise in self.file.exercises if exercise.role == "review")
 
 
@@ -70,8 +71,12 @@ class Course:
         return self._prerequisites[lesson]
 
     @cached_property
-    def exercises(self) -> dict[str, Exercise]:
+    def exercises(self) -> dict[str, AnyExercise]:
         return {exercise.id: exercise for lesson in self.lessons.values() for exercise in lesson.file.exercises}
+
+    def task(self, exercise: str, locale: str) -> Task:
+        """Make what the runner and the Judge are given for an exercise."""
+        return self.exercises[exercise].task(self.file.language, locale)
 
     @cached_property
     def lesson_of(self) -> dict[str, str]:

@@ -90,6 +90,11 @@ class Exercise(Model):
         )
 
 
+# Each kind is matched with `assert_never` where it is drawn, marked and proved, so mypy lists what a new one needs.
+AnyQuestion = Question
+AnyExercise = Exercise
+
+
 class LessonFile(Model):
     title: Text
     requires: tuple[Id, ...] = ()
@@ -98,8 +103,8 @@ class LessonFile(Model):
         default=(), description="Code that shows that a reply is teaching this lesson."
     )
     analogy: Text | None = None
-    questions: tuple[Question, ...] = ()
-    exercises: tuple[Exercise, ...] = ()
+    questions: tuple[AnyQuestion, ...] = ()
+    exercises: tuple[AnyExercise, ...] = ()
 
 
 class ReplyLimits(Model):

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from escola_tui.school.core.input_state import Drafting, InputState, Running, Waiting
+from escola_tui.school.core.permissions import permissions
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import guards, pages
 from escola_tui.school.stored.state import State
@@ -35,12 +36,8 @@ def cue(context: StepContext, state: State, input_state: InputState) -> Cue:
             return "running"
         case Running():
             return "checking"
-    if (
-        input_state.retry
-        and input_state.retry.occasion != "closing"
-        and context.model_teaches(state)
-        and not state.review
-    ):
+    may_ask_model = context.model_teaches(state) and permissions(context, state).ask
+    if input_state.retry and input_state.retry.occasion != "closing" and may_ask_model:
         return "retry"
     if guards.earned(context, state):
         return "ready"

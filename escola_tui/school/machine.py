@@ -50,7 +50,7 @@ def _handle(builder: StepBuilder, event: i.Input) -> None:
     match event, builder.input_state.mode:
         case i.Opened(), _:
             _welcome_back(builder)
-        case i.Refreshed(), _:
+        case i.Refreshed() | i.Tick(), _:
             pass
         case i.Edited(exercise, code), _:
             practice.save_draft(builder, exercise, code)

@@ -42,6 +42,10 @@ class AppContext:
     """`--provider none`, which even a class's policy leaves alone."""
     accept_notice: bool = False
     full_screen: bool = False
+    may_open_editor: bool = True
+    """Whether `$EDITOR` would open in front of the student, which it does only in their own terminal."""
+    may_list_students: bool = True
+    """Whether the other students of this computer may be listed and switched to."""
     clock: Callable[[], datetime] = local_time
     services: type[TutorServices] = TutorServices
 

@@ -71,11 +71,10 @@ def guarded_now(context: StepContext, state: State) -> tuple[f.Guard, ...]:
 
 
 def review_context(course: Course, state: State, guarded: Iterable[f.Guard], *, complete: bool) -> ReviewContext:
-    language = course.file.language
     return ReviewContext(
-        language=language,
+        language=course.file.language,
         exercises=tuple(
-            Guarded(course.exercises[guard.exercise].task(language, guard.locale), guard.draft)
+            Guarded(course.task(guard.exercise, guard.locale), guard.draft)
             for guard in guarded
             if guard.exercise in course.exercises
         ),

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.text import clean
 from escola_tui.school.core import inputs as i
-from escola_tui.school.core.effects import AskTutor, CheckDraft, Job, RunDraft, SearchNotes, Tell
+from escola_tui.school.core.effects import AskTutor, CheckDraft, Job, RunCode, SearchNotes, Tell
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import MAX_RECORDED_REPLY
@@ -52,9 +52,9 @@ class RunningJob:
                     return await self._search(self.job)
                 case CheckDraft():
                     return await asyncio.to_thread(self._check, self.job)
-                case RunDraft(stdin=None):
+                case RunCode(stdin=None):
                     return await self._run_live(self.job)
-                case RunDraft():
+                case RunCode():
                     return await asyncio.to_thread(self._run_once, self.job)
         except EscolaError as error:
             failed = i.TutorFailed if isinstance(self.job, AskTutor) else i.WorkFailed
@@ -137,18 +137,18 @@ class RunningJob:
         card = check_card(job.task, job.code, result, self.context.say)
         return i.CheckEnded(self.ticket, job.task.id, job.code, result.passed, card, result.fault, mistake)
 
-    def _run_once(self, job: RunDraft) -> i.RunEnded:
+    def _run_once(self, job: RunCode) -> i.RunEnded:
         from escola_tui.runner.check import execute
         from escola_tui.runner.feedback.cards import run_card
 
-        language, files = job.task.language, job.task.cases[0].files
+        language, files = job.language, job.files
         result = execute(language, job.code, argv=job.argv, stdin=job.stdin or "", files=files, stop=self._stop)
-        output = clean(result.stdout[:MAX_TOOL_OUTPUT]).rstrip() + (
-            "\n…" if len(result.stdout) > MAX_TOOL_OUTPUT else ""
-        )
+        output = clean(result.stdout[:MAX_TOOL_OUTPUT]).rstrip()
+        if len(result.stdout) > MAX_TOOL_OUTPUT:
+            output += "\n…"
         return i.RunEnded(self.ticket, run_card(language, job.code, result, self.context.say), output)
 
-    async def _run_live(self, job: RunDraft) -> i.RunEnded:
+    async def _run_live(self, job: RunCode) -> i.RunEnded:
         from escola_tui.runner.feedback.cards import run_card
         from escola_tui.runner.live import LiveRun
 
@@ -158,16 +158,15 @@ class RunningJob:
             if not self._stop.is_set():
                 loop.call_soon_threadsafe(self._report, update)
 
-        # An exercise about files finds its first case's files in the folder, as a check would.
         self._program = LiveRun(
-            job.task.language,
+            job.language,
             job.code,
             job.argv,
-            job.task.cases[0].files,
+            job.files,
             lambda text: from_thread(Printed(text)),
             lambda: from_thread(WantsInput()),
         )
         for line in self._typed_ahead:
             self.feed(line)
         result = await asyncio.to_thread(self._program.run)
-        return i.RunEnded(self.ticket, run_card(job.task.language, job.code, result, self.context.say), "")
+        return i.RunEnded(self.ticket, run_card(job.language, job.code, result, self.context.say), "")

@@ -89,7 +89,7 @@ class StudySession:
         return StepContext(
             course=self.course,
             say=say,
-            today=self.app_context.clock().date(),
+            now=self.app_context.clock(),
             has_model=self.connection.provider != "none" and self.consent.given and class_allows,
             daily_cap=policy.daily_cap if policy else self.app_context.settings.daily_cap,
             placement=policy.placement if policy and in_class else True,
@@ -195,7 +195,7 @@ class StudySession:
                 self._report(effect)
             case e.CancelJob():
                 self._cancel()
-            case e.AskTutor() | e.SearchNotes() | e.CheckDraft() | e.RunDraft():
+            case e.AskTutor() | e.SearchNotes() | e.CheckDraft() | e.RunCode():
                 self._running = RunningJob(
                     effect, self.input_state.ticket, self.context, lambda: self.state, self.services, self._report
                 )

@@ -9,6 +9,7 @@ import tomli
 
 from escola_tui.base.text import clean, fold
 from escola_tui.curriculum.files import pick
+from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.school.core.commands import spellings
 from escola_tui.school.core.tags import TOOLS, Gap, ToolCall
 from escola_tui.tutor.keys import redact
@@ -26,7 +27,6 @@ MAX_PASSAGE = 900
 MAX_RESULT = 2000
 MAX_LESSONS_NAMED = 40
 
-_LANGUAGES = {"python": "Python", "javascript": "JavaScript"}
 _SLASHED = re.compile(r"(?<![\w/])/(\w+)")
 
 
@@ -51,7 +51,7 @@ class _Writer:
     def role(self) -> Iterator[str]:
         prompt_input, file = self.prompt_input, self.prompt_input.course.file
         yield self.fill(
-            "role", language=_LANGUAGES[file.language], course=prompt_input.course.title(prompt_input.locale)
+            "role", language=LANGUAGES[file.language].title, course=prompt_input.course.title(prompt_input.locale)
         )
         if own := file.personas.get(prompt_input.persona):
             yield self.fill("own_persona", prompt=_without_commands(pick(own.prompt, prompt_input.locale)))

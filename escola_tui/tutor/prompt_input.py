@@ -5,6 +5,7 @@ from typing import Literal
 
 from escola_tui.base.translator import Locale
 from escola_tui.curriculum.course import Course
+from escola_tui.school.core.input_state import Occasion, Rewrite
 
 # Characters of a draft that the model sees. The rest is cut, and the prompt says so.
 MAX_DRAFT = 6000
@@ -22,7 +23,7 @@ class PromptInput:
     locale: Locale
     persona: str
     phase: Literal["placement", "explaining", "practice", "finished"]
-    occasion: Literal["message", "closing", "tool_result"]
+    occasion: Occasion
     lesson: str | None = None
     steps_shown: int = 0
     known: tuple[str, ...] = ()  # ids of mastered lessons
@@ -37,7 +38,7 @@ class PromptInput:
     gap_lessons: tuple[str, ...] = ()  # ids that LACUNA may name
     tools_left: int = 0
     tool_result: str | None = None
-    rewrite: Literal["structure", "solution", "failure", "too_early"] | None = None  # why the first try was not shown
+    rewrite: Rewrite | None = None  # why the first try was not shown
     rewrite_detail: str = ""  # the Judge's rule, or the title of the lesson that came too early
 
     @property

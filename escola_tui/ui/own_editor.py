@@ -11,6 +11,7 @@ from escola_tui.base.errors import EscolaError
 from escola_tui.base.files import read_bytes
 from escola_tui.base.platform import editor_command
 from escola_tui.base.text import clean, decode
+from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES
 from escola_tui.ui.base_app import BaseApp
 
@@ -22,7 +23,7 @@ def edit_outside(app: BaseApp, code: str, language: str) -> str:
             stack.enter_context(app.suspend())
         # Caught in here: an error that passes through `suspend` leaves the screen suspended.
         try:
-            return _round_trip(code, "main.py" if language == "python" else "main.js")
+            return _round_trip(code, f"main{LANGUAGES[language].suffix}")
         except EscolaError as error:
             problem = error.sentence(app.say)
         except subprocess.CalledProcessError as error:

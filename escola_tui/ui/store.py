@@ -16,6 +16,7 @@ from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.effects import Tell
 from escola_tui.school.core.input_state import InputState
+from escola_tui.school.core.permissions import Permissions, permissions
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.cue import Cue, cue
 from escola_tui.school.stored import message as chat
@@ -63,6 +64,11 @@ class View:
     @property
     def code_language(self) -> str:
         return self.context.course.file.language
+
+    @property
+    def may(self) -> Permissions:
+        """What help is allowed now."""
+        return permissions(self.context, self.state)
 
 
 class InputSent(Message):

@@ -2,7 +2,7 @@ import pytest
 
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.core import inputs as i
-from escola_tui.school.core.effects import AskTutor, CancelJob, CheckDraft, FeedProgram, Present, RunDraft, SearchNotes
+from escola_tui.school.core.effects import AskTutor, CancelJob, CheckDraft, FeedProgram, Present, RunCode, SearchNotes
 from escola_tui.school.core.tags import EXPLANATION_DONE, LESSON_DONE, PLACEMENT_DONE
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.card import Card
@@ -212,7 +212,7 @@ def test_persona_keeps_the_history_and_reset_keeps_the_progress():
 
 def test_a_running_program_gets_the_typed_lines_and_its_arguments():
     student = in_practice().type('/run 2 "a b" C:\\x')
-    assert student.asked(RunDraft)[0].argv == ("2", "a b", "C:\\x")
+    assert student.asked(RunCode)[0].argv == ("2", "a b", "C:\\x")
     assert student.type("/").effects == (FeedProgram("/"),)
     assert student.type("/end").effects == (FeedProgram(None),)
     assert student.send(i.Escaped()).asked(CancelJob)

@@ -1,7 +1,7 @@
 """Drives the pure school by hand: the test plays the tutor, the Judge and the runner."""
 
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -63,7 +63,7 @@ class ScriptedStudent:
         self.context = StepContext(
             course,
             say,
-            date(2030, 3, 4),
+            datetime(2030, 3, 4, 9, tzinfo=UTC),
             has_model=model,
             personas=partial(personas, course, say),
             persona_named=partial(persona_named, course=course),
@@ -120,7 +120,7 @@ class ScriptedStudent:
         return self
 
     def come_back(self, days=0, **context):
-        self.context = replace(self.context, today=self.context.today + timedelta(days=days), **context)
+        self.context = replace(self.context, now=self.context.now + timedelta(days=days), **context)
         self.input_state = InputState()
         return self.send(i.Opened())
 

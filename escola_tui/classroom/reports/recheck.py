@@ -84,6 +84,6 @@ def _handed_in(entries: Sequence[LogEntry], exercise: str) -> Iterator[f.Checked
 def _fault(course: Course, handed_in: f.Checked, stop: Event | None) -> str:
     from escola_tui.runner.check import check
 
-    task = course.exercises[handed_in.exercise].task(course.file.language, handed_in.locale)
+    task = course.task(handed_in.exercise, handed_in.locale)
     result = check(task, handed_in.code, stop=stop)
     return "" if result.passed else result.fault or "failed"

@@ -1,9 +1,10 @@
 """What the school asks the world to do. A job ends in a `Result` with the desk's ticket."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
-from escola_tui.curriculum.task import Task
+from escola_tui.curriculum.task import Language, Task
 from escola_tui.school.core.input_state import Request
 from escola_tui.school.stored.message import Message
 
@@ -26,15 +27,18 @@ class CheckDraft:
 
 
 @dataclass(frozen=True)
-class RunDraft:
-    task: Task
+class RunCode:
+    """Run a program, which need not belong to an exercise."""
+
+    language: Language
     code: str
-    argv: tuple[str, ...]
+    argv: tuple[str, ...] = ()
     stdin: str | None = None
     """None: the student types the program's input as it runs."""
+    files: Mapping[str, str] = field(default_factory=dict)
 
 
-Job = AskTutor | SearchNotes | CheckDraft | RunDraft
+Job = AskTutor | SearchNotes | CheckDraft | RunCode
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,17 @@ from typing import Literal
 from escola_tui.school.core.tags import Tool
 from escola_tui.school.stored.state import Place
 
+Occasion = Literal["message", "closing", "tool_result"]
+"""Why the tutor is asked to speak."""
 Rewrite = Literal["structure", "solution", "failure", "too_early"]
+"""Why a reply must be written again."""
 
 
 @dataclass(frozen=True)
 class Request:
     """One turn of the tutor, which may take a rewrite and up to two tools."""
 
-    occasion: Literal["message", "closing", "tool_result"]
+    occasion: Occasion
     rewrite: Rewrite | None = None
     rewrite_detail: str = ""
     tools_used: int = 0

@@ -22,6 +22,11 @@ class Refreshed:
 
 
 @dataclass(frozen=True)
+class Tick:
+    """Time has passed, and nothing else has happened."""
+
+
+@dataclass(frozen=True)
 class Typed:
     """One line, which may be a command, an answer, a message or a program's input."""
 
@@ -114,4 +119,4 @@ class WorkFailed:
 
 
 Result = Replied | TutorFailed | NotesFound | CheckEnded | RunEnded | WorkFailed
-Input = Opened | Refreshed | Typed | Command | Escaped | Drafted | Edited | DraftFound | Directed | Result
+Input = Opened | Refreshed | Tick | Typed | Command | Escaped | Drafted | Edited | DraftFound | Directed | Result

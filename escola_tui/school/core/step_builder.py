@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from escola_tui.school.core.effects import CancelJob, Effect, Job, Tell
 from escola_tui.school.core.input_state import Idle, InputState, Mode, Request, Running, Waiting
+from escola_tui.school.core.permissions import Permissions, permissions
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message, Voice
@@ -20,6 +21,11 @@ class StepBuilder:
         self.input_state = input_state
         self.facts: list[f.Fact] = []
         self.effects: list[Effect] = []
+
+    @property
+    def may(self) -> Permissions:
+        """What help is allowed in the state as it now stands."""
+        return permissions(self.context, self.state)
 
     def record(self, fact: f.Fact) -> None:
         self.facts.append(fact)

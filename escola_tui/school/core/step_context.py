@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.course import Course
@@ -14,7 +14,7 @@ from escola_tui.school.stored.state import State
 class StepContext:
     course: Course
     say: Translator
-    today: date
+    now: datetime
     has_model: bool = False
     daily_cap: int | None = None
     placement: bool = True
@@ -23,6 +23,10 @@ class StepContext:
     personas: Callable[[], Mapping[str, str]] = field(default=dict)
     """Each persona's description, by name."""
     persona_named: Callable[[str], str | None] = field(default=lambda name: None)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
 
     @property
     def locale(self) -> str:
@@ -45,7 +49,7 @@ class StepContext:
         return state.work_on(exercise).locale or self.locale
 
     def task(self, state: State, exercise: str) -> Task:
-        return self.course.exercises[exercise].task(self.course.file.language, self.locale_of(state, exercise))
+        return self.course.task(exercise, self.locale_of(state, exercise))
 
     def hints(self, state: State, exercise: str) -> tuple[str, ...]:
         return self.course.exercises[exercise].hints_in(self.locale_of(state, exercise))

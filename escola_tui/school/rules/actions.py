@@ -47,8 +47,8 @@ def obey(builder: StepBuilder, command: Command) -> None:
             builder.rest()
         case Verb.RETRY:
             conversation.retry(builder)
-        case Verb.SEARCH if builder.state.review:
-            builder.tell("school.unaided")
+        case Verb.SEARCH if not builder.may.search:
+            builder.tell(builder.may.refusal)
         case Verb.SEARCH if argument:
             builder.switch(Waiting(), SearchNotes(argument, asked=False))
         case Verb.SEARCH:
@@ -139,8 +139,8 @@ def _goto(builder: StepBuilder, name: str) -> None:
 
 
 def _read(builder: StepBuilder, lesson: str) -> None:
-    if builder.state.review:
-        builder.tell("school.unaided")
+    if not builder.may.read:
+        builder.tell(builder.may.refusal)
     elif lesson in builder.state.mastery or any(stop.started for stop in builder.state.queue if stop.lesson == lesson):
         builder.effects.append(Present("lesson", lesson))
     else:
@@ -176,8 +176,8 @@ def _on_exercise(builder: StepBuilder, command: Command) -> None:
             practice.run(builder, exercise, command.argument)
         case Verb.CHECK:
             practice.check(builder, exercise)
-        case Verb.HINT if builder.state.review:
-            builder.tell("school.unaided")
+        case Verb.HINT if not builder.may.hint:
+            builder.tell(builder.may.refusal)
         case Verb.HINT:
             practice.hint(builder, exercise)
         case _ if builder.context.full_screen:

@@ -20,12 +20,12 @@ def send(builder: StepBuilder, text: str) -> None:
     if too_large(text):
         builder.tell("school.text_too_large", limit=MAX_TEXT_BYTES // 1024)
         return
-    if isinstance(builder.input_state.mode, Running) and not builder.state.review:
+    if isinstance(builder.input_state.mode, Running) and builder.may.ask:
         builder.interrupt()
-    to_model = builder.context.model_teaches(builder.state) and not builder.state.review
+    to_model = builder.context.model_teaches(builder.state) and builder.may.ask
     builder.speak("student", text, in_context=to_model)
-    if builder.state.review:
-        builder.tell("school.unaided")
+    if not builder.may.ask:
+        builder.tell(builder.may.refusal)
     elif to_model:
         if len(text) > MAX_MESSAGE:
             builder.tell("school.message_cut", sent=MAX_MESSAGE, length=len(text))
@@ -42,8 +42,8 @@ def ask(builder: StepBuilder, request: Request) -> None:
 
 
 def retry(builder: StepBuilder) -> None:
-    if builder.state.review:
-        builder.tell("school.unaided")
+    if not builder.may.ask:
+        builder.tell(builder.may.refusal)
     elif builder.input_state.retry is None:
         builder.tell("school.nothing_to_retry")
     elif not builder.context.model_teaches(builder.state):

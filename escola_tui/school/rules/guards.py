@@ -1,7 +1,7 @@
 """A tag is a request, granted only if the phase allows it and the log holds the evidence."""
 
 from escola_tui.curriculum.course import Course
-from escola_tui.curriculum.files import Question
+from escola_tui.curriculum.files import AnyQuestion
 from escola_tui.school.core import tags
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.stored.facts import Refusal
@@ -48,7 +48,7 @@ def steps_left(context: StepContext, stop: Stop) -> int:
     return 0 if stop.detour else max(0, len(steps) - stop.steps_shown)
 
 
-def questions_left(course: Course, stop: Stop) -> list[Question]:
+def questions_left(course: Course, stop: Stop) -> list[AnyQuestion]:
     return [question for question in course.lessons[stop.lesson].file.questions if question.id not in stop.answered]
 
 

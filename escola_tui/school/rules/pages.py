@@ -1,8 +1,9 @@
 """The course's own material as messages of the chat."""
 
 import shlex
+from typing import assert_never
 
-from escola_tui.curriculum.files import Question, pick
+from escola_tui.curriculum.files import AnyQuestion, Exercise, Question, pick
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import guards
 from escola_tui.school.stored.message import Message, fenced
@@ -15,7 +16,7 @@ def step(context: StepContext, lesson: str, number: int) -> Message:
     return Message(voice="step", title=f"{number}/{len(steps)} · {title}", text=steps[number - 1].body)
 
 
-def open_question(context: StepContext, state: State) -> Question | None:
+def open_question(context: StepContext, state: State) -> AnyQuestion | None:
     """None also when the course no longer has it, or when a merged log asked it somewhere else."""
     asked = state.question
     if asked is None or asked.lesson not in context.course.lessons:
@@ -26,9 +27,23 @@ def open_question(context: StepContext, state: State) -> Question | None:
 
 
 def question(context: StepContext, state: State) -> Message:
+    """The open question."""
     asked = open_question(context, state)
     assert asked and state.question
-    say, locale = context.say, state.question.locale
+    match asked:
+        case Question():
+            text = _what_does_it_print(context, asked, state.question.locale)
+        case _:
+            assert_never(asked)
+    if state.phase == "placement":
+        title = context.say("school.placement_question", number=len(state.placement) + 1)
+    else:
+        title = context.say("school.question_title")
+    return Message(voice="question", title=title, text=text)
+
+
+def _what_does_it_print(context: StepContext, asked: Question, locale: str) -> str:
+    say = context.say
     parts = [say("school.question"), fenced(pick(asked.code, locale), context.course.file.language)]
     if argv := pick(asked.argv, locale):
         parts.append(say("school.question_argv", argv=shlex.join(argv)))
@@ -36,15 +51,17 @@ def question(context: StepContext, state: State) -> Message:
         parts.append(say("school.question_stdin", lines=say.join([f"`{line}`" for line in stdin.splitlines()])))
     if "\n" in pick(asked.answer, locale).strip():
         parts.append(say("school.question_lines"))
-    placing = state.phase == "placement"
-    title = (
-        say("school.placement_question", number=len(state.placement) + 1) if placing else say("school.question_title")
-    )
-    return Message(voice="question", title=title, text="\n\n".join(parts))
+    return "\n\n".join(parts)
 
 
 def exercise(context: StepContext, state: State, exercise_id: str) -> Message:
-    return Message(voice="exercise", title=exercise_title(context, state), text=context.task(state, exercise_id).prompt)
+    """An exercise's prompt."""
+    match context.course.exercises[exercise_id]:
+        case Exercise():
+            text = context.task(state, exercise_id).prompt
+        case other:
+            assert_never(other)
+    return Message(voice="exercise", title=exercise_title(context, state), text=text)
 
 
 def exercise_title(context: StepContext, state: State) -> str:

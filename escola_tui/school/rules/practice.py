@@ -3,7 +3,7 @@
 import shlex
 
 from escola_tui.school.core import tags
-from escola_tui.school.core.effects import CheckDraft, RunDraft
+from escola_tui.school.core.effects import CheckDraft, RunCode
 from escola_tui.school.core.input_state import Request, Running, Waiting
 from escola_tui.school.core.inputs import CheckEnded
 from escola_tui.school.core.step_builder import StepBuilder
@@ -54,7 +54,9 @@ def run(builder: StepBuilder, exercise: str, arguments: str) -> None:
     except ValueError:
         builder.tell("school.run_open_quote")
         return
-    job = RunDraft(builder.context.task(builder.state, exercise), builder.context.draft(builder.state, exercise), argv)
+    task = builder.context.task(builder.state, exercise)
+    # An exercise about files finds its first case's files in the folder, as a check would.
+    job = RunCode(task.language, builder.context.draft(builder.state, exercise), argv, files=task.cases[0].files)
     _make_way(builder)
     builder.switch(Running("run"), job)
 
@@ -68,7 +70,8 @@ def _make_way(builder: StepBuilder) -> None:
 def run_for_tutor(builder: StepBuilder, exercise: str, request: Request) -> None:
     """With the first case's arguments and input: a tool takes nothing from the model."""
     task = builder.context.task(builder.state, exercise)
-    job = RunDraft(task, builder.context.draft(builder.state, exercise), task.cases[0].argv, task.cases[0].stdin)
+    case = task.cases[0]
+    job = RunCode(task.language, builder.context.draft(builder.state, exercise), case.argv, case.stdin, case.files)
     builder.switch(Running("run", request), job)
 
 
@@ -141,8 +144,8 @@ def defer(builder: StepBuilder, exercise: str) -> None:
 
 def show_solution(builder: StepBuilder) -> None:
     exercise = builder.state.last_passed
-    if builder.state.review:
-        builder.tell("school.unaided")
+    if not builder.may.solution:
+        builder.tell(builder.may.refusal)
     elif exercise is None or exercise not in builder.course.exercises:
         builder.tell("school.no_solution_yet")
     elif not builder.state.work_on(exercise).solved:

@@ -1,7 +1,9 @@
 """Predict-the-output questions, in the placement and inside a lesson."""
 
+from typing import assert_never
+
 from escola_tui.base.text import fold
-from escola_tui.curriculum.files import Question, pick
+from escola_tui.curriculum.files import AnyQuestion, Question, pick
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.rules import guards, pages, placement
 from escola_tui.school.rules.answers import is_right
@@ -47,12 +49,12 @@ def continue_explanation(builder: StepBuilder, stop: Stop) -> None:
         builder.record(f.Said(message=pages.step(builder.context, stop.lesson, stop.steps_shown + 1)))
 
 
-def answer(builder: StepBuilder, question: Question, typed: str) -> None:
+def answer(builder: StepBuilder, question: AnyQuestion, typed: str) -> None:
     """Any answer closes the question: it is there to make the student think, and the exercises are the test."""
     asked, placing = builder.state.question, builder.state.phase == "placement"
     assert asked
     expected = pick(question.answer, asked.locale)
-    right = None if typed.strip() == DONT_KNOW else is_right(typed, expected)
+    right = None if typed.strip() == DONT_KNOW else _mark(question, typed, asked.locale)
     builder.speak("answer", typed)
     builder.record(f.QuestionAnswered(lesson=asked.lesson, question=question.id, right=right, placement=placing))
     if placing:
@@ -67,6 +69,14 @@ def answer(builder: StepBuilder, question: Question, typed: str) -> None:
         builder.speak("wrong", f"{opening}\n\n{fenced(expected, 'output')}\n\n{why}".strip())
     if stop := builder.state.stop:
         continue_explanation(builder, stop)
+
+
+def _mark(question: AnyQuestion, typed: str, locale: str) -> bool:
+    match question:
+        case Question():
+            return is_right(typed, pick(question.answer, locale))
+        case _:
+            assert_never(question)
 
 
 def _ask(builder: StepBuilder, lesson: str, question: str) -> None:

@@ -172,7 +172,7 @@ class StudyScreen(Screen[None]):
         keys = {
             "f1": ("ui.help", True),
             "f2": ("ui.roadmap", True),
-            "f3": ("ui.hint", coding and not view.state.review),
+            "f3": ("ui.hint", coding and view.may.hint),
             "f4": ("ui.paste", True),
             "f5": ("ui.run", coding),
             "f8": ("ui.check", coding),

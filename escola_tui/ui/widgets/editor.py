@@ -8,6 +8,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widgets.text_area import Edit, EditResult, Selection
 
+from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.school.core.inputs import Edited
 from escola_tui.ui.store import Draft
 from escola_tui.ui.widgets.code_area import CodeArea
@@ -29,9 +30,9 @@ class Editor(CodeArea):
         self.draft = draft
         self.on_their_way = 0
         """Edits that the store hasn't heard of yet."""
-        self._python = language == "python"
+        self._indents_blocks = not LANGUAGES[language].has_braces
         self._flagged: int | None = None
-        self.set_reactive(CodeArea.indent_width, 4 if self._python else 2)
+        self.set_reactive(CodeArea.indent_width, 4 if self._indents_blocks else 2)
 
     def follow(self, draft: Draft) -> None:
         known, self.draft = self.draft, draft
@@ -81,7 +82,7 @@ class Editor(CodeArea):
         before = self._before_cursor
         if event.key == "enter":
             event.prevent_default()
-        elif event.character == "}" and before.isspace() and not self._python:
+        elif event.character == "}" and before.isspace() and not self._indents_blocks:
             self.action_dedent()
 
     def action_new_line(self) -> None:
@@ -89,11 +90,11 @@ class Editor(CodeArea):
         before, after = self.document[start[0]][: start[1]], self.document[end[0]][end[1] :]
         indent = before[: len(before) - len(before.lstrip(" \t"))]
         unit = "\t" if indent.endswith("\t") else " " * self.indent_width
-        last = re.sub(r"\s+(#|//)\s[^\"']*$" if self._python else r"\s+//[^\"']*$", "", before).rstrip()[-1:]
+        last = re.sub(r"\s+(#|//)\s[^\"']*$" if self._indents_blocks else r"\s+//[^\"']*$", "", before).rstrip()[-1:]
         inner = indent
         if last in _CLOSERS or (last == ":" and not before.lstrip().startswith(("#", "//"))):
             inner += unit
-        elif self._python and _ENDS_A_BLOCK.match(before):
+        elif self._indents_blocks and _ENDS_A_BLOCK.match(before):
             inner = indent.removesuffix(unit)
         closing = f"\n{indent}" if last in _CLOSERS and after.startswith(_CLOSERS[last]) else ""
         self.replace(f"\n{inner}{closing}", start, end)

@@ -79,5 +79,7 @@ class TutorPane(Vertical):
 
     def _follow(self, view: View) -> None:
         keys = {"placement": "ui.line_answer", "question": "ui.line_answer", "running": "ui.line_program"}
-        asking = "ui.line_command" if view.state.review else "ui.line_ask" if view.model else "ui.line_notes"
+        asking = "ui.line_ask" if view.model else "ui.line_notes"
+        if not view.may.ask:
+            asking = "ui.line_command"
         self.line.placeholder = view.context.say(keys.get(view.cue or "", asking))
