@@ -8,7 +8,7 @@ from escola_tui.base.translator import Translator
 
 
 class EscolaError(Exception):
-    """Ends a command with a sentence and exit status 2."""
+    """An error that ends a command with a sentence and exit status 2."""
 
     def __init__(self, key: str, /, **values: object) -> None:
         super().__init__(key)

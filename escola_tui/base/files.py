@@ -8,7 +8,7 @@ from escola_tui.base.errors import BadInput, DiskFault
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
-    """After a crash or a full disk, `path` holds either its old content or all of the new."""
+    """Write a file so that, after a crash or a full disk, it holds either its old content or all of the new."""
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

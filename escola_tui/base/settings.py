@@ -28,6 +28,8 @@ class Connection(Model):
 
 
 class Settings(Model):
+    """What `settings.json` holds."""
+
     format: Literal[1] = 1
     language: Locale | None = None
     theme: Literal["dark", "light", "contrast"] = "dark"

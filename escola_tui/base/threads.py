@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def in_daemon_thread(work: Callable[[], T]) -> asyncio.Future[T]:
-    """Python waits at exit for the threads of `asyncio.to_thread`, however long a read or a network share hangs."""
+    """Run work in a thread that Python does not wait for at exit, as it would for one of `asyncio.to_thread`."""
     result: Future[T] = Future()
     result.set_running_or_notify_cancel()
 

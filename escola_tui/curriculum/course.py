@@ -19,6 +19,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A lesson's `lesson.toml`, with its steps in each locale."""
+
     id: str
     file: LessonFile
     steps_by_locale: dict[str, tuple[Step, ...]]
@@ -40,7 +42,7 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Course:
-    """The loader guarantees that every id is known and that the graph has no cycle."""
+    """A loaded course. The loader guarantees that every id is known and that the graph has no cycle."""
 
     folder: Path
     file: CourseFile
@@ -67,7 +69,7 @@ class Course:
         return tuple(dict.fromkeys((*self.order, *self.lessons)))
 
     def prerequisites(self, lesson: str) -> tuple[str, ...]:
-        """At any depth, in dependency order."""
+        """A lesson's prerequisites at any depth, in dependency order."""
         return self._prerequisites[lesson]
 
     @cached_property

@@ -53,13 +53,15 @@ class Case(Model):
 
 
 class KnownMistake(Model):
+    """A wrong answer that the author foresaw, with what to tell the student."""
+
     code: str
     message: str
     gap: str | None = None
 
 
 class Task(Model):
-    """Also the `exercise` of `escola judge --batch` and `escola grade --batch`, hence blind to unknown keys."""
+    """An exercise in one locale. It is also the `exercise` of a batch's row, hence blind to unknown keys."""
 
     model_config = ConfigDict(extra="ignore")
 

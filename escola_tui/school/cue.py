@@ -26,7 +26,7 @@ Cue = Literal[
 
 
 def cue(context: StepContext, state: State, input_state: InputState) -> Cue:
-    """Each front end words it for its own keys."""
+    """Name what the student can do now. Each front end words it for its own keys."""
     match input_state.mode:
         case Drafting(what):
             return "drafting_code" if what == "code" else "drafting_message"

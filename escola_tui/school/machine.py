@@ -19,12 +19,15 @@ from escola_tui.school.stored.state import Place, State
 
 @dataclass(frozen=True)
 class Decision:
+    """What one step decided: facts to record, then effects to carry out, and the next input mode."""
+
     facts: tuple[f.Fact, ...]
     effects: tuple[Effect, ...]
     input_state: InputState
 
 
 def step(context: StepContext, state: State, input_state: InputState, event: i.Input) -> Decision:
+    """Decide what an input means. Pure: nothing is written, and no clock is read."""
     builder = StepBuilder(context, state, input_state)
     # The log may have moved under us, and no rule should meet a lesson that the course has lost.
     flow.settle(builder)
@@ -47,6 +50,7 @@ def step(context: StepContext, state: State, input_state: InputState, event: i.I
 
 
 def _handle(builder: StepBuilder, event: i.Input) -> None:
+    """Pass an input to the rule that takes it in the present mode."""
     match event, builder.input_state.mode:
         case i.Opened(), _:
             _welcome_back(builder)
@@ -127,6 +131,7 @@ def _take_result(builder: StepBuilder, result: i.Input, request: Request | None)
 
 
 def _read_line(builder: StepBuilder, line: str) -> None:
+    """Take a typed line as a command, an answer or a message."""
     text = line.strip()
     match commands.parse(line), pages.open_question(builder.context, builder.state):
         case Command() as command, _:
@@ -151,6 +156,7 @@ def _read_line(builder: StepBuilder, line: str) -> None:
 
 
 def _accumulate(builder: StepBuilder, drafting: Drafting, line: str) -> None:
+    """Add a line to the text of many lines that is being typed, or end that text."""
     command = commands.parse(line)
     if command in (Command(Verb.END), Command(Verb.CANCEL)):
         assert isinstance(command, Command)
@@ -159,11 +165,14 @@ def _accumulate(builder: StepBuilder, drafting: Drafting, line: str) -> None:
         text = f"{drafting.text}{line}\n"
         if too_large(text):
             builder.tell("school.drafting_too_large", limit=MAX_TEXT_BYTES // 1024)
-        changed = replace(drafting, text="", overflowed=True) if too_large(text) else replace(drafting, text=text)
+            changed = replace(drafting, text="", overflowed=True)
+        else:
+            changed = replace(drafting, text=text)
         builder.input_state = replace(builder.input_state, mode=changed)
 
 
 def _hand_in(builder: StepBuilder, drafting: Drafting) -> None:
+    """Send a finished text of many lines to the tutor, or save it as the draft."""
     builder.rest()
     match drafting:
         case Drafting(overflowed=True):
@@ -195,7 +204,7 @@ def _welcome_back(builder: StepBuilder) -> None:
 
 
 def _drop_stale_job(builder: StepBuilder, before: Place, input_state: InputState) -> None:
-    """A reply or a result must never land in a lesson, or on an exercise, other than the one it was for."""
+    """End the running job if the student has moved: its result must not land in another lesson or exercise."""
     if before != builder.state.place:
         if builder.input_state.ticket == input_state.ticket and isinstance(input_state.mode, Waiting | Running):
             builder.interrupt()

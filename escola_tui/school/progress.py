@@ -13,6 +13,8 @@ Level = Literal["none", "started", "placed", "deferred", "helped", "alone", "con
 
 @dataclass(frozen=True)
 class Standing:
+    """How well one lesson is known, what it still needs, and when it is reviewed."""
+
     lesson: str
     level: Level
     requires: tuple[str, ...]
@@ -21,7 +23,7 @@ class Standing:
 
 
 def level(course: Course, state: State, lesson: str) -> Level:
-    """A done lesson is `alone` only if every required exercise was."""
+    """Say how well a lesson is known. A done lesson is `alone` only if every required exercise was."""
     mastery = state.mastery.get(lesson)
     if mastery is None:
         return "started" if any(stop.started for stop in state.queue if stop.lesson == lesson) else "none"
@@ -36,7 +38,7 @@ def level(course: Course, state: State, lesson: str) -> Level:
 
 
 def standings(course: Course, state: State) -> list[Standing]:
-    """Every lesson of the course, each after its prerequisites."""
+    """List every lesson of the course, each after its prerequisites."""
     return [
         Standing(
             lesson,
@@ -50,5 +52,5 @@ def standings(course: Course, state: State) -> list[Standing]:
 
 
 def mastered(course: Course, state: State) -> tuple[int, int]:
-    """How many lessons are mastered, of how many."""
+    """Count the mastered lessons, and all the lessons."""
     return sum(lesson in state.mastery for lesson in course.order), len(course.order)

@@ -33,6 +33,8 @@ class CourseListing:
 
 @dataclass
 class AppContext:
+    """This launch's home folder, language, settings and clock."""
+
     home: Path
     say: Translator
     settings: Settings = field(default_factory=Settings)
@@ -50,7 +52,7 @@ class AppContext:
     services: type[TutorServices] = TutorServices
 
     def change_settings(self, **changes: object) -> None:
-        """Save them, and put them in force. An open study then needs `refresh`."""
+        """Save settings and put them in force. An open session then needs `refresh`."""
         self.settings = load_settings(self.home).replace(**changes)
         if changes.get("language") and self.settings.language:
             self.say = Translator(self.settings.language)
@@ -59,7 +61,7 @@ class AppContext:
         save_settings(self.home, self.settings)
 
     def course(self, name: str, profile: Profile) -> Course:
-        """By a built-in name, a folder, or the id of a course that this student has had before."""
+        """Load a course by a built-in name, a folder, or the id of one that this student has had before."""
         link = link_of(profile)
         if link and name == link.course_id:
             name = link.course
@@ -95,6 +97,7 @@ class AppContext:
         return list(listings.values())
 
     def remember(self, profile: Profile, course: Course) -> Profile:
+        """Make a course the one that this student returns to."""
         where = course.folder.name if course.folder in built_in_courses() else str(course.folder)
         return profile.save(last_course=course.id, courses=profile.data.courses | {course.id: where})
 

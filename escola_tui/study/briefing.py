@@ -17,6 +17,7 @@ from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
 
 
 def prompt_input_for(context: StepContext, state: State, request: Request) -> PromptInput:
+    """Gather all that the tutor's prompt may hold."""
     course, stop, phase = context.course, state.stop, state.phase
     assert phase != "review", "the tutor is off in a review"
     exercise, question, closing = (
@@ -52,8 +53,11 @@ def prompt_input_for(context: StepContext, state: State, request: Request) -> Pr
 
 
 def guarded_now(context: StepContext, state: State) -> tuple[f.Guard, ...]:
-    """Every unsolved exercise of the current and paused lessons, the open one first. Also those that were deferred,
-    since they come back; and, during the placement, those of the lesson that is likely to follow it."""
+    """List the exercises whose solutions the Judge must keep back, the open one first.
+
+    They are the unsolved ones of the current and paused lessons; those that were deferred, since they come back; and,
+    during the placement, those of the lesson that is likely to follow it.
+    """
     course = context.course
     lessons = [entry.lesson for entry in queue.roadmap(course, state) if entry.status in ("current", "paused")]
     if state.phase == "placement":
@@ -71,6 +75,7 @@ def guarded_now(context: StepContext, state: State) -> tuple[f.Guard, ...]:
 
 
 def review_context(course: Course, state: State, guarded: Iterable[f.Guard], *, complete: bool) -> ReviewContext:
+    """Gather what the Judge needs for a verdict."""
     return ReviewContext(
         language=course.file.language,
         exercises=tuple(
@@ -86,7 +91,7 @@ def review_context(course: Course, state: State, guarded: Iterable[f.Guard], *, 
 
 
 def verdicts_on(course: Course, facts: Iterable[f.Fact]) -> Iterator[tuple[f.Judged, ReviewContext]]:
-    """Each verdict of a log with the situation in which it was reached, so that it can be reached again."""
+    """Yield each verdict of a log with the context in which it was reached, so that it can be reached again."""
     state = State()
     for fact in facts:
         if isinstance(fact, f.Judged):

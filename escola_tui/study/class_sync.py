@@ -1,4 +1,4 @@
-"""Carries work to the class folder and the teacher's word back, off the UI thread."""
+"""Syncs a student's work with the class folder, off the UI thread."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,10 +8,12 @@ from escola_tui.classroom.student.link import ClassLink, Synced
 from escola_tui.school.stored.directives import SwitchAi
 
 EVERY_SECONDS = 5
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 
 
 class ClassSync:
+    """Sends work and fetches the teacher's updates, every few seconds."""
+
     def __init__(self, link: ClassLink, on_news: Callable[[Synced], None]) -> None:
         self.link = link
         self.delivered: bool | None = None
@@ -19,29 +21,29 @@ class ClassSync:
         self.ai_allowed = True
         """The teacher's switch, which also holds in courses other than the class's."""
         self._on_news = on_news
-        self._trip: asyncio.Future[Synced] | None = None
+        self._running: asyncio.Future[Synced] | None = None
 
-    async def keep_in_touch(self) -> None:
+    async def keep_syncing(self) -> None:
         while True:
             await asyncio.sleep(EVERY_SECONDS)
             self._on_news(
                 await self.deliver() or Synced(delivered=False, directives=(), merged=0, course_changed=False)
             )
 
-    async def deliver(self, seconds: float = PATIENCE_SECONDS) -> Synced | None:
-        """None if the folder doesn't answer in time, as a dead network share doesn't."""
-        self._trip = self._trip or in_daemon_thread(self.link.sync)
-        done, _ = await asyncio.wait([self._trip], timeout=seconds)
+    async def deliver(self, seconds: float = TIMEOUT_SECONDS) -> Synced | None:
+        """Sync once. Return None if the folder doesn't answer in time, as a dead network share doesn't."""
+        self._running = self._running or in_daemon_thread(self.link.sync)
+        done, _ = await asyncio.wait([self._running], timeout=seconds)
         if not done:
             self.delivered = False
             return None
-        self._trip, synced = None, done.pop().result()
+        self._running, synced = None, done.pop().result()
         self.delivered = synced.delivered
         switches = [directive.on for directive in synced.directives if isinstance(directive, SwitchAi)]
         self.ai_allowed = not switches or switches[-1]
         return synced
 
     async def deliver_last(self) -> None:
-        """A trip already under way may have left before the latest work."""
-        if self._trip is None or await self.deliver():
+        """Sync once more before closing. A sync that is running may have missed new facts, so another follows it."""
+        if self._running is None or await self.deliver():
             await self.deliver()

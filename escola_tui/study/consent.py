@@ -13,6 +13,8 @@ from escola_tui.tutor.notice import notice_id, notice_text
 
 
 class Consent:
+    """Shows the notice, and keeps one student's answer to it."""
+
     def __init__(
         self,
         app_context: AppContext,
@@ -28,7 +30,7 @@ class Consent:
 
     @property
     def given(self) -> bool:
-        """Also true where nothing leaves the computer, and so there is nothing to ask."""
+        """Whether the notice was accepted, or is not needed because nothing leaves the computer."""
         return self._needed in (None, *self._profile.data.accepted_notices)
 
     def offer(self) -> None:
@@ -39,7 +41,7 @@ class Consent:
             self._show()
 
     def accept(self) -> None:
-        """Nobody accepts what they haven't been shown: after a refusal, this shows the notice again first."""
+        """Accept the notice that is on show. After a refusal this shows it again first: nobody accepts it unseen."""
         if self.given:
             self._tell("study.no_notice")
         elif self._shown != self._needed:

@@ -1,4 +1,4 @@
-"""A study with no front end, driven a line at a time: for the simulated class, tests and benchmarks."""
+"""A session with no front end, for the simulated class, tests and benchmarks."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -15,6 +15,8 @@ from escola_tui.study.updates import Update
 
 
 class HeadlessSession:
+    """Drives a `StudySession` a line at a time, and keeps its updates."""
+
     def __init__(self, app_context: AppContext, profile: Profile, course: Course) -> None:
         self.app_context = app_context
         self.updates: list[Update] = []

@@ -35,6 +35,8 @@ from escola_tui.tutor.personas import persona_named, personas
 
 
 class Cancellable(Protocol):
+    """Background work that can be cancelled: a task or a Textual worker."""
+
     def cancel(self) -> object: ...
 
 
@@ -43,7 +45,10 @@ Spawn = Callable[[Coroutine[None, None, None]], Cancellable]
 
 
 class StudySession:
-    """Use it from one event loop. `spawn` runs background work there: a Textual worker, or a plain task."""
+    """One student's loop in one course.
+
+    Use it from one event loop. `spawn` runs background work there: a Textual worker, or a plain task.
+    """
 
     def __init__(
         self, app_context: AppContext, profile: Profile, course: Course, report: Callable[[Update], None], spawn: Spawn
@@ -60,7 +65,7 @@ class StudySession:
         self._spawn = spawn
         self._running: RunningJob | None = None
         self._worker: Cancellable | None = None
-        self._chores: list[Cancellable] = []
+        self._background: list[Cancellable] = []
         self._services: TutorServices | None = None
         self._retired: list[TutorServices] = []
 
@@ -74,7 +79,7 @@ class StudySession:
 
     @property
     def connection(self) -> Connection:
-        """In a class the teacher's policy decides, in every course."""
+        """Which model teaches. In a class the teacher's policy decides, in every course."""
         if self._membership_ended:
             return Connection()
         if self.class_sync and not self.app_context.refuses_model:
@@ -100,7 +105,7 @@ class StudySession:
         )
 
     async def open(self) -> None:
-        """In a class, the folder gets a moment to answer first, so that the day starts from the teacher's last word."""
+        """Start the session. A class's folder gets a moment to answer first, so the day starts from it."""
         self.profile = self.app_context.remember(self.profile, self.course)
         synced = await self.class_sync.deliver(OPENING_SECONDS) if self.class_sync else None
         if synced:
@@ -110,10 +115,10 @@ class StudySession:
         if self._membership_ended:
             self.tell(Message(voice="fault", text=self.app_context.say("study.tie_broken")))
         if self.class_sync:
-            self._chores.append(self._spawn(self.class_sync.keep_in_touch()))
+            self._background.append(self._spawn(self.class_sync.keep_syncing()))
 
     def look_ahead(self) -> None:
-        """What can wait for the first frame: finding the course's language, and loading the model's SDK."""
+        """Do what could wait for the first frame: find the course's language, and load the model's SDK."""
         from escola_tui.runner.process.runtimes import require
 
         try:
@@ -121,9 +126,10 @@ class StudySession:
         except EscolaError as error:
             self.tell(Message(voice="fault", text=error.sentence(self.app_context.say)))
         if self.app_context.full_screen and self.context.model_teaches(self.state):
-            self._chores.append(self._spawn(self.services.tutor.warm_up()))
+            self._background.append(self._spawn(self.services.tutor.warm_up()))
 
     def dispatch(self, event: i.Input) -> None:
+        """Take one input: decide, write the facts, and only then carry out the effects."""
         try:
             with self.progress_store.writing() as from_elsewhere:
                 decision = step(self.context, self.state, self.input_state, _cleaned(event))
@@ -160,7 +166,8 @@ class StudySession:
             and services.course is self.course
             and (services.locale, services.connection) == (locale, self.connection)
         ):
-            self._retired += filter(None, [services])
+            if services:
+                self._retired.append(services)
             services = self._services = self.app_context.services(
                 self.course, locale, self.connection, self.app_context.home / "cache"
             )
@@ -168,8 +175,8 @@ class StudySession:
 
     async def close(self) -> None:
         self._cancel()
-        for chore in self._chores:
-            chore.cancel()
+        for work in self._background:
+            work.cancel()
         with contextlib.suppress(EscolaError), self.progress_store.writing():
             self.progress_store.save_document()
         if self.class_sync:
@@ -199,7 +206,7 @@ class StudySession:
                 self._running = RunningJob(
                     effect, self.input_state.ticket, self.context, lambda: self.state, self.services, self._report
                 )
-                self._worker = self._spawn(self._attend(self._running))
+                self._worker = self._spawn(self._run_job(self._running))
             case e.FeedProgram(line):
                 if self._running:
                     self._running.feed(line)
@@ -208,7 +215,7 @@ class StudySession:
             case _:
                 assert_never(effect)
 
-    async def _attend(self, running: RunningJob) -> None:
+    async def _run_job(self, running: RunningJob) -> None:
         result = await running.run()
         if self._running is running:
             self._running = self._worker = None
@@ -221,7 +228,7 @@ class StudySession:
         self._running = self._worker = None
 
     def _refuse(self, event: i.Input, error: EscolaError) -> None:
-        """A result that isn't on the disk is not shown. Stopping needs no disk."""
+        """Report a step that the disk refused. Its result is not shown, but stopping needs no disk."""
         if isinstance(event, i.Result | i.Escaped):
             self._cancel()
             self.input_state = replace(self.input_state, mode=Idle(), ticket=self.input_state.ticket + 1)
@@ -230,7 +237,7 @@ class StudySession:
 
 
 def _cleaned(event: i.Input) -> i.Input:
-    """No control character and no key gets past this point, and so none reaches the log, a prompt or a program."""
+    """Strip control characters and keys from an input, so that none reaches the log, a prompt or a program."""
     match event:
         case i.Typed(line):
             return i.Typed(redact(clean(line)))

@@ -16,6 +16,7 @@ def as_if_opened(context: StepContext, state: State) -> State:
 
 
 def status(context: StepContext, state: State) -> dict[str, object]:
+    """Build the JSON of `escola status`."""
     course, exercise = context.course, context.open_exercise(state)
 
     def ended(*outcomes: str) -> list[str]:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class TutorServices:
+    """The model tutor and the notes search of one course, locale and connection."""
+
     def __init__(self, course: Course, locale: str, connection: Connection, cache: Path) -> None:
         self.course = course
         self.locale = locale
@@ -21,7 +23,7 @@ class TutorServices:
 
     @cached_property
     def notes(self) -> "Notes":
-        """By keywords alone: nothing leaves the computer."""
+        """The search by keywords alone, which sends nothing anywhere."""
         from escola_tui.tutor.notes import Notes
 
         return Notes(self.course, self.locale, self._cache)
@@ -34,7 +36,7 @@ class TutorServices:
 
     @cached_property
     def notes_by_meaning(self) -> "Notes":
-        """With the embedding model, if one is set. It sends text to the provider, so it needs what the tutor needs."""
+        """The search with the embedding model, if one is set. It sends text to the provider, so it needs consent."""
         from escola_tui.tutor.notes import Notes
         from escola_tui.tutor.tutor import embedder_for
 

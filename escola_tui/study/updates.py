@@ -1,4 +1,4 @@
-"""What a study tells its front end, in the order in which it should be shown."""
+"""What a session tells its front end, in the order in which it should be shown."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from escola_tui.school.core.effects import Leave, Present, Tell
 
 @dataclass(frozen=True)
 class Changed:
-    """The state, the desk, the setting or the class's delivery may be different. It follows a step's messages."""
+    """The state, the input mode, the context or the class's sync may differ. It follows a step's messages."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class WantsInput:
 
 @dataclass(frozen=True)
 class NoticeDue:
-    """Until the student accepts this, nothing is sent and the school teaches with no model."""
+    """The notice must be shown. Until it is accepted nothing is sent, and the school teaches with no model."""
 
     text: str
 

@@ -12,11 +12,12 @@ from escola_tui.base.files import read_bytes
 from escola_tui.base.platform import editor_command
 from escola_tui.base.text import clean, decode
 from escola_tui.curriculum.languages import LANGUAGES
+from escola_tui.curriculum.task import Language
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES
 from escola_tui.ui.base_app import BaseApp
 
 
-def edit_outside(app: BaseApp, code: str, language: str) -> str:
+def edit_outside(app: BaseApp, code: str, language: Language) -> str:
     """The edited code. If anything goes wrong, the student is told and gets `code` back."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(SuspendNotSupported):

@@ -7,6 +7,8 @@ from escola_tui.school.core.tags import Stray, Tag
 
 @dataclass(frozen=True)
 class Approved:
+    """A reply that the Judge allowed."""
+
     prose: str
     """Free of control characters and of anything like a tag. Empty only when the reply is nothing but tags."""
     code: str

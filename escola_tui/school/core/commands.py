@@ -9,7 +9,7 @@ from escola_tui.base.translator import LOCALES, Translator
 
 
 class Verb(StrEnum):
-    """In the order of the help. The catalogue's area `commands` has each one's names and description."""
+    """The `/` commands, in the order of the help. The catalogue's area `commands` names and describes each."""
 
     NEXT = "next"
     SKIP = "skip"
@@ -39,11 +39,11 @@ class Verb(StrEnum):
     EXIT = "exit"
 
     def spelt(self, say: Translator) -> str:
-        """`/dica` or `/hint`."""
+        """The name by which it is typed: `/dica` or `/hint`."""
         return self.usage(say).split()[0]
 
     def usage(self, say: Translator) -> str:
-        """`/goto LESSON`."""
+        """The name with its arguments: `/goto LESSON`."""
         return say(f"commands.{self}").partition(" | ")[0]
 
     def description(self, say: Translator) -> str:
@@ -52,12 +52,16 @@ class Verb(StrEnum):
 
 @dataclass(frozen=True)
 class Command:
+    """A `/` command with the rest of its line."""
+
     verb: Verb
     argument: str = ""
 
 
 @dataclass(frozen=True)
 class Unknown:
+    """A line that starts like a command and names none, with the command that it may have meant."""
+
     typed: str
     meant: str | None
 
@@ -68,7 +72,7 @@ def spellings() -> dict[str, Verb]:
 
 
 def parse(line: str) -> Command | Unknown | None:
-    """None: the line is no command. One that starts with `//` or `/*` is code."""
+    """Read a line as a command, or return None if it is none. One that starts with `//` or `/*` is code."""
     line = line.strip()
     if not line.startswith("/") or line.startswith(("//", "/*")):
         return None

@@ -1,4 +1,4 @@
-"""What the school asks the world to do. A job ends in a `Result` with the desk's ticket."""
+"""What the school asks the world to do. A job ends in a `Result` that carries the job's ticket."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,17 +11,23 @@ from escola_tui.school.stored.message import Message
 
 @dataclass(frozen=True)
 class AskTutor:
+    """Get a reply from the model, and put it before the Judge."""
+
     request: Request
 
 
 @dataclass(frozen=True)
 class SearchNotes:
+    """Search the lessons that the student has reached."""
+
     query: str
     asked: bool
 
 
 @dataclass(frozen=True)
 class CheckDraft:
+    """Try code on an exercise's cases."""
+
     task: Task
     code: str
 
@@ -43,18 +49,20 @@ Job = AskTutor | SearchNotes | CheckDraft | RunCode
 
 @dataclass(frozen=True)
 class CancelJob:
-    pass
+    """Stop the job that is under way."""
 
 
 @dataclass(frozen=True)
 class FeedProgram:
+    """Give the running program a line of input."""
+
     line: str | None
     """None ends the program's input."""
 
 
 @dataclass(frozen=True)
 class AcceptNotice:
-    pass
+    """Record that the student accepts the notice of what is sent to a provider."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,7 @@ class Present:
 
 @dataclass(frozen=True)
 class Leave:
-    pass
+    """Close the app."""
 
 
 Effect = Job | CancelJob | FeedProgram | AcceptNotice | Tell | Present | Leave

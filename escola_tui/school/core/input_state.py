@@ -26,18 +26,20 @@ class Request:
 
 @dataclass(frozen=True)
 class Idle:
-    pass
+    """Nothing is under way."""
 
 
 @dataclass(frozen=True)
 class Waiting:
-    """For a reply or, with no request, for a search of the notes."""
+    """A reply is awaited or, with no request, a search of the notes."""
 
     request: Request | None = None
 
 
 @dataclass(frozen=True)
 class Running:
+    """The student's code is being run or checked."""
+
     what: Literal["run", "check"]
     request: Request | None = None
     """The tutor's turn, when the tutor asked for this."""
@@ -45,6 +47,8 @@ class Running:
 
 @dataclass(frozen=True)
 class Drafting:
+    """Lines are being collected into one message or draft, until `/end`."""
+
     what: Literal["message", "code"]
     exercise: str | None = None
     text: str = ""
@@ -56,6 +60,8 @@ Mode = Idle | Waiting | Running | Drafting
 
 @dataclass(frozen=True)
 class InputState:
+    """The input mode, with the ticket of its job and the request that `/retry` would repeat."""
+
     mode: Mode = Idle()
     ticket: int = 0
     """Changes with every change of mode. A result that brings another ticket came too late."""

@@ -35,12 +35,12 @@ class Typed:
 
 @dataclass(frozen=True)
 class Escaped:
-    pass
+    """The student pressed Esc."""
 
 
 @dataclass(frozen=True)
 class Drafted:
-    """What the paste panel hands in. It is never a command or an answer."""
+    """A text of many lines from the paste panel. It is never a command or an answer."""
 
     text: str
     to: Literal["tutor", "editor"]
@@ -48,7 +48,7 @@ class Drafted:
 
 @dataclass(frozen=True)
 class Edited:
-    """It names its exercise, since an autosave may arrive after the next one has opened."""
+    """The code in the editor changed. It names its exercise, since an autosave may arrive after the next has opened."""
 
     exercise: str
     code: str
@@ -56,7 +56,7 @@ class Edited:
 
 @dataclass(frozen=True)
 class DraftFound:
-    """Two computers wrote the same exercise apart. This is the version that the merge did not keep in the editor."""
+    """A version of a draft that a merge did not keep in the editor, as two computers wrote the exercise apart."""
 
     exercise: str
     code: str
@@ -64,11 +64,15 @@ class DraftFound:
 
 @dataclass(frozen=True)
 class Directed:
+    """A directive arrived from the teacher."""
+
     directive: Directive
 
 
 @dataclass(frozen=True)
 class Replied:
+    """The model replied, and the Judge gave its verdict."""
+
     ticket: int
     judged: Judged
     reply: Approved | Rewrite
@@ -79,12 +83,16 @@ class Replied:
 
 @dataclass(frozen=True)
 class TutorFailed:
+    """The model gave no reply."""
+
     ticket: int
     sentence: str
 
 
 @dataclass(frozen=True)
 class NotesFound:
+    """A search of the notes ended."""
+
     ticket: int
     passages: tuple[tuple[str, str], ...]
     """The title and the text of each."""
@@ -94,6 +102,8 @@ class NotesFound:
 
 @dataclass(frozen=True)
 class CheckEnded:
+    """A check ended."""
+
     ticket: int
     exercise: str
     code: str
@@ -105,6 +115,8 @@ class CheckEnded:
 
 @dataclass(frozen=True)
 class RunEnded:
+    """A run ended."""
+
     ticket: int
     card: Card
     output: str

@@ -1,4 +1,4 @@
-"""The scratch pad of one `step`. A rule records facts on it and sees their result at once; nothing leaves it early."""
+"""Collects the facts and effects of one `step`."""
 
 from dataclasses import replace
 
@@ -13,6 +13,8 @@ from escola_tui.school.stored.state import State
 
 
 class StepBuilder:
+    """What a rule works on. It sees the result of each fact at once, and nothing leaves before the step ends."""
+
     def __init__(self, context: StepContext, state: State, input_state: InputState) -> None:
         self.context = context
         self.course = context.course
@@ -28,20 +30,22 @@ class StepBuilder:
         return permissions(self.context, self.state)
 
     def record(self, fact: f.Fact) -> None:
+        """Add a fact, apply it, and show its message if it has one."""
         self.facts.append(fact)
         self.state = apply(self.state, fact)
         if message := f.message_of(fact):
             self.effects.append(Tell(message))
 
     def speak(self, voice: Voice, text: str, title: str = "", *, in_context: bool = False) -> None:
-        """Add to the chat, and to the log."""
+        """Add a message to the chat and to the log."""
         self.record(f.Said(message=Message(voice=voice, text=text, title=title), in_context=in_context))
 
     def tell(self, key: str, /, **values: object) -> None:
-        """Answer a command, for the moment only."""
+        """Add a sentence of the school to the chat, and not to the log."""
         self.show(Message(voice="school", text=self.say(key, **values)))
 
     def show(self, message: Message) -> None:
+        """Add a message to the chat, and not to the log."""
         self.effects.append(Tell(message))
 
     def switch(self, mode: Mode, job: Job | None = None) -> None:
@@ -57,7 +61,7 @@ class StepBuilder:
             self.effects.append(job)
 
     def interrupt(self) -> None:
-        """Rest, and say what that cuts short, so that the student doesn't go on waiting for it."""
+        """Go idle, and say what that cuts short, so that the student doesn't go on waiting for it."""
         match self.input_state.mode:
             case Waiting(Request(occasion="message" | "tool_result")):
                 self.tell("school.reply_cancelled")
@@ -68,6 +72,7 @@ class StepBuilder:
         self.rest()
 
     def rest(self) -> None:
+        """Go idle, ending any job without a word."""
         if not isinstance(self.input_state.mode, Idle):
             self.switch(Idle())
 

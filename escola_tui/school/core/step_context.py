@@ -1,4 +1,4 @@
-"""What a decision depends on besides the state: the course, the language, the day and who teaches."""
+"""What a decision depends on besides the state: the course, the language, the time and who teaches."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +12,8 @@ from escola_tui.school.stored.state import State
 
 @dataclass(frozen=True)
 class StepContext:
+    """The surroundings of one step. It is made afresh for each, and never stored."""
+
     course: Course
     say: Translator
     now: datetime
@@ -45,7 +47,7 @@ class StepContext:
         return self.has_model and state.ai_allowed and not self.over_cap(state)
 
     def locale_of(self, state: State, exercise: str) -> str:
-        """An exercise keeps its locale once it has a draft, whose names and output belong to that locale."""
+        """The locale of an exercise. It is fixed by the first draft, whose names and output belong to that locale."""
         return state.work_on(exercise).locale or self.locale
 
     def task(self, state: State, exercise: str) -> Task:

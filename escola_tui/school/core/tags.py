@@ -11,6 +11,8 @@ TOOLS: tuple[Tool, ...] = ("TESTAR", "EXECUTAR")
 
 @dataclass(frozen=True)
 class Concluded:
+    """A request to close the placement, the explanation or the lesson."""
+
     what: Literal["NIVELAMENTO_CONCLUIDO", "EXPLICACAO_CONCLUIDA", "LICAO_CONCLUIDA"]
 
     def __str__(self) -> str:
@@ -19,6 +21,8 @@ class Concluded:
 
 @dataclass(frozen=True)
 class Gap:
+    """A request to revisit a prerequisite."""
+
     lesson: str
 
     def __str__(self) -> str:
@@ -27,6 +31,8 @@ class Gap:
 
 @dataclass(frozen=True)
 class ToolCall:
+    """A request to check or run the student's draft."""
+
     name: str
 
     def __str__(self) -> str:
@@ -50,6 +56,8 @@ class Stray:
 
 @dataclass(frozen=True)
 class Parsed:
+    """A reply, split into what is shown and what is not."""
+
     prose: str
     tags: tuple[Tag, ...] = ()
     strays: tuple[Stray, ...] = ()
@@ -86,6 +94,7 @@ _EMPTIED = re.compile(rf"(?m)^[ \t>*_`-]*{_HOLE}[{_HOLE} \t*_`.]*(?:\n|\Z)|(\*\*
 
 
 def exact(line: str) -> Tag | None:
+    """The tag that a line is, if it is exactly one."""
     if match := _WITH_VALUE.fullmatch(line):
         return Gap(match[2]) if match[1] == "LACUNA" else ToolCall(match[2])
     return _CONCLUSIONS.get(line)
@@ -109,7 +118,7 @@ def parse(reply: str) -> Parsed:
 
 
 def is_tool_call(text: str) -> bool:
-    """Exactly one allow-listed tool tag and nothing else."""
+    """Whether a text is exactly one allow-listed tool tag and nothing else."""
     tag = exact(text.strip())
     return isinstance(tag, ToolCall) and tag.name in TOOLS
 

@@ -13,6 +13,7 @@ from escola_tui.school.stored.state import Review, Stop
 
 
 def obey(builder: StepBuilder, command: Command) -> None:
+    """Carry out a `/` command."""
     argument = command.argument
     first_line = argument and f"{argument}\n"
     match command.verb:

@@ -9,7 +9,7 @@ _PIECES = re.compile(r"\w+|\S")
 
 
 def is_right(typed: str, answer: str) -> bool:
-    """Blind to spacing, line breaks, Unicode composition and quote style. Case counts, as it does to the computer."""
+    """Compare an answer, blind to spacing, line breaks, Unicode composition and quote style, but not to case."""
     given, wanted = _pieces(typed), _pieces(answer)
     # Beginners put text in quotes. Not so a number: telling `"5"` from `5` may be the point of the question.
     quoted = given == ["'", *wanted, "'"] and any(character.isalpha() for character in answer)

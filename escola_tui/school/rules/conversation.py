@@ -17,6 +17,7 @@ _MOST_STRAYS = 10
 
 
 def send(builder: StepBuilder, text: str) -> None:
+    """Take a student's message to the model or, with none, to the notes."""
     if too_large(text):
         builder.tell("school.text_too_large", limit=MAX_TEXT_BYTES // 1024)
         return
@@ -37,11 +38,13 @@ def send(builder: StepBuilder, text: str) -> None:
 
 
 def ask(builder: StepBuilder, request: Request) -> None:
+    """Ask the model for a reply."""
     builder.switch(Waiting(request), AskTutor(request))
     builder.keep_for_retry(None)
 
 
 def retry(builder: StepBuilder) -> None:
+    """Ask again for the reply that failed or was cut short."""
     if not builder.may.ask:
         builder.tell(builder.may.refusal)
     elif builder.input_state.retry is None:
@@ -53,7 +56,7 @@ def retry(builder: StepBuilder) -> None:
 
 
 def close(builder: StepBuilder, tag: tags.Concluded) -> None:
-    """The evidence has just come in, so the tutor gets a closing turn. With no model, the school takes it."""
+    """Give the tutor a closing turn, as a phase's evidence has just come in. With no model, the school takes it."""
     if not builder.context.model_teaches(builder.state):
         flow.issue(builder, tag)
     elif not isinstance(builder.input_state.mode, Drafting):
@@ -61,6 +64,7 @@ def close(builder: StepBuilder, tag: tags.Concluded) -> None:
 
 
 def replied(builder: StepBuilder, request: Request, result: Replied) -> None:
+    """Show a judged reply, hold it back, or have it written again."""
     if result.tokens:
         builder.record(f.TokensSpent(day=builder.context.today, tokens=result.tokens))
     builder.record(result.judged)
@@ -74,10 +78,12 @@ def replied(builder: StepBuilder, request: Request, result: Replied) -> None:
 
 
 def tool_ended(builder: StepBuilder, request: Request, output: str) -> None:
+    """Go on with the tutor's turn, now that a tool has its result."""
     _use_tools(builder, replace(request, tool_results=(*request.tool_results, output)))
 
 
 def notes_found(builder: StepBuilder, result: NotesFound) -> None:
+    """Show what a search found."""
     if not result.asked:
         for title, text in result.passages:
             builder.show(Message(voice="notes", title=title, text=text))
@@ -136,7 +142,7 @@ def _hold_back(builder: StepBuilder, request: Request, early: queue.TooEarly) ->
 
 
 def _rewrite(builder: StepBuilder, request: Request, why: Rewrite, detail: str) -> None:
-    """One rewrite, told why; then the course's own help."""
+    """Ask for one rewrite, saying why. After that, fall back on the course's own help."""
     if request.rewrite is None and builder.context.model_teaches(builder.state):
         ask(builder, replace(request, rewrite=why, rewrite_detail=detail))
         return
@@ -162,7 +168,7 @@ def _own_code(builder: StepBuilder) -> str:
 
 
 def _code_in(message: str) -> str:
-    """A question that merely names a construct ("what is process.argv?") is not the student's own code."""
+    """The lines of a message that look like code. Merely naming a construct ("what is process.argv?") is not code."""
     return "\n".join(
         line for line in message.split("\n") if any(mark in line for mark in "([=;{") or line.endswith(":")
     )

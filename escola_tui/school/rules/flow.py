@@ -11,8 +11,11 @@ from escola_tui.school.stored.limits import REVIEWS_IN_A_ROW
 
 
 def settle(builder: StepBuilder) -> None:
-    """Open whatever the state calls for. It runs after every input, and so also mends a state left behind by an
-    edited course, a merged log or a crash between two facts."""
+    """Open whatever the state calls for.
+
+    It runs after every input, and so also mends a state left behind by an edited course, a merged log or a crash
+    between two facts.
+    """
     if builder.state.phase == "placement":
         if builder.context.placement:
             questions.continue_placement(builder)
@@ -48,7 +51,7 @@ def settle(builder: StepBuilder) -> None:
 
 
 def offer_review(builder: StepBuilder) -> None:
-    """A few at a time, so that a long absence doesn't put a wall before the next lesson."""
+    """Begin a review that is due. Only a few come in a row, so that a long absence puts no wall before a lesson."""
     room = builder.state.reviews_in_a_row < REVIEWS_IN_A_ROW or queue.head(builder.course, builder.state) is None
     if room and (waiting := review.due(builder.context, builder.state)):
         review.begin(builder, waiting[0])
@@ -76,7 +79,7 @@ def request(builder: StepBuilder, tag: tags.Tag, by: Literal["model", "school"],
 
 
 def issue(builder: StepBuilder, closing: tags.Concluded) -> None:
-    """The school closes a phase as a model would: the same text, through the same parser and the same guard."""
+    """Close a phase as a model would: the same text, through the same parser and the same guard."""
     for tag in tags.parse(str(closing)).tags:
         request(builder, tag, "school")
 

@@ -1,4 +1,4 @@
-"""A tag is a request, granted only if the phase allows it and the log holds the evidence."""
+"""Whether a tag is granted: only if the phase allows it and the log holds the evidence."""
 
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import AnyQuestion

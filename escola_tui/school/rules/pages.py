@@ -17,7 +17,7 @@ def step(context: StepContext, lesson: str, number: int) -> Message:
 
 
 def open_question(context: StepContext, state: State) -> AnyQuestion | None:
-    """None also when the course no longer has it, or when a merged log asked it somewhere else."""
+    """The question that awaits an answer. None if the course has lost it, or a merged log asked it elsewhere."""
     asked = state.question
     if asked is None or asked.lesson not in context.course.lessons:
         return None

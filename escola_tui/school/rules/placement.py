@@ -43,7 +43,7 @@ def next_question(course: Course, answers: Answers) -> tuple[str, str] | None:
 
 
 def placed(course: Course, answers: Answers) -> tuple[str, ...]:
-    """Closed under prerequisites, in the course's order, and never beyond the furthest right answer."""
+    """The lessons that count as known: closed under prerequisites, and never beyond the furthest right answer."""
     shown = {lesson for lesson, _, right in answers if right}.intersection(course.order)
     if not shown:
         return ()

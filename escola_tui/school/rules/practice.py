@@ -17,6 +17,7 @@ _LEGENDS = ("runner.legend_space", "runner.legend_tab", "runner.legend_code")
 
 
 def save_draft(builder: StepBuilder, exercise: str, code: str) -> bool:
+    """Save code as an exercise's draft, and say whether it was small enough to keep."""
     if too_large(code):
         builder.tell("school.draft_too_large", limit=MAX_TEXT_BYTES // 1024)
         return False
@@ -46,6 +47,7 @@ def check(builder: StepBuilder, exercise: str, request: Request | None = None) -
 
 
 def run(builder: StepBuilder, exercise: str, arguments: str) -> None:
+    """Run the draft, with arguments as they were typed."""
     lexer = shlex.shlex(arguments, posix=True)
     # A backslash belongs to a Windows path, and `#` is just a character.
     lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
@@ -62,13 +64,13 @@ def run(builder: StepBuilder, exercise: str, arguments: str) -> None:
 
 
 def _make_way(builder: StepBuilder) -> None:
-    """A run or a check that replaces another needs no word; a reply that it cuts short does."""
+    """Say that a reply is being cut short. A run or a check that replaces another needs no word."""
     if isinstance(builder.input_state.mode, Waiting):
         builder.interrupt()
 
 
 def run_for_tutor(builder: StepBuilder, exercise: str, request: Request) -> None:
-    """With the first case's arguments and input: a tool takes nothing from the model."""
+    """Run the draft with the first case's arguments and input: a tool takes nothing from the model."""
     task = builder.context.task(builder.state, exercise)
     case = task.cases[0]
     job = RunCode(task.language, builder.context.draft(builder.state, exercise), case.argv, case.stdin, case.files)
@@ -76,6 +78,7 @@ def run_for_tutor(builder: StepBuilder, exercise: str, request: Request) -> None
 
 
 def checked(builder: StepBuilder, result: CheckEnded, *, by_tutor: bool) -> None:
+    """Record a check, and what follows from it: a pass, a detour or an offer of help."""
     exercise, under_review = result.exercise, builder.state.review
     mistake = None if result.mistake is None else builder.context.task(builder.state, exercise).mistakes[result.mistake]
     card = result.card
@@ -110,7 +113,7 @@ def checked(builder: StepBuilder, result: CheckEnded, *, by_tutor: bool) -> None
 
 
 def _advice_on_mistake(builder: StepBuilder, result: CheckEnded, message: str) -> str:
-    """The author's words replace the general remarks on a difference, but not the meaning of an error or a sign."""
+    """Put the author's words in place of the general remarks on a difference, keeping what an error or a sign means."""
     advice = result.card.advice
     if result.fault in _DIFFERENCES:
         return " ".join([message, *(legend for key in _LEGENDS if (legend := builder.say(key)) in advice)])
@@ -118,6 +121,7 @@ def _advice_on_mistake(builder: StepBuilder, result: CheckEnded, message: str) -
 
 
 def hint(builder: StepBuilder, exercise: str) -> None:
+    """Give the next authored hint, or repeat the last."""
     given, total = builder.state.work_on(exercise).hints, len(builder.context.hints(builder.state, exercise))
     if given < total:
         builder.record(f.HintGiven(exercise=exercise, number=given + 1))
@@ -130,6 +134,7 @@ def hint(builder: StepBuilder, exercise: str) -> None:
 
 
 def defer(builder: StepBuilder, exercise: str) -> None:
+    """Put an exercise off, once its hints and a few checks have been tried."""
     work = builder.state.work_on(exercise)
     hints, checks = len(builder.context.hints(builder.state, exercise)) - work.hints, FAILURES_TO_DEFER - work.failed
     lacking = [

@@ -50,7 +50,7 @@ def continue_explanation(builder: StepBuilder, stop: Stop) -> None:
 
 
 def answer(builder: StepBuilder, question: AnyQuestion, typed: str) -> None:
-    """Any answer closes the question: it is there to make the student think, and the exercises are the test."""
+    """Mark an answer. Any answer closes the question: it is there to make the student think, not to test them."""
     asked, placing = builder.state.question, builder.state.phase == "placement"
     assert asked
     expected = pick(question.answer, asked.locale)

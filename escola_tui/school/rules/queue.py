@@ -14,6 +14,8 @@ Status = Literal["done", "placed", "current", "paused", "planned"]
 
 @dataclass(frozen=True)
 class RoadmapEntry:
+    """A lesson on the roadmap, with its status and why it is there."""
+
     lesson: str
     status: Status
     injected_for: str | None = None
@@ -22,6 +24,8 @@ class RoadmapEntry:
 
 @dataclass(frozen=True)
 class TooEarly:
+    """A lesson that a reply began to teach before its prerequisites."""
+
     lesson: str
     trigger: str
     missing: tuple[str, ...]
@@ -29,15 +33,17 @@ class TooEarly:
 
 
 def missing(course: Course, state: State, lesson: str) -> tuple[str, ...]:
+    """A lesson's prerequisites that are not mastered, in dependency order."""
     return tuple(need for need in course.prerequisites(lesson) if need not in state.mastery)
 
 
 def stops(course: Course, state: State) -> list[Stop]:
-    """A lesson that left the course keeps its place in the state, in case it comes back, and is passed over."""
+    """The queue, without the lessons that left the course. Those keep their place in the state, in case they return."""
     return [stop for stop in state.queue if stop.lesson in course.lessons]
 
 
 def head(course: Course, state: State) -> str | None:
+    """The lesson to study next."""
     queued = (stop.lesson for stop in stops(course, state))
     planned = (lesson for lesson in course.file.roadmap if lesson not in state.mastery)
     return next(queued, None) or next(planned, None)
@@ -47,8 +53,12 @@ def inject(builder: StepBuilder, target: str, cause: Cause, lessons: tuple[str, 
     """Put `lessons` before `target`, and say so as a teacher would."""
     exercise = _something_new(builder, lessons[0]) if cause == "gap" else None
     builder.record(f.Injected(lessons=lessons, target=target, cause=cause, exercise=exercise, evidence=evidence))
-    first = builder.context.titles(lessons if len(lessons) <= 4 else lessons[:3])
-    key = f"school.inject_{cause}" + ("_many" if len(lessons) > 4 else "" if lessons else "_next")
+    key, named = f"school.inject_{cause}", lessons
+    if len(lessons) > 4:
+        key, named = f"{key}_many", lessons[:3]
+    elif not lessons:
+        key = f"{key}_next"
+    first = builder.context.titles(named)
     sentence = builder.say(key, first=first, more=len(lessons) - 3, target=builder.context.titles((target,)))
     builder.speak("guide", sentence, in_context=cause == "early")
 
@@ -82,7 +92,7 @@ def too_early(course: Course, state: State, code: str, own_code: str) -> TooEarl
 
 
 def _stands_in(code: str, trigger: str) -> bool:
-    """As a whole word, so that `except` is not found in `exception_count`."""
+    """Whether code holds a trigger as a whole word, so that `except` is not found in `exception_count`."""
     start = code.find(trigger)
     while start >= 0:
         end = start + len(trigger)
@@ -97,7 +107,7 @@ def _one_word(pair: str) -> bool:
 
 
 def roadmap(course: Course, state: State) -> list[RoadmapEntry]:
-    """What was mastered, then the queue, then the rest of the plan."""
+    """List what was mastered, then the queue, then the rest of the plan."""
     queue = stops(course, state)
     awaited = {stop.injected_for for stop in queue if stop.started}
     ahead: dict[str, RoadmapEntry] = {}
@@ -117,7 +127,7 @@ def roadmap(course: Course, state: State) -> list[RoadmapEntry]:
 
 
 def lesson_named(course: Course, state: State, name: str) -> str | None:
-    """By id, by title in any locale, by its number on the roadmap, or by a part of a name that only it has."""
+    """Find a lesson by id, by title in any locale, by its place on the roadmap, or by a unique part of a name."""
     if name in course.lessons:
         return name
     wanted = fold(name).strip("\"'“” ")

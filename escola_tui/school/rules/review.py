@@ -8,7 +8,7 @@ from escola_tui.school.stored.state import Review, State
 
 
 def due(context: StepContext, state: State) -> list[Review]:
-    """The longest overdue first."""
+    """List the reviews that are due, the longest overdue first."""
     queued = {stop.lesson for stop in state.queue}
     waiting = sorted(
         (mastery.memory.due, lesson)
@@ -20,7 +20,7 @@ def due(context: StepContext, state: State) -> list[Review]:
 
 
 def _exercise(context: StepContext, state: State, lesson_id: str) -> str | None:
-    """A deferred exercise first; then one kept for review; and a required one in a lesson that keeps none."""
+    """Choose a review's exercise: a deferred one, else one kept for review, else a required one."""
     lesson = context.course.lessons[lesson_id]
     kept = sorted(lesson.kept_for_review, key=lambda exercise: state.work_on(exercise.id).passed)
     candidates = [*_deferred(context, state, lesson_id), *(e.id for e in (*kept, *reversed(lesson.required)))]
@@ -44,7 +44,7 @@ def begin(builder: StepBuilder, review: Review) -> None:
 
 
 def schedule_first(builder: StepBuilder, lesson: str) -> None:
-    """The harder the lesson was, the sooner it comes back."""
+    """Set a finished lesson's first review. The harder the lesson was, the sooner it comes back."""
     outcomes = {
         builder.state.work_on(exercise.id).outcome for exercise in builder.course.lessons[lesson].file.exercises
     }
@@ -69,7 +69,7 @@ def succeed(builder: StepBuilder, review: Review) -> None:
 
 
 def put_off(builder: StepBuilder, review: Review) -> None:
-    """Giving up after a failed check counts as having forgotten; not trying counts as nothing."""
+    """End a review unsolved. Giving up after a failed check counts as having forgotten; not trying, as nothing."""
     tried = builder.state.last_check is not None
     builder.record(f.ReviewEnded(lesson=review.lesson, outcome="put_off"))
     if (mastery := builder.state.mastery.get(review.lesson)) and (memory := mastery.memory):

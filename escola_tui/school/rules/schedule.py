@@ -9,6 +9,7 @@ Grade = Literal["Again", "Hard", "Good"]
 
 
 def after(memory: Memory | None, grade: Grade, today: date) -> Memory:
+    """The memory of a lesson after a review with this grade."""
     import fsrs
 
     scheduler = fsrs.Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
@@ -30,7 +31,7 @@ def tomorrow(memory: Memory, today: date) -> Memory:
 
 
 def is_due(memory: Memory, today: date) -> bool:
-    """A lesson last seen in the future was dated by a wrong clock, and would otherwise wait for years."""
+    """Whether a review is due. One last seen in the future was dated by a wrong clock, and must not wait for years."""
     return memory.due <= today or memory.last > today + timedelta(days=2)
 
 

@@ -11,6 +11,7 @@ from escola_tui.school.stored.limits import MAX_NOTE
 
 
 def obey(builder: StepBuilder, directive: Directive) -> None:
+    """Carry out a directive, once."""
     if directive.id in builder.state.obeyed or not _understood(builder, directive):
         return
     ai_was_allowed = builder.state.ai_allowed
@@ -42,7 +43,7 @@ def _due_no_later(builder: StepBuilder, new: Assign) -> str | None:
 
 
 def _understood(builder: StepBuilder, directive: Directive) -> bool:
-    """One about a part of the course that hasn't reached this computer yet waits until it has."""
+    """Whether this computer's course has what a directive names. If not, the directive waits until it has."""
     match directive:
         case Assign():
             return directive.lesson in builder.course.lessons

@@ -15,24 +15,30 @@ class _Directive(Model):
 
 
 class Assign(_Directive):
+    """Do this lesson, by a date if there is one."""
+
     kind: Literal["assign"] = "assign"
     lesson: str
     due: date | None = None
 
 
 class Excuse(_Directive):
+    """This exercise need not be done."""
+
     kind: Literal["excuse"] = "excuse"
     exercise: str
 
 
 class Note(_Directive):
-    """It also lowers a raised hand."""
+    """A message from the teacher. It also lowers a raised hand."""
 
     kind: Literal["note"] = "note"
     text: str
 
 
 class SwitchAi(_Directive):
+    """Turn the model on or off."""
+
     kind: Literal["switch_ai"] = "switch_ai"
     on: bool
 

@@ -13,6 +13,8 @@ from escola_tui.school.stored.state import Cause, Memory, State
 
 
 class QuestionAsked(Model):
+    """A question was put to the student."""
+
     kind: Literal["question_asked"] = "question_asked"
     lesson: str
     question: str
@@ -20,6 +22,8 @@ class QuestionAsked(Model):
 
 
 class QuestionAnswered(Model):
+    """The open question was answered."""
+
     kind: Literal["question_answered"] = "question_answered"
     lesson: str
     question: str
@@ -29,11 +33,15 @@ class QuestionAnswered(Model):
 
 
 class PlacementEnded(Model):
+    """The placement ended, and these lessons count as known."""
+
     kind: Literal["placement_ended"] = "placement_ended"
     placed: tuple[str, ...]
 
 
 class LessonWanted(Model):
+    """The student or the teacher asked for a lesson."""
+
     kind: Literal["lesson_wanted"] = "lesson_wanted"
     lesson: str
     by: Literal["student", "teacher"]
@@ -42,7 +50,7 @@ class LessonWanted(Model):
 
 
 class Injected(Model):
-    """`lessons` enter the queue, in this order, before `target`."""
+    """Lessons entered the queue, in this order, before `target`."""
 
     kind: Literal["injected"] = "injected"
     lessons: tuple[str, ...]
@@ -55,45 +63,59 @@ class Injected(Model):
 
 
 class LessonStarted(Model):
+    """A lesson began or resumed."""
+
     kind: Literal["lesson_started"] = "lesson_started"
     lesson: str
 
 
 class StepShown(Model):
+    """A step of the explanation was shown."""
+
     kind: Literal["step_shown"] = "step_shown"
     lesson: str
     number: int
 
 
 class ExplanationEnded(Model):
+    """A lesson moved from its explanation to its exercises."""
+
     kind: Literal["explanation_ended"] = "explanation_ended"
     lesson: str
     skipped: bool = False
 
 
 class LessonDone(Model):
+    """A lesson, or a detour to one, ended."""
+
     kind: Literal["lesson_done"] = "lesson_done"
     lesson: str
     detour: bool = False
 
 
 class CourseFinished(Model):
+    """No lesson is left."""
+
     kind: Literal["course_finished"] = "course_finished"
 
 
 class ExerciseOpened(Model):
+    """An exercise came into the editor."""
+
     kind: Literal["exercise_opened"] = "exercise_opened"
     exercise: str
 
 
 class ExerciseReset(Model):
-    """For a detour or a review: back to the starter, and a new pass is needed. The earlier pass stands."""
+    """An exercise went back to its starter, for a detour or a review. A new pass is needed; the earlier one stands."""
 
     kind: Literal["exercise_reset"] = "exercise_reset"
     exercise: str
 
 
 class DraftSaved(Model):
+    """The code in the editor was saved."""
+
     kind: Literal["draft_saved"] = "draft_saved"
     exercise: str
     code: str
@@ -101,12 +123,16 @@ class DraftSaved(Model):
 
 
 class HintGiven(Model):
+    """An authored hint was shown."""
+
     kind: Literal["hint_given"] = "hint_given"
     exercise: str
     number: int
 
 
 class Checked(Model):
+    """Code was tried on an exercise's cases."""
+
     kind: Literal["checked"] = "checked"
     exercise: str
     locale: str
@@ -120,6 +146,8 @@ class Checked(Model):
 
 
 class Passed(Model):
+    """An exercise was passed."""
+
     kind: Literal["passed"] = "passed"
     exercise: str
     how: Literal["alone", "helped"]
@@ -128,17 +156,23 @@ class Passed(Model):
 
 
 class Deferred(Model):
+    """The student put an exercise off."""
+
     kind: Literal["deferred"] = "deferred"
     exercise: str
 
 
 class ReviewOpened(Model):
+    """An unaided review began."""
+
     kind: Literal["review_opened"] = "review_opened"
     lesson: str
     exercise: str
 
 
 class ReviewEnded(Model):
+    """The review ended."""
+
     kind: Literal["review_ended"] = "review_ended"
     lesson: str
     outcome: Literal["confirmed", "passed", "put_off"]
@@ -146,12 +180,16 @@ class ReviewEnded(Model):
 
 
 class Scheduled(Model):
+    """A lesson's next review was set."""
+
     kind: Literal["scheduled"] = "scheduled"
     lesson: str
     memory: Memory
 
 
 class Said(Model):
+    """A message was added to the chat."""
+
     kind: Literal["said"] = "said"
     message: Message
     in_context: bool = False
@@ -169,7 +207,7 @@ class Guard(Model):
 
 
 class Judged(Model):
-    """With the state before it, this is enough to reach the same verdict again."""
+    """The Judge gave a verdict. With the state before it, this is enough to reach the same verdict again."""
 
     kind: Literal["judged"] = "judged"
     verdict: Literal["allow", "block"]
@@ -204,6 +242,8 @@ Refusal = Literal[
 
 
 class TagDecided(Model):
+    """A system tag was granted or refused."""
+
     kind: Literal["tag_decided"] = "tag_decided"
     tag: str
     by: Literal["model", "school"]
@@ -211,32 +251,42 @@ class TagDecided(Model):
 
 
 class TokensSpent(Model):
+    """The model used tokens."""
+
     kind: Literal["tokens_spent"] = "tokens_spent"
     day: date
     tokens: int
 
 
 class PersonaChosen(Model):
+    """The student chose the tutor's voice."""
+
     kind: Literal["persona_chosen"] = "persona_chosen"
     persona: str
 
 
 class ContextCleared(Model):
+    """The model's memory of the conversation was cleared."""
+
     kind: Literal["context_cleared"] = "context_cleared"
 
 
 class HandRaised(Model):
+    """The student asked for the teacher."""
+
     kind: Literal["hand_raised"] = "hand_raised"
     text: str
 
 
 class Obeyed(Model):
+    """A teacher's directive was carried out."""
+
     kind: Literal["obeyed"] = "obeyed"
     directive: Directive
 
 
 class Recovered(Model):
-    """The log lost lines that `fila-ensino.json` still knew of; this puts their results back on it."""
+    """Results that the log had lost, and that `fila-ensino.json` still knew of, were put back."""
 
     kind: Literal["recovered"] = "recovered"
     state: State

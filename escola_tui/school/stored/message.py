@@ -35,6 +35,8 @@ Voice = Literal[
 
 
 class Message(Model):
+    """One entry of the chat. Its voice says who speaks, and whether its text is Markdown."""
+
     voice: Voice
     text: str = ""
     title: str = ""

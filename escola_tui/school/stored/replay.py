@@ -9,8 +9,8 @@ from functools import reduce
 from typing import assert_never
 
 from escola_tui.school.stored import facts as f
-from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
 from escola_tui.school.stored.limits import CONTEXT_TURNS, MAX_MESSAGE, REMEMBERED_REPLIES
+from escola_tui.school.stored.obeying import obeyed
 from escola_tui.school.stored.state import Mastery, OpenQuestion, Remark, Review, State, Stop, Usage, Work
 
 _NO_FOCUS = {"lesson": None, "exercise": None, "question": None, "last_check": None, "unanswered": False}
@@ -56,19 +56,21 @@ def apply(state: State, fact: f.Fact) -> State:
             afresh = Work(outcome=earlier.outcome, confirmed=earlier.confirmed, again=True)
             return state.replace(work=state.work | {fact.exercise: afresh})
         case f.DraftSaved():
-            return _work(state, fact.exercise, draft=fact.code, locale=fact.locale)
+            return state.with_work(fact.exercise, draft=fact.code, locale=fact.locale)
         case f.HintGiven():
-            return _work(state, fact.exercise, hints=max(fact.number, state.work_on(fact.exercise).hints), helped=True)
+            return state.with_work(
+                fact.exercise, hints=max(fact.number, state.work_on(fact.exercise).hints), helped=True
+            )
         case f.Checked():
             return _checked(state, fact)
         case f.Passed():
             work = state.work_on(fact.exercise)
             outcome, confirmed = work.outcome if work.passed else fact.how, work.confirmed or fact.confirms
-            state = _work(state, fact.exercise, outcome=outcome, confirmed=confirmed, again=False)
+            state = state.with_work(fact.exercise, outcome=outcome, confirmed=confirmed, again=False)
             return state.replace(last_passed=fact.exercise)
         case f.Deferred():
             outcome = state.work_on(fact.exercise).outcome
-            return _work(state, fact.exercise, outcome="deferred" if outcome == "open" else outcome, again=False)
+            return state.with_work(fact.exercise, outcome="deferred" if outcome == "open" else outcome, again=False)
         case f.ReviewOpened():
             review = Review(lesson=fact.lesson, exercise=fact.exercise)
             return state.replace(review=review, reviews_in_a_row=state.reviews_in_a_row + 1, **_NO_FOCUS)
@@ -90,7 +92,7 @@ def apply(state: State, fact: f.Fact) -> State:
         case f.HandRaised():
             return state.replace(hand=fact.text)
         case f.Obeyed():
-            return _obeyed(state, fact.directive)
+            return obeyed(state, fact.directive)
         case f.Recovered():
             return _recovered(state, fact.state)
         case f.Judged() | f.HeldBack() | f.TagDecided():
@@ -134,7 +136,7 @@ def _checked(state: State, fact: f.Checked) -> State:
     if not (fact.passed or fact.by_tutor):
         # Two of a mistake are all that the school ever asks about.
         new = () if fact.mistake is None or work.mistakes.count(fact.mistake) > 1 else (fact.mistake,)
-        state = _work(state, fact.exercise, failed=work.failed + 1, mistakes=work.mistakes + new)
+        state = state.with_work(fact.exercise, failed=work.failed + 1, mistakes=work.mistakes + new)
     return state.replace(last_check=fact.card) if state.exercise == fact.exercise else state
 
 
@@ -145,24 +147,7 @@ def _said(state: State, fact: f.Said) -> State:
         state = state.replace(context=(*state.context, remark)[-CONTEXT_TURNS:], unanswered=voice == "student")
     if voice == "tutor":
         state = state.replace(shown=(*state.shown, text)[-REMEMBERED_REPLIES:])
-    return _work(state, fact.helps, helped=True) if fact.helps else state
-
-
-def _obeyed(state: State, directive: Directive) -> State:
-    if directive.id in state.obeyed:
-        return state
-    state = state.replace(obeyed=(*state.obeyed, directive.id))
-    match directive:
-        case Assign():
-            return state.replace(assigned=state.assigned | {directive.lesson: directive.due})
-        case Excuse():
-            work = state.work_on(directive.exercise)
-            return _work(state, directive.exercise, outcome=work.outcome if work.passed else "excused", again=False)
-        case Note():
-            return state.replace(hand=None)
-        case SwitchAi():
-            newer = directive.serial > state.ai_serial
-            return state.replace(ai_allowed=directive.on, ai_serial=directive.serial) if newer else state
+    return state.with_work(fact.helps, helped=True) if fact.helps else state
 
 
 def _recovered(state: State, found: State) -> State:
@@ -198,10 +183,6 @@ def _stop(state: State, lesson: str) -> Stop:
 
 def _visit(state: State, lesson: str, **changes: object) -> State:
     return state.replace(queue=tuple(s.replace(**changes) if s.lesson == lesson else s for s in state.queue))
-
-
-def _work(state: State, exercise: str, **changes: object) -> State:
-    return state.replace(work=state.work | {exercise: state.work_on(exercise).replace(**changes)})
 
 
 def _mastery(state: State, lesson: str, **changes: object) -> State:

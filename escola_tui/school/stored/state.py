@@ -1,7 +1,7 @@
 """All that the school remembers about one student in one course. It refers to the course by stable ids only."""
 
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -14,6 +14,8 @@ Outcome = Literal["open", "alone", "helped", "deferred", "excused"]
 
 
 class Place(NamedTuple):
+    """Where the student is. A job's result belongs to the place where the job began."""
+
     phase: Phase
     lesson: str | None
     exercise: str | None
@@ -163,3 +165,7 @@ class State(Model):
 
     def work_on(self, exercise: str) -> Work:
         return self.work.get(exercise) or Work()
+
+    def with_work(self, exercise: str, **changes: object) -> Self:
+        """Return the state with some fields of one exercise's work changed."""
+        return self.replace(work=self.work | {exercise: self.work_on(exercise).replace(**changes)})

@@ -9,6 +9,7 @@ from textual.strip import Strip
 from textual.widgets.text_area import Edit, EditResult, Selection
 
 from escola_tui.curriculum.languages import LANGUAGES
+from escola_tui.curriculum.task import Language
 from escola_tui.school.core.inputs import Edited
 from escola_tui.ui.store import Draft
 from escola_tui.ui.widgets.code_area import CodeArea
@@ -25,7 +26,7 @@ class Editor(CodeArea):
             super().__init__()
             self.edited = edited
 
-    def __init__(self, language: str, draft: Draft) -> None:
+    def __init__(self, language: Language, draft: Draft) -> None:
         super().__init__(language, draft.code)
         self.draft = draft
         self.on_their_way = 0
