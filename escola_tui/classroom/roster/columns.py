@@ -51,6 +51,8 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Columns:
+    """The position of each column that is read, and the row of headers if there is one."""
+
     name: tuple[int, ...]
     """Joined in this order."""
     social: int | None = None
@@ -71,13 +73,13 @@ class Columns:
 
 
 def from_header(rows: Sequence[RosterRow], source: Path) -> Columns | None:
-    """Of the first rows, the one that names the most columns. A title may well be "Alunos"."""
+    """Find the columns by the early row that names the most of them. A title may well be "Alunos"."""
     found = [columns for row in rows[:50] if (columns := _named_by(row, rows, source))]
     return max(found, key=lambda columns: columns.recognised, default=None)
 
 
 def from_content(rows: Sequence[RosterRow], source: Path) -> Columns:
-    """Only when one column alone can be the names."""
+    """Find the columns by what they hold. It works only when one column alone can be the names."""
     kinds: dict[str, list[int]] = {"email": [], "id": [], "name": []}
     for column in range(max(len(row.cells) for row in rows)):
         cells = [row.cell(column) for row in rows if row.cell(column)]

@@ -24,6 +24,8 @@ class Person:
 
 @dataclass(frozen=True)
 class Admission:
+    """A row of a roster, with the student of the class that it was matched to, if any."""
+
     person: Person
     known: Student | None
 
@@ -33,7 +35,7 @@ class Admission:
 
     @property
     def student(self) -> Student:
-        """As they will stand in the register. What the roster leaves blank is kept."""
+        """The student as they will stand in the register. What the roster leaves blank is kept."""
         person, known = self.person, self.known
         if known is None:
             return Student(name=person.name, id=person.id, email=person.email)
@@ -45,7 +47,7 @@ class Admission:
 
 
 def admissions(students: Sequence[Student], people: Sequence[Person], source: Path) -> list[Admission]:
-    """One for each person, or `BrokenFiles` with every row that could be more than one student."""
+    """Match each person to the class. Raises `BrokenFiles` with every row that could be more than one student."""
     by_id = {student.id.casefold(): student for student in students if student.id}
     by_email: dict[str, list[Student]] = {}
     for student in students:
@@ -88,7 +90,7 @@ def admissions(students: Sequence[Student], people: Sequence[Person], source: Pa
 
 
 def _alike(first: str, second: str) -> bool:
-    """A name completed or respelt. Any other under the same id is a slip, or a list that was renumbered."""
+    """Whether one name is the other, completed or respelt. Any other under the same id is a mistake."""
     first, second = name_key(first), name_key(second)
     shorter, longer = sorted((set(first.split()), set(second.split())), key=len)
     return shorter <= longer or SequenceMatcher(None, first, second).ratio() >= 0.85

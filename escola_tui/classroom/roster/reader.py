@@ -34,12 +34,16 @@ _TEST_STUDENT = re.compile(r"student, test|test student|(alun[oa]|estudante),? (
 
 @dataclass(frozen=True)
 class Roster:
+    """The students read from a file."""
+
     people: tuple[Person, ...]
     skipped: tuple[RosterRow, ...]
     """Titles, totals and repeats, for the preview to show."""
 
 
 class WhichSheet(BadInput):
+    """Several sheets of a workbook could be the class."""
+
     def __init__(self, source: Path, sheets: Sequence[str]) -> None:
         super().__init__("roster.which_sheet", path=source, sheets="; ".join(sheets))
         self.sheets = sheets

@@ -13,7 +13,10 @@ _SEP_LINE = re.compile(r"\A\s*\"?sep=(.)\"?[;,\t ]*$", re.IGNORECASE | re.MULTIL
 
 
 def split(data: bytes, source: Path) -> list[RosterRow]:
-    """By the separator under which a header is best understood or, with no header, the one that its lines have."""
+    """Split text into rows, by the separator that gives the best header, or else the one that its lines have.
+
+    `csv.Sniffer` won't do: it splits a list of "Silva, Ana" in two, and gives up on a file with a title.
+    """
     text = text_of(data, source)
     if stated := _SEP_LINE.match(text):
         # The line stays, empty, so that the rows keep their numbers.
@@ -40,7 +43,7 @@ def split(data: bytes, source: Path) -> list[RosterRow]:
 
 
 def _separator_of(lines: list[str]) -> str | None:
-    """None for a plain list, where a comma belongs to "Last, First"."""
+    """The separator of lines with no header. None for a plain list, where a comma belongs to "Last, First"."""
     lines = [line for line in lines if not is_title(line) and line[0] not in "=+@"]
     for separator in ";\t":
         if any(separator in line.strip() for line in lines):

@@ -26,6 +26,8 @@ _KEPT_AS_TEXT = re.compile(r"=\"(\d[\d./-]*)\"|'(\d[\d./-]*)|'([=+@-].*)")
 
 @dataclass(frozen=True)
 class RosterRow:
+    """One row of a file, with the number that a spreadsheet shows for it."""
+
     number: int
     cells: tuple[str, ...]
     """Without the empty ones at the end."""
@@ -52,7 +54,7 @@ def text_of(data: bytes, source: Path) -> str:
 
 
 def rows_of_text(text: str, separator: str, source: Path) -> list[RosterRow]:
-    """Blank rows are left out, and the others keep the number that a spreadsheet shows."""
+    """Split text into rows of cells, leaving out the blank rows."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows = []
     try:

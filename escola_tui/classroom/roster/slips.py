@@ -35,5 +35,5 @@ def slips_html(class_name: str, folder: Path, students: Sequence[Student], say: 
 
 
 def _who(student: Student) -> str:
-    """With what tells namesakes apart."""
+    """The name, with the id or email that tells namesakes apart."""
     return f"{student.name} ({mark})" if (mark := student.id or student.email) else student.name
