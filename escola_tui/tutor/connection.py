@@ -44,7 +44,7 @@ def resolve(
 
 
 def label(connection: Connection) -> str:
-    """For the status line. Empty with no model."""
+    """The service and the model, for the status line. Empty with no model."""
     return "" if connection.provider == "none" else f"{service(connection)} · {connection.model}"
 
 
@@ -54,7 +54,7 @@ def service(connection: Connection) -> str:
 
 
 def host(connection: Connection) -> str:
-    """With its port, if the address names one."""
+    """The host that requests go to, with its port if the address names one."""
     return urlsplit(_address(connection)).netloc.rpartition("@")[2].lower()
 
 

@@ -72,7 +72,7 @@ _WAIT = re.compile(r"(?:retrydelay\W+|(?:retry|try again) in )(\d{1,9}(?:\.\d+)?
 
 
 class TutorFault(EscolaError):
-    """One sentence on what happened and what to do. It never holds a key."""
+    """A failure to get a reply, as one sentence on what happened and what to do. It never holds a key."""
 
     def __init__(self, cause: Cause, connection: Connection, detail: str = "", wait: float | None = None) -> None:
         super().__init__(

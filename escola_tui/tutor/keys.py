@@ -27,7 +27,7 @@ def key_variable(provider: ProviderName) -> str | None:
 
 
 def find_key(provider: ProviderName) -> str | None:
-    """The environment wins over the keyring. The keyring can block, so call this off the UI thread."""
+    """The provider's key, from the environment or else the keyring, which can block: call it off the UI thread."""
     if name := key_variable(provider):
         return os.environ[name].strip()
     if provider == "none":
@@ -44,7 +44,7 @@ def find_key(provider: ProviderName) -> str | None:
 
 
 def is_well_formed(key: str) -> bool:
-    """A key travels in an HTTP header, so a curly quote or a space that was copied with it can never work."""
+    """Whether the key can travel in an HTTP header. A curly quote or a space that was copied with it cannot."""
     return re.fullmatch(r"[!#-&(-~]+", key) is not None
 
 

@@ -27,7 +27,7 @@ _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 
 
 class KeywordIndex:
-    """Knows a passage by its position. Not for two threads at once."""
+    """A full-text index of passages, each known by its position. Not for two threads at once."""
 
     def __init__(self, passages: Sequence[Passage], locale: str) -> None:
         self._tokenizer = Tokenizer(locale)

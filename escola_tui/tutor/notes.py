@@ -31,6 +31,8 @@ _WORTH_SHOWING = 0.25  # of the best score
 
 
 class Notes:
+    """Searches one course's notes, in one locale."""
+
     def __init__(self, course: Course, locale: str, cache: Path, embedder: Embedder | None = None) -> None:
         self._course = course
         self._locale = course.locale_for(locale)

@@ -8,6 +8,8 @@ from escola_tui.curriculum.files import pick
 
 @dataclass(frozen=True)
 class Passage:
+    """One step or analogy of a lesson: the unit that the notes search finds."""
+
     lesson: str
     lesson_title: str
     title: str  # of the step; empty for an analogy

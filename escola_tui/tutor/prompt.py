@@ -1,4 +1,4 @@
-"""Writes an order out as a prompt, from the templates. Every part has a size limit, so the whole has one."""
+"""Writes a prompt from a `PromptInput` and the templates. Every part has a size limit, so the whole has one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -164,7 +164,7 @@ class _Writer:
 
 
 def _without_commands(text: str) -> str:
-    """Lessons and cards tell the student what to type. The model is never to learn of commands."""
+    """Takes the slash off the commands that lessons and cards name. The model is never to learn of commands."""
     return _SLASHED.sub(lambda found: found[1] if fold(found[1]) in _commands() else found[0], text)
 
 

@@ -1,4 +1,4 @@
-"""The order for one reply: all that a prompt may hold. There is no field for a solution or for a student's name."""
+"""All that a prompt may hold. There is no field for a solution or for a student's name."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,12 +13,16 @@ MAX_DRAFT = 6000
 
 @dataclass(frozen=True)
 class ChatTurn:
+    """One message of the conversation."""
+
     role: Literal["student", "tutor"]
     text: str
 
 
 @dataclass(frozen=True)
 class PromptInput:
+    """The student's situation, from which the prompt for one reply is written."""
+
     course: Course
     locale: Locale
     persona: str

@@ -1,4 +1,4 @@
-"""The line to a model: opens it without freezing the screen, and lets nothing out of it but a `TutorFault`."""
+"""Opens a provider without freezing the screen, and turns every error of its SDK into a `TutorFault`."""
 
 import asyncio
 import contextlib
@@ -15,6 +15,8 @@ from escola_tui.tutor.providers.protocol import End, Prompt, Provider, StreamChu
 
 
 class ProviderClient:
+    """A connection to one model, opened at its first use."""
+
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self._opening: Future[Provider | TutorFault] | None = None
@@ -64,14 +66,17 @@ class ProviderClient:
 
 
 def _fault(provider: Provider, error: Exception) -> TutorFault:
-    """Free of the SDK's frames and exceptions, whose variables hold the key. Raise it outside the `except`."""
+    """The fault that an error means, free of the SDK's frames and exceptions.
+
+    Their variables hold the key. Raise the result outside the `except`.
+    """
     fault = error if isinstance(error, TutorFault) else provider.fault(error)
     fault.__cause__ = fault.__context__ = None
     return fault.with_traceback(None)
 
 
 def _provider(connection: Connection) -> Provider | TutorFault:
-    _hush()
+    _silence_logs()
     try:
         key = find_key(connection.provider)
         if key and not is_well_formed(key):
@@ -89,8 +94,8 @@ def _provider(connection: Connection) -> Provider | TutorFault:
         return TutorFault(Cause.BROKEN_SETUP, connection, type(error).__name__)
 
 
-def _hush() -> None:
-    """A log line or a warning would be drawn over the screen, and a debug line may hold the key."""
+def _silence_logs() -> None:
+    """Turns off the SDKs' logs and warnings, which would be drawn over the screen and may hold the key."""
     for name in ("google_genai", "google.genai", "openai", "httpx2", "httpcore2", "keyring"):
         logger = logging.getLogger(name)
         logger.handlers = [logging.NullHandler()]

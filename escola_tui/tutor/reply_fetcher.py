@@ -20,7 +20,7 @@ _OPENED_EARLIER = re.compile(r"\A.*</think>", re.DOTALL | re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Progress:
-    """Never the text itself, which nobody may see before the Judge has."""
+    """How far a reply has come. It never holds the text, which nobody may see before the Judge has."""
 
     characters: int = 0
     retry_in: int | None = None
@@ -28,6 +28,8 @@ class Progress:
 
 @dataclass(frozen=True)
 class Delivered:
+    """A reply as it arrived, less the model's reasoning."""
+
     text: str
     complete: bool
     tokens: int
@@ -35,7 +37,10 @@ class Delivered:
 
 @dataclass(frozen=True)
 class Timeouts:
-    """In seconds. The defaults leave room for start-up within the 30 s in which a fault is promised."""
+    """The time limits of one reply, in seconds.
+
+    The defaults leave room for start-up within the 30 s in which a fault is promised.
+    """
 
     pauses: tuple[float, ...] = (1, 2, 4)  # before each retry, unless the server asks for longer
     retrying: float = 20  # no retry starts later than this after the first request
@@ -48,13 +53,13 @@ class Timeouts:
 class ReplyFetcher:
     """One reply's requests and its clock, which starts when this is made."""
 
-    def __init__(self, line: ProviderClient, on_progress: Callable[[Progress], None], timeouts: Timeouts) -> None:
-        self._line = line
+    def __init__(self, client: ProviderClient, on_progress: Callable[[Progress], None], timeouts: Timeouts) -> None:
+        self._client = client
         self._on_progress = on_progress
         self._timeouts = timeouts
         self._now = asyncio.get_running_loop().time
         self._started = self._now()
-        self._timeout = line.connection.timeout
+        self._timeout = client.connection.timeout
         # Whoever sets a longer timeout has a slow model, and has asked to wait for it.
         self._may_waste = timeouts.wasted if self._timeout < timeouts.wasted else math.inf
         self._ends = self._started + max(timeouts.wasted, self._timeout * timeouts.timeouts_per_reply)
@@ -64,9 +69,9 @@ class ReplyFetcher:
         gives_up = min(self._ends, self._started + self._may_waste)
         try:
             async with asyncio.timeout_at(gives_up):
-                await self._line.open()
+                await self._client.open()
         except TimeoutError:
-            raise TutorFault(Cause.SILENT, self._line.connection) from None
+            raise TutorFault(Cause.SILENT, self._client.connection) from None
         pauses = iter(self._timeouts.pauses)
         last_retry = min(self._now() + self._timeouts.retrying, gives_up - self._timeouts.least_wait)
         while True:
@@ -89,7 +94,7 @@ class ReplyFetcher:
         last_content, wasted = self._now(), self._now() - self._started
         try:
             async with asyncio.timeout_at(self._deadline(last_content, wasted)) as limit:
-                async with contextlib.aclosing(self._line.stream(prompt)) as events:
+                async with contextlib.aclosing(self._client.stream(prompt)) as events:
                     async for event in events:
                         if isinstance(event, End):
                             end = event
@@ -109,12 +114,12 @@ class ReplyFetcher:
         except TimeoutError:
             if end is None:  # Otherwise the reply is whole, and only hanging up was slow.
                 cause = Cause.ENDLESS if limit.when() == self._ends else Cause.SILENT
-                raise TutorFault(cause, self._line.connection) from None
+                raise TutorFault(cause, self._client.connection) from None
         if end is None:
-            raise TutorFault(Cause.CUT_OFF, self._line.connection)
+            raise TutorFault(Cause.CUT_OFF, self._client.connection)
         text = without_thinking(raw)
         if not text.strip() and not end.complete:
-            raise TutorFault(Cause.ONLY_THOUGHT, self._line.connection)
+            raise TutorFault(Cause.ONLY_THOUGHT, self._client.connection)
         reported = end.tokens if isinstance(end.tokens, int) and end.tokens > 0 else None
         return Delivered(text, end.complete, reported or (prompt.characters + len(raw)) // CHARACTERS_PER_TOKEN)
 
@@ -124,11 +129,11 @@ class ReplyFetcher:
 
 
 def _is_looping(reply: str) -> bool:
-    """A small model may repeat itself for minutes. Far less than this is enough for the Judge to refuse the reply."""
+    """Whether the reply keeps repeating its end, as a small model may do for minutes."""
     return reply.count(reply[-200:]) >= 8
 
 
 def without_thinking(reply: str) -> str:
-    """A model that thinks aloud works the solution out there."""
+    """The reply less its reasoning blocks, where a model works the solution out."""
     text = _OPENED_EARLIER.sub("", _THINKING.sub("", reply))
     return reply if text == reply else text.lstrip("\n")

@@ -8,6 +8,8 @@ _LONG = 7  # from this length on, two slips still leave a word recognisable
 
 
 class Speller:
+    """Corrects a word to one of the known words, given how often each occurs."""
+
     def __init__(self, counts: Counter[str]) -> None:
         self._counts = counts
         self._by_initial: dict[str, list[str]] = defaultdict(list)

@@ -34,7 +34,7 @@ def words(text: str) -> list[str]:
 
 
 class Tokenizer:
-    """For one locale. Not for two threads at once: a stemmer keeps state."""
+    """Splits and stems the text of one locale. Not for two threads at once: a stemmer keeps state."""
 
     def __init__(self, locale: str) -> None:
         self._language = locale.partition("-")[0].lower()

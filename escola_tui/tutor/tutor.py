@@ -1,4 +1,4 @@
-"""The tutor with a model behind it: an order goes in, a raw reply comes out, for the Judge."""
+"""The tutor with a model behind it: takes a `PromptInput` and gives a raw reply, for the Judge."""
 
 import asyncio
 import contextlib
@@ -25,6 +25,8 @@ _GREETING = Prompt("Answer with one word.", (ChatTurn("student", "Say OK."),))
 
 @dataclass(frozen=True)
 class Reply:
+    """A model's reply, which the Judge has not yet seen."""
+
     text: str
     complete: bool
     tokens: int
@@ -32,14 +34,16 @@ class Reply:
 
 
 class ModelTutor:
+    """Searches the notes, writes the prompt and fetches the reply."""
+
     def __init__(self, connection: Connection, notes: Notes, timeouts: Timeouts = TIMEOUTS) -> None:
-        self._line = ProviderClient(connection)
+        self._client = ProviderClient(connection)
         self._notes = notes
         self._timeouts = timeouts
 
     async def reply(self, prompt_input: PromptInput, on_progress: Callable[[Progress], None]) -> Reply:
         """Raises only `TutorFault`."""
-        fetcher = ReplyFetcher(self._line, on_progress, self._timeouts)
+        fetcher = ReplyFetcher(self._client, on_progress, self._timeouts)
         # During the placement the notes would give away what is being asked.
         reached = (
             () if prompt_input.phase == "placement" else (*prompt_input.known, *filter(None, [prompt_input.lesson]))
@@ -52,10 +56,10 @@ class ModelTutor:
     async def warm_up(self) -> None:
         """Imports the SDK. A fault waits for the first reply, where there is a student to tell."""
         with contextlib.suppress(TutorFault):
-            await self._line.open()
+            await self._client.open()
 
     async def aclose(self) -> None:
-        await self._line.aclose()
+        await self._client.aclose()
         await self._notes.aclose()
 
 
@@ -63,9 +67,9 @@ async def try_connection(connection: Connection) -> None:
     """One tiny request, with nothing of a student's in it, and one more for the embedding model. No retry."""
     if connection.provider == "none":
         return
-    async with contextlib.aclosing(ProviderClient(connection)) as line:
+    async with contextlib.aclosing(ProviderClient(connection)) as client:
         try:
-            await ReplyFetcher(line, lambda _: None, Timeouts(pauses=())).fetch(_GREETING, most_characters=20)
+            await ReplyFetcher(client, lambda _: None, Timeouts(pauses=())).fetch(_GREETING, most_characters=20)
         except TutorFault as fault:
             if fault.cause is not Cause.ONLY_THOUGHT:  # It did answer, and was stopped while it thought.
                 raise
@@ -74,10 +78,10 @@ async def try_connection(connection: Connection) -> None:
 
 
 async def _try_embedding(connection: Connection) -> None:
-    async with contextlib.aclosing(ProviderClient(connection)) as line:
+    async with contextlib.aclosing(ProviderClient(connection)) as client:
         try:
             async with asyncio.timeout(connection.timeout):
-                vectors = await line.embed(["OK"])
+                vectors = await client.embed(["OK"])
         except TimeoutError:
             raise TutorFault(Cause.SILENT, connection) from None
     if not any(vectors):

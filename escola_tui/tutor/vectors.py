@@ -28,6 +28,8 @@ Vector = Sequence[float]
 
 
 class Embedder(Protocol):
+    """A model that turns texts into vectors."""
+
     @property
     def name(self) -> str:
         """Tells this model's vectors from any other's."""
@@ -39,6 +41,8 @@ class Embedder(Protocol):
 
 
 class Vectors:
+    """Compares a question with passages by their embeddings, which it caches."""
+
     def __init__(self, embedder: Embedder, cache: Path) -> None:
         self._embedder = embedder
         self._folder = cache / FOLDER

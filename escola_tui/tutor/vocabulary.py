@@ -10,6 +10,8 @@ import tomli
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The word lists of one human language."""
+
     stop_words: str = ""
     small_talk: Sequence[str] = ()
     mentions: Sequence[str] = ()
@@ -19,6 +21,9 @@ class Vocabulary:
 
 @cache
 def vocabulary(locale: str) -> Vocabulary:
-    """A course in some other language borrows the English decoys, which a multilingual model reads just as well."""
+    """The word lists for a locale.
+
+    A language that has none borrows the English decoys, which a multilingual model reads just as well.
+    """
     known = tomli.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return Vocabulary(**known.get(locale.partition("-")[0].lower(), {"decoys": known["en"]["decoys"]}))

@@ -8,7 +8,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.tutor.keys import find_key, forget_key, redact, save_key
 
 
-class Pocket(KeyringBackend):
+class MemoryKeyring(KeyringBackend):
     """A keyring that lasts for one test."""
 
     priority = 0
@@ -27,13 +27,13 @@ class Pocket(KeyringBackend):
 
 
 @pytest.fixture
-def pocket():
-    keyring.set_keyring(Pocket())
+def memory_keyring():
+    keyring.set_keyring(MemoryKeyring())
     yield keyring.get_keyring()
     keyring.set_keyring(fail.Keyring())
 
 
-def test_a_saved_key_is_found_for_its_provider_alone_until_it_is_forgotten(pocket):
+def test_a_saved_key_is_found_for_its_provider_alone_until_it_is_forgotten(memory_keyring):
     save_key("gemini", " kept-in-the-keyring\n")
     assert (find_key("gemini"), find_key("openai")) == ("kept-in-the-keyring", None)
     forget_key("gemini")
@@ -41,7 +41,7 @@ def test_a_saved_key_is_found_for_its_provider_alone_until_it_is_forgotten(pocke
     assert find_key("gemini") is None
 
 
-def test_the_environment_wins_over_the_keyring(pocket, monkeypatch):
+def test_the_environment_wins_over_the_keyring(memory_keyring, monkeypatch):
     save_key("openai", "kept-in-the-keyring")
     monkeypatch.setenv("OPENAI_API_KEY", "from-the-environment\r")
     assert find_key("openai") == "from-the-environment"
@@ -56,15 +56,15 @@ def test_without_a_keyring_saving_names_the_variable_to_use():
 
 
 @pytest.mark.parametrize("pasted", ["", "“abc”", '"abc"', "a b"])
-def test_a_key_that_cannot_work_is_not_saved(pocket, pasted):
+def test_a_key_that_cannot_work_is_not_saved(memory_keyring, pasted):
     with pytest.raises(BadInput, match="key_malformed"):
         save_key("gemini", pasted)
-    assert pocket.kept == {}
+    assert memory_keyring.kept == {}
 
 
-def test_known_keys_and_their_look_alikes_are_hidden(pocket, monkeypatch):
+def test_known_keys_and_their_look_alikes_are_hidden(memory_keyring, monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "from-the-environment")
-    pocket.set_password("escola", "openai", "read-from-the-keyring")
+    memory_keyring.set_password("escola", "openai", "read-from-the-keyring")
     find_key("openai")
     text = f"from-the-environment read-from-the-keyring k='AIza{'x' * 35}' sk-proj-{'a1' * 20}"
     assert redact(text) == "••• ••• k='•••' •••"

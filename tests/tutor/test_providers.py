@@ -30,7 +30,7 @@ BRISK = Timeouts(pauses=(0.01, 0.01, 0.01))
 TAG = "\n[ESTADO_ESCOLA: LICAO_CONCLUIDA=TRUE]"
 
 
-class CaseRunner:
+class TutorRig:
     def __init__(self, provider, server, course, cache):
         self.provider, self.server, self.course, self.cache = provider, server, course, cache
         self.progress = []
@@ -54,45 +54,43 @@ class CaseRunner:
 
 
 @pytest.fixture(params=[("gemini", FakeGemini), ("openai", FakeOpenAI)], ids=["gemini", "openai"])
-def case_runner(request, sample, tmp_path, monkeypatch):
+def rig(request, sample, tmp_path, monkeypatch):
     for provider, key in KEYS.items():
         monkeypatch.setenv(VARIABLES[provider][-1], key)
     provider, server_class = request.param
     with server_class() as server:
-        yield CaseRunner(provider, server, sample, tmp_path)
+        yield TutorRig(provider, server, sample, tmp_path)
 
 
-async def test_a_reply_arrives_whole_with_its_tokens_and_its_source(case_runner):
-    reply = await case_runner.ask(
-        Reply("Olá! Um array é um trem. 🚂", chunk_size=5, split_bytes=3, thought="secret plan")
-    )
+async def test_a_reply_arrives_whole_with_its_tokens_and_its_source(rig):
+    reply = await rig.ask(Reply("Olá! Um array é um trem. 🚂", chunk_size=5, split_bytes=3, thought="secret plan"))
     assert (reply.text, reply.complete, reply.tokens) == ("Olá! Um array é um trem. 🚂", True, 18)
     assert reply.source == "arrays"
-    assert [progress.characters for progress in case_runner.progress] == [5, 10, 15, 20, 25, 26]
+    assert [progress.characters for progress in rig.progress] == [5, 10, 15, 20, 25, 26]
 
 
-async def test_tokens_are_estimated_where_the_server_reports_none(case_runner):
-    short, long = [await case_runner.ask(Reply(text, usage=None)) for text in ("word", "word" * 101)]
+async def test_tokens_are_estimated_where_the_server_reports_none(rig):
+    short, long = [await rig.ask(Reply(text, usage=None)) for text in ("word", "word" * 101)]
     assert long.tokens - short.tokens == 100
 
 
-async def test_each_provider_gets_its_own_key_and_no_prompt_holds_one(case_runner):
+async def test_each_provider_gets_its_own_key_and_no_prompt_holds_one(rig):
     pasted = " and ".join(KEYS.values())
-    await case_runner.ask("ok", given=prompt_input(case_runner.course, f"my keys: {pasted}", draft=f"// {pasted}"))
-    [request] = case_runner.server.requests
-    assert [name for name, key in KEYS.items() if key in str(request.headers)] == [case_runner.provider]
+    await rig.ask("ok", given=prompt_input(rig.course, f"my keys: {pasted}", draft=f"// {pasted}"))
+    [request] = rig.server.requests
+    assert [name for name, key in KEYS.items() if key in str(request.headers)] == [rig.provider]
     assert "a-secret" not in str(request.body)
 
 
 @pytest.mark.parametrize(
     "raw", ["<think>return x</think>\n\nTry it.", "return x\n</think>\nTry it.", "Try it.<think>x"]
 )
-async def test_thinking_aloud_is_no_part_of_the_text(case_runner, raw):
-    assert (await case_runner.ask(Reply(raw, chunk_size=3))).text == "Try it."
+async def test_thinking_aloud_is_no_part_of_the_text(rig, raw):
+    assert (await rig.ask(Reply(raw, chunk_size=3))).text == "Try it."
 
 
-async def test_a_reply_that_ran_out_of_tokens_is_not_complete(case_runner):
-    assert not (await case_runner.ask(Reply("Well done" + TAG, finish="MAX_TOKENS"))).complete
+async def test_a_reply_that_ran_out_of_tokens_is_not_complete(rig):
+    assert not (await rig.ask(Reply("Well done" + TAG, finish="MAX_TOKENS"))).complete
 
 
 @pytest.mark.parametrize(
@@ -121,23 +119,23 @@ async def test_a_reply_that_ran_out_of_tokens_is_not_complete(case_runner):
         (Raw(b"x" * 2**20, endless=True), Cause.ENDLESS),
     ],
 )
-async def test_what_cannot_succeed_is_asked_once(case_runner, answer, cause):
-    assert (await case_runner.fault(answer, "a second try")).cause is cause
-    assert len(case_runner.server.requests) == 1
+async def test_what_cannot_succeed_is_asked_once(rig, answer, cause):
+    assert (await rig.fault(answer, "a second try")).cause is cause
+    assert len(rig.server.requests) == 1
 
 
-async def test_an_unknown_model_is_named(case_runner):
-    fault = await case_runner.fault(Error(404, "model 'retired' not found"), model="retired")
+async def test_an_unknown_model_is_named(rig):
+    fault = await rig.fault(Error(404, "model 'retired' not found"), model="retired")
     assert "has no model retired" in fault.sentence(Translator("en"))
-    assert len(case_runner.server.requests) == 1
+    assert len(rig.server.requests) == 1
 
 
 @pytest.mark.parametrize(
     "page", [Raw(b"<html>Sign in</html>", content_type="text/html"), Raw(b"", 302, headers={"Location": "/login"})]
 )
-async def test_a_web_page_is_not_taken_for_a_reply(case_runner, page):
+async def test_a_web_page_is_not_taken_for_a_reply(rig, page):
     expected = {"gemini": Cause.LOGIN_PAGE, "openai": Cause.WRONG_ADDRESS}  # The latter is on this computer.
-    assert (await case_runner.fault(page)).cause is expected[case_runner.provider]
+    assert (await rig.fault(page)).cause is expected[rig.provider]
 
 
 @pytest.mark.parametrize(
@@ -152,96 +150,92 @@ async def test_a_web_page_is_not_taken_for_a_reply(case_runner, page):
         (Raw(b""), Cause.CUT_OFF),
     ],
 )
-async def test_what_may_pass_is_tried_again_from_the_start_and_then_given_up(case_runner, answer, cause):
-    assert (await case_runner.ask(answer, "Whole.")).text == "Whole."
-    case_runner.server.default = answer
-    assert (await case_runner.fault()).cause is cause
-    assert len(case_runner.server.requests) == 2 + 4
+async def test_what_may_pass_is_tried_again_from_the_start_and_then_given_up(rig, answer, cause):
+    assert (await rig.ask(answer, "Whole.")).text == "Whole."
+    rig.server.default = answer
+    assert (await rig.fault()).cause is cause
+    assert len(rig.server.requests) == 2 + 4
 
 
-async def test_the_pause_that_the_server_asks_for_is_counted_down(case_runner):
-    await case_runner.ask(Error(429, headers={"Retry-After": "1.1"}), "ok")
-    assert case_runner.progress == [Progress(retry_in=2), Progress(retry_in=1), Progress(), Progress(2)]
+async def test_the_pause_that_the_server_asks_for_is_counted_down(rig):
+    await rig.ask(Error(429, headers={"Retry-After": "1.1"}), "ok")
+    assert rig.progress == [Progress(retry_in=2), Progress(retry_in=1), Progress(), Progress(2)]
 
 
 @pytest.mark.parametrize("answer", [Reply("Late", first_delay=60), Reply("Half", fault="stall")])
-async def test_silence_ends_at_the_timeout(case_runner, answer):
-    assert (await case_runner.fault(answer, timeout=0.2)).cause is Cause.SILENT
+async def test_silence_ends_at_the_timeout(rig, answer):
+    assert (await rig.fault(answer, timeout=0.2)).cause is Cause.SILENT
 
 
-async def test_silences_add_up_though_none_reaches_the_timeout(case_runner):
+async def test_silences_add_up_though_none_reaches_the_timeout(rig):
     slow = Reply("word " * 99, delay=0.1)
     timeouts = replace(BRISK, wasted=1, long_gap=0.05, least_wait=0, timeouts_per_reply=1000)
-    assert (await case_runner.fault(slow, timeouts=timeouts, timeout=0.9)).cause is Cause.SILENT
+    assert (await rig.fault(slow, timeouts=timeouts, timeout=0.9)).cause is Cause.SILENT
 
 
-async def test_no_retry_starts_once_the_patience_is_spent(case_runner):
-    fault = await case_runner.fault(Error(503), "Too late.", timeouts=replace(BRISK, wasted=30, least_wait=30))
-    assert (fault.cause, len(case_runner.server.requests)) == (Cause.BUSY, 1)
+async def test_no_retry_starts_once_the_patience_is_spent(rig):
+    fault = await rig.fault(Error(503), "Too late.", timeouts=replace(BRISK, wasted=30, least_wait=30))
+    assert (fault.cause, len(rig.server.requests)) == (Cause.BUSY, 1)
 
 
-async def test_a_trickle_that_never_ends_is_stopped(case_runner):
+async def test_a_trickle_that_never_ends_is_stopped(rig):
     trickle = Reply("a", delay=0.01, fault="endless")
     timeouts, no_search = (
         replace(BRISK, wasted=1, timeouts_per_reply=0.01),
-        prompt_input(case_runner.course, phase="placement"),
+        prompt_input(rig.course, phase="placement"),
     )
-    assert (await case_runner.fault(trickle, timeouts=timeouts, given=no_search)).cause is Cause.ENDLESS
+    assert (await rig.fault(trickle, timeouts=timeouts, given=no_search)).cause is Cause.ENDLESS
 
 
-async def test_a_reply_far_past_the_courses_limit_is_dropped_as_not_complete(case_runner):
-    reply = await case_runner.ask(Reply(str(list(range(20_000))), chunk_size=1000))
+async def test_a_reply_far_past_the_courses_limit_is_dropped_as_not_complete(rig):
+    reply = await rig.ask(Reply(str(list(range(20_000))), chunk_size=1000))
     assert (reply.complete, len(reply.text)) == (False, 29_000)
 
 
-async def test_a_loop_is_dropped_early(case_runner):
-    reply = await case_runner.ask(Reply("again and " * 10, chunk_size=100, fault="endless"))
+async def test_a_loop_is_dropped_early(rig):
+    reply = await rig.ask(Reply("again and " * 10, chunk_size=100, fault="endless"))
     assert (reply.complete, len(reply.text)) == (False, 1600)
-    assert await asyncio.to_thread(case_runner.server.requests[0].left.wait, 30)
+    assert await asyncio.to_thread(rig.server.requests[0].left.wait, 30)
 
 
-async def test_cancelling_hangs_up(case_runner):
+async def test_cancelling_hangs_up(rig):
     arriving = asyncio.Event()
-    asking = asyncio.create_task(
-        case_runner.ask(Reply("a", delay=0.01, fault="endless"), on_progress=lambda _: arriving.set())
-    )
+    asking = asyncio.create_task(rig.ask(Reply("a", delay=0.01, fault="endless"), on_progress=lambda _: arriving.set()))
     await arriving.wait()
     asking.cancel()
     with pytest.raises(asyncio.CancelledError):
         await asking
-    assert await asyncio.to_thread(case_runner.server.requests[0].left.wait, 30)
+    assert await asyncio.to_thread(rig.server.requests[0].left.wait, 30)
 
 
-async def test_a_local_server_that_is_not_running_is_reported_at_once(case_runner):
+async def test_a_local_server_that_is_not_running_is_reported_at_once(rig):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
-        fault = await case_runner.fault(base_url=f"http://127.0.0.1:{unheard.getsockname()[1]}")
-    assert (fault.cause, case_runner.progress) == (Cause.NOT_RUNNING, [])
+        fault = await rig.fault(base_url=f"http://127.0.0.1:{unheard.getsockname()[1]}")
+    assert (fault.cause, rig.progress) == (Cause.NOT_RUNNING, [])
 
 
-async def test_https_to_a_plain_server_is_a_wrong_address(case_runner):
-    assert (
-        await case_runner.fault(base_url=case_runner.server.url.replace("http", "https"))
-    ).cause is Cause.WRONG_ADDRESS
+async def test_https_to_a_plain_server_is_a_wrong_address(rig):
+    assert (await rig.fault(base_url=rig.server.url.replace("http", "https"))).cause is Cause.WRONG_ADDRESS
 
 
-async def test_a_proxy_never_sees_what_stays_on_this_computer(case_runner, monkeypatch):
+async def test_a_proxy_never_sees_what_stays_on_this_computer(rig, monkeypatch):
     with FakeOpenAI() as proxy:
         for name in ("NO_PROXY", "no_proxy"):
             monkeypatch.delenv(name)
         monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
-        assert (await case_runner.ask("Direct.")).text == "Direct."
+        assert (await rig.ask("Direct.")).text == "Direct."
 
 
-async def test_a_key_with_a_curly_quote_is_never_sent(case_runner, monkeypatch):
-    monkeypatch.setenv(VARIABLES[case_runner.provider][-1], "“a-pasted-key”")
-    assert (await case_runner.fault()).cause is Cause.KEY_MALFORMED
-    assert case_runner.server.requests == []
+async def test_a_key_with_a_curly_quote_is_never_sent(rig, monkeypatch):
+    monkeypatch.setenv(VARIABLES[rig.provider][-1], "“a-pasted-key”")
+    assert (await rig.fault()).cause is Cause.KEY_MALFORMED
+    assert rig.server.requests == []
 
 
-async def test_a_key_that_the_server_echoes_is_in_no_sentence_log_or_traceback(case_runner, caplog, capfd):
+async def test_a_key_that_the_server_echoes_is_in_no_sentence_log_or_traceback(rig, caplog, capfd):
     caplog.set_level(logging.DEBUG)
-    fault = await case_runner.fault(Error(400, f"Odd header {os.environ[VARIABLES[case_runner.provider][-1]]}\x1b[2J"))
+    fault = await rig.fault(Error(400, f"Odd header {os.environ[VARIABLES[rig.provider][-1]]}\x1b[2J"))
     frames = [frame.f_locals for frame, _ in traceback.walk_tb(fault.__traceback__) if "escola_tui" in str(frame)]
     sentences = [fault.sentence(Translator(locale)) for locale in LOCALES]
     assert "Odd header •••”" in sentences[0]
@@ -250,11 +244,11 @@ async def test_a_key_that_the_server_echoes_is_in_no_sentence_log_or_traceback(c
     assert capfd.readouterr() == ("", "")
 
 
-async def test_history_goes_in_order_and_in_the_providers_roles(case_runner):
+async def test_history_goes_in_order_and_in_the_providers_roles(rig):
     history = (ChatTurn("student", "one"), ChatTurn("tutor", "two"), ChatTurn("student", "three"))
-    await case_runner.ask("ok", given=prompt_input(case_runner.course, history=history))
-    body = case_runner.server.requests[0].body
-    if case_runner.provider == "gemini":
+    await rig.ask("ok", given=prompt_input(rig.course, history=history))
+    body = rig.server.requests[0].body
+    if rig.provider == "gemini":
         sent = [(step["type"], step["content"][0]["text"]) for step in body["input"]]
         assert sent == [("user_input", "one"), ("model_output", "two"), ("user_input", "three")]
     else:
@@ -262,19 +256,19 @@ async def test_history_goes_in_order_and_in_the_providers_roles(case_runner):
         assert sent[1:] == [("user", "one"), ("assistant", "two"), ("user", "three")]
 
 
-async def test_texts_are_embedded_one_vector_each_in_order(case_runner):
-    case_runner.server.embed = lambda texts: [[len(text), 1.0] for text in texts]
-    embedder = embedder_for(case_runner.connection(embedding_model="small"))
+async def test_texts_are_embedded_one_vector_each_in_order(rig):
+    rig.server.embed = lambda texts: [[len(text), 1.0] for text in texts]
+    embedder = embedder_for(rig.connection(embedding_model="small"))
     assert await embedder.embed(["a", "abc"]) == [[1, 1], [3, 1]]
     await embedder.aclose()
-    assert embedder_for(case_runner.connection()) is None
+    assert embedder_for(rig.connection()) is None
 
 
-async def test_trying_a_connection_asks_once_and_covers_the_embedding_model(case_runner):
-    case_runner.server.push("OK", Error(503), "<think>" + "hmm " * 50)
-    await try_connection(case_runner.connection())
+async def test_trying_a_connection_asks_once_and_covers_the_embedding_model(rig):
+    rig.server.push("OK", Error(503), "<think>" + "hmm " * 50)
+    await try_connection(rig.connection())
     with pytest.raises(TutorFault, match="busy"):
-        await try_connection(case_runner.connection())
+        await try_connection(rig.connection())
     with pytest.raises(TutorFault) as raised:
-        await try_connection(case_runner.connection(embedding_model="absent"))
+        await try_connection(rig.connection(embedding_model="absent"))
     assert "no model absent" in raised.value.sentence(Translator("en"))

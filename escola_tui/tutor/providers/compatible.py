@@ -14,6 +14,8 @@ from escola_tui.tutor.providers.protocol import End, Prompt, StreamChunk
 
 
 class Compatible:
+    """The provider `openai`, through OpenAI's SDK."""
+
     def __init__(self, connection: Connection, key: str | None) -> None:
         self._connection = connection
         self._client = openai.AsyncOpenAI(

@@ -17,6 +17,8 @@ MAX_OUTPUT_TOKENS = 4096
 
 
 class Gemini:
+    """The provider `gemini`, through Google's SDK."""
+
     def __init__(self, connection: Connection, key: str) -> None:
         self._connection = connection
         self._http = http_client(connection)

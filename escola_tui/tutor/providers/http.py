@@ -31,7 +31,7 @@ def http_client(connection: Connection) -> httpx2.AsyncClient:
 
 
 class _Bounded(httpx2.AsyncByteStream):
-    """The SDKs buffer a line or an error page of any length."""
+    """A response's body with a size limit. The SDKs would buffer a line or an error page of any length."""
 
     def __init__(self, stream: httpx2.AsyncByteStream, connection: Connection) -> None:
         self._stream = stream

@@ -10,7 +10,7 @@ from escola_tui.tutor.prompt_input import ChatTurn
 
 @dataclass(frozen=True)
 class Prompt:
-    """`turns` alternate, and begin and end with the student."""
+    """What is sent to a model. `turns` alternate, and begin and end with the student."""
 
     system: str
     turns: tuple[ChatTurn, ...]
