@@ -28,6 +28,8 @@ _MAX_THREADS = 4
 
 @dataclass(frozen=True)
 class Report:
+    """The size of a course, and what is wrong with it."""
+
     lessons: int
     exercises: int
     questions: int
@@ -37,7 +39,7 @@ class Report:
 def check_course(
     folder: Path, say: Translator, *, only: Collection[str] = (), on_progress: OnProgress = lambda done, total: None
 ) -> Report:
-    """With `only`, code is run for those lessons alone. What needs no run is always proved for the whole course."""
+    """Prove a course. With `only`, code is run for those lessons alone; what needs no run is proved for all."""
     reading = read_course(folder)
     problems = list(reading.problems)
     if reading.file and reading.source:
@@ -108,6 +110,6 @@ def _proofs(subject: Subject, runs: Runs, say: Translator) -> Iterator[Proof]:
 
 
 def _in_order(problems: list[Problem], say: Translator) -> list[Problem]:
-    """By file and line. A fault in what the locales share is found in each of them, and listed once."""
+    """Sort by file and line. A fault in what the locales share is found in each of them, and listed once."""
     once = {problem.sentence(say): problem for problem in problems}
     return sorted(once.values(), key=lambda problem: (problem.file, problem.line or 0))

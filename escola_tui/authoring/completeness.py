@@ -58,7 +58,7 @@ def steps_match(lesson: Lesson, source: TomlSource) -> Iterator[Problem]:
 
 
 def _tables_by_locale(record: BaseModel, at: Location) -> Iterator[tuple[Location, dict[str, object]]]:
-    """Outside `personas` and cases, every table in a course's records is by locale."""
+    """Find the tables by locale: outside `personas` and cases, every table in a course's records is one."""
     for key, value in record:
         if isinstance(value, dict) and key == "personas":
             for name, persona in value.items():

@@ -15,6 +15,8 @@ _OPTIONS = ("stdin", "argv", "raises")
 
 @dataclass
 class Example:
+    """A fence of code in a lesson, with what it is given and what it must do."""
+
     code: str
     line: int
     """Of the opening fence."""
@@ -53,7 +55,7 @@ def examples_in(markdown: str, language: Language) -> list[Example]:
 
 
 def _misspelt(name: str, language: Language) -> str | None:
-    """A `pyton` fence would silently go unchecked. Other real languages, such as `java`, are left alone."""
+    """What a fence such as `pyton` meant, lest it go unchecked. Real languages, such as `java`, are left alone."""
     meant = closest(name, (language, "output"))
     return meant if meant and name[:1].lower() == meant[0] and abs(len(name) - len(meant)) <= 1 else None
 

@@ -19,6 +19,8 @@ _LIMITS = ReplyLimits(reply_characters=60_000, reply_code_blocks=100)
 
 @dataclass(frozen=True)
 class LessonText:
+    """A passage that a student may read before solving the lesson's exercises."""
+
     text: str
     problem: Callable[..., Problem]
     """Makes a problem at the passage's place, from a catalogue key and its values."""
@@ -65,7 +67,7 @@ def keeps_solutions(subject: Subject, passage: LessonText, runs: Runs, say: Tran
 
 
 def _can_be_guarded(task: Task, runs: Runs) -> bool:
-    """A broken case or a starter that passes is reported once, and not again for every text of the lesson."""
+    """Whether the cases work and the starter fails. If not, that is reported once, and not again for every text."""
     try:
         runs.check(task, task.solution)
         return not runs.check(task, task.starter).passed

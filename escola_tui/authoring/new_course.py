@@ -13,7 +13,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def create_course(folder: Path, language: Language) -> None:
-    """The folder must be new or empty, hidden files such as `.git` aside."""
+    """Copy the template into a folder that is new or empty, hidden files such as `.git` aside."""
     try:
         if folder.exists() and (not folder.is_dir() or any(not each.name.startswith(".") for each in folder.iterdir())):
             raise BadInput("authoring.not_empty", path=folder)

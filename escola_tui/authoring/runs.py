@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 
 class Runs:
+    """Runs code for the proofs, from any thread, and remembers each result."""
+
     def __init__(self) -> None:
         self.stop = Event()
         self._locks: dict[Hashable, Lock] = {}

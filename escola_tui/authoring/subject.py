@@ -14,6 +14,8 @@ from escola_tui.curriculum.toml_source import TomlSource, read_text
 
 @dataclass(frozen=True)
 class Subject:
+    """One lesson in one locale, able to say where in its files a problem stands."""
+
     lesson: Lesson
     source: TomlSource
     language: Language
@@ -25,7 +27,7 @@ class Subject:
 
     @cached_property
     def markdown(self) -> str:
-        """Empty where the loader has already reported the file."""
+        """The lesson's text; empty where the loader has already reported the file."""
         return read_text(self.page) if self.locale in self.lesson.steps_by_locale else ""
 
     @cached_property
@@ -37,7 +39,7 @@ class Subject:
         return tuple(exercise.task(self.language, self.locale) for exercise in self.lesson.file.exercises)
 
     def in_toml(self, location: Location, key: str, /, **values: object) -> Problem:
-        """A value that all locales share is named without one, so that its fault is listed once."""
+        """A problem in `lesson.toml`. A value that all locales share is named without one, and so listed once."""
         return self.source.problem(self.source.in_locale(location, self.locale), key, **values)
 
     def in_page(self, line: int, key: str, /, **values: object) -> Problem:

@@ -35,7 +35,10 @@ def solutions_obey(subject: Subject) -> Iterator[Problem]:
 
 
 def taught_in_order(subject: Subject, lessons: dict[str, Lesson]) -> Iterator[Problem]:
-    """A course that declares no `teaches` is not checked, nor is a lesson with a prerequisite that is unreadable."""
+    """Find constructs that are used before they are taught.
+
+    A course that declares no `teaches` is not checked, nor is a lesson with a prerequisite that is unreadable.
+    """
     teachers: dict[str, list[str]] = {}
     for lesson in lessons.values():
         for name in lesson.file.teaches:

@@ -54,7 +54,7 @@ def _read(file: str) -> str:
 
 
 def _is_one_value(text: str) -> bool:
-    """Indented JSON, which would otherwise be reported once for each of its lines."""
+    """Whether this is indented JSON, which would otherwise be reported once for each of its lines."""
     try:
         json.loads(text)
     except (ValueError, RecursionError):

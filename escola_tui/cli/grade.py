@@ -10,6 +10,8 @@ from escola_tui.runner.check import check
 
 
 class Submission(Model):
+    """A row of the batch: some code, and the exercise that it answers."""
+
     exercise: Task
     code: str
 

@@ -28,7 +28,7 @@ def unknown_lessons(source: TomlSource, key: str, ids: tuple[str, ...], known: l
 
 
 def broken_links(lessons: dict[str, Lesson], sources: dict[str, TomlSource], known: list[str]) -> Iterator[Problem]:
-    """`known` also names the lessons that could not be read, about which nothing is assumed."""
+    """Find what is wrong between lessons. `known` also names those that could not be read."""
     graph = {lesson.id: lesson.file.requires for lesson in lessons.values()}
     for cycle in _cycles(graph):
         yield sources[cycle[0]].problem(("requires",), "course.cycle", cycle=" → ".join(cycle))
@@ -48,7 +48,7 @@ def broken_links(lessons: dict[str, Lesson], sources: dict[str, TomlSource], kno
 
 
 def _cycles(graph: Graph) -> Iterator[list[str]]:
-    """Each lesson of a cycle requires the next. One link of it is then cut, to find the cycles that remain."""
+    """Find each cycle, as lessons that each require the next. One link of it is then cut, to find the others."""
     needs = {lesson: dict.fromkeys(required) for lesson, required in graph.items()}
     while True:
         try:

@@ -65,7 +65,7 @@ def load_course(folder: Path) -> Course:
 
 
 def read_course(folder: Path) -> Reading:
-    """Goes on after a fault, so that an author hears of all of them at once."""
+    """Read a course, going on after a fault so that an author hears of all of them at once."""
     reading = Reading(folder)
     try:
         reading.source = _course_source(folder)

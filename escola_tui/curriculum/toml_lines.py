@@ -11,7 +11,7 @@ _TOKEN = re.compile(
 
 
 def lines_of(text: str) -> dict[Location, int]:
-    """The text must be valid TOML."""
+    """Find the line of each location in a text that is valid TOML."""
     return _Scan(text).lines
 
 

@@ -29,7 +29,7 @@ _BY_LOCALE = ("title", "description", "ending", "analogy", "why", "prompt", "hin
 
 
 def read_text(path: Path) -> str:
-    """As any editor saves it, and safe for a terminal."""
+    """Read a file as any editor saves it, into text that is safe for a terminal."""
     try:
         if not path.is_file():
             raise BrokenFiles([Problem(path, "", "course.missing_file")])
@@ -67,7 +67,7 @@ class TomlSource:
             raise BrokenFiles([Problem(path, "", "course.bad_toml", {"cause": str(error)[:80]})]) from None
 
     def validate(self, model: type[M]) -> tuple[M | None, list[Problem]]:
-        """With faults, the record is what is left without the faulty parts, so that the rest can still be proved."""
+        """Make the record and list its faults. Faulty parts are left out, so that the rest can still be proved."""
         try:
             return model.model_validate(self.data), []
         except ValidationError as error:
@@ -119,7 +119,7 @@ class TomlSource:
 
 
 def _cleaned(value: Any) -> Any:
-    """TOML can spell a control character as an escape. Cases keep theirs: they are data, and may be about one."""
+    """Drop the control characters that TOML spelt as escapes. Cases keep theirs, and may be about one."""
     if isinstance(value, dict):
         return {clean(key): item if key == "cases" else _cleaned(item) for key, item in value.items()}
     if isinstance(value, list):

@@ -32,6 +32,8 @@ class ConstructViolation:
 
 @dataclass(frozen=True)
 class Check:
+    """The result of checking some code against a task."""
+
     cases_total: int
     outcomes: tuple[Outcome, ...]
     """One for each case that was run. After a limit is hit, the rest are not."""

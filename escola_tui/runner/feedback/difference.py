@@ -12,6 +12,8 @@ SPACE, TAB, CUT = "·", "→", "…"
 
 @dataclass(frozen=True)
 class Marked:
+    """A text to show, and the span of it to highlight."""
+
     text: str
     mark: tuple[int, int] | None = None
 
@@ -79,10 +81,14 @@ def with_line_marked(lines: list[str], index: int) -> Marked:
 
 def _among(lines: list[str], index: int, line: Marked | None) -> Marked:
     first = 0 if index < MAX_LINES - 1 else index - 3
-    before = [CUT] * bool(first) + [_clip(it) for it in lines[first:index]]
+    before = [_clip(it) for it in lines[first:index]]
+    if first:
+        before.insert(0, CUT)
     if line is None:
         return Marked("\n".join(before))
-    after = [_clip(it) for it in lines[index + 1 : first + MAX_LINES]] + [CUT] * (len(lines) > first + MAX_LINES)
+    after = [_clip(it) for it in lines[index + 1 : first + MAX_LINES]]
+    if len(lines) > first + MAX_LINES:
+        after.append(CUT)
     offset = sum(len(it) + 1 for it in before)
     mark = line.mark and (line.mark[0] + offset, line.mark[1] + offset)
     return Marked("\n".join([*before, line.text, *after]), mark)
