@@ -20,7 +20,10 @@ _UNFINISHED = re.compile(r"(?:\x1b(?:\[[0-?]{0,30}|\][^\x07\x1b\n]{0,200})?|\r)\
 
 
 class LiveRun:
-    """`run` blocks and calls back from its own thread. The other methods are safe from any thread at any time."""
+    """One run of a program that someone watches and types to.
+
+    `run` blocks and calls back from its own thread. The other methods are safe from any thread at any time.
+    """
 
     def __init__(
         self,

@@ -13,11 +13,15 @@ class Finished:
 
 @dataclass(frozen=True)
 class Returned:
+    """The case's call gave this value."""
+
     value: Value
 
 
 @dataclass(frozen=True)
 class Raised:
+    """The code ended with an error that it did not catch."""
+
     kinds: tuple[str, ...]
     """The error's class, then those that it may also be called by."""
     message: str
@@ -37,6 +41,8 @@ class Raised:
 
 @dataclass(frozen=True)
 class Exited:
+    """The code asked to end, with this status."""
+
     status: int
     line: int | None = None
 
@@ -50,6 +56,8 @@ class Missing:
 
 @dataclass(frozen=True)
 class Halted:
+    """A limit ended the code."""
+
     limit: Limit
     line: int | None = None
 
@@ -59,6 +67,8 @@ Ending = Finished | Returned | Raised | Exited | Missing | Halted
 
 @dataclass(frozen=True)
 class Outcome:
+    """How one case ended, and what it printed and wrote."""
+
     ending: Ending
     stdout: str = ""
     """Without prompts. For a call, only what was printed during it."""

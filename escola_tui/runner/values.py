@@ -3,6 +3,7 @@
 import json
 import math
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -11,6 +12,8 @@ from escola_tui.curriculum.task import Language
 
 @dataclass(frozen=True)
 class Items:
+    """A sequence or a set."""
+
     kind: str
     """`list`, `tuple` or `set`."""
     items: tuple["Value", ...]
@@ -18,6 +21,8 @@ class Items:
 
 @dataclass(frozen=True)
 class Pairs:
+    """A mapping, or an object with its attributes."""
+
     kind: str
     """`dict`, `map`, `json` (a dict whose keys could only be written as text), or `class` and its name."""
     pairs: tuple[tuple["Value", "Value"], ...]
@@ -25,6 +30,8 @@ class Pairs:
 
 @dataclass(frozen=True)
 class Other:
+    """A value that is known only by its type and its text."""
+
     kind: str
     """The type's name. An `opaque` value, such as a function, and a `huge` one equal nothing."""
     text: str
@@ -131,35 +138,53 @@ def kind_of(value: Value) -> str:
     return {"json": "dict", "undefined": "nothing"}.get(value.kind, value.kind)
 
 
+@dataclass(frozen=True)
+class _Notation:
+    """Where the languages differ in how a value is written."""
+
+    constant: Callable[[bool | float | None], str]
+    empty_set: str
+    full_set: str
+    full_dict: str
+    has_bare_keys: bool
+
+
+_NOTATIONS: dict[Language, _Notation] = {
+    "python": _Notation(repr, "set()", "{%s}", "{%s}", has_bare_keys=False),
+    "javascript": _Notation(json.dumps, "new Set([])", "new Set([%s])", "{ %s }", has_bare_keys=True),
+}
+
+
 def written(value: Value, language: Language) -> str:
     """The value as a student would write it."""
-    python = language == "python"
+    notation = _NOTATIONS[language]
     match value:
-        case None | bool():
-            return repr(value) if python else json.dumps(value)
+        case None | bool() | float():
+            return notation.constant(value)
         case int():
             return str(value) if value.bit_length() < 10_000 else "…"
-        case float():
-            return repr(value) if python else json.dumps(value)
         case str():
             return json.dumps(value, ensure_ascii=False)
+        case Items("set", items):
+            inside = ", ".join(sorted(written(item, language) for item in items))
+            return notation.full_set % inside if items else notation.empty_set
+        case Items("tuple", (only,)):
+            return f"({written(only, language)},)"
         case Items(kind, items):
-            parts = [written(item, language) for item in items]
-            inside = ", ".join(sorted(parts) if kind == "set" else parts)
-            if kind == "set":
-                return (f"{{{inside}}}" if items else "set()") if python else f"new Set([{inside}])"
-            return f"[{inside}]" if kind == "list" else f"({inside}{',' * (len(items) == 1)})"
+            inside = ", ".join(written(item, language) for item in items)
+            return f"[{inside}]" if kind == "list" else f"({inside})"
         case Pairs("map", pairs):
             return f"new Map({written(Items('list', tuple(Items('list', pair) for pair in pairs)), language)})"
         case Pairs("dict" | "json", pairs):
-            keys = (
-                key if not python and isinstance(key, str) and key.isidentifier() else written(key, language)
-                for key, _ in pairs
-            )
-            texts = (written(item, language) for _, item in pairs)
-            inside = ", ".join(f"{key}: {item}" for key, item in zip(keys, texts, strict=True))
-            return f"{{{inside}}}" if python or not pairs else f"{{ {inside} }}"
+            inside = ", ".join(f"{_written_key(key, language)}: {written(item, language)}" for key, item in pairs)
+            return notation.full_dict % inside if pairs else "{}"
         case Pairs(kind, pairs):
             inside = ", ".join(f"{key}={written(item, language)}" for key, item in pairs)
             return f"{kind.removeprefix('class ')}({inside})"
     return value.text
+
+
+def _written_key(key: Value, language: Language) -> str:
+    if _NOTATIONS[language].has_bare_keys and isinstance(key, str) and key.isidentifier():
+        return key
+    return written(key, language)

@@ -37,7 +37,7 @@ def speed(figures, rounds, bare_python):
         "many": lambda: all(check_many(FUNCTION, hundred, seconds=60)),
     }
     if runtimes.version("javascript"):
-        steps["node"] = lambda: start(runtimes.node().path, "-e", "0")
+        steps["node"] = lambda: start(runtimes.RUNTIMES["javascript"].program(), "-e", "0")
         steps["javascript"] = lambda: check(NODE, NODE_CODE).passed
     times = {name: [] for name in steps}
     for _ in range(rounds):

@@ -33,6 +33,8 @@ def part(node: Node | None, field: str) -> Node | None:
 
 
 class ConstructFinder(ABC):
+    """Reads a program's syntax tree for its constructs. Each language has a subclass."""
+
     GRAMMAR: ClassVar[Language]
     SYNTAX: ClassVar[frozenset[str]]
     FUNCTIONS: ClassVar[frozenset[str]]

@@ -71,6 +71,8 @@ _PATTERNS = names("formal_parameters array_pattern object_pattern rest_pattern")
 
 
 class JavaScriptFinder(ConstructFinder):
+    """Finds the constructs of JavaScript code."""
+
     GRAMMAR = Language(tree_sitter_javascript.language())
     SYNTAX = names(SHARED_SYNTAX) | {*_BY_NODE.values(), *_BY_OPERATOR.values(), "for-of", "for-in", "async"}
     FUNCTIONS = names("""Number String Boolean Array Object BigInt Symbol Map Set WeakMap WeakSet Date Promise RegExp

@@ -72,6 +72,8 @@ _USUAL_MODULES = _LISTED_MODULES | names("sys os time")
 
 
 class PythonFinder(ConstructFinder):
+    """Finds the constructs of Python code."""
+
     GRAMMAR = Language(tree_sitter_python.language())
     SYNTAX = names(SHARED_SYNTAX) | {*_BY_NODE.values(), "floor-division", "f-string", "tuple"}
     FUNCTIONS = frozenset(

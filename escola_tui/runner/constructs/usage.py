@@ -4,7 +4,7 @@ A construct is a piece of syntax (`for`), a built-in function (`len()`), a membe
 member of a module (`sys.argv`). The parser tolerates errors, so half-written code still gives what can be read in it.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from escola_tui.base.translator import Translator, has
 from escola_tui.curriculum.task import Language
@@ -40,11 +40,15 @@ def construct_name(name: str, say: Translator) -> str:
 
 
 def _finder(language: Language) -> "type[ConstructFinder]":
-    # Late, because the parsers are not needed for the first frame.
-    if language == "python":
-        from escola_tui.runner.constructs.python import PythonFinder
+    """The language's finder, imported late: the parsers are not needed for the first frame."""
+    match language:
+        case "python":
+            from escola_tui.runner.constructs.python import PythonFinder
 
-        return PythonFinder
-    from escola_tui.runner.constructs.javascript import JavaScriptFinder
+            return PythonFinder
+        case "javascript":
+            from escola_tui.runner.constructs.javascript import JavaScriptFinder
 
-    return JavaScriptFinder
+            return JavaScriptFinder
+        case _:
+            assert_never(language)

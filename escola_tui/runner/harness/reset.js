@@ -1,4 +1,4 @@
-// A clean slate for each trial: stray globals are removed, and a process whose built-ins changed is not used again.
+// A clean start for each trial: stray globals are removed, and a process whose built-ins changed is not used again.
 "use strict";
 
 const { getOwnPropertyDescriptor, is } = Object;

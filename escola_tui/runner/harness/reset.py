@@ -1,4 +1,4 @@
-"""A clean slate for each trial: what the code did to the interpreter is undone, or the process is not used again."""
+"""A clean start for each trial: what the code did to the interpreter is undone, or the process is not used again."""
 
 import _thread
 import builtins
@@ -19,6 +19,8 @@ _DEEP = {"setattr", "delattr", "settrace", "setprofile", "addaudithook", "set_in
 
 
 class InterpreterReset:
+    """Undoes what a trial did to the interpreter, or says that it cannot."""
+
     def __init__(self) -> None:
         self.spoilt = False
         self._depth = sys.getrecursionlimit()

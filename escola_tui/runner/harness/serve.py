@@ -36,6 +36,8 @@ _BuiltIn.__name__ = type(len).__name__
 
 
 class Trial:
+    """One run of the student's file, and of the case's call."""
+
     def __init__(self, request: "dict[str, Any]", reset: InterpreterReset) -> None:
         self.request = request
         self.reset = reset

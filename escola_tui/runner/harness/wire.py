@@ -35,6 +35,8 @@ def receive() -> "Any":
 
 
 class Wire:
+    """Sends one trial's records to Escola."""
+
     def __init__(self, mark: str, live: bool) -> None:
         self.mark = mark
         self.live = live

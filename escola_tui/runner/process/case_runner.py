@@ -1,4 +1,4 @@
-"""The bench where code is tried: one case at a time, in one process for as long as that process stays clean."""
+"""Runs code on one case at a time, in one process for as long as that process stays clean."""
 
 import os
 import time
@@ -28,6 +28,8 @@ def program(argv: tuple[str, ...], stdin: str, files: Mapping[str, str]) -> Case
 
 
 class CaseRunner:
+    """Runs cases within the limits, until `stop` is set or `seconds` have passed. For one thread."""
+
     def __init__(self, language: Language, limits: Limits, stop: Event | None = None, seconds: float = 1e9) -> None:
         self._language: Language = language
         self._limits = limits

@@ -17,8 +17,9 @@ from escola_tui.base import platform
 from escola_tui.base.errors import DiskFault, EscolaError
 from escola_tui.base.text import decode
 from escola_tui.curriculum.task import Language
-from escola_tui.runner.limits import FILE_SIZE, FOLDER_ENTRIES, FOLDER_SIZE, MEGABYTE, MEMORY
+from escola_tui.runner.limits import FILE_SIZE, FOLDER_ENTRIES, FOLDER_SIZE, MEGABYTE
 from escola_tui.runner.process import landlock, launch
+from escola_tui.runner.process.runtimes import RUNTIMES
 
 MAX_RECORD = 16 * MEGABYTE
 
@@ -54,7 +55,7 @@ class Folder:
             raise DiskFault(self.path, error) from error
 
     def read(self, name: str) -> str | None:
-        """Escola is not confined, so it follows no link that the code may have left."""
+        """The text of a file, or None. Escola is not confined, so it follows no link that the code may have left."""
         path = self.path / name
         try:
             if not stat.S_ISREG(path.lstat().st_mode):
@@ -80,8 +81,11 @@ class Folder:
 
 
 class Sandbox:
+    """A running, confined interpreter: takes requests and gives back records."""
+
     def __init__(self, language: Language, folder: Folder) -> None:
-        self._launch = launch.launch(language, folder.path)
+        self._runtime = runtime = RUNTIMES[language]
+        command = runtime.command(folder.path)
         self._unread = bytearray()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self.noise = b""
@@ -90,7 +94,7 @@ class Sandbox:
 
         def start() -> subprocess.Popen[bytes]:
             return subprocess.Popen(
-                self._launch.command,
+                command,
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -103,18 +107,17 @@ class Sandbox:
         environment = launch.environment(folder.path)
         try:
             confined = landlock.available()
-            self._process = landlock.start_confined(launch.rules(language, folder.path), start) if confined else start()
+            self._process = landlock.start_confined(launch.rules(runtime, folder.path), start) if confined else start()
         except OSError as error:
             self._process_guard.release()
-            raise SandboxFault("runner.cannot_start", program=self._launch.command[0], cause=error) from error
+            raise SandboxFault("runner.cannot_start", program=command[0], cause=error) from error
         self.pid = self._process.pid
-        # Node reserves far more than it uses and would not start under a limit, so it is only watched.
-        self._process_guard.hold(self.pid, memory=MEMORY if language == "python" else None, file_size=FILE_SIZE)
-        self._outbox.put(self._launch.greeting)
+        self._process_guard.hold(self.pid, memory=runtime.memory_limit, file_size=FILE_SIZE)
+        self._outbox.put(runtime.greeting())
         threading.Thread(target=self._write, name="sandbox input", daemon=True).start()
 
     def send(self, message: object) -> None:
-        data = self._launch.encode(message)
+        data = self._runtime.encode(message)
         self._outbox.put(b"%010d%b" % (len(data), data))
 
     def receive(self, mark: str, seconds: float) -> list[list[Any]] | None:
@@ -148,7 +151,7 @@ class Sandbox:
         self._process.stdout.close()
 
     def _write(self) -> None:
-        """From a thread, since a write to a full pipe would wait for code that may never read it."""
+        """Feed the interpreter. From a thread, since a full pipe would wait for code that may never read it."""
         assert self._process.stdin is not None
         with contextlib.suppress(OSError), self._process.stdin as pipe:
             while (data := self._outbox.get()) is not None:

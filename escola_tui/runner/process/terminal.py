@@ -1,4 +1,4 @@
-"""The screen and the keyboard of one run. This one types a case's input and keeps what is printed."""
+"""The screen and the keyboard of one run."""
 
 import io
 
@@ -7,6 +7,8 @@ from escola_tui.runner.outcome import Ending, Outcome
 
 
 class Terminal:
+    """Types a case's input, and keeps what the code prints."""
+
     is_live = False
 
     def __init__(self, stdin: str = "") -> None:
@@ -16,7 +18,7 @@ class Terminal:
         self._clear()
 
     def write(self, stream: str, text: str, limits: Limits) -> bool:
-        """Whether the output is still within the limits."""
+        """Keep the text, and say whether the output is still within the limits."""
         kept = text[: max(0, limits.characters - self._characters)]
         self._characters += len(text)
         self._lines += text.count("\n")
@@ -41,10 +43,10 @@ class Terminal:
         return False
 
     def show(self, text: str) -> None:
-        """Nobody watches a check."""
+        """Take text for the screen, if someone is watching."""
 
     def flush(self) -> None:
-        """Nobody watches a check."""
+        """Draw the text taken so far, if someone is watching."""
 
     def begin_call(self) -> None:
         self.called = True

@@ -17,6 +17,8 @@ from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Execution
 from escola_tui.runner.process import landlock, launch, runtimes
 from escola_tui.runner.process.case_runner import CaseRunner, program
+from escola_tui.runner.process.javascript import permission_flags
+from escola_tui.runner.process.runtimes import RUNTIMES
 from escola_tui.runner.process.sandbox import confinement
 
 pytestmark = pytest.mark.slow
@@ -123,16 +125,18 @@ def test_the_kernel_confines_with_no_help_from_the_interpreter(language, diary, 
             script = f"import os, socket\nos.chmod({mine}, 0)\n" + "".join(
                 f"try: {step}; print('done')\nexcept PermissionError: print('denied')\n" for step in steps
             )
-            command = [runtimes.python(), "-I", "-S", "-c", script]
+            command = [RUNTIMES[PY].program(), "-I", "-S", "-c", script]
         else:
             steps = [*(f"fs.openSync({path!r})" for path in private), f"fs.openSync({mine}, 'w')"]
             steps += ["child_process.execSync('true')", "fs.openSync('own', 'w')"]
             script = "".join(
                 f"try {{ {step}; console.log('done') }} catch {{ console.log('denied') }}" for step in steps
             )
-            command = [runtimes.node().path, "-e", script]
+            command = [RUNTIMES[JS].program(), "-e", script]
         options = {"cwd": folder, "env": launch.environment(folder), "capture_output": True, "text": True}
-        ran = landlock.start_confined(launch.rules(language, folder), lambda: subprocess.run(command, **options))
+        ran = landlock.start_confined(
+            launch.rules(RUNTIMES[language], folder), lambda: subprocess.run(command, **options)
+        )
     assert ran.stdout.split() == ["denied"] * (len(steps) - 1) + ["done"], ran.stderr
     assert diary.stat().st_mode & 0o400
     assert diary.read_text(encoding="utf-8") == "mine"
@@ -201,4 +205,4 @@ def test_without_node_the_sentence_says_how_to_install_it_and_python_still_runs(
      ((23, 4), "--experimental-permission"), ((24, 0), "--permission")],
 )  # fmt: skip
 def test_each_node_gets_the_permission_flag_that_it_knows(version, flag, tmp_path):
-    assert launch.permission_flags(version, tmp_path)[0] == flag
+    assert permission_flags(version, tmp_path)[0] == flag
