@@ -66,7 +66,7 @@ def run(options: argparse.Namespace, say: Translator) -> int:
         if options.course:
             app_context.check_course(options.course, [profile] if profile else all_profiles(app_context.home))
         raise BadInput("cli.needs_terminal")
-    gc.disable()  # Until the first frame; see `ui.shell`.
+    gc.disable()  # Until the first frame; see `ui.base_app`.
     return app_for(options, say).launch()
 
 

@@ -23,10 +23,12 @@ from escola_tui.tutor.connection import label
 
 
 class Console:
+    """The line-by-line front end of one session."""
+
     def __init__(self, app_context: AppContext, profile: Profile, course: Course, keyboard: Keyboard) -> None:
         self._say = app_context.say
         self._keyboard = keyboard
-        self._stirred = asyncio.Event()
+        self._woken = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
         self._failure: BaseException | None = None
         self._introduced = False
@@ -38,7 +40,7 @@ class Console:
         self._last_page: Message | None = None
         self._delivered = True
         self._mentioned: set[str] = set()
-        self._session = StudySession(app_context, profile, course, self._take, self._spawn)
+        self._session = StudySession(app_context, profile, course, self._show_update, self._spawn)
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
@@ -69,18 +71,18 @@ class Console:
             session.dispatch(Command(Verb.SHOW))
 
     async def _next_turn(self) -> None:
-        self._stirred.clear()
+        self._woken.clear()
         if isinstance(self._session.input_state.mode, Waiting | Running) and not self._program_waits:
-            await self._stirred.wait()
+            await self._woken.wait()
             return
         self._prompt()
-        typed, stirred = asyncio.ensure_future(self._keyboard.line()), asyncio.ensure_future(self._stirred.wait())
-        await asyncio.wait([typed, stirred], return_when=asyncio.FIRST_COMPLETED)
-        stirred.cancel()
+        typed, woken = asyncio.ensure_future(self._keyboard.line()), asyncio.ensure_future(self._woken.wait())
+        await asyncio.wait([typed, woken], return_when=asyncio.FIRST_COMPLETED)
+        woken.cancel()
         if not typed.cancel():
-            self._hand_over(typed.result())
+            self._pass_line(typed.result())
 
-    def _hand_over(self, line: str | None) -> None:
+    def _pass_line(self, line: str | None) -> None:
         was_waiting, self._program_waits = self._program_waits, False
         ticket = self._session.input_state.ticket
         if line is None and was_waiting:
@@ -102,9 +104,9 @@ class Console:
             self._session.dispatch(i.Escaped())
         else:
             self._leaving = True
-            self._stirred.set()
+            self._woken.set()
 
-    def _take(self, update: Update) -> None:
+    def _show_update(self, update: Update) -> None:
         match update:
             case Tell(message):
                 self._show(message)
@@ -128,7 +130,7 @@ class Console:
             case Changed():
                 self._program_waits &= isinstance(self._session.input_state.mode, Running)
                 self._mention_delivery()
-        self._stirred.set()
+        self._woken.set()
 
     def _introduce(self) -> None:
         """Once it is known who teaches, and before the first page."""
@@ -188,11 +190,11 @@ class Console:
     def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
-        task.add_done_callback(self._collect)
+        task.add_done_callback(self._task_ended)
         return task
 
-    def _collect(self, task: asyncio.Task[None]) -> None:
+    def _task_ended(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             self._failure = error
-            self._stirred.set()
+            self._woken.set()

@@ -11,6 +11,8 @@ from escola_tui.school.stored.limits import MAX_TEXT_BYTES
 
 
 class Keyboard:
+    """Standard input, as lines."""
+
     def __init__(self) -> None:
         self._lines: deque[str] = deque()
         self._partial = ""
@@ -20,7 +22,7 @@ class Keyboard:
         self._reading: asyncio.Future[bytes] | None = None
 
     async def line(self) -> str | None:
-        """None at the end of input. Cancelling this loses nothing."""
+        """Return the next line, or None at the end of input. Cancelling this loses nothing."""
         while not (self._lines or self._ended):
             self._reading = self._reading or in_daemon_thread(_read)
             data = await asyncio.shield(self._reading)
@@ -41,7 +43,7 @@ class Keyboard:
 
 
 def _read() -> bytes:
-    """Unbuffered: Python aborts at exit if a thread is still waiting inside a buffered reader."""
+    """Read what is there, unbuffered: Python aborts at exit if a thread still waits inside a buffered reader."""
     assert isinstance(sys.stdin.buffer, io.BufferedReader)
     try:
         return sys.stdin.buffer.raw.read(65536) or b""

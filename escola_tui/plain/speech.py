@@ -15,7 +15,7 @@ _CODE_OR_BOLD = re.compile(r"(`+).+?\1|(?<![\w*)\]])\*\*(?=[^\s*])([^*\n]+)(?<=\
 
 
 def spoken(message: Message, say: Translator) -> str | None:
-    """None for the student's own words, which plain mode doesn't echo."""
+    """Write a message as plain text. None for the student's own words, which plain mode doesn't echo."""
     match message.voice:
         case "student" | "answer" | "hand":
             return None
@@ -76,7 +76,7 @@ def progress_text(context: StepContext, state: State) -> str:
 
 
 def _from_markdown(text: str, say: Translator) -> str:
-    """Fences become words, and bold loses its stars. All else stays as written, since it may be code."""
+    """Turn fences into words, and take the stars off bold. All else stays as written, since it may be code."""
     lines, opening, closing = [], "", ""
     for line in text.split("\n"):
         fence = _FENCE.fullmatch(line)
