@@ -20,17 +20,19 @@ if TYPE_CHECKING:
 
 
 class StudentApp(BaseApp):
-    # The study screen's sheet is listed here so that it is parsed once, with the rest, on the way to the first frame.
+    """The student's full-screen app. It asks who is studying which course, then opens the study screen."""
+
+    # The study screen's stylesheet is listed here so that it is parsed once, with the rest, before the first frame.
     CSS_PATH = [*BaseApp.CSS_PATH, StudyScreen.CSS_PATH]
 
     def __init__(self, app_context: AppContext, profile: Profile | None, course: str | None) -> None:
-        """Whatever the options name is read here, so that a fault in it is a sentence before any screen opens."""
+        """Read what the options name, so that a fault in it is a sentence before any screen opens."""
         super().__init__(app_context.home, app_context.say, app_context.settings.theme)
         self.app_context = app_context
         self.store: Store | None = None
         self._course = course
-        self._farewells: list[asyncio.Task[None]] = []
-        known = [] if profile else all_profiles(app_context.home)
+        self._closing_studies: list[asyncio.Task[None]] = []
+        known = [] if profile else self._listed_students()
         # On a computer of one's own there is nobody to pick from. One of a class may have a new student any day.
         self._presumed = len(known) == 1 and link_of(known[0]) is None
         self._student = known[0] if self._presumed else profile
@@ -53,7 +55,7 @@ class StudentApp(BaseApp):
 
     async def on_unmount(self) -> None:
         self._leave_session()
-        await asyncio.gather(*self._farewells)
+        await asyncio.gather(*self._closing_studies)
 
     def rescue(self) -> None:
         if self.store:
@@ -75,10 +77,10 @@ class StudentApp(BaseApp):
 
     def on_courses_chosen(self, message: "Courses.Chosen") -> None:
         if message.course:
-            self._session(message.profile, message.course)
+            self._open_study(message.profile, message.course)
         elif self.store:
             self.pop_screen()
-        else:
+        elif self.app_context.may_list_students:
             self._ask_who()
 
     def on_switch_requested(self, message: SwitchRequested) -> None:
@@ -126,26 +128,29 @@ class StudentApp(BaseApp):
             )
 
             def go_in(_: bool | None) -> None:
-                self.call_later(self._session, profile, link.course_id)
+                self.call_later(self._open_study, profile, link.course_id)
 
             self.push_screen(told, go_in)
 
     def _ask_who(self, typed: str = "") -> None:
         from escola_tui.ui.screens.welcome import Welcome
 
-        self._show(Welcome(all_profiles(self.home), typed))
+        self._show(Welcome(self._listed_students(), typed))
+
+    def _listed_students(self) -> list[Profile]:
+        return all_profiles(self.home) if self.app_context.may_list_students else []
 
     def _admit(self, profile: Profile) -> None:
         if profile.data.pin is None:
-            self._session(profile, self._course)
+            self._open_study(profile, self._course)
             return
         from escola_tui.ui.screens.pin import PinDialog
 
         if len(self.screen_stack) == 1:
             self._ask_who()
-        self.ask(PinDialog(profile, self.say), lambda _: self._session(profile, self._course))
+        self.ask(PinDialog(profile, self.say), lambda _: self._open_study(profile, self._course))
 
-    def _session(self, profile: Profile, course: str | None) -> None:
+    def _open_study(self, profile: Profile, course: str | None) -> None:
         try:
             name = course or self.app_context.usual_course(profile)
             store = self._store_for(profile, name) if name else None
@@ -171,7 +176,7 @@ class StudentApp(BaseApp):
         return Store(self.app_context, profile, self.app_context.course(course, profile))
 
     def _show(self, place: Store | Screen[None]) -> None:
-        """In place of all that is open."""
+        """Show a study or another screen in place of all that is open."""
         self._leave_session()
         self.store = place if isinstance(place, Store) else None
         while len(self.screen_stack) > 2:
@@ -184,4 +189,4 @@ class StudentApp(BaseApp):
             self.store = None
             store.flush()
             # Not a worker: the last delivery to the class must outlive the screens.
-            self._farewells.append(asyncio.create_task(store.close()))
+            self._closing_studies.append(asyncio.create_task(store.close()))

@@ -32,14 +32,20 @@ _WRITER_SECONDS = 0.01
 
 
 def _collect_again() -> None:
-    """The command line holds the garbage collector off until the first frame: all loaded by then is there to stay."""
+    """Turn the garbage collector back on.
+
+    The command line holds it off until the first frame, and all that is loaded by then is there to stay.
+    """
     if not gc.isenabled():
         gc.freeze()
         gc.enable()
 
 
 class BaseApp(HookedApp):
-    """Start it with `launch`. A subclass that has a `CSS_PATH` of its own lists this one first."""
+    """The base of both apps: themes, safe input and crash reports.
+
+    Start it with `launch`. A subclass that has a `CSS_PATH` of its own lists this one first.
+    """
 
     TITLE = "Escola"
     CRASH_STATUS = CRASHED
@@ -78,7 +84,10 @@ class BaseApp(HookedApp):
         return CRASHED
 
     def after_first_frame(self, work: Callable[[], None]) -> None:
-        """`call_after_refresh` may run before anything is on the terminal, which a slow import would then hold up."""
+        """Do `work` once the first frame is on the terminal.
+
+        `call_after_refresh` may run before that, and a slow import would then hold the frame up.
+        """
         self._after_frame.append(work)
 
     @property

@@ -15,7 +15,7 @@ MOST_CHARACTERS = 4000
 
 
 def bubble(message: Message, say: Translator, *, brief: bool = False, width: int = 0) -> list[Block]:
-    """`brief` is for a card or an exercise whose body is on show in another pane."""
+    """Draw one message. `brief` is for a card or an exercise whose body is on show in another pane."""
     text, title = message.text, message.title
     match message.voice:
         case "student" | "answer" | "hand":
@@ -64,7 +64,7 @@ def heading(title: str, colour: str = "$primary") -> Block:
 
 
 def card_blocks(card: Card, width: int = 0) -> list[Block]:
-    """Given the `width`, two outputs that fit in it stand side by side."""
+    """Draw a card. Given the `width`, two outputs that fit in it stand side by side."""
     blocks, rows = _headline(card), list(card.rows)
     # A long label would leave its value no room, so it gets a line of its own.
     labels = max((len(row.label) for row in rows if len(row.label) <= 14), default=0) + 2
@@ -81,7 +81,7 @@ def card_blocks(card: Card, width: int = 0) -> list[Block]:
 
 
 def _side_by_side(left: Row, right: Row, later: list[Row], width: int) -> list[Block]:
-    """Only the two rows that hold the difference, and only if both have several lines."""
+    """Draw two rows as columns, if they hold the difference, both have several lines, and they fit."""
     differ = (left.mark or (right.mark and not later)) and not any(row.mark for row in later)
     if not (differ and "\n" in left.text and "\n" in right.text):
         return []
@@ -112,7 +112,7 @@ def _value(row: Row) -> Content:
 
 
 def _barred(name: str, detail: str, body: list[Block], colour: str) -> list[Block]:
-    """Every line stands behind the bar, so no reply can draw something that passes for the school's own."""
+    """Draw a titled message behind a bar, so that no reply can draw what passes for the school's own."""
     bar = literal("│ ", colour)
     title = with_code(name, f"bold {colour}") + with_code(f" · {detail}" if detail else "", "$muted")
     return beside([Block(title), *body], bar, bar)

@@ -32,6 +32,8 @@ class SwitchRequested(Message):
 
 
 class DialogRouter(Widget):
+    """An unseen widget that opens a dialog for each update or request that needs one."""
+
     app = getters.app(BaseApp)
 
     def __init__(self, store: Store, line: Field) -> None:
@@ -54,15 +56,15 @@ class DialogRouter(Widget):
             self._store.dispatch(Command(Verb.MULTILINE))
 
     def enter_lesson(self, entry: queue.RoadmapEntry) -> None:
-        """Changing the plan is asked about first: a stray Enter or click must not do it."""
+        """Open a lesson of the roadmap. It asks before changing the plan, which a stray Enter or click must not do."""
         from escola_tui.ui.screens.dialog import Confirm
 
         view, say = self._store.now, self._store.say
         title, placed = view.context.titles((entry.lesson,)), entry.status == "placed"
 
-        def answered(session: bool | None) -> None:
-            if session or (placed and session is False):
-                self.post_message(InputSent(Command(Verb.GOTO if session else Verb.READ, entry.lesson)))
+        def answered(study_it: bool | None) -> None:
+            if study_it or (placed and study_it is False):
+                self.post_message(InputSent(Command(Verb.GOTO if study_it else Verb.READ, entry.lesson)))
 
         if entry.status in ("done", "current"):
             self.post_message(InputSent(Command(Verb.READ, entry.lesson)))
@@ -104,7 +106,7 @@ class DialogRouter(Widget):
             case Present("help"):
                 from escola_tui.ui.screens.help import HelpScreen
 
-                self.app.push_screen(HelpScreen(self._store.say))
+                self.app.push_screen(HelpScreen(self._store.say, own_editor=self._store.may_open_editor))
             case Present("progress"):
                 from escola_tui.ui.screens.progress import ProgressScreen
 

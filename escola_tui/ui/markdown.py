@@ -19,7 +19,7 @@ _PAPER = "on $code-background"
 
 
 def markdown(text: str, say: Translator, *, keep_breaks: bool = False) -> list[Block]:
-    """A course's lines are wrapped by its author. A model's line breaks are meant, hence `keep_breaks`."""
+    """Draw Markdown. `keep_breaks` is for a model's text, whose line breaks are meant."""
     from markdown_it.tree import SyntaxTreeNode
 
     return _Reader(say, keep_breaks).blocks(SyntaxTreeNode(_parser().parse(clean(text))).children)
@@ -114,7 +114,7 @@ class _Reader:
 
 
 def _is_code(emphasis: "Node") -> bool:
-    """Underscores belong to names, and stars that touch a word or a number outside are operators."""
+    """Whether emphasis is really code: underscores in a name, or stars that touch a word or a number."""
     before, after = emphasis.previous_sibling, emphasis.next_sibling
     left = before.content[-1:] if before and before.type == "text" else ""
     right = after.content[:1] if after and after.type == "text" else ""

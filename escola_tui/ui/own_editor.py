@@ -18,7 +18,7 @@ from escola_tui.ui.base_app import BaseApp
 
 
 def edit_outside(app: BaseApp, code: str, language: Language) -> str:
-    """The edited code. If anything goes wrong, the student is told and gets `code` back."""
+    """Return the code as edited in `$EDITOR`. If anything goes wrong, the student is told and gets `code` back."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(SuspendNotSupported):
             stack.enter_context(app.suspend())

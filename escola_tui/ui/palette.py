@@ -15,7 +15,7 @@ from escola_tui.ui.store import Store
 from escola_tui.ui.themes import THEMES
 from escola_tui.ui.widgets.panes import Panes
 
-Deed = Callable[[], object]
+MenuAction = Callable[[], object]
 _KEYS = {Verb.HELP: "F1", Verb.HINT: "F3", Verb.MULTILINE: "F4", Verb.CHECK: "F8", Verb.RETRY: "Ctrl+R"}
 _FIRST = (Verb.PROGRESS, Verb.SETTINGS, Verb.HELP)
 _LABELS = {Verb.PROGRESS: "ui.menu_progress", Verb.SETTINGS: "ui.menu_settings", Verb.HELP: "ui.menu_help"}
@@ -41,7 +41,7 @@ class PaletteHost(Protocol):
 
     def post_message(self, message: SwitchRequested) -> bool: ...
 
-    def call_later(self, callback: Deed) -> bool: ...
+    def call_later(self, callback: MenuAction) -> bool: ...
 
 
 class Palette:
@@ -57,14 +57,16 @@ class Palette:
         say, host = self._say, self._host
         picks = [self._command(verb) for verb in _FIRST]
         for to in _ELSEWHERE:
-            picks.append(Pick(say(f"ui.switch_{to}"), partial(host.post_message, SwitchRequested(to))))
+            if to != "student" or self._store.may_list_students:
+                picks.append(Pick(say(f"ui.switch_{to}"), partial(host.post_message, SwitchRequested(to))))
         picks.append(Pick(say("ui.copy_from_chat"), self.copy_from_chat, "Ctrl+C"))
         if exercise := host.panes.open_exercise:
             picks += [
                 Pick(Verb.RUN.description(say), host.action_run, f"F5  {Verb.RUN.spelt(say)}"),
                 Pick(say("ui.run_with_arguments"), partial(self._ask_arguments, exercise.ask_arguments)),
-                Pick(say("ui.own_editor"), host.action_own_editor, "Ctrl+O"),
             ]
+            if self._store.may_open_editor:
+                picks.append(Pick(say("ui.own_editor"), host.action_own_editor, "Ctrl+O"))
         view = self._store.now
         useful = {
             Verb.NEVER: view.state.phase == "placement",
@@ -75,13 +77,15 @@ class Palette:
             **dict.fromkeys((*_FIRST, *_LEFT_OUT), False),
         }
         picks += [self._command(verb) for verb in Verb if useful.get(verb, True)]
-        picks += [Pick(say("ui.use_theme", name=say(f"ui.theme_{name}")), partial(self._wear, name)) for name in THEMES]
+        picks += [
+            Pick(say("ui.use_theme", name=say(f"ui.theme_{name}")), partial(self._use_theme, name)) for name in THEMES
+        ]
         picks.append(Pick(Verb.EXIT.description(say), partial(host.action_obey, Verb.EXIT), "Ctrl+Q"))
         self._app.ask(Picker(say("ui.menu"), picks), host.call_later)
 
     def copy_from_chat(self) -> None:
-        messages = self._host.panes.tutor.chat.messages[: -MOST_TO_COPY - 1 : -1]
-        picks = [pick for message in messages for pick in self._copies(message)]
+        messages = self._host.panes.tutor.chat.messages[-MOST_TO_COPY:]
+        picks = [pick for message in reversed(messages) for pick in self._copies(message)]
         title = f"{self._say('ui.copy_from_chat')} · {self._say('ui.how_to_quit')}"
         self._app.ask(Picker(title, picks), self.copy)
 
@@ -94,20 +98,20 @@ class Palette:
         picks = [Pick(code, code, self._say("ui.code")) for code in code_in(message.text) if code.strip()]
         return [*picks, Pick(whole, whole, self._say("ui.message"))] if whole else picks
 
-    def _command(self, verb: Verb) -> Pick[Deed]:
-        deed = partial(self._begin_line, verb) if verb in _NEED_WORDS else partial(self._host.action_obey, verb)
+    def _command(self, verb: Verb) -> Pick[MenuAction]:
+        action = partial(self._begin_line, verb) if verb in _NEED_WORDS else partial(self._host.action_obey, verb)
         label = self._say(_LABELS[verb]) if verb in _LABELS else verb.description(self._say)
-        return Pick(label, deed, f"{_KEYS.get(verb, '')}  {verb.spelt(self._say)}".strip())
+        return Pick(label, action, f"{_KEYS.get(verb, '')}  {verb.spelt(self._say)}".strip())
 
     def _begin_line(self, verb: Verb) -> None:
         self._host.panes.go("tutor")
         self._host.panes.tutor.line.put(f"{verb.spelt(self._say)} ")
 
-    def _ask_arguments(self, ask: Deed) -> None:
+    def _ask_arguments(self, ask: MenuAction) -> None:
         self._host.panes.go("exercise")
         ask()
 
-    def _wear(self, theme: str) -> None:
+    def _use_theme(self, theme: str) -> None:
         self._app.theme = theme
         try:
             self._store.save_settings(theme=theme)

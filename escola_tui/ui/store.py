@@ -12,6 +12,7 @@ from textual.widget import Widget
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection
 from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.task import Language
 from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.effects import Tell
@@ -33,6 +34,8 @@ RETRY_SECONDS = 3
 
 @dataclass(frozen=True)
 class Draft:
+    """The code that the editor should show."""
+
     exercise: str
     code: str
     edition: int
@@ -62,7 +65,7 @@ class View:
     consent_given: bool
 
     @property
-    def code_language(self) -> str:
+    def code_language(self) -> Language:
         return self.context.course.file.language
 
     @property
@@ -72,7 +75,7 @@ class View:
 
 
 class InputSent(Message):
-    """A widget's way to the store."""
+    """Carries a widget's input up to the screen, which gives it to the store."""
 
     def __init__(self, event: i.Input) -> None:
         super().__init__()
@@ -86,7 +89,10 @@ class _Reported(Message, bubble=False):
 
 
 class Store(Widget):
-    """It draws nothing. It is a widget so that it has reactives, timers and workers, which end with its screen."""
+    """Holds the study session, and publishes its view and its updates.
+
+    It draws nothing. It is a widget so that it has reactives, timers and workers, which end with its screen.
+    """
 
     view: var[View | None] = var(None, always_update=True, init=False)
 
@@ -94,6 +100,8 @@ class Store(Widget):
         super().__init__()
         self.display = False
         self.say = app_context.say
+        self.may_open_editor = app_context.may_open_editor
+        self.may_list_students = app_context.may_list_students
         self.updates: Signal[Update] = Signal(self, "updates")
         self._session = StudySession(app_context, profile, course, self._report, self._spawn)
         self.history_end = self._session.progress_store.end
@@ -140,7 +148,7 @@ class Store(Widget):
         await self._session.close()
 
     def dispatch(self, event: i.Input) -> None:
-        """The draft goes first, so that a check, a run or the tutor sees what is in the editor."""
+        """Give the session an input. The draft is saved first, so that a check, a run or the tutor sees it."""
         if self._early is not None:
             self._early.append(event)
             return
@@ -204,7 +212,10 @@ class Store(Widget):
         self.updates.publish(message.update)
 
     def _mention_delivery(self) -> None:
-        """The status line is enough for a folder that is only away. Any other cause needs someone to act."""
+        """Tell the student, once, of a delivery problem that needs someone to act.
+
+        The top bar is enough for a folder that is only away.
+        """
         problem = self._session.class_sync.link.problem if self._session.class_sync else None
         if problem and problem.key not in ("classroom.folder_away", *self._mentioned):
             self._mentioned.add(problem.key)
@@ -228,7 +239,7 @@ class Store(Widget):
         return self._draft
 
     def _report(self, update: Update) -> None:
-        """Workers call this too, so it only posts."""
+        """Post an update of the session. Workers call this too, so it changes no widget."""
         if isinstance(update, NotSaved):
             self.refusal = update.error
             # Once for each thing that the student does, and not at every retry.

@@ -46,7 +46,7 @@ def query_for(language: str) -> str:
 
 
 def highlighted(code: str, language: str) -> Content:
-    """Code in a language that Escola doesn't teach stays plain."""
+    """Colour code. In a language that Escola doesn't teach, it stays plain."""
     if not (known := _NAMES.get(language.lower())):
         return Content(code)
     from tree_sitter import QueryCursor

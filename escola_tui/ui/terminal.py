@@ -15,7 +15,10 @@ _MOST_KEPT = 8 * MAX_TEXT_BYTES
 
 
 def pasted(text: str) -> str:
-    """Terminals turn each LF into CR, so CRLF arrives as two. Only text whose breaks all come in pairs is taken so."""
+    """Clean pasted text, and undo the doubling of its line breaks.
+
+    Terminals turn each LF into CR, so CRLF arrives as two. Only text whose breaks all come in pairs is taken so.
+    """
     if len(text) > _MOST_KEPT:
         return text
     if "\n" not in text and all(len(run) % 2 == 0 for run in re.findall(r"\r+", text)):
@@ -24,7 +27,10 @@ def pasted(text: str) -> str:
 
 
 class PasteParser(XTermParser):
-    """Textual's parser replays the escape sequences in a paste as keys, Enter included. Here it never sees them."""
+    """Reads a bracketed paste as one piece of text.
+
+    Textual's own parser replays the escape sequences in a paste as keys, Enter included.
+    """
 
     def __init__(self, debug: bool = False) -> None:
         super().__init__(debug)

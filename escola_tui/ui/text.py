@@ -15,7 +15,7 @@ _NOTHING = Content("")
 
 
 def literal(text: str, style: str = "") -> Content:
-    """For any text that a student, a model, a program or a course wrote."""
+    """Make plain content of any text that a student, a model, a program or a course wrote."""
     return Content.styled(clean(text), style) if style else Content(clean(text))
 
 
@@ -44,6 +44,8 @@ class Block:
 
 @dataclass(frozen=True)
 class TextLine:
+    """One line of the screen, with its margin."""
+
     content: Content
     start: int = 0
     end: int = 0

@@ -27,6 +27,8 @@ class Lap(Message):
 
 
 class TypeAhead:
+    """Holds each key back until the one before it has had its effect."""
+
     def __init__(self, app: App[None], deliver: Callable[[Keystroke], Awaitable[None]]) -> None:
         self._app = app
         self._deliver = deliver
@@ -63,7 +65,7 @@ class TypeAhead:
             self._letters_under_way = is_letter
 
     def _is_typing(self, event: Keystroke) -> bool:
-        """Outside a field, a letter may be a binding like any other key."""
+        """Whether the key is a letter for the focused field. Elsewhere, a letter may be a binding."""
         if not (isinstance(event, events.Key) and event.is_printable and self._app.screen_stack):
             return False
         return self._app.focused is not None and self._app.focused.check_consume_key(event.key, event.character)

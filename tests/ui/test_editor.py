@@ -22,7 +22,7 @@ def draft(user):
 
 
 def output(user):
-    return user.panes.exercise.results.sheet.text
+    return user.panes.exercise.results.page.text
 
 
 async def test_javascript_is_indented_by_its_braces():

@@ -66,7 +66,7 @@ async def test_course(shoot, size, lang):
         await shoot(user, "error-and-hint")
         await user.write(ASKS)
         await user.press("f5", wait=False)
-        await user.until(lambda: "Nome?" in user.panes.exercise.results.sheet.text)
+        await user.until(lambda: "Nome?" in user.panes.exercise.results.page.text)
         await user.say("Ana", wait=False)
         await user.until_seen("Oi, Ana!")
         await shoot(user, "running")

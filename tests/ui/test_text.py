@@ -122,5 +122,5 @@ async def test_text_from_a_course_a_student_a_model_and_a_program_stays_text_on_
         await user.say("/skip")
         await user.write(f'console.log("Run: {written}"); throw new Error("[/]");')
         await user.press("f5")
-        assert f"Run: {SHOWN}" in user.panes.exercise.results.sheet.text
+        assert f"Run: {SHOWN}" in user.panes.exercise.results.page.text
         assert "\x1b" not in user.sees

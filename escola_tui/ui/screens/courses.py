@@ -19,13 +19,16 @@ from escola_tui.ui.widgets.key_bar import KeyBar
 
 
 class Courses(Screen[None]):
+    """The screen that lists the courses."""
+
     CSS_PATH = STYLES / "welcome.tcss"
     BINDINGS = [Binding("escape", "back")]
     app = getters.app(BaseApp)
 
     class Chosen(Message):
+        """A course was chosen or, with no course, the student went back."""
+
         def __init__(self, profile: Profile, course: str | None) -> None:
-            """No course: the student went back."""
             super().__init__()
             self.profile = profile
             self.course = course
@@ -36,7 +39,7 @@ class Courses(Screen[None]):
 
     def compose(self) -> ComposeResult:
         say, begun = self.app.say, self._profile.course_ids()
-        with VerticalGroup(classes="door"):
+        with VerticalGroup(classes="entry-form"):
             yield Static(literal(say("ui.which_course", name=self._profile.name)), classes="ask")
             prompts = [
                 Content.assemble(

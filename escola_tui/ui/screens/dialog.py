@@ -25,7 +25,7 @@ def button(label: str, id: str) -> Button:
 
 
 class Dialog(ModalScreen[T | None]):
-    """A subclass gives its `body`."""
+    """A titled box over the screen. A subclass gives its `body`."""
 
     BINDINGS = [
         Binding("escape", "close"),
@@ -47,7 +47,7 @@ class Dialog(ModalScreen[T | None]):
             yield from self.body()
 
     def answer(self, result: T | None) -> None:
-        """A second key may arrive before the dialog is gone, and must not close the screen under it."""
+        """Close with a result. A second key may arrive before the dialog is gone, and must not close another."""
         if self.app.screen is self:
             self.dismiss(result)
 
@@ -56,7 +56,7 @@ class Dialog(ModalScreen[T | None]):
 
 
 class Confirm(Dialog[bool]):
-    """Answers True, False, or None for Esc. With no `no`, it only informs."""
+    """A question with two buttons. It answers True, False, or None for Esc. With no `no`, it only informs."""
 
     CSS_PATH = STYLES / "confirm.tcss"
     BINDINGS = [Binding("up,pageup", "scroll(-1)"), Binding("down,pagedown", "scroll(1)")]
@@ -67,9 +67,9 @@ class Confirm(Dialog[bool]):
         self._text, self._yes, self._no, self._careful = text, yes, no, careful
 
     def body(self) -> ComposeResult:
-        sheet = TextPage([Block(with_code(self._text))])
-        sheet.can_focus = False
-        yield sheet
+        page = TextPage([Block(with_code(self._text))])
+        page.can_focus = False
+        yield page
         with HorizontalGroup(classes="buttons"):
             yield button(self._yes, "yes")
             if self._no:

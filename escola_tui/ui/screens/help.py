@@ -38,13 +38,15 @@ _EDITOR_KEYS = {
 
 
 class HelpScreen(Page):
+    """The page of help."""
+
     BINDINGS = [Binding("f1", "close")]
 
-    def __init__(self, say: Translator) -> None:
+    def __init__(self, say: Translator, *, own_editor: bool) -> None:
         marks = {mark: say(f"ui.mark_{status}") for status, (mark, _) in MARKS.items()}
         sections = {
             "ui.keys": {key: say(what) for key, what in _KEYS.items()},
-            "ui.editor_keys": {key: say(what) for key, what in _EDITOR_KEYS.items()},
+            "ui.editor_keys": {key: say(what) for key, what in _EDITOR_KEYS.items() if own_editor or key != "Ctrl+O"},
             "ui.roadmap": marks | {"↳": say("ui.mark_injected"), "⚑": say("ui.mark_assigned"), "↻": say("ui.mark_due")},
             "ui.commands": {verb.usage(say): verb.description(say) for verb in Verb},
         }

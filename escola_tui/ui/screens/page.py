@@ -10,6 +10,8 @@ from escola_tui.ui.widgets.text_page import TextPage
 
 
 class Page(Dialog[None]):
+    """Shows blocks of text in a box that scrolls."""
+
     CSS_PATH = STYLES / "page.tcss"
 
     def __init__(self, title: str, blocks: list[Block]) -> None:

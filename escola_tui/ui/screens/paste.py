@@ -20,9 +20,11 @@ from escola_tui.ui.widgets.field import Field
 
 
 class PasteArea(CodeArea):
-    """`/end` and `/cancel` count only when typed, letter by letter, on a line of their own."""
+    """The panel's text. `/end` and `/cancel` count only when typed, letter by letter, on a line of their own."""
 
     class Ended(Message):
+        """`/end` or `/cancel` was typed."""
+
         def __init__(self, verb: Verb) -> None:
             super().__init__()
             self.verb = verb
@@ -50,7 +52,7 @@ class PasteArea(CodeArea):
 
 
 class PastePanel(Dialog[bool]):
-    """Answers whether the text was sent to the tutor."""
+    """The dialog for text of many lines. It answers whether the text was sent to the tutor."""
 
     CSS_PATH = STYLES / "paste.tcss"
     AUTO_FOCUS = "PasteArea"
@@ -115,7 +117,7 @@ class PastePanel(Dialog[bool]):
     def action_to_editor(self) -> None:
         if self._store.now.draft is None:
             self.app.notify(self._store.say("ui.no_editor_open"), severity="warning")
-        elif self.area.text.strip() and self._hand_in(Drafted(self.area.text, "editor"), sent=False):
+        elif self.area.text.strip() and self._submit(Drafted(self.area.text, "editor"), sent=False):
             self._store.dispatch(Command(Verb.CODE))
 
     def action_close(self) -> None:
@@ -123,10 +125,10 @@ class PastePanel(Dialog[bool]):
         self.answer(False)
 
     def _send(self, message: str) -> None:
-        self._hand_in(Drafted(message, "tutor"), sent=True)
+        self._submit(Drafted(message, "tutor"), sent=True)
 
-    def _hand_in(self, drafted: Drafted, *, sent: bool) -> bool:
-        """If the disk refuses, the panel stays open with the text in it."""
+    def _submit(self, drafted: Drafted, *, sent: bool) -> bool:
+        """Give the text to the school and close. If the disk refuses, the panel stays open with the text in it."""
         self._store.dispatch(drafted)
         if self._store.refusal and isinstance(self._store.now.input_state.mode, Drafting):
             self.app.notify(self._store.refusal.sentence(self._store.say), severity="error")

@@ -24,6 +24,8 @@ _WIDTH = 70
 
 @dataclass(frozen=True)
 class Pick(Generic[T]):
+    """One row of a picker, and the value that choosing it gives."""
+
     label: str
     value: T
     detail: str = ""
@@ -31,6 +33,8 @@ class Pick(Generic[T]):
 
 
 class Picker(Dialog[T]):
+    """A dialog that answers with the value of the row chosen."""
+
     CSS_PATH = STYLES / "picker.tcss"
     BINDINGS = [Binding("up", "move(-1)"), Binding("down", "move(1)")]
     options = getters.query_one(OptionList)

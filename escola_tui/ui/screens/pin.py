@@ -12,6 +12,8 @@ from escola_tui.ui.widgets.key_bar import KeyBar
 
 
 class PinDialog(Dialog[bool]):
+    """Answers True once the right PIN is typed."""
+
     def __init__(self, profile: Profile, say: Translator) -> None:
         super().__init__(say("ui.pin"))
         self._profile = profile

@@ -28,7 +28,7 @@ _MARKS: dict[Level, tuple[str, str]] = {
 
 
 class ProgressScreen(Dialog[queue.RoadmapEntry | Command]):
-    """Each lesson stands after its prerequisites, and lines join the chosen one to those it needs and opens."""
+    """Lists each lesson after its prerequisites. Lines join the chosen one to those that it needs and opens."""
 
     CSS_PATH = STYLES / "progress.tcss"
     BINDINGS = [Binding("r", "review")]
@@ -52,7 +52,9 @@ class ProgressScreen(Dialog[queue.RoadmapEntry | Command]):
         yield Static(Content.assemble(*summary), id="summary")
         yield OptionList(*[""] * len(self._standings), compact=True)
         yield Static(id="detail")
-        keys = [("enter", say("ui.open_lesson")), *[("r", say("ui.review_now"))] * bool(self._due)]
+        keys = [("enter", say("ui.open_lesson"))]
+        if self._due:
+            keys.append(("r", say("ui.review_now")))
         yield KeyBar(*keys, ("escape", say("ui.close")))
 
     def on_mount(self) -> None:

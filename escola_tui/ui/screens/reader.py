@@ -8,6 +8,8 @@ from escola_tui.ui.text import Block
 
 
 class Reader(Page):
+    """Shows all the steps of one lesson."""
+
     def __init__(self, view: View, lesson: str) -> None:
         context, blocks = view.context, []
         for number in range(1, len(context.course.lessons[lesson].steps(context.locale)) + 1):

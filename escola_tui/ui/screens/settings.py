@@ -38,7 +38,7 @@ class _Done(Message, bubble=False):
 
 
 class SettingsScreen(Dialog[bool]):
-    """Answers whether the language changed, or None if nothing was saved."""
+    """The settings form. It answers whether the language changed, or None if nothing was saved."""
 
     CSS_PATH = STYLES / "settings.tcss"
     VERTICAL_BREAKPOINTS = [(0, "-short"), (29, "-tall")]
@@ -62,7 +62,8 @@ class SettingsScreen(Dialog[bool]):
             themes = {name: say(f"ui.theme_{name}") for name in THEMES}
             yield self._row("ui.theme", Choice(themes, self.app.theme, id="theme"))
             pin = Field(placeholder=say("ui.pin_change" if has_pin else "ui.pin_set"), password=True, id="pin")
-            yield self._row("ui.pin", pin, *[button(say("ui.remove"), "remove_pin")] * has_pin)
+            remove_pin = [button(say("ui.remove"), "remove_pin")] if has_pin else []
+            yield self._row("ui.pin", pin, *remove_pin)
             tokens = say("ui.tokens_used", today=usage.on(view.context.today), total=usage.total)
             yield Static(literal(f"{say('ui.who_teaches')}  ", "bold") + literal(tokens, "$muted"), classes="heading")
             if self._in_class:

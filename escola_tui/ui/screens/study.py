@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 
 class StudyScreen(Screen[None]):
+    """The screen of one student in one course."""
+
     CSS_PATH = STYLES / "study.tcss"
     AUTO_FOCUS = "ChatLine"
     BINDINGS = [
@@ -93,7 +95,7 @@ class StudyScreen(Screen[None]):
         self.router.enter_lesson(message.entry)
 
     def on_paste(self, event: events.Paste) -> None:
-        """A paste, or a letter, that no pane has a use for goes to the chat line."""
+        """Send a paste that no pane has a use for to the chat line."""
         self.panes.go("tutor")
         self.panes.tutor.line.take_paste(event.text)
 
@@ -110,7 +112,7 @@ class StudyScreen(Screen[None]):
         self.panes.tutor.submit(line)
 
     def action_enter(self) -> None:
-        """Only reached from a page of text, which has no use for the key."""
+        """Go back to the chat line, or go on. Only a page of text, which has no use for Enter, lets it get here."""
         in_chat = self.panes.tab == "tutor"
         self.panes.go("tutor")
         if in_chat and not self.panes.tutor.line.value:
@@ -157,7 +159,7 @@ class StudyScreen(Screen[None]):
     def action_own_editor(self) -> None:
         from escola_tui.ui.own_editor import edit_outside
 
-        if exercise := self.panes.open_exercise:
+        if self.store.may_open_editor and (exercise := self.panes.open_exercise):
             self.store.flush()
             exercise.editor.rewrite(edit_outside(self.app, exercise.editor.text, self.store.now.code_language))
         else:

@@ -21,6 +21,8 @@ LOGO = "┌─╴ ┌─╴ ┌─╴ ┌─┐ ╷   ┌─┐\n├─  └─�
 
 
 class Welcome(Screen[None]):
+    """Asks for the student's name, and lists those known on this computer."""
+
     CSS_PATH = STYLES / "welcome.tcss"
     AUTO_FOCUS = "Field"
     BINDINGS = [
@@ -33,6 +35,8 @@ class Welcome(Screen[None]):
     students = getters.query_one(OptionList)
 
     class Named(Message):
+        """A student was picked or typed."""
+
         def __init__(self, profile: Profile) -> None:
             super().__init__()
             self.profile = profile
@@ -45,7 +49,7 @@ class Welcome(Screen[None]):
     def compose(self) -> ComposeResult:
         say = self.app.say
         self.field.placeholder = say("ui.name_here")
-        with VerticalGroup(classes="door"):
+        with VerticalGroup(classes="entry-form"):
             yield Static(LOGO, classes="logo")
             yield Static(literal(say("ui.tagline")), classes="tagline")
             yield Static(literal(say("ui.who_are_you" if self._profiles else "ui.your_name")), classes="ask")
@@ -55,7 +59,9 @@ class Welcome(Screen[None]):
             yield students
             yield Static(classes="problem")
             yield KeyBar(("f2", say("ui.have_code")), ("f3", say("ui.other_language")))
-        keys = [("enter", say("ui.go_in")), *[("down", say("ui.choose"))] * bool(self._profiles)]
+        keys = [("enter", say("ui.go_in"))]
+        if self._profiles:
+            keys.append(("down", say("ui.choose")))
         yield KeyBar(*keys, ("ctrl+q", say("ui.quit")), id="footer")
 
     def on_mount(self) -> None:

@@ -13,7 +13,7 @@ class PatchedTextArea(TextArea):
     """Highlights only the lines that it draws, and has an undo that doesn't crash."""
 
     def get_line(self, line_index: int) -> Text:
-        """Lines are highlighted as they are drawn. Textual does them all at every key, which can take seconds."""
+        """Highlight a line as it is drawn. Textual does them all at every key, which can take seconds."""
         if line_index not in self._highlights and self._highlight_query:
             short = len(self.document[line_index]) <= LONGEST_LINE
             ends = (line_index, 0), (line_index + 1, 0)

@@ -20,6 +20,8 @@ MOST_REMEMBERED = 200
 
 @dataclass(frozen=True)
 class Completion:
+    """A way to finish what is typed: the whole new line, and how the list shows it."""
+
     line: str
     label: str
     description: str = ""
@@ -52,6 +54,8 @@ def completions(typed: str, view: View) -> list[Completion]:
 
 
 class Completions(OptionList, can_focus=False):
+    """The list of completions above the chat line."""
+
     def __init__(self) -> None:
         super().__init__(compact=True)
         self.display = False
@@ -77,6 +81,8 @@ def _row(completion: Completion, names: int, width: int) -> Content:
 
 
 class ChatLine(Field):
+    """The line in which the student types messages, answers and commands."""
+
     BINDINGS = [
         Binding("up", "step(-1)"),
         Binding("down", "step(1)"),

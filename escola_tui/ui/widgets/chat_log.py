@@ -19,6 +19,8 @@ _OWN_VOICES = ("student", "answer", "hand")
 
 
 class ChatLog(TextPage):
+    """Shows the messages of the chat, and loads older ones as the student scrolls up."""
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.messages: list[Message] = []
@@ -48,7 +50,7 @@ class ChatLog(TextPage):
         self._show_latest()
 
     def expect_answer(self) -> None:
-        """The student has acted, so what comes next is what they want to see, wherever they had scrolled to."""
+        """Scroll to the next message when it comes: the student has just acted, and wants to see it."""
         self._expecting = True
 
     def turn_page(self, direction: int) -> None:
@@ -74,7 +76,7 @@ class ChatLog(TextPage):
         return lines
 
     def reflow(self) -> None:
-        """The text under the reader's eyes stays where it is."""
+        """Lay the messages out again. The text under the reader's eyes stays where it is."""
         y = self.scroll_offset.y
         anchor = max((index for index, top in self._tops.items() if top <= y), default=None)
         into = 0 if anchor is None else y - self._tops[anchor]

@@ -17,6 +17,8 @@ from escola_tui.ui.themes import THEMES
 
 
 class CodeArea(PatchedTextArea):
+    """A text area that highlights one language."""
+
     app = getters.app(BaseApp)
 
     def __init__(self, language: str, text: str = "") -> None:
@@ -40,7 +42,7 @@ class CodeArea(PatchedTextArea):
         super().load_text(text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """F5 runs the code, and must not select a word instead."""
+        """Leave F5 to the screen, which runs the code. Textual would select a word."""
         return action != "select_word"
 
     def take_paste(self, text: str) -> None:
@@ -64,7 +66,7 @@ class CodeArea(PatchedTextArea):
         self.take_paste(self.app.clipboard)
 
     def render_line(self, y: int) -> Strip:
-        """A wrapped line is marked, or it would pass for a new one that lost its indentation."""
+        """Draw a row. A wrapped line is marked, or it would pass for a new one that lost its indentation."""
         strip, offset, wrapped = super().render_line(y), y + self.scroll_offset.y, self.wrapped_document
         if not 0 < offset < wrapped.height:
             return strip
@@ -72,13 +74,13 @@ class CodeArea(PatchedTextArea):
         return self.with_mark(strip, "↪", "muted") if column else strip
 
     def with_mark(self, strip: Strip, mark: str, colour: str) -> Strip:
-        """In the gutter, after the line's number."""
+        """Put a mark in a row's gutter, after the line's number."""
         at = self.gutter_width - 2
         style = self.rich_style + Style(color=self.app.theme_variables[colour], bold=True)
         return Strip.join([strip.crop(0, at), Strip([Segment(mark, style)]), strip.crop(at + 1)])
 
     def _wrap_if_affordable(self, text: str) -> None:
-        """Drawing each row of a wrapped line costs as much as the whole line."""
+        """Wrap lines unless one is very long: drawing each row of a wrapped line costs as much as the whole line."""
         self.soft_wrap = all(len(line) <= LONGEST_LINE for line in text.split("\n"))
 
     def _take_colours(self, theme: str) -> None:

@@ -13,6 +13,8 @@ _SPINNER = "◐◓◑◒"
 
 
 class CueBar(KeyBar):
+    """Offers the keys that are useful now."""
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
@@ -20,7 +22,7 @@ class CueBar(KeyBar):
         self._arriving = Arriving()
         self._turn = 0
         self._unread = False
-        self._at_hand = True
+        self._chat_focused = True
 
     def on_mount(self) -> None:
         self._spinning = self.set_interval(0.2, self._spin, pause=True)
@@ -31,9 +33,9 @@ class CueBar(KeyBar):
         self._unread = unread
         self._draw()
 
-    def mention_focus(self, at_hand: bool) -> None:
-        """While the focus is in another pane, Enter means something else."""
-        self._at_hand = at_hand
+    def mention_focus(self, chat_focused: bool) -> None:
+        """Say whether the chat has the focus. In another pane, Enter means something else."""
+        self._chat_focused = chat_focused
         self._draw()
 
     def _follow(self, view: View) -> None:
@@ -94,7 +96,7 @@ class CueBar(KeyBar):
                 hints = [on_enter("ui.see_progress")]
             case _:
                 hints = []
-        if not self._at_hand:
+        if not self._chat_focused:
             hints = [key_hint("escape", say("ui.back_to_chat"))]
         if view.may_retry:
             hints[:0] = [literal(say("ui.message_kept"), "$warning"), key_hint("ctrl+r", say("ui.retry"))]

@@ -19,9 +19,13 @@ _ENDS_A_BLOCK = re.compile(r"\s*(return|break|continue|pass|raise)\b")
 
 
 class Editor(CodeArea):
+    """The code editor. It reports each edit, and shows a draft that changed elsewhere."""
+
     BINDINGS = [Binding("tab", "indent"), Binding("shift+tab", "dedent"), Binding("enter", "new_line")]
 
     class Typed(Message):
+        """The code was edited."""
+
         def __init__(self, edited: Edited) -> None:
             super().__init__()
             self.edited = edited
@@ -29,7 +33,7 @@ class Editor(CodeArea):
     def __init__(self, language: Language, draft: Draft) -> None:
         super().__init__(language, draft.code)
         self.draft = draft
-        self.on_their_way = 0
+        self.unreported_edits = 0
         """Edits that the store hasn't heard of yet."""
         self._indents_blocks = not LANGUAGES[language].has_braces
         self._flagged: int | None = None
@@ -41,11 +45,11 @@ class Editor(CodeArea):
             self._flagged = None
             self.load_text(draft.code)
             self.move_cursor(self.document.end)
-        elif draft.edition != known.edition and not self.on_their_way:
+        elif draft.edition != known.edition and not self.unreported_edits:
             self.rewrite(draft.code)
 
     def rewrite(self, code: str) -> None:
-        """As one edit, so that undo brings back what was there."""
+        """Replace all the code as one edit, so that undo brings back what was there."""
         if code != self.text:
             self.history.checkpoint()
             self.move_cursor((0, 0))
@@ -124,7 +128,8 @@ class Editor(CodeArea):
 
     def _shift(self, pattern: str, replacement: str) -> None:
         was, (top, bottom) = self.selection, sorted(self.selection)
-        last = bottom[0] - (bottom[0] > top[0] and bottom[1] == 0)
+        # A selection that ends at the start of a line doesn't include that line.
+        last = bottom[0] - 1 if bottom[0] > top[0] and bottom[1] == 0 else bottom[0]
         old = {row: self.document[row] for row in range(top[0], last + 1)}
         new = {row: re.sub(pattern, replacement, line) for row, line in old.items()}
         if new != old:
@@ -136,5 +141,5 @@ class Editor(CodeArea):
     def _announce(self) -> None:
         if self._flagged is not None:
             self.flag(None)
-        self.on_their_way += 1
+        self.unreported_edits += 1
         self.post_message(self.Typed(Edited(self.draft.exercise, self.text)))

@@ -22,11 +22,13 @@ from escola_tui.ui.widgets.text_page import TextPage
 
 
 def _quoted(argument: str) -> str:
-    """Only where `/run` needs it: `shlex` would also quote every word with an accent."""
+    """Quote an argument only where `/run` needs it: `shlex` would also quote every word with an accent."""
     return argument if re.fullmatch(r"[^\s\"']+", argument) else shlex.quote(argument)
 
 
 class ExercisePane(Vertical):
+    """Stacks the prompt, the editor and the results, and shares the height between them."""
+
     def __init__(self, store: Store, draft: Draft) -> None:
         super().__init__()
         self._store = store
@@ -56,7 +58,7 @@ class ExercisePane(Vertical):
             self.editor: True,
             self.arguments: self._argument_row.display,
             self.results.input: self.results.has_class("-running"),
-            self.results.sheet: self.results.sheet.overflows or self.results.sheet.has_focus,
+            self.results.page: self.results.page.overflows or self.results.page.has_focus,
             self.prompt: self.prompt.overflows or self.prompt.has_focus,
         }
         return [widget for widget, useful in wanted.items() if useful]
@@ -69,7 +71,7 @@ class ExercisePane(Vertical):
         self.post_message(InputSent(Command(Verb.RUN, self.arguments.value)))
 
     def on_editor_typed(self, event: Editor.Typed) -> None:
-        self.editor.on_their_way -= 1
+        self.editor.unreported_edits -= 1
         self._store.type_code(event.edited)
         self._share_height()
 
@@ -86,25 +88,27 @@ class ExercisePane(Vertical):
 
     def on_descendant_focus(self) -> None:
         self.prompt.post_message(TextPage.Moved())
-        self.results.sheet.post_message(TextPage.Moved())
+        self.results.page.post_message(TextPage.Moved())
 
     def on_descendant_blur(self) -> None:
         self.on_descendant_focus()
 
     def _share_height(self) -> None:
         """The editor keeps a few lines. The prompt and the results share the rest, and the one in focus comes first."""
-        titles, console = 2, 2 * self.results.has_class("-running")
-        gap = int(self.size.height > 30)
+        titles = 2
+        console = 2 if self.results.has_class("-running") else 0
+        arguments = 1 if self._argument_row.display else 0
+        gap = 1 if self.size.height > 30 else 0
         self.prompt.styles.margin = (0, 0, gap, 0)
-        room = self.size.height - titles - console - self._argument_row.display - gap
+        room = self.size.height - titles - console - arguments - gap
         left = max(2, room - max(4, room // 5, min(self.editor.document.line_count + 1, room // 3)))
-        prompt, results = len(self.prompt.lines), len(self.results.sheet.lines)
+        prompt, results = len(self.prompt.lines), len(self.results.page.lines)
         if self.prompt.has_focus:
             prompt = min(prompt, left - 1)
         else:
-            prompt = min(prompt, max(left - results, 1 if self.results.sheet.has_focus else left // 3, 1))
+            prompt = min(prompt, max(left - results, 1 if self.results.page.has_focus else left // 3, 1))
         self.prompt.styles.max_height = max(1, prompt)
-        self.results.sheet.styles.max_height = left - prompt
+        self.results.page.styles.max_height = left - prompt
 
     def _follow(self, view: View) -> None:
         if view.draft is None:

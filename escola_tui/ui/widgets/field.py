@@ -19,7 +19,7 @@ MOST_CHARACTERS = 2000
 
 
 class Field(Input):
-    """Textual's `Input` silently keeps only the first line of a paste."""
+    """A line to type in that keeps all of a paste. Textual's `Input` silently keeps only its first line."""
 
     app = getters.app(BaseApp)
 
@@ -47,13 +47,15 @@ class Field(Input):
 
 
 class Choice(Widget, Generic[T], can_focus=True):
-    """All its options are in view, and the arrows move between them."""
+    """A choice between options that are all in view. The arrows move between them."""
 
     ALLOW_SELECT = False
     BINDINGS = [Binding("left", "move(-1)"), Binding("right,space", "move(1)")]
     index = reactive(0)
 
     class Changed(Message):
+        """Another option was chosen."""
+
         def __init__(self, choice: Widget) -> None:
             super().__init__()
             self.choice = choice

@@ -21,7 +21,7 @@ def key_hint(key: str, label: str, *, enabled: bool = True, action: str = "") ->
 
 
 class KeyBar(Static):
-    """The footer. Hints that don't fit go on to a second line, so none is ever cut off."""
+    """A row of key hints. Those that don't fit go on to a second line, so none is ever cut off."""
 
     ALLOW_SELECT = False
 

@@ -29,6 +29,8 @@ _NOTES = ("hint", "school", "fault", "teacher")
 
 
 class Panes(Vertical):
+    """Holds the roadmap, the tutor and the exercise, and moves the focus between them."""
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
@@ -93,9 +95,14 @@ class Panes(Vertical):
             self.screen.set_focus(self.roadmap.lessons if tab == "roadmap" else self.tutor.line)
 
     def go_on(self) -> None:
-        """From the chat to the editor, through whatever else the exercise has to show, and back."""
+        """Move the focus from the chat to the editor, through whatever else the exercise has to show, and back."""
         stops, focused = self.open_exercise.stops if self.open_exercise else [], self.screen.focused
-        following = stops[stops.index(focused) + 1 :] if focused in stops else stops * (self.tab == "tutor")
+        if focused in stops:
+            following = stops[stops.index(focused) + 1 :]
+        elif self.tab == "tutor":
+            following = stops
+        else:
+            following = []
         if following:
             self._show("exercise")
             self.screen.set_focus(following[0])
@@ -143,7 +150,7 @@ class Panes(Vertical):
             before, self._before_run = self._before_run, None
             if self.folded and self.tab == "exercise" and self._frame not in before.ancestors:
                 # The output stays in view, and any letter goes back to the chat line that the run came from.
-                self.screen.set_focus(self.exercise.results.sheet)
+                self.screen.set_focus(self.exercise.results.page)
             elif self.screen.focused in (self.exercise.results.input, None):
                 self.screen.set_focus(before)
 
@@ -161,7 +168,10 @@ class Panes(Vertical):
                     self._draw_tabs()
 
     def _is_beside(self, message: Message) -> bool:
-        """The latest card is drawn whole unless the results show it: its check may have closed the exercise."""
+        """Whether the chat may draw a message briefly, since the exercise's pane shows it.
+
+        The latest card is drawn whole unless the results show it: its check may have closed the exercise.
+        """
         if self.folded or message.card is None:
             return not self.folded and message.text == self._prompt
         latest = next(each.card for each in reversed(self.tutor.chat.messages) if each.card)

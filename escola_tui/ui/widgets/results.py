@@ -28,14 +28,16 @@ MOST_LINES = 500
 MOST_CHARACTERS = 30_000
 
 
-def more_hint(sheet: TextPage, say: Translator, key: str) -> Content:
-    """For a border's title: that a sheet goes on out of view, and the key that reaches it."""
-    if sheet.has_focus:
-        return literal(f" {say('ui.arrows_scroll')} " if sheet.overflows else "", "$accent")
-    return literal(f" {say(key)} " if sheet.overflows else "", "$accent")
+def more_hint(page: TextPage, say: Translator, key: str) -> Content:
+    """Say, for a border's title, that a page goes on out of view, and which key reaches it."""
+    if page.has_focus:
+        return literal(f" {say('ui.arrows_scroll')} " if page.overflows else "", "$accent")
+    return literal(f" {say(key)} " if page.overflows else "", "$accent")
 
 
 class ProgramInput(Field):
+    """The line in which the student types for the running program."""
+
     BINDINGS = [Binding("ctrl+d", "end_input")]
 
     def take_paste(self, text: str) -> None:
@@ -63,18 +65,22 @@ class ProgramInput(Field):
 
 
 class Results(VerticalGroup):
+    """Shows a run's output and input line, and the card of the latest run or check."""
+
     class Shown(Message):
+        """A new card is on show."""
+
         def __init__(self, card: Card) -> None:
             super().__init__()
             self.card = card
 
     class PasteStopped(Message):
-        pass
+        """A paste was cut at a line that looks like a command."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.sheet = TextPage()
+        self.page = TextPage()
         self.input = ProgramInput(placeholder=store.say("ui.line_program"))
         self._exercise: str | None = None
         self._job: int | None = None
@@ -89,7 +95,7 @@ class Results(VerticalGroup):
 
     def compose(self) -> ComposeResult:
         say = self._store.say
-        yield self.sheet
+        yield self.page
         with VerticalGroup(id="console"):
             with HorizontalGroup(classes="prompted"):
                 yield Static("›")
@@ -105,7 +111,7 @@ class Results(VerticalGroup):
         return card == self._latest
 
     def add_note(self, message: chat.Message) -> None:
-        """For when the chat is on another tab."""
+        """Show a short message here, for when the chat is on another tab."""
         self._note += bubble(message, self._store.say)
         self._draw()
 
@@ -119,7 +125,7 @@ class Results(VerticalGroup):
             self._draw()
 
     def on_text_page_moved(self) -> None:
-        self.border_title = literal(f" {self._title} ") + more_hint(self.sheet, self._store.say, "ui.more_with_key")
+        self.border_title = literal(f" {self._title} ") + more_hint(self.page, self._store.say, "ui.more_with_key")
 
     def on_results_paste_stopped(self) -> None:
         self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)
@@ -170,4 +176,4 @@ class Results(VerticalGroup):
             mode = self._store.now.input_state.mode
             doing = "ui.checking" if isinstance(mode, Running) and mode.what == "check" else "ui.running"
             blocks = [Block(literal(say("ui.no_result" if self._job is None else doing), "$muted"))]
-        self.sheet.show([*blocks, *self._note], start_at=len(blocks) if self._note else card_at)
+        self.page.show([*blocks, *self._note], start_at=len(blocks) if self._note else card_at)

@@ -34,14 +34,18 @@ class _Row:
 def progress_bar(done: int, total: int, width: int) -> Content:
     count = f" {done}/{total}"
     room = max(1, width - len(count))
-    full = max(done > 0, room * done // max(1, total))
+    full = max(min(done, 1), room * done // max(1, total))
     return Content.assemble(("█" * full, "$success"), ("░" * (room - full), "$muted"), count)
 
 
 class Roadmap(Vertical):
+    """The pane that lists the lessons in the order in which they will be taught."""
+
     lessons = getters.query_one(OptionList)
 
     class Entered(Message):
+        """A lesson was chosen."""
+
         def __init__(self, entry: RoadmapEntry) -> None:
             super().__init__()
             self.entry = entry

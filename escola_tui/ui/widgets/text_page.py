@@ -12,6 +12,8 @@ from escola_tui.ui.text import Block, TextLine, lay_out
 
 
 class TextPage(ScrollView, can_focus=True):
+    """Lays out blocks of text at its own width, and scrolls through them."""
+
     ALLOW_SELECT = True
 
     class Moved(Message):
@@ -38,7 +40,7 @@ class TextPage(ScrollView, can_focus=True):
         return 0 < self.size.height < len(self.lines)
 
     def show(self, blocks: Iterable[Block], start_at: int = 0) -> None:
-        """The block `start_at` is scrolled to the top, or as near to it as the page's end allows."""
+        """Show new blocks, with `start_at` scrolled to the top, or as near to it as the page's end allows."""
         self._blocks, self._start_at = list(blocks), start_at
         self.reflow()
 
@@ -92,7 +94,7 @@ class TextPage(ScrollView, can_focus=True):
         return strip.apply_offsets(0, number)
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
-        """As it was written: with no margins, and wrapped lines joined again."""
+        """Return the selected text as it was written: with no margins, and wrapped lines joined again."""
         text = ""
         for number, line in enumerate(self.lines):
             if span := selection.get_span(number):

@@ -10,6 +10,8 @@ _DOT = Content.styled(" · ", "$muted")
 
 
 class TopBar(Widget):
+    """Shows the student, the course, the model and any warning."""
+
     ALLOW_SELECT = False
 
     def __init__(self, store: Store) -> None:
@@ -21,7 +23,7 @@ class TopBar(Widget):
         self.watch(self._store, "view", self._follow)
 
     def render(self) -> Content:
-        """When room is short, the course's title gives way first, then the model's name."""
+        """Draw the line. When room is short, the course's title gives way first, then the model's name."""
         say, width = self._store.say, self.size.width
         student, course, model, tokens, undelivered, unsaved = self._facts
         warnings = [key for key, holds in (("ui.not_saved", unsaved), ("ui.not_delivered", undelivered)) if holds]

@@ -22,6 +22,8 @@ _ON_ENTER = {
 
 
 class TutorPane(Vertical):
+    """The pane of the conversation."""
+
     def __init__(self, store: Store) -> None:
         super().__init__(classes="pane")
         self._store = store
