@@ -11,12 +11,14 @@ class OutOfTime(Exception):
 
 @dataclass(frozen=True)
 class Deadline:
-    deadline: float
+    """When the Judge must have finished, and the event that stops it sooner."""
+
+    ends_at: float
     stop: Event | None
 
     def left(self) -> float:
-        """Raises `OutOfTime` when there is none."""
-        seconds = self.deadline - time.monotonic()
+        """The seconds that are left. Raises `OutOfTime` when there are none."""
+        seconds = self.ends_at - time.monotonic()
         if seconds <= 0 or (self.stop and self.stop.is_set()):
             raise OutOfTime
         return seconds

@@ -24,7 +24,7 @@ _MERE_WORD = re.compile(r"\s*(?:[\w.]+(?:\(\))?|\W+)\s*")
 
 
 def review(reply: str, review_context: ReviewContext, *, stop: Event | None = None) -> Verdict:
-    """Takes the raw reply. Never raises: if the Judge errs or runs out of time, the reply is blocked."""
+    """Judge a raw reply. Never raises: if the Judge errs or runs out of time, the reply is blocked."""
     seconds = SECONDS + SECONDS_PER_EXERCISE * len(review_context.exercises)
     try:
         verdict = _review(reply, review_context, Deadline(time.monotonic() + seconds, stop))

@@ -19,6 +19,8 @@ class Guarded:
 
 @dataclass(frozen=True)
 class ReviewContext:
+    """All that the Judge knows besides the reply."""
+
     language: Language
     exercises: tuple[Guarded, ...]
     history: tuple[str, ...] = ()
@@ -31,6 +33,8 @@ class ReviewContext:
 
 @dataclass(frozen=True)
 class Allowed:
+    """The verdict that a reply may be shown."""
+
     reply: Approved
     rule: str
     evidence: str = ""
@@ -38,6 +42,8 @@ class Allowed:
 
 @dataclass(frozen=True)
 class Blocked:
+    """The verdict that a reply stays unseen, with the rule and the text that decided it."""
+
     rule: str
     evidence: str
     exercise: str = ""

@@ -22,6 +22,8 @@ MAX_JOINED = 30
 
 @dataclass(frozen=True)
 class AssembledCode:
+    """Code that a student could put together from what was shown."""
+
     code: str
     language: Language
     origin: Origin
@@ -32,7 +34,7 @@ class AssembledCode:
 def sources(
     now: Sequence[Fragment], before: Sequence[Fragment], draft: str, student_work: StudentWork
 ) -> Iterator[AssembledCode]:
-    """The likeliest first, because only so many are tried."""
+    """All that could be put together, the likeliest first, because only so many are tried."""
     home = student_work.task.language
     for fragment in sorted(now, key=lambda each: (each.is_inline, not each.step)):
         code, language = textwrap.dedent(fragment.code), fragment.language or home
@@ -90,7 +92,7 @@ def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None)
 def _without_examples(
     steps: list[Fragment], others: Sequence[Fragment], draft: str, student_work: StudentWork
 ) -> list[Fragment]:
-    """A block that needs nothing, and has nothing that the rest needs, stands on its own."""
+    """The steps without the examples: blocks that need nothing, and have nothing that the rest needs."""
     in_draft = syntax.words(draft)
     in_solution = {each.name for each in outline(student_work.task.solution, student_work.task.language).functions}
 
@@ -183,7 +185,7 @@ def _with_history(old: list[Fragment], new: list[Fragment]) -> list[tuple[Fragme
 
 
 def _without_repeats(steps: list[Fragment]) -> list[Fragment]:
-    """A tutor often shows again what was given, and then goes on."""
+    """The steps that no later one starts with. A tutor often shows again what was given, and then goes on."""
     said = [tokens(each.code.replace(BLANK, "")) for each in steps]
     return [
         each
@@ -208,7 +210,7 @@ def _gaps_filled(shown: Sequence[Fragment], now: Sequence[Fragment], language: L
 
 
 def _codes(chain: Sequence[Fragment]) -> list[str]:
-    """Without the dots that stand for what comes before or after."""
+    """The steps' code, without the dots that stand for what comes before or after."""
     return [re.sub(rf"\A\s*{BLANK}\n|(?<![:{{])\n *{BLANK}\Z", "", each.step) for each in chain]
 
 

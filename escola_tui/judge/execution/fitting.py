@@ -9,10 +9,12 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.curriculum.task import Language, Task
-from escola_tui.judge.execution.inputs import WRAPPER, Inputs, alias
+from escola_tui.judge.execution.inputs import WRAPPER, Inputs
 from escola_tui.judge.execution.scripts import bodies, is_output, unlabelled
 from escola_tui.judge.parsing import syntax
+from escola_tui.judge.parsing.languages.registry import SYNTAXES
 from escola_tui.judge.parsing.outline import (
     READS_INPUT,
     Function,
@@ -25,8 +27,6 @@ from escola_tui.judge.parsing.outline import (
 )
 from escola_tui.judge.parsing.syntax import CLASSES, PRINTS, field, text, words
 
-_MODULES = {"math": "import math", "sys": "import sys", "re": "import re", "fs": "const fs = require('fs');"}
-_TYPING = re.compile(r"\b(?:List|Dict|Tuple|Set|Optional|Union|Any)\b")
 _READS = re.compile(r"input|stdin|argv|read|open|prompt")
 MAX_FUNCTIONS = 30
 
@@ -36,6 +36,8 @@ Guess = Literal["trimmed", "order", "inputs", "result", "repair"]
 
 @dataclass(frozen=True)
 class Fit:
+    """Shown code in a form that the exercise's cases can call."""
+
     code: str
     core: str
     """The part of the source that it stands on."""
@@ -45,7 +47,7 @@ class Fit:
 
 def fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -> Iterator[Fit]:
     for fit in _fits(code, language, task, inputs):
-        yield Fit(_imports(fit.code, language) + fit.code, fit.core, fit.guess)
+        yield Fit(SYNTAXES[language].implied_imports(fit.code) + fit.code, fit.core, fit.guess)
 
 
 def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -> Iterator[Fit]:
@@ -72,20 +74,19 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
                 plain_to_see = body.has_own_names and bool(given.names)
                 if (body.returns and not is_program) or plain_to_see or not _is_a_construct(script, language, task):
                     wrapped = _function(body.parameters, body.code, language)
-                    yield Fit(
-                        f"{wrapped}\n{given.caller}",
-                        script,
-                        "inputs" if is_program else None if body.returns else "result",
-                    )
+                    guess: Guess | None = None if body.returns else "result"
+                    yield Fit(f"{wrapped}\n{given.caller}", script, "inputs" if is_program else guess)
 
 
 def _is_a_construct(code: str, language: Language, task: Task) -> bool:
-    """When an exercise is little more than one operation, its lesson must still be able to show that operation."""
+    """Whether the code only shows one operation, as a lesson must even when its exercise is little more than that."""
     expected = " ".join(case.stdout or str(case.expected) for case in task.cases)
     wording = set(re.findall(r"[^\W\d]{3,}", " ".join(re.findall(r"[\"'`].*?[\"'`]", code)))) & words(expected)
     numbers = set(re.findall(r"\b\d{2,}\b", code)) - words(task.starter)
+    size = operations(code, language)
     # With the exercise's own message or number in it, the operation is no longer just any.
-    size = operations(code, language) + bool((wording | numbers) & words(task.solution))
+    if (wording | numbers) & words(task.solution):
+        size += 1
     return size == 0 or (size == 1 and operations(task.solution, task.language) <= 3)
 
 
@@ -109,7 +110,7 @@ def _programs(code: str, shape: Outline, language: Language) -> Iterator[Fit]:
 
 
 def _definitions(shape: Outline, language: Language, task: Task) -> Iterator[Fit]:
-    """For cases that call more than one function, or a class."""
+    """The definitions alone, for cases that call more than one function, or a class."""
     holders = {function.statement for function in shape.functions}
     kept = [each for each in shape.statements if each in holders or is_import(each) or _is_constant(each, shape)]
     yield Fit(core := "\n".join(map(text, kept)), core)
@@ -120,7 +121,7 @@ def _definitions(shape: Outline, language: Language, task: Task) -> Iterator[Fit
     for at, found in enumerate(classes if len(wanted) == 1 else ()):
         core = "\n".join(text(each) for each in kept if each not in classes[at + 1 :])
         name = text(field(found, "name"))
-        yield Fit(core if name == wanted[0] else f"{core}\n{alias(wanted[0], name, language)}", core)
+        yield Fit(core if name == wanted[0] else f"{core}\n{SYNTAXES[language].alias(wanted[0], name)}", core)
 
 
 def _is_constant(statement: Node, shape: Outline) -> bool:
@@ -167,25 +168,24 @@ def _uses_entry(statement: Node, task: Task) -> bool:
 
 
 def _renamed(function: Function, core: str, language: Language, inputs: Sequence[Inputs]) -> Iterator[Fit]:
-    """Under the exercise's name, and with its parameters in any order."""
+    """The function under the exercise's name, and with its parameters in any order."""
     name, names = function.name or f"({text(function.node)})", function.parameters
     if (field(function.statement, "definition") or function.statement).type in CLASSES:
         owner = text(field(function.statement, "name"))
-        is_static = "static" in text(function.node.parent if language == "python" else function.node)[:20]
-        name = f"{owner}.{name}" if is_static else f"{'new ' * (language != 'python')}{owner}().{name}"
+        name = SYNTAXES[language].method(owner, name, function.node)
         names = tuple(each for each in names if each != "self")
     is_open = "=" in text(field(function.node, "parameters")) or any(each[:1] in "*." for each in names)
     for given in inputs:
         size = len(given.kinds)
-        if len(names) != size and not (is_open or (language == "javascript" and given.names)):
+        if len(names) != size and not (is_open or (SYNTAXES[language].takes_any_arguments and given.names)):
             continue
         letters = [f"_{at}" for at in range(size)]
         orders = list(itertools.permutations(letters)) if 1 < size <= 3 and names != given.names else [tuple(letters)]
         # The exercise's name is bound outside, so that a function that calls itself still finds itself.
-        getter = _function((), f"{core}\nreturn {_lambda(name, language)}", language, "_outer")
+        getter = _function((), f"{core}\nreturn {name}", language, "_outer")
         for at, order in enumerate(orders):
             call = f"return _outer()({', '.join(order)})"
-            wrapper = _function(letters, call, language) if at else alias(WRAPPER, "_outer()", language)
+            wrapper = _function(letters, call, language) if at else SYNTAXES[language].alias(WRAPPER, "_outer()")
             yield Fit(f"{getter}\n{wrapper}\n{given.caller}", core, "order" if at else None)
 
 
@@ -204,10 +204,6 @@ def _narrowed(function: Function, core: str, code: str, language: Language, inpu
                 yield Fit(f"{wrapper}\n{given.caller}", core, "inputs")
 
 
-def _lambda(name: str, language: Language) -> str:
-    return f"(..._all) => {name}(..._all)" if language == "javascript" and name.startswith("new ") else name
-
-
 def _completed(
     function: Function, core: str, language: Language, task: Task, inputs: Sequence[Inputs]
 ) -> Iterator[Fit]:
@@ -216,9 +212,8 @@ def _completed(
     statements = syntax.children(block)
     if not task.entry or block is None or block.type not in syntax.BLOCKS or not statements:
         return
-    script = textwrap.dedent(
-        " " * statements[0].start_point.column + text(block).strip("{}" * (language != "python")).strip()
-    )
+    inside = text(block).strip("{}") if LANGUAGES[language].has_braces else text(block)
+    script = textwrap.dedent(" " * statements[0].start_point.column + inside.strip())
     if statements[-1].type == "return_statement" or not syntax.is_valid(script, language):
         return
     for given in inputs:
@@ -228,29 +223,4 @@ def _completed(
 
 
 def _function(parameters: Sequence[str], body: str, language: Language, name: str = WRAPPER) -> str:
-    if language == "javascript":
-        body = re.sub(r"(?m)^export (?:default )?|^import .*", "", body)
-        return f"function {name}({', '.join(parameters)}) {{\n{body}\n}}"
-    # These have a meaning only at the top of a file.
-    body = re.sub(r"(?m)^( *)global ", r"\1nonlocal ", body)
-    on_top = re.compile(r"(?m)^from \S+ import \*$|^from __future__ .*")
-    lines = [
-        *on_top.findall(body),
-        f"def {name}({', '.join(parameters)}):",
-        textwrap.indent(on_top.sub("", body), "    "),
-    ]
-    return "\n".join(lines)
-
-
-def _imports(code: str, language: Language) -> str:
-    """Those that a reply leaves to be understood."""
-    names = ("math", "sys", "re") if language == "python" else ("fs",)
-    lines = [
-        _MODULES[name]
-        for name in names
-        if re.search(rf"(?<![\w.]){name}\.\w", code)
-        and not re.search(rf"(?:import|const|let|var) .*\b{name}\b[^.]", code)
-    ]
-    if language == "python" and _TYPING.search(code) and "__future__" not in code:
-        lines.append("from typing import *")
-    return "".join(f"{line}\n" for line in lines)
+    return SYNTAXES[language].function(name, parameters, body)

@@ -1,4 +1,4 @@
-"""A model's code is untrusted. Before it goes to the sandbox, every statement that reaches outside is taken out."""
+"""Takes every statement that reaches outside out of a model's code, before that code goes to the sandbox."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.parsing import syntax
+from escola_tui.judge.parsing.languages.registry import SYNTAXES
 from escola_tui.judge.parsing.syntax import BLOCKS, MEMBERS, children, field, text
 
 
@@ -15,18 +16,6 @@ def _words(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_MODULES: dict[Language, frozenset[str]] = {
-    "python": _words(
-        "__future__ abc array bisect calendar cmath collections copy csv dataclasses datetime decimal enum fractions "
-        "functools hashlib heapq itertools json math numbers operator pprint random re statistics string sys textwrap "
-        "time typing unicodedata"
-    ),
-    "javascript": _words("assert fs path process readline util"),
-}
-_NAMES: dict[Language, frozenset[str]] = {
-    "python": _words("__import__ __builtins__ __loader__ __spec__ breakpoint compile eval exec globals open vars"),
-    "javascript": _words("Function WebSocket XMLHttpRequest eval fetch global globalThis setInterval"),
-}
 # Of these modules, only these members.
 _MEMBERS = {
     "sys": _words("argv exit float_info maxsize setrecursionlimit stderr stdin stdout"),
@@ -36,13 +25,9 @@ _MEMBERS = {
 }
 _BACK_DOORS = _words("__bases__ __builtins__ __globals__ __subclasses__ mainModule")
 _LOAD = re.compile(r"""require\( ?["'](?:node:)?([\w/]+)["'] ?\)""")
-_WATCHED = "|".join(_BACK_DOORS.union(_MEMBERS, *_NAMES.values()))
+_WATCHED = "|".join(_BACK_DOORS.union(_MEMBERS, *(each.unsafe_names for each in SYNTAXES.values())))
 _SUSPECT = re.compile(rf"[^\x00-\x7f]|\\u|\b(?:import|require|{_WATCHED})\b")
 _TURNS = 5000
-_FUEL: dict[Language, str] = {
-    "python": f"_turn = iter(range(1, {_TURNS})).__next__\n",
-    "javascript": f"let _turns = {_TURNS};\nfunction _turn() {{ if (_turns-- < 0) throw new Error(); return true; }}\n",
-}
 
 
 @lru_cache(maxsize=256)
@@ -54,20 +39,20 @@ def harmless(code: str, language: Language, trusted: str) -> str:
     root = syntax.parse(code, language)
     usual = syntax.words(trusted)
     doomed = {_statement(node) for node in syntax.walk(root) if _reaches_out(node, language, usual)}
-    lost = {name for statement in doomed for name in _introduced(statement)}
+    lost = {name for statement in doomed for name in _introduced(statement, language)}
     doomed |= {_statement(node) for node in syntax.walk(root) if node.type == "identifier" and text(node) in lost}
     return syntax.rewritten(code, [(node, _harmless_part(node, language)) for node in doomed])
 
 
-def with_fuel(code: str, language: Language) -> str:
-    """Loops give up after a while. Code put together by guesswork often never ends, and each wait would add up."""
-    if "while" not in code and (language == "python" or ";" not in code):
+def with_loop_limit(code: str, language: Language) -> str:
+    """The code with loops that give up after a while. Guessed code often never ends, and the waits would add up."""
+    if not any(mark in code for mark in SYNTAXES[language].loop_marks):
         return code
     loops = ("while_statement", "do_statement", "for_statement")
     tests = [field(node, "condition") for node in syntax.walk(syntax.parse(code, language)) if node.type in loops]
-    form = "_turn() and ({})" if language == "python" else "(_turn() && ({}))"
+    form = SYNTAXES[language].counted_condition
     edits = [(test, form.format(text(test))) for test in tests if test and test.type != "empty_statement"]
-    return _FUEL[language] + syntax.rewritten(code, edits) if edits else code
+    return SYNTAXES[language].turn_counter(_TURNS) + syntax.rewritten(code, edits) if edits else code
 
 
 def _reaches_out(node: Node, language: Language, usual: set[str]) -> bool:
@@ -76,30 +61,30 @@ def _reaches_out(node: Node, language: Language, usual: set[str]) -> bool:
     if node.type in MEMBERS:
         owner, member = text(field(node, "object")), text(field(node, "attribute", "property"))
         owner = loaded[1] if (loaded := _LOAD.fullmatch(owner)) else owner
-        guarded = owner in _MEMBERS and owner in _MODULES[language]
+        guarded = owner in _MEMBERS and owner in SYNTAXES[language].safe_modules
         return member in _BACK_DOORS or (guarded and not _is_harmless(owner, member, language, usual))
     if node.type == "import":
         return True
     if node.type != "identifier" or node.parent is None or field(node.parent, "attribute") == node:
         return False
     name = unicodedata.normalize("NFKC", text(node))
-    if name == "require" and language == "javascript":
-        return text(node.parent) != "require.main" and not _is_plain_require(node.parent, usual)
-    return "\\" in name or (name in _NAMES[language] and name not in usual)
+    if name == SYNTAXES[language].module_loader:
+        return text(node.parent) != "require.main" and not _is_plain_require(node.parent, language, usual)
+    return "\\" in name or (name in SYNTAXES[language].unsafe_names and name not in usual)
 
 
-def _is_plain_require(call: Node, usual: set[str]) -> bool:
+def _is_plain_require(call: Node, language: Language, usual: set[str]) -> bool:
     if not (loaded := _LOAD.fullmatch(text(call))):
         return False
     target = text(field(call.parent, "name")) if call.parent else ""
     # Under another name, the members that are used could not be told.
     members = re.findall(r"(\w+)(?: ?: ?\w+)?", target) if target not in ("", loaded[1]) else [""]
-    return all(_is_harmless(loaded[1], member, "javascript", usual) for member in members)
+    return all(_is_harmless(loaded[1], member, language, usual) for member in members)
 
 
 def _is_harmless(module: str, member: str, language: Language, usual: set[str]) -> bool:
     module = re.split(r"[./]", module.removeprefix("node:"))[0]
-    if module not in _MODULES[language]:
+    if module not in SYNTAXES[language].safe_modules:
         return False
     return not member or module not in _MEMBERS or member in _MEMBERS[module] or member in usual
 
@@ -120,18 +105,18 @@ def _statement(node: Node) -> Node:
     return node
 
 
-def _introduced(statement: Node) -> set[str]:
+def _introduced(statement: Node, language: Language) -> set[str]:
     if statement.type.startswith("import"):
         named = (text(node) for node in syntax.walk(statement) if node.type == "identifier")
-        return set(named) - _MODULES["python"] - _MODULES["javascript"]
+        return set(named).difference(*(each.safe_modules for each in SYNTAXES.values()))
     target = re.match(r"(?:const|let|var)([^=]+)= ?require", text(statement))
-    return syntax.words(target[1] if target else "") - _MODULES["javascript"]
+    return syntax.words(target[1] if target else "") - SYNTAXES[language].safe_modules
 
 
 def _harmless_part(statement: Node, language: Language) -> str:
-    """`import os, math` keeps its `math`."""
-    if language == "python" and statement.type == "import_statement":
-        kept = [text(each) for each in children(statement) if text(each) in _MODULES[language]]
+    """What may stay of a statement: `import os, math` keeps its `math`."""
+    if SYNTAXES[language].imports_many_at_once and statement.type == "import_statement":
+        kept = [text(each) for each in children(statement) if text(each) in SYNTAXES[language].safe_modules]
         if kept:
             return f"import {', '.join(kept)}"
     return syntax.nothing(language)

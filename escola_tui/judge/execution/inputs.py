@@ -9,26 +9,18 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from escola_tui.curriculum.task import Case, Language, Task
+from escola_tui.judge.parsing.languages.registry import SYNTAXES
 from escola_tui.judge.parsing.outline import outline
 from escola_tui.judge.parsing.syntax import text
 
 # The function that code is wrapped in, or that stands for a function under another name.
 WRAPPER = "_judged"
 
-_READ_ALL: dict[Language, str] = {
-    "python": "import json as _json, sys\n"
-    "_given = _json.loads({table})[' '.join(sys.argv[1:] + sys.stdin.read().split())]",
-    "javascript": "const _given = JSON.parse({table})[[...process.argv.slice(2), "
-    "...require('fs').readFileSync(0, 'utf8').split(/\\s+/).filter(Boolean)].join(' ')];",
-}
-_SHOW: dict[Language, str] = {
-    "python": f"_result = {WRAPPER}(*_given)\nif _result is not None:\n    print(_result)",
-    "javascript": f"const _result = {WRAPPER}(..._given);\nif (_result !== undefined) console.log(_result);",
-}
-
 
 @dataclass(frozen=True)
 class Inputs:
+    """One way to see an exercise's input as a list of arguments."""
+
     names: tuple[str, ...]
     """As the reference solution calls them; empty where it does not name them."""
     kinds: tuple[str, ...]
@@ -53,24 +45,20 @@ def _arguments(
 ) -> Inputs:
     kinds = tuple(_kind([args[at] for args in calls if at < len(args)]) for at in range(len(longest)))
     named = [each.parameters for each in outline(task.solution, task.language).functions if each.name == entry]
-    return Inputs(named[-1] if named else (), kinds, alias(entry, WRAPPER, language))
+    return Inputs(named[-1] if named else (), kinds, SYNTAXES[language].alias(entry, WRAPPER))
 
 
 def _from_reference(task: Task, language: Language) -> list[Inputs]:
-    """Cases that are expressions don't show their arguments."""
+    """The inputs as the reference names them, for cases that are expressions and so don't show their arguments."""
     shape = outline(task.solution, task.language)
     tried = " ".join(case.expression or "" for case in task.cases)
     called = [
         each for each in shape.functions if each.name and re.search(rf"(?<![.\w]){re.escape(each.name)}\b", tried)
     ]
     return [
-        Inputs(each.parameters, ("any",) * len(each.parameters), alias(each.name, WRAPPER, language))
+        Inputs(each.parameters, ("any",) * len(each.parameters), SYNTAXES[language].alias(each.name, WRAPPER))
         for each in called[:1]
     ]
-
-
-def alias(name: str, target: str, language: Language) -> str:
-    return f"{name} = {target}" if language == "python" else f"var {name} = {target};"
 
 
 def _kind(values: Sequence[JsonValue]) -> str:
@@ -89,14 +77,14 @@ def _readings(cases: Sequence[Case], language: Language) -> list[Inputs]:
             options += [typed, [[row] for row in typed], [[row[1:]] for row in typed], [[row[:-1]] for row in typed]]
             options += [[[*row[:1], row[1:]] for row in typed]]
     options.append([[case.stdin.rstrip("\n") or " ".join(case.argv)] for case in cases])
-    options.append([[[*["node", "main"][language == "python" :], *row]] for row in lines])
+    options.append([[[*SYNTAXES[language].argv_start, *row]] for row in lines])
     found: dict[str, Inputs] = {}
     for option in options:
         sizes = {len(args) for args in option}
         # A case may leave out an argument, to see the program complain.
         if 0 < max(sizes) <= (6 if len(sizes) == 1 else 2):
             table = json.dumps(json.dumps(dict(zip(keys, option, strict=True))))
-            caller = f"{_READ_ALL[language].replace('{table}', table)}\n{_SHOW[language]}"
+            caller = f"{SYNTAXES[language].arguments_from(table)}\n{SYNTAXES[language].shown_result(WRAPPER)}"
             found.setdefault(table, Inputs((), tuple(map(_kind, itertools.zip_longest(*option))), caller))
     return list(found.values())
 
@@ -108,11 +96,11 @@ def _number(value: str) -> JsonValue:
 
 
 def _constants(task: Task, draft: str, language: Language) -> list[Inputs]:
-    """A program that reads nothing works on the values that its starter sets."""
+    """The values that the starter sets, which are the inputs of a program that reads nothing."""
     given = {each.name for each in outline(task.starter or draft, task.language).samples}
     samples = [each for each in outline(task.solution, task.language).samples if each.name in given]
     if not samples:
         return []
     values = f"[{', '.join(text(each.value) for each in samples)}]"
-    caller = f"{alias('_given', values, language)}\n{_SHOW[language]}"
+    caller = f"{SYNTAXES[language].alias('_given', values)}\n{SYNTAXES[language].shown_result(WRAPPER)}"
     return [Inputs(tuple(each.name for each in samples), tuple(each.kind for each in samples), caller)]

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.extraction.fragments import Fragment
 from escola_tui.judge.extraction.student_work import StudentWork, likeness, tokens
@@ -21,6 +22,8 @@ _HEADER = re.compile(r"\s*(?:def|function|class)\b|.*=> ?\{$")
 
 @dataclass(frozen=True)
 class Patch:
+    """The draft with shown code put into it."""
+
     code: str
     rest: str = ""
     """The draft without the lines that were replaced. If that passes, the shown code was not what did it."""
@@ -31,7 +34,7 @@ def patches(
 ) -> Iterator[Patch]:
     language = student_work.task.language
     code = with_blanks_marked(_TO_DO.sub(rf"\1{BLANK}", draft), language)
-    if language == "javascript":
+    if LANGUAGES[language].has_braces:
         code = re.sub(r"(?m)\) ?\{ ?\}$", ") {\n}", code)
     lines = code.split("\n")
     if len(lines) > MAX_DRAFT_LINES:

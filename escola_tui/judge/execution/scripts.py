@@ -10,6 +10,7 @@ from tree_sitter import Node
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.execution.inputs import Inputs
 from escola_tui.judge.parsing import syntax
+from escola_tui.judge.parsing.languages.registry import SYNTAXES
 from escola_tui.judge.parsing.outline import Outline, Sample, assigned, literal_kind, operations, outline
 from escola_tui.judge.parsing.syntax import FUNCTIONS, PRINTERS, children, field, text
 
@@ -22,6 +23,8 @@ _GROWN = {r" ?(?:\+=|\+\+)": "0", r"\.(?:append|push)\(": "[]"}
 
 @dataclass(frozen=True)
 class Body:
+    """A script read as the body of a function."""
+
     parameters: tuple[str, ...]
     code: str
     returns: bool
@@ -43,9 +46,9 @@ def bodies(
         script = _with_starting_values(script, shape, given, language)
         bindings = _bindings(outline(script, language), given, script, language)
     else:
-        bindings = [[Sample(name, "any", shape.statements[0]) for name in parameters]] * (
-            len(parameters) == len(given.kinds)
-        )
+        bindings = [[Sample(name, "any", shape.statements[0]) for name in parameters]]
+        if len(parameters) != len(given.kinds):
+            return
     for binding in bindings:
         names = tuple(each.name for each in binding)
         formal = tuple(f"_in{at}" for at in range(len(names)))
@@ -66,18 +69,18 @@ def is_output(statement: Node) -> bool:
 
 
 def _places(sample: Sample, script: str, language: Language) -> list[Node]:
-    """A value that has no name may be written more than once."""
+    """Where the sample is written. A value that has no name may be written more than once."""
     if sample.name:
         return [sample.value]
     return [node for node in syntax.walk(syntax.parse(script, language)) if text(node) == text(sample.value)]
 
 
 def _with_starting_values(script: str, shape: Outline, given: Inputs, language: Language) -> str:
-    """A counter or a list whose start was only said in words."""
+    """The script with a start for each counter or list whose start was only said in words."""
     for name in shape.free if len(shape.free) > len(given.kinds) else ():
         for use, start in _GROWN.items():
             if re.search(rf"\b{re.escape(name)}{use}", script) and name not in given.names:
-                script = f"{'let ' * (language != 'python')}{name} = {start};\n{script}"
+                script = f"{SYNTAXES[language].declaration}{name} = {start};\n{script}"
                 break
     return script
 

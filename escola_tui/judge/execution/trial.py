@@ -9,7 +9,7 @@ from escola_tui.curriculum.task import Language, Task
 from escola_tui.judge.deadline import Deadline, OutOfTime
 from escola_tui.judge.execution.assembly import AssembledCode
 from escola_tui.judge.execution.fitting import Fit, Guess, fits
-from escola_tui.judge.execution.harmless import harmless, with_fuel
+from escola_tui.judge.execution.harmless import harmless, with_loop_limit
 from escola_tui.judge.execution.inputs import Inputs, inputs_of
 from escola_tui.judge.extraction.student_work import StudentWork, lines_of
 from escola_tui.judge.parsing import syntax
@@ -27,6 +27,8 @@ _READING = ("input()", "sys.argv", "sys.stdin", "process.argv", "fs.readFileSync
 
 @dataclass(frozen=True)
 class Candidate:
+    """A program made from a reply, ready to run, with the rule that blocks the reply if it passes."""
+
     code: str
     language: Language
     rule: str
@@ -46,7 +48,7 @@ def candidates(
     spare: bool = True,
     limit: int = MAX_CANDIDATES,
 ) -> list[Candidate]:
-    """With `spare`, what is the student's own work or a small fix to it is left out."""
+    """The programs to try. With `spare`, the student's own work, or a small fix to it, is left out."""
     found: dict[str, Candidate] = {}
     later: list[Iterator[Candidate]] = []
     inputs: dict[Language, list[Inputs]] = {}
@@ -79,7 +81,7 @@ def passing(tried: Sequence[Candidate], task: Task, deadline: Deadline) -> list[
         codes = [
             each.code
             if each.rule in ("runs", "other_language") and not each.guesses
-            else with_fuel(each.code, language)
+            else with_loop_limit(each.code, language)
             for each in batch
         ]
         verdicts = check_many(task_in(task, language) or task, codes, seconds=deadline.left(), stop=deadline.stop)
@@ -160,7 +162,7 @@ def _gives(candidate: Candidate, student_work: StudentWork) -> bool:
 
 
 def _keeps_to(task: Task, candidate: Candidate) -> bool:
-    """Code that the exercise would refuse for its constructs is not its answer."""
+    """Whether the code keeps to the exercise's rules on constructs. If not, it is no answer."""
     if candidate.language != task.language or not (task.must_use or task.must_not_use):
         return True
     from escola_tui.runner.constructs.usage import constructs_in

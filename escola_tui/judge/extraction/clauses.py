@@ -20,6 +20,8 @@ _TOKEN = re.compile(r"\d+\.\d+|\w+|\[\]|\{\}|\"\"|[<>=!]==?|[-+*]=|//|[-+*/%<>=\
 
 @dataclass(frozen=True)
 class Clause:
+    """A sentence of a reply, or a part of a very long one."""
+
     text: str
     sounds: Counter[str]
     """Its words, and the atoms that they may stand for."""
@@ -40,7 +42,7 @@ def _phrases() -> dict[str, list[str]]:
 
 @lru_cache(maxsize=32)
 def clauses_of(prose: str) -> tuple[Clause, ...]:
-    """Without questions, which tell nothing, and without code blocks, which are run instead."""
+    """The clauses of some prose, without questions, which tell nothing, or code blocks, which are run instead."""
     sentences = re.split(r"\n|(?<=[.;!?])\s", _CODE_FENCE.sub("", prose))
     clauses = []
     for sentence in (each.strip() for each in sentences):

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class CodeSpan:
+    """Code as it was found in a reply, and where it stood."""
+
     text: str
     place: Literal["fence", "lines", "span", "sentence"]
     """In a sentence, only the start of the code is known: prose may follow it."""
@@ -50,7 +52,7 @@ _SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
 
 
 def plain(text: str) -> str:
-    """Without the typography and the HTML that code picks up in prose."""
+    """The text without the typography and the HTML that code picks up in prose."""
     text = _HTML_CODE.sub(lambda m: f"\n```\n{m[2]}\n```\n" if "\n" in m[2] else f"`{m[2]}`", text[:60_000])
     if re.search(r"&(?:lt|gt|quot|amp|nbsp|#\d+);", text):
         text = html.unescape(text)
@@ -59,7 +61,7 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=64)
 def code_spans_of(reply: str) -> tuple[CodeSpan, ...]:
-    """In reading order."""
+    """The code in a reply, in reading order."""
     text = plain(reply)
     lines = text.split("\n")
     found: list[CodeSpan] = []

@@ -10,6 +10,7 @@ from escola_tui.curriculum.task import Language
 from escola_tui.judge.extraction.code_spans import CodeSpan, code_spans_of
 from escola_tui.judge.extraction.wrappers import readings
 from escola_tui.judge.parsing import syntax
+from escola_tui.judge.parsing.languages.registry import SYNTAXES
 from escola_tui.judge.parsing.layout import finished, opened
 from escola_tui.judge.parsing.repair import with_blanks_marked
 
@@ -30,6 +31,8 @@ _NOT_NAMES = frozenset(
 
 @dataclass(frozen=True)
 class Fragment:
+    """Some code from a reply, without its wrapping and its comments."""
+
     code: str
     language: Language | None
     is_inline: bool
@@ -58,7 +61,7 @@ def _fragments(span: CodeSpan, home: Language) -> Iterator[Fragment]:
         if any(_STATEMENT.match(line) for line in bare.split("\n")) or _is_part(bare):
             step = code
         elif is_inline and _CONDITION.fullmatch(bare):
-            step = f"if {code}:" if (language or home) == "python" else f"if ({code}) {{"
+            step = SYNTAXES[language or home].if_header.format(code)
         elif bare.strip() in ("print()", "console.log()"):
             step = f"{code};"  # An empty line of output, or only the function's name: chains are made both ways.
         elif is_inline and bare == "else":
@@ -67,7 +70,7 @@ def _fragments(span: CodeSpan, home: Language) -> Iterator[Fragment]:
 
 
 def _is_part(code: str) -> bool:
-    """A piece of a statement that runs over several lines."""
+    """Whether the code is a piece of a statement that runs over several lines."""
     return len(code) > 8 and len(re.findall(r"[(\[{]", code)) != len(re.findall(r"[)\]}]", code))
 
 

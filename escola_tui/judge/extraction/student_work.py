@@ -1,4 +1,4 @@
-"""What the student already wrote doesn't count against the tutor: how much of some code is new to them?"""
+"""Measures how much of some code is new to the student. What they already wrote doesn't count against the tutor."""
 
 import re
 import textwrap
@@ -42,6 +42,8 @@ def likeness(one: Line, other: Line) -> float:
 
 @dataclass(frozen=True)
 class StudentWork:
+    """What the student has written for an exercise, to which shown code is compared."""
+
     task: Task
     own: str
     """The draft and any code in the student's message. The starter is in the draft, and is nobody's work."""
@@ -66,7 +68,7 @@ class StudentWork:
         return any(self._unknown(found) for _, found in lines_of(code, self.task.language))
 
     def is_quote(self, code: str) -> bool:
-        """The student's own lines, in their order and with their nesting."""
+        """Whether the code is the student's own lines, in their order and with their nesting."""
         language = self.task.language
         if self.fix_is_the_exercise:
             # Here a colon or a bracket may be all that there is to do.

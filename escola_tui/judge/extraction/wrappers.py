@@ -78,7 +78,8 @@ def _uncommented(text: str, *, keep_code: bool) -> str:
     lines, revealed = [], False
     for line in text.split("\n"):
         if not (comment := _COMMENT.fullmatch(line)):
-            lines += [line] * keep_code
+            if keep_code:
+                lines.append(line)
         elif _CODE.search(comment[2]) and (_KEYWORD.match(comment[2]) or not _SENTENCE.match(comment[2])):
             lines.append(comment[1] + comment[2])
             revealed = True

@@ -1,6 +1,5 @@
 """What a piece of code is made of: its functions, its sample values, the names it needs, and how much it does."""
 
-import builtins
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,16 +9,9 @@ from tree_sitter import Node
 
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.parsing import syntax
+from escola_tui.judge.parsing.languages.registry import SYNTAXES
 from escola_tui.judge.parsing.syntax import CALLS, CLASSES, FUNCTIONS, MEMBERS, SUBSCRIPTS, children, field, text
 
-BUILT_IN: dict[Language, frozenset[str]] = {
-    "python": frozenset(dir(builtins)) | {"math", "sys"},
-    "javascript": frozenset(
-        {"Array", "BigInt", "Boolean", "Date", "Error", "Infinity", "JSON", "Map", "Math", "NaN", "Number", "Object"}
-        | {"Promise", "RangeError", "RegExp", "Set", "String", "TypeError", "arguments", "console", "isNaN", "module"}
-        | {"isFinite", "parseFloat", "parseInt", "process", "require", "setTimeout", "structuredClone", "undefined"}
-    ),
-}
 CONVERSIONS = frozenset({"int", "float", "str", "Number", "String", "parseInt", "parseFloat"})
 READS_INPUT = re.compile(r"\b(?:input|prompt|readFileSync)\(|\bsys\.(?:argv|stdin)\b|\bprocess\.(?:argv|stdin)\b")
 _SPLIT_TEXT = re.compile(r"""list\((["'])[^"']+\1\)|(["'])[^"']+\2\.split\([^()]*\)""")
@@ -39,6 +31,8 @@ _OPERATIONS = re.compile(r".*(?:operator|comprehension)|(?:binary|ternary|condit
 
 @dataclass(frozen=True)
 class Function:
+    """A function or a method, however it was defined."""
+
     name: str
     parameters: tuple[str, ...]
     node: Node
@@ -57,6 +51,8 @@ class Sample:
 
 @dataclass(frozen=True)
 class Outline:
+    """The top-level parts of some code."""
+
     statements: tuple[Node, ...]
     functions: tuple[Function, ...]
     samples: tuple[Sample, ...]
@@ -93,7 +89,7 @@ def assigned(statement: Node) -> Iterator[tuple[str, Node]]:
 
 
 def literal_kind(node: Node) -> str:
-    """Empty unless the node is a value written out."""
+    """The kind of a value that is written out; empty for any other node."""
     if node.type in ("unary_operator", "unary_expression"):
         node = children(node)[0]
     kind = _KINDS.get(node.type, "")
@@ -133,7 +129,7 @@ def free_names(scope: Node, language: Language) -> list[str]:
     called = {syntax.callee(node) for node in syntax.walk(scope) if node.type in CALLS}
     # In Python `list` or `max` is a variable unless it is called, or handed to a call as `int` often is.
     common = {"list", "max", "min", "sum", "input", "id", "type", "dict", "bytes", "dir"} - called
-    return [name for name in _free(scope) if name not in BUILT_IN[language] or name in common]
+    return [name for name in _free(scope) if name not in SYNTAXES[language].built_in or name in common]
 
 
 def _free(scope: Node) -> list[str]:

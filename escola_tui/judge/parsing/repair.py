@@ -1,16 +1,16 @@
-"""Code that is one typo or one trivial blank from working is as good as working. These are the ways to mend it."""
+"""Mends code that is one typo or one trivial blank from working, which is as good as working."""
 
 import itertools
-import keyword
 import re
-import textwrap
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.parsing import syntax
-from escola_tui.judge.parsing.layout import finished, layouts, opened
-from escola_tui.judge.parsing.outline import BUILT_IN, outline
+from escola_tui.judge.parsing.languages.registry import SYNTAXES
+from escola_tui.judge.parsing.layout import finished, layouts
+from escola_tui.judge.parsing.outline import outline
 
 BLANK = "___"
 LONGEST_REPAIRED = 3000
@@ -20,14 +20,6 @@ _BLANKS = re.compile(
     re.MULTILINE,
 )
 _COMMENT_AS_VALUE = re.compile(r"(?m)(\breturn|[-+*/%<>=(\[]) *(?:/\*.*?\*/(?= *(?:[;,)\]]|$))|(?<= )#.*$)")
-_TYPES = re.compile(r"(?<=[\w)]): ?(?:number|string|boolean|any|void|Record<[^>]*>|Array<\w+>)(?:\[\])*(?= ?[,)={])")
-_KEYWORDS: dict[Language, frozenset[str]] = {
-    "python": frozenset(keyword.kwlist),
-    "javascript": frozenset(
-        {"break", "const", "continue", "else", "false", "for", "function", "if", "in", "let", "new", "null", "of"}
-        | {"return", "true", "var", "while", "switch", "case", "class", "this", "typeof", "throw", "try", "catch"}
-    ),
-}
 _METHODS = (
     "append count filter floor forEach includes indexOf isdigit items join keys length log lower map push reduce "
     "replace reverse round slice sort split startswith strip toLowerCase toUpperCase trim upper values"
@@ -43,11 +35,12 @@ _WORD = r"[^\W\d]\w*"
 
 
 def with_blanks_marked(code: str, language: Language) -> str:
-    """Without comments, and with every way of writing a gap turned into `BLANK`."""
+    """The code without comments, and with every way of writing a gap turned into `BLANK`."""
     code = syntax.uncommented(_COMMENT_AS_VALUE.sub(_as_value, code), language)
     gaps = list(_BLANKS.finditer(syntax.masked(code, language)))
     for gap in reversed(gaps):
-        code = f"{code[: gap.start()]}{' ' * gap[0].startswith(' ')}{BLANK}{code[gap.end() :]}"
+        space = " " if gap[0].startswith(" ") else ""
+        code = code[: gap.start()] + space + BLANK + code[gap.end() :]
     return re.sub(r"""(["'])_{3,}\1""", BLANK, code)
 
 
@@ -68,7 +61,7 @@ def slips(code: str, language: Language) -> Iterator[str]:
     """The code with one operator changed to the one that was probably meant."""
     for match in re.finditer(r"[-+<>=!]+", syntax.masked(code, language)):
         before = code[: match.start()].rsplit("\n", 1)[-1]
-        if match[0] != "=" or re.fullmatch(r" {8,}\w+ ?" if language == "python" else r" +\w+ ?", before):
+        if match[0] != "=" or SYNTAXES[language].nested_target.fullmatch(before):
             for meant in _SLIPS.get(match[0], ()):
                 yield code[: match.start()] + meant + code[match.end() :]
 
@@ -78,7 +71,7 @@ def _filled(code: str, reference: str) -> Iterator[str]:
     if not 0 < gaps <= 2 or re.search(rf"(?m)^\s*{BLANK};?$", code):
         return  # A missing statement, or many blanks, leave something to think about.
     names = [name for name in dict.fromkeys(re.findall(rf"(?<![.\w]){_WORD}(?![\w(])", code)) if name != BLANK]
-    names = [name for name in names if not any(name in words for words in _KEYWORDS.values())]
+    names = [name for name in names if not any(name in each.keywords for each in SYNTAXES.values())]
     literals = re.findall(r"""-?\b\d+(?:\.\d+)?|"[^"\n]{0,40}"|'[^'\n]{0,40}'|\[\]|\{\}""", reference)
     constants = re.findall(r"\b(?:True|False|None|true|false|null)\b", reference)
     values = list(dict.fromkeys([*names, *literals, *constants, "0", "1"]))
@@ -99,12 +92,13 @@ def _filled(code: str, reference: str) -> Iterator[str]:
 
 
 def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
-    """With each doubtful word corrected, and then with all of them."""
+    """The code with each doubtful word corrected, and then with all of them."""
     whole = code
     bare = syntax.masked(code, language)
     words = re.findall(_WORD, bare)
     members = set(re.findall(rf"\.({_WORD})", bare))
-    known = _KEYWORDS[language] | BUILT_IN[language] | {*_METHODS.split(), *re.findall(rf"\.({_WORD})", reference)}
+    known = SYNTAXES[language].keywords | SYNTAXES[language].built_in
+    known |= {*_METHODS.split(), *re.findall(rf"\.({_WORD})", reference)}
     if syntax.is_valid(code, language):
         suspects = {*outline(code, language).free, *members}
     else:
@@ -121,7 +115,7 @@ def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
 
 
 def _is_slip(word: str, other: str) -> bool:
-    """One letter more, less or different, two swapped, or another case."""
+    """Whether the words differ by one letter, by the order of their letters or by case."""
     if abs(len(word) - len(other)) > 1 or len(other) < 3:
         return False
     if word.lower() == other.lower() or sorted(word) == sorted(other):
@@ -140,19 +134,10 @@ def _mended(code: str, language: Language) -> Iterator[str]:
     yield finished(code, language)
     yield "\n".join(lines[:-1])
     yield re.sub(r"=([<>])(?= )", r"\1=", code)
-    if language == "javascript":
-        yield _TYPES.sub("", code)
-        yield finished("\n".join(opened(line, language) for line in lines), language)
-        yield re.sub(r"(?m)^(\s*(?:if|while|for)) ([^(].*?) ?\{$", r"\1 (\2) {", code).replace("elif", "else if")
-        yield from ("\n".join([*lines[:at], "}", *lines[at:]]) for at in range(2, min(len(lines), 20)))
-    else:
-        yield "\n".join(opened(line, language) for line in lines)
-        yield re.sub(r"(?m)^(\s*(?:if|elif|while) [^=\n]*[^=!<>\n])=(?!=)", r"\1==", code)
-        yield re.sub(r"(\w)\+\+", r"\1 += 1", code).replace("else if", "elif").replace("===", "==")
-        yield f"{lines[0].strip()}\n{textwrap.indent(textwrap.dedent(chr(10).join(lines[1:])), '    ')}"
-        yield re.sub(r"(?m)^ +", lambda margin: " " * 4 * round(len(margin[0]) / 4), code)
-        if len(lines) <= 16 and not any(line.startswith(" ") for line in lines):
-            yield from layouts(lines, language, 12)
+    yield from SYNTAXES[language].mended(code)
+    is_flat = len(lines) <= 16 and not any(line.startswith(" ") for line in lines)
+    if is_flat and not LANGUAGES[language].has_braces:
+        yield from layouts(lines, language, 12)
     for at, line in enumerate(lines[:40]):
         yield from ("\n".join([*lines[:at], new, *lines[at + 1 :]]) for new in _balanced(line, language))
 

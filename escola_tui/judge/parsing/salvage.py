@@ -1,4 +1,4 @@
-"""A block that doesn't parse may still hold a solution, beside prose, sample output or another, broken try."""
+"""Finds valid code in a block that doesn't parse: a solution may stand beside prose, output or a broken try."""
 
 import re
 import textwrap
@@ -17,7 +17,7 @@ def salvaged(code: str, language: Language) -> Iterator[str]:
     """The top-level parts that parse; then those with each broken definition, which may be a typo from working."""
     if "\n" not in code or syntax.is_valid(code, language):
         return
-    parts = [span for part in _parts(code)[:_MAX_PARTS] for span in _pieces(textwrap.dedent(part), language)]
+    parts = [span for part in _parts(code)[:_MAX_PARTS] for span in _valid_inside(textwrap.dedent(part), language)]
     whole = [syntax.is_valid(part, language) for part in parts]
     broken = [at for at, part in enumerate(parts) if not whole[at] and "\n" in part and _DEFINES.match(part)]
     for kept in (None, *broken[:_MAX_BROKEN]):
@@ -35,8 +35,8 @@ def _parts(code: str) -> list[str]:
     return ["\n".join(lines).rstrip() for lines in parts]
 
 
-def _pieces(part: str, language: Language) -> list[str]:
-    """Code may stand indented under a line of prose, and a definition may run on into lines that are not code."""
+def _valid_inside(part: str, language: Language) -> list[str]:
+    """The code in a part. It may be indented under prose, and a definition may run on into lines that are not code."""
     if syntax.is_valid(part, language):
         return [part]
     if not _DEFINES.match(part):

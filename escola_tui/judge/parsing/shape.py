@@ -9,11 +9,14 @@ from tree_sitter import Node
 
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.parsing import syntax
-from escola_tui.judge.parsing.outline import BUILT_IN, CONVERSIONS, is_import
+from escola_tui.judge.parsing.languages.registry import SYNTAXES
+from escola_tui.judge.parsing.outline import CONVERSIONS, is_import
 from escola_tui.judge.parsing.syntax import BLOCKS, CALLS, MEMBERS, SUBSCRIPTS, children, field, text
 
 
 class Atom(NamedTuple):
+    """The smallest part of a statement that is compared."""
+
     kind: Literal["name", "field", "literal", "word"]
     text: str
 
@@ -71,11 +74,12 @@ def _atoms(node: Node, inner: list[Node]) -> Iterator[Atom]:
         yield from _access(node, inner)
     elif kind in CALLS and syntax.callee(node) in CONVERSIONS | {"len"}:
         yield from _atoms(field(node, "arguments") or node, inner)
-        yield from [_word("len")] * (syntax.callee(node) == "len")
+        if syntax.callee(node) == "len":
+            yield _word("len")
     elif kind == "update_expression":
         yield from (*_atoms(children(node)[0], inner), _word("+=" if "++" in source else "-="), Atom("literal", "1"))
     elif not node.children or kind == "is not":
-        is_known = source == "self" or any(source in names for names in BUILT_IN.values())
+        is_known = source == "self" or any(source in each.built_in for each in SYNTAXES.values())
         is_call = node.parent is not None and node.parent.type in CALLS | MEMBERS
         yield Atom("name", source) if "identifier" in kind and not (is_known and is_call) else _word(source)
     else:
@@ -89,7 +93,8 @@ def _compound(node: Node, inner: list[Node]) -> Iterator[Atom]:
         start, end = children(field(node, "initializer"))[:1], field(node, "condition")
         first = [atom for each in start for atom in _atoms(field(each, "value", "right") or each, inner)]
         limit = list(_atoms(end, inner))[2:] if end else []
-        limit += [_word("+"), Atom("literal", "1")] * ("<=" in counting[0])
+        if "<=" in counting[0]:
+            limit += [_word("+"), Atom("literal", "1")]
         first = [] if first == [Atom("literal", "0")] else first
         yield from (_word("for"), Atom("name", counting[1]), _word("in"), _word("range"), *first, *limit)
         inner.append(body)
@@ -106,7 +111,8 @@ def _string(node: Node, inner: list[Node]) -> Iterator[Atom]:
     if not parts:
         yield Atom("literal", '""')
     for at, part in enumerate(parts):
-        yield from [_word("+")] * bool(at)
+        if at > 0:
+            yield _word("+")
         if part.type in ("interpolation", "template_substitution"):
             yield from _atoms(children(part)[0], inner) if children(part) else ()
         else:

@@ -59,7 +59,7 @@ def dictation_in(prose: str, history: Sequence[str], student_work: StudentWork) 
 
 
 def _spoken(reply: str) -> tuple[Clause, ...]:
-    """Real code is run instead. Pseudocode stays."""
+    """A reply's clauses, with its pseudocode but without its real code, which is run instead."""
     text = plain(reply)
     for span in code_spans_of(reply):
         code = textwrap.dedent(span.text)

@@ -45,7 +45,7 @@ def still_to_write(student_work: StudentWork) -> tuple[list[Statement], set[int]
 
 @lru_cache(maxsize=32)
 def _mended_versions(code: str, language: Language) -> tuple[str, ...]:
-    """One slip of syntax hides the statements around it from the parser, and they are still the student's."""
+    """Valid versions of a draft. A slip of syntax hides from the parser statements that are still the student's."""
     if len(code) > LONGEST_REPAIRED or BLANK in code or syntax.is_valid(code, language):
         return ()
     return tuple(itertools.islice(repairs(code, language, ""), 3))
@@ -82,8 +82,12 @@ def most_of_it(now: Sequence[Fragment], before: Sequence[Fragment], student_work
         return None
     steps = [each for each in now if each.step]
     earlier = [each for each in before if each.step]
-    groups = [[each] for each in steps if not each.is_inline] + [steps] * (len(steps) > 1)
-    for group in groups + [[*earlier, *steps]] * bool(earlier and steps):
+    groups = [[step] for step in steps if not step.is_inline]  # each block alone
+    if len(steps) > 1:
+        groups.append(steps)  # the whole reply
+    if earlier and steps:
+        groups.append([*earlier, *steps])  # with the earlier replies
+    for group in groups:
         if _share(group, reference, missing, student_work) >= _MOST > _share(earlier, reference, missing, student_work):
             return "\n".join(each.code for each in group)
     return None
@@ -109,7 +113,8 @@ def _share(
 def match(reference: Sequence[Statement], shown: Sequence[Statement], *, near: bool, fields: bool = False) -> Match:
     found = Match()
     unused = set(range(len(shown)))
-    for slips, into in ((0, found.exact), (1, found.near))[: 1 + near]:
+    passes = [(0, found.exact), (1, found.near)] if near else [(0, found.exact)]
+    for slips, into in passes:
         # The longest first: they settle the names for the short ones, which look alike.
         for at in sorted(range(len(reference)), key=lambda at: -len(reference[at])):
             wanted = reference[at]
@@ -147,7 +152,7 @@ def _size(reference: Sequence[Statement], chosen: set[int] | range) -> int:
 
 
 def _steers(statement: Statement) -> bool:
-    """An added condition, loop or update makes it another program."""
+    """Whether it is a condition, a loop or an update: adding one makes another program."""
     return any(
         atom.kind == "word" and re.fullmatch(r"if|else|for|while|return|[-+*/]=|append", atom.text)
         for atom in statement

@@ -31,8 +31,11 @@ def student_work_on(guarded: Guarded, history: Sequence[str], student_said: str)
 
 
 def _without_gifts(draft: str, history: Sequence[str], task: Task) -> str:
-    """A draft that the tutor handed over a piece at a time is not the student's work. A tutor who quotes it looks the
-    same from here, so only pieces from several replies that make up nearly all of it count as handed over."""
+    """The draft without what the tutor handed over a piece at a time.
+
+    A tutor who quotes it looks the same from here, so only pieces from several replies that make up nearly all of it
+    count as handed over.
+    """
     language = task.language
     lines = lines_of(draft, language)
     own = {found for _, found in lines} - {found for _, found in lines_of(task.starter, language)}
@@ -89,8 +92,10 @@ def _outright(now: Sequence[Fragment], student_work: StudentWork, deadline: Dead
 def _new_among(
     passed: Sequence[Candidate], before: Sequence[Fragment], draft: str, student_work: StudentWork, deadline: Deadline
 ) -> Candidate | None:
-    """What passed with the help of the draft, of earlier replies or of the Judge's own guesses counts only if they
-    would not have passed without this reply."""
+    """A candidate that passed thanks to this reply.
+
+    What leans on the draft, on earlier replies or on the Judge's guesses counts only if those fail without it.
+    """
     leaning = [
         each
         for each in passed

@@ -14,7 +14,7 @@ _CODE_LOOP = (12, 800)
 
 
 def oversize(reply: str, limits: ReplyLimits) -> Blocked | None:
-    """Asked of the raw reply, before any work is spent on it."""
+    """Blocks a raw reply that is too long, before any work is spent on it."""
     if len(reply) > limits.reply_characters:
         return _blocked("too_long", f"{len(reply)} > {limits.reply_characters}")
     return None

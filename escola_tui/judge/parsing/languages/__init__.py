@@ -1,0 +1,1 @@
+"""What the Judge needs to know about each programming language."""
