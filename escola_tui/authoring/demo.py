@@ -88,9 +88,9 @@ def simulate(root: Path, course: str, say: Translator, clock: Clock, on_progress
     room.set_policy(Policy(connection=Connection(provider="openai", model="script")))
     for number, student in enumerate(CAST, 1):
         if student.ends != "absent":
-            headless = root / f"seat-{number}"
-            profile = join(headless, folder, room.student_called(student.name).code)
-            asyncio.run(_Life(student, headless, profile, room.course, say, now).live())
+            seat = root / f"seat-{number}"
+            profile = join(seat, folder, room.student_called(student.name).code)
+            asyncio.run(_Life(student, seat, profile, room.course, say, now).live())
         on_progress(number, len(CAST))
     room = class_named(home, None).open(clock=clock)
     room.collect()  # Or the dashboard would open on a class in which nobody has started.

@@ -39,6 +39,8 @@ class Enrolled(Model):
 
 
 class ExportHeader(Model):
+    """The first line of an export."""
+
     escola: Literal["work"] = "work"
     format: Literal[1] = 1
     name: str
@@ -53,13 +55,15 @@ class ExportHeader(Model):
 
 @dataclass(frozen=True)
 class Imported:
+    """What an import did."""
+
     profile: Profile
     new: dict[str, int]
     """How many entries of each course weren't here yet."""
 
 
 def export_profile(profile: Profile, file: Path) -> dict[str, int]:
-    """Every course. Neither the PIN nor the join code goes with them."""
+    """Write a student's work in every course. Neither the PIN nor the join code goes with it."""
     logs = {name: in_order(FactLog(profile.progress_folder(name)).read()[0]) for name in profile.course_ids()}
     membership = membership_of(profile)
     header = ExportHeader(
@@ -74,7 +78,7 @@ def export_profile(profile: Profile, file: Path) -> dict[str, int]:
 
 
 def export_student(class_name: str, summary: Summary, entries: list[LogEntry], file: Path) -> None:
-    """All that the teacher holds on one student. `escola import` reads it too."""
+    """Write all that the teacher holds on one student. `escola import` reads it too."""
     student, course = summary.student, summary.course.id
     enrolled = Enrolled(class_name=class_name, id=student.id, email=student.email, directives=tuple(summary.directives))
     header = ExportHeader(name=student.name, student=student.key, entries={course: len(entries)}, enrolled=enrolled)
@@ -82,7 +86,7 @@ def export_student(class_name: str, summary: Summary, entries: list[LogEntry], f
 
 
 def import_bundle(home: Path, file: Path, name: str | None = None) -> Imported:
-    """Into the profile of the file's name, unless `name` says another. A damaged file changes nothing."""
+    """Merge an export into the profile of the file's name, or of `name`. A damaged file changes nothing."""
     header, logs = _read(file)
     profile = profile_named(home, header.name if name is None else name)
     membership = membership_of(profile)

@@ -25,9 +25,9 @@ def run(options: argparse.Namespace, say: Translator) -> int:
     if options.leave or not options.code:
         raise BadInput("classroom.join_usage")
     folder, code = typed_path(options.folder), "".join(options.code)
-    letter = invitation(folder, code)
+    update = invitation(folder, code)
     tell(what_the_teacher_reads(say))
-    question = say("classroom.ask_join", class_name=letter.class_name, name=letter.name)
+    question = say("classroom.ask_join", class_name=update.class_name, name=update.name)
     if at_a_terminal() and not options.yes and not agrees(question, say):
         tell(say("classroom.nothing_changed"))
         return 1
@@ -36,7 +36,7 @@ def run(options: argparse.Namespace, say: Translator) -> int:
         link.sync()
         if link.problem:
             warn(link.problem.sentence(say))
-    tell(say("classroom.joined", class_name=letter.class_name, name=letter.name, profile=profile.name))
+    tell(say("classroom.joined", class_name=update.class_name, name=update.name, profile=profile.name))
     return 0
 
 

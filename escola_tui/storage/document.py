@@ -44,7 +44,7 @@ class Document(Model):
 
 
 def load(folder: Path) -> Document | None:
-    """None if there is none; `Damaged` if it cannot be trusted."""
+    """Read the document: None if there is none, and `Damaged` if it cannot be trusted."""
     path = folder / NAME
     if not path.exists():
         return None

@@ -24,6 +24,8 @@ Order = tuple[int, str, int]
 
 
 class LogEntry(Model):
+    """One line of the log: a fact, with who wrote it and where it sorts."""
+
     format: Literal[1] = 1
     writer: str
     """Random for each launch, since the computers of a lab are clones."""
@@ -43,7 +45,7 @@ class LogEntry(Model):
 
 
 def parse(line: bytes, source: Path) -> LogEntry | None:
-    """None for a torn or foreign line."""
+    """Read a line. A torn or foreign one gives None, and one of a later format raises `NewerData`."""
     line = line.removeprefix(b"\xef\xbb\xbf").strip(b"\0")
     try:
         return LogEntry.model_validate_json(line)
@@ -55,7 +57,7 @@ def parse(line: bytes, source: Path) -> LogEntry | None:
 
 
 def in_order(entries: Iterable[LogEntry]) -> list[LogEntry]:
-    """Each once, in the one order on which every computer agrees."""
+    """Return each entry once, in the one order on which every computer agrees."""
     return sorted({(entry.writer, entry.seq): entry for entry in entries}.values(), key=lambda entry: entry.order)
 
 
@@ -64,6 +66,8 @@ def state_of(entries: Iterable[LogEntry]) -> State:
 
 
 class FactLog:
+    """`tape.jsonl`, the log of one student in one course."""
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / "tape.jsonl"
 
@@ -104,7 +108,7 @@ class FactLog:
         return data if len(data) == offset - start else None
 
     def append(self, entries: Iterable[LogEntry]) -> int:
-        """Return once they are on the disk, with the new length. The caller holds the folder's lock."""
+        """Write entries through to the disk, and return the new length. The caller holds the folder's lock."""
         data = b"".join(entry.line() for entry in entries)
         try:
             with self.path.open("a+b", buffering=0) as file:
@@ -126,7 +130,7 @@ class FactLog:
         return size + len(data)
 
     def merge(self, entries: Iterable[LogEntry]) -> int:
-        """Add those that are new, and say how many. An open notebook finds them at its next step."""
+        """Add the entries that are new, and return how many. An open `ProgressStore` finds them at its next step."""
         with locked(self.path.parent):
             known = {(entry.writer, entry.seq) for entry in self.read()[0]}
             new = [entry for entry in in_order(entries) if (entry.writer, entry.seq) not in known]

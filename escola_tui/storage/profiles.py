@@ -1,4 +1,4 @@
-"""The students of this computer. Each has a folder, with a `profile.json` and a notebook for each course."""
+"""The students of this computer. Each has a folder, with a `profile.json` and a log for each course."""
 
 import hashlib
 import hmac
@@ -22,6 +22,8 @@ _FILE, _TABLE, _COURSE = "profile.json", "profile", "course-"
 
 
 class ProfileData(Model):
+    """`profile.json`."""
+
     format: Literal[1] = 1
     name: str
     pin: str | None = None
@@ -35,7 +37,7 @@ class ProfileData(Model):
 
 @dataclass(frozen=True)
 class Profile:
-    """Having one writes nothing, and it may not exist yet."""
+    """A student of this computer. Having one writes nothing, and it may not exist yet."""
 
     folder: Path
     data: ProfileData
@@ -59,7 +61,7 @@ class Profile:
         """Create the profile or change some of its record, keeping what another window changed in the rest."""
         with locked(self.folder):
             stored = _read(self.folder)
-            data = (stored or self.data).replace(**(changes))
+            data = (stored or self.data).replace(**changes)
             if stored is None and (self.folder / _FILE).exists():
                 set_aside(self.folder / _FILE)
             if data != stored:
@@ -75,7 +77,7 @@ class Profile:
 
 
 def profile_named(home: Path, name: str) -> Profile:
-    """The same name in another case or Unicode composition is the same student. Any name makes a safe folder."""
+    """Return the profile of a name, the same in any case or Unicode composition. Any name makes a safe folder."""
     name = one_line(name)
     if not name:
         raise BadInput("storage.name_empty")
@@ -88,7 +90,7 @@ def profile_named(home: Path, name: str) -> Profile:
 
 
 def all_profiles(home: Path) -> list[Profile]:
-    """By name. One whose record is damaged is left out, and comes back whole when its name is typed again."""
+    """Return the profiles by name. A damaged one is left out, and comes back whole when its name is typed again."""
     found = [Profile(file.parent, data) for file in home.glob(f"students/*/{_FILE}") if (data := _read(file.parent))]
     return sorted(found, key=lambda profile: fold(profile.name))
 

@@ -19,12 +19,15 @@ from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 from escola_tui.storage.records import Damaged, locked, set_aside
 
 # These come often and move nothing on the roadmap, so the document may lag behind them a little.
-_CHATTER = (f.DraftSaved, f.Said, f.Judged, f.TokensSpent, f.TagDecided)
-_MOST_UNSAVED = 50
+_MINOR_FACTS = (f.DraftSaved, f.Said, f.Judged, f.TokensSpent, f.TagDecided)
+_MAX_UNSAVED_FACTS = 50
 
 
 class ProgressStore:
-    """Making one only reads. Several may be open on one folder: each catches up with the others before it writes."""
+    """A log with its current state.
+
+    Making one only reads. Several may be open on one folder: each catches up with the others before it writes.
+    """
 
     def __init__(self, folder: Path, course: Course) -> None:
         self.folder = folder
@@ -57,7 +60,7 @@ class ProgressStore:
             yield self._catch_up()
 
     def append(self, facts: Sequence[f.Fact], at: datetime) -> None:
-        """Inside `writing`. If the disk refuses, the state stays as it was."""
+        """Record facts, inside `writing`. If the disk refuses, the state stays as it was."""
         if self._lost:
             facts = [f.Recovered(state=self._lost), *facts]
         if not facts:
@@ -70,12 +73,13 @@ class ProgressStore:
         self._seq += len(entries)
         self._advance(entries, self.log.append(entries))
         self._lost = None
-        unsaved = self._mark.count - (self._saved_at.count if self._saved_at else -_MOST_UNSAVED)
-        if unsaved >= _MOST_UNSAVED or not all(isinstance(fact, _CHATTER) for fact in facts):
+        overdue = self._saved_at is None or self._mark.count - self._saved_at.count >= _MAX_UNSAVED_FACTS
+        may_change_roadmap = any(not isinstance(fact, _MINOR_FACTS) for fact in facts)
+        if overdue or may_change_roadmap:
             self.save_document()
 
     def save_document(self) -> None:
-        """Inside `writing`. Failing loses nothing, as the log has it all."""
+        """Save `fila-ensino.json`, inside `writing`. Failing loses nothing, as the log has it all."""
         if self._saved_at == self._mark or self._lost:
             return
         if self._damaged:

@@ -23,6 +23,8 @@ class Damaged(Exception):
 
 
 class AtomicStorage(Storage):
+    """A TinyDB storage that replaces its file in one step."""
+
     def __init__(self, path: Path, private: bool = False) -> None:
         self.path = path
         self.private = private
@@ -62,7 +64,7 @@ def set_aside(path: Path) -> None:
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """One writer at a time in a folder, across threads and processes. It is not re-entrant."""
+    """Hold a folder for one writer at a time, across threads and processes. It is not re-entrant."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(folder / ".lock", timeout=LOCK_SECONDS)

@@ -11,7 +11,7 @@ from escola_tui.classroom.shared.encrypted_file import Kind, seal
 from escola_tui.classroom.shared.teacher_update import Edition
 from escola_tui.classroom.student import sync_pass
 from escola_tui.classroom.teacher.class_store import keep_course
-from tests.releases.later import HAND, line, plant, signed_letter, untouched
+from tests.releases.later import HAND, line, plant, signed_update, untouched
 from tests.support.lab import checked, passing
 
 UNKNOWN = {
@@ -52,9 +52,9 @@ def test_a_segment_is_reported_never_gathered_and_collected_after_the_update(lab
     assert ana.link.sync().merged == 2 and ana.link.problem is None
 
 
-def test_a_letter_is_mentioned_and_outlives_the_teachers_next_one(lab):
+def test_an_update_is_mentioned_and_outlives_the_teachers_next_one(lab):
     ana = lab.sit("Ana")
-    update = signed_letter(mailbox(lab), lab.room._class_store.key.signing)
+    update = signed_update(mailbox(lab), lab.room._store.key.signing)
     files = plant(lab.folder, mailbox(lab), "t-later.escola", Kind.UPDATE, update)
     lab.room.note("Olá")
     synced = ana.send(*passing("greeting"))
@@ -62,9 +62,9 @@ def test_a_letter_is_mentioned_and_outlives_the_teachers_next_one(lab):
     assert lab.summary("Ana").passed == ["greeting"] and untouched(files) and len(lab.files(ana, teachers=True)) == 2
 
 
-def test_a_letter_that_the_teacher_did_not_sign_is_not_called_newer(lab):
+def test_an_update_that_the_teacher_did_not_sign_is_not_called_newer(lab):
     ana = lab.sit("Ana")
-    plant(lab.folder, mailbox(lab), "t-forged.escola", Kind.UPDATE, signed_letter(mailbox(lab), bytes(32)))
+    plant(lab.folder, mailbox(lab), "t-forged.escola", Kind.UPDATE, signed_update(mailbox(lab), bytes(32)))
     assert ana.link.sync().delivered and ana.link.problem is None
 
 
@@ -72,9 +72,7 @@ def test_a_letter_that_the_teacher_did_not_sign_is_not_called_newer(lab):
 def test_retiring_a_code_leaves_what_could_not_be_read(lab, retire):
     ana, old = lab.sit("Ana"), mailbox(lab)
     files = plant(lab.folder, old, "later.escola", Kind.WORK, UNKNOWN["kind"])
-    files |= plant(
-        lab.folder, old, "t-later.escola", Kind.UPDATE, signed_letter(old, lab.room._class_store.key.signing)
-    )
+    files |= plant(lab.folder, old, "t-later.escola", Kind.UPDATE, signed_update(old, lab.room._store.key.signing))
     files |= plant(lab.folder, old, "t-kind.escola", 9, b"")
     getattr(lab.room, retire)(lab.student("Ana").key)
     assert "newer" in verdicts(lab) and untouched(files) and not ana.link.sync().delivered
@@ -82,9 +80,7 @@ def test_retiring_a_code_leaves_what_could_not_be_read(lab, retire):
 
 def test_beside_a_newer_register_work_is_collected_and_changes_wait(lab):
     ana = lab.sit("Ana")
-    files = plant(
-        lab.folder, lab.room._class_store.key.register_mailbox, "t-later.escola", Kind.REGISTER, b'{"format": 99}'
-    )
+    files = plant(lab.folder, lab.room._store.key.register_mailbox, "t-later.escola", Kind.REGISTER, b'{"format": 99}')
     lab.room.note("Olá")
     assert lab.room.problem.key == "classroom.register_newer" and ana.send(*passing("greeting")).directives == ()
     assert lab.summary("Ana").passed == ["greeting"] and untouched(files)
@@ -93,7 +89,7 @@ def test_beside_a_newer_register_work_is_collected_and_changes_wait(lab):
 
 
 def test_a_student_keeps_the_course_that_they_had_and_the_newer_one_stays_in_the_folder(lab):
-    ana, class_store = lab.sit("Ana"), lab.room._class_store
+    ana, class_store = lab.sit("Ana"), lab.room._store
     had, course = ana.link.course, json.loads(class_store.packed_course())
     course["course.toml"] = course["course.toml"].replace("format = 1", "format = 99")
     keep_course(class_store.path, packed := json.dumps(course).encode())
@@ -116,7 +112,7 @@ def test_a_student_keeps_their_course_when_the_class_moves_to_an_unknown_built_i
 
 
 def test_an_archive_with_unknown_facts_is_not_set_aside(lab):
-    class_store, student = lab.room._class_store, lab.student("Ana").key
+    class_store, student = lab.room._store, lab.student("Ana").key
     with class_store.archive() as archive:
         archive._sql.execute(
             "INSERT INTO segments VALUES (?, ?)", (student, seal(UNKNOWN["kind"], class_store.key.local))

@@ -14,13 +14,13 @@ def line(fact, seq=1, **envelope):
     return json.dumps(entry | envelope).encode() + b"\n"
 
 
-def signed_letter(mailbox, seed):
+def signed_update(mailbox, seed):
     key, content = SigningKey(seed), {"address": mailbox.address, "content": {"kind": "telegram"}}
     return bytes(key.verify_key) + bytes(key.sign(json.dumps(content).encode()))
 
 
 def plant(folder, mailbox, name, kind: Kind, content):
-    """Write a file into a box, and return it as `{path: bytes}`."""
+    """Write a file into a mailbox, and return it as `{path: bytes}`."""
     path = folder / mailbox.address / name
     path.write_bytes(wrap(kind, mailbox, content))
     return {path: path.read_bytes()}

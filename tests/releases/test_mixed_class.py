@@ -74,7 +74,7 @@ def test_files_that_a_release_cannot_read_are_left_alone_and_work_still_arrives(
     seat.join(folder, code)
     mailbox, key = mailbox_of(code), class_named(teacher.home, None).header.unlock(None)
     files = later.plant(folder, mailbox, "work.escola", Kind.WORK, later.line({"kind": "danced"}, format=99))
-    files |= later.plant(folder, mailbox, "letter.escola", Kind.UPDATE, later.signed_letter(mailbox, key.signing))
+    files |= later.plant(folder, mailbox, "letter.escola", Kind.UPDATE, later.signed_update(mailbox, key.signing))
     teacher.escola("class", "note", "Bom trabalho!")
     files |= later.plant(folder, key.register_mailbox, "t-later.escola", Kind.REGISTER, b'{"format": 99}')
     heard = seat.study("Ana", "/teacher socorro")

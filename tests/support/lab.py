@@ -73,6 +73,6 @@ class Lab:
         return next(summary for summary in self.room.summaries() if summary.student == self.student(name))
 
     def files(self, chair=None, teachers=False):
-        """Students' segments, or the teacher's files; of one student's box, or of all."""
+        """Students' segments, or the teacher's files; of one student's mailbox, or of all."""
         mailbox = chair.link._membership.mailbox.address if chair else "*"
         return sorted(path for path in self.folder.glob(f"{mailbox}/*") if path.name.startswith("t-") == teachers)

@@ -39,6 +39,8 @@ class SkippedFile:
 
 @dataclass(frozen=True)
 class Collected:
+    """The result of one collection."""
+
     changed: frozenset[str] = frozenset()
     """The keys of the students of whom there is news."""
     events: int = 0
@@ -49,14 +51,16 @@ class Collected:
 
 
 class Gradebook(Protocol):
+    """A source of students' work."""
+
     @property
     def course(self) -> Course: ...
 
     def collect(self, on_progress: OnProgress | None = None) -> Collected:
-        """Cheap when nothing is new, so call it every few seconds."""
+        """Read what is new. It is cheap when nothing is, so call it every few seconds."""
 
     def summaries(self) -> list[Summary]:
-        """Everyone, by name, as of the last collection. Ask again now and then, as idleness comes with time."""
+        """Return everyone, by name, as of the last collection. Ask again now and then: idleness comes with time."""
 
     def entries(self, student: str) -> list[LogEntry]:
         """One student's whole log, by their key: in order, and safe for a terminal."""

@@ -19,6 +19,8 @@ _APOSTROPHES = str.maketrans("’‘´`ʼ", "'" * 5)
 
 
 class Student(Model):
+    """One student of the roster."""
+
     key: str = Field(default_factory=lambda: os.urandom(8).hex())
     """Escola's own name for the student, which never changes."""
     name: str
@@ -30,7 +32,7 @@ class Student(Model):
 
 
 class Retired(Model):
-    """A code that no longer works. Its box gets a farewell."""
+    """A code that no longer works. Its mailbox gets a `CodeRevoked`."""
 
     code: str
     student: str
@@ -38,6 +40,8 @@ class Retired(Model):
 
 
 class Sent(Model):
+    """A directive, with whom it is for and when it was sent."""
+
     directive: Directive
     to: tuple[str, ...] | None
     """Students' keys. None is everyone, those who enter the class later included."""
@@ -55,6 +59,8 @@ class ClassSettings(Model):
 
 
 class Register(Model):
+    """A class's students, settings and directives."""
+
     format: Literal[1] = 1
     name: str
     created: AwareDatetime
@@ -65,7 +71,10 @@ class Register(Model):
     revision: int = 0
 
     def next_revision(self, now: datetime) -> int:
-        """It follows the clock when it can, so that a class restored from an old backup still has the last word."""
+        """Return the number of the next change.
+
+        It follows the clock when it can, so that a class restored from an old backup still has the last word.
+        """
         return max(self.revision + 1, int(now.timestamp() * 1000))
 
     def directives_by_student(self) -> dict[str, list[Directive]]:
@@ -82,10 +91,10 @@ class Register(Model):
         return {key for key, name in names.items() if count[name] > 1}
 
     def changed(self, **changes: object) -> Self:
-        return self.replace(**(changes))
+        return self.replace(**changes)
 
     def merged(self, other: "Register") -> Self:
-        """With what the same teacher did on another computer. The order of the two doesn't matter."""
+        """Combine this with what the same teacher did on another computer. The order of the two doesn't matter."""
         retired = {old.code: old for old in sorted((*self.retired, *other.retired), key=lambda old: old.why)[::-1]}
         removed = {old.student for old in retired.values() if old.why == "removed"}
         versions = sorted((*self.students, *other.students), key=lambda s: (s.code not in retired, s.revision, s.code))
@@ -100,7 +109,7 @@ class Register(Model):
         )
 
     def retiring(self, student: Student, why: Ending) -> Self:
-        """Without the student, and with their code out of use."""
+        """Return the register without the student, and with their code out of use."""
         retired = (*self.retired, Retired(code=student.code, student=student.key, why=why))
         return self.changed(
             students=tuple(other for other in self.students if other.key != student.key),
@@ -110,7 +119,7 @@ class Register(Model):
 
 
 def name_key(name: str) -> str:
-    """The same for a name in any case, with or without accents, and with whichever apostrophe it was typed."""
+    """Return a key that is the same for a name in any case, with or without accents, and with any apostrophe."""
     return fold(name.translate(_APOSTROPHES))
 
 

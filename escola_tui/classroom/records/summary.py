@@ -24,6 +24,8 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 
 @dataclass(frozen=True)
 class Assignment:
+    """A lesson assigned to a student, and how it stands."""
+
     lesson: str
     due: date | None
     done: bool
@@ -32,6 +34,8 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Summary:
+    """One student as the lists show them: their tally, read against the course, the directives and the time."""
+
     student: Student
     course: Course
     tally: Tally
@@ -46,7 +50,7 @@ class Summary:
 
     @cached_property
     def waiting(self) -> list[Directive]:
-        """Sent, and not yet known to have arrived."""
+        """The directives that were sent and are not yet known to have arrived."""
         obeyed = set(self.tally.obeyed)
         return [directive for directive in self.directives if directive.id not in obeyed]
 
@@ -64,7 +68,7 @@ class Summary:
 
     @cached_property
     def outcomes(self) -> dict[str, Outcome]:
-        """By exercise, leaving out the open ones. An excuse counts from when it is sent."""
+        """The outcome of each exercise that isn't open. An excuse counts from when it is sent."""
         found = self.tally.outcomes
         excused = (directive.exercise for directive in self.waiting if isinstance(directive, Excuse))
         return found | {name: "excused" for name in excused if found.get(name) not in ("alone", "helped")}
@@ -120,7 +124,7 @@ class Summary:
         return STATUSES.index(self.status), within, fold(self.student.name)
 
     def matches(self, wanted: str) -> bool:
-        """For a filter: each word stands in the name, the id or the email, whatever its case and accents."""
+        """Whether each word of a filter stands in the name, the id or the email, whatever its case and accents."""
         known = name_key(f"{self.student.name} {self.student.id} {self.student.email}")
         return all(word in known for word in name_key(wanted).split())
 
@@ -128,7 +132,7 @@ class Summary:
         return say(f"classroom.status_{self.status}")
 
     def reason(self, say: Translator) -> str:
-        """One line of literal text, which may be the student's own."""
+        """Explain the status in one line of literal text, which may be the student's own."""
         match self.status:
             case "hand":
                 return one_line(self.hand or "")

@@ -19,6 +19,8 @@ _VERSION = 1
 
 
 class Tally(Model):
+    """The counts and levels of one student."""
+
     events: int = 0
     last: Order = (0, "", 0)
     heard: datetime | None = None
@@ -120,20 +122,20 @@ class Account:
     def recounted(
         self, course: Course, entries: Sequence[LogEntry], arrived: LogEntry, calendar: Calendar
     ) -> "Account":
-        """From the whole log, after `arrived` came out of order. Dates already settled by the teacher's clock stay."""
+        """Count the whole log again, after `arrived` came out of order. Dates settled by the teacher's clock stay."""
         fresh = Account(Tally(mastered_on=self.tally.mastered_on)).advanced(course, entries, calendar)
         dates = {"heard": calendar.heard(arrived.at, self.tally.heard)}
         if self.tally.hand_at and fresh.tally.hand == self.tally.hand:
             dates["hand_at"] = self.tally.hand_at
-        return Account(fresh.tally.replace(**(dates)), fresh.state)
+        return Account(fresh.tally.replace(**dates), fresh.state)
 
 
 def mistake_of(check: f.Checked) -> str:
-    """`known:2` for one of the exercise's known mistakes, else the runner's fault."""
+    """Name a failed check's mistake: `known:2` for one of the exercise's known ones, else the runner's fault."""
     return (check.fault or "failed") if check.mistake is None else f"known:{check.mistake}"
 
 
 def shape_of(course: Course) -> str:
-    """Tallies hold for as long as this stays the same."""
+    """Return a digest of what tallies depend on in a course. They hold for as long as it stays the same."""
     shape = [(lesson.id, [exercise.id for exercise in lesson.required]) for lesson in course.lessons.values()]
     return hashlib.sha256(repr((_VERSION, shape)).encode()).hexdigest()

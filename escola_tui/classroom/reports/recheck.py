@@ -16,6 +16,8 @@ from escola_tui.storage.fact_log import LogEntry
 
 @dataclass(frozen=True)
 class Finding:
+    """Whether one recorded pass holds on the teacher's computer."""
+
     student: Student
     exercise: str
     verdict: Literal["holds", "fails", "no_code"]

@@ -36,6 +36,8 @@ _COLOURS = {
 
 @dataclass(frozen=True)
 class MoodleFile:
+    """A grade file for Moodle, and who is missing from it."""
+
     data: bytes
     key: MoodleKey
     left_out: list[Student]
@@ -43,7 +45,7 @@ class MoodleFile:
 
 
 def grade(summary: Summary) -> int | None:
-    """Out of 100: the required exercises that are passed or in a placed lesson, of those that aren't excused."""
+    """Return the grade out of 100: the required exercises passed or in a placed lesson, of those not excused."""
     course = summary.course
     marks = [_mark(summary, exercise.id) for lesson in course.order for exercise in course.lessons[lesson].required]
     counted = [mark for mark in marks if mark != "excused"]
@@ -74,7 +76,7 @@ def lesson_grid(course: Course, summaries: Sequence[Summary], say: Translator) -
 
 
 def grid_csv(course: Course, summaries: Sequence[Summary], say: Translator, separator: str = ";") -> bytes:
-    """Excel in Brazil expects semicolons, and reads UTF-8 only after a byte order mark."""
+    """Write the grid as CSV. Excel in Brazil expects semicolons, and reads UTF-8 only after a byte order mark."""
     return _csv(exercise_grid(course, summaries, say), separator).encode("utf-8-sig")
 
 
@@ -92,7 +94,7 @@ def grid_xlsx(course: Course, summaries: Sequence[Summary], say: Translator) -> 
 def moodle_csv(
     course: Course, summaries: Sequence[Summary], say: Translator, key: MoodleKey | None = None
 ) -> MoodleFile:
-    """By default, students are known by whichever of email and id the most of them have."""
+    """Write the grades for Moodle, by default under whichever of email and id the most students have."""
     keys: tuple[MoodleKey, ...] = (key,) if key else ("email", "id")
     key = max(keys, key=lambda one: len(_identified(summaries, one)))
     if not (known := _identified(summaries, key)):

@@ -18,6 +18,8 @@ from escola_tui.school.stored.facts import Checked
 
 @dataclass(frozen=True)
 class MistakeCount:
+    """How often one mistake was made in an exercise."""
+
     key: str
     """For `mistake_name` and `attempts_at`."""
     checks: int
@@ -26,6 +28,8 @@ class MistakeCount:
 
 @dataclass(frozen=True)
 class ExerciseStatistics:
+    """How one exercise went for a class."""
+
     exercise: str
     lesson: str
     tried: int
@@ -50,6 +54,8 @@ class ExerciseStatistics:
 
 @dataclass(frozen=True)
 class Attempt:
+    """One check by one student."""
+
     student: Student
     at: datetime
     check: Checked
@@ -61,7 +67,7 @@ def exercises_in_order(course: Course) -> list[str]:
 
 
 def exercise_statistics(course: Course, summaries: Sequence[Summary]) -> list[ExerciseStatistics]:
-    """Every exercise, in the course's order. It reads no log."""
+    """Return the statistics of every exercise, in the course's order. It reads no log."""
     return [_statistics(course, exercise, summaries) for exercise in exercises_in_order(course)]
 
 

@@ -17,6 +17,8 @@ from escola_tui.storage.fact_log import LogEntry
 
 @dataclass(frozen=True)
 class Event:
+    """One line of a student's timeline, with its details."""
+
     entry: LogEntry
     tone: Literal["good", "bad", "decision", "plain"]
     headline: str
@@ -25,13 +27,13 @@ class Event:
     """Titled texts that a student or a model wrote."""
 
 
-def story_of(course: Course, entries: Sequence[LogEntry], say: Translator) -> list[Event]:
-    """In order, without the small change: autosaves, steps and chat."""
+def timeline_of(course: Course, entries: Sequence[LogEntry], say: Translator) -> list[Event]:
+    """Tell a log in order, leaving out autosaves, steps and chat."""
     events, reply = [], ""
     for entry in entries:
         if isinstance(entry.fact, f.Judged):
             reply = entry.fact.reply
-        if event := _decision(course, entry, reply, say) or _deed(course, entry, say):
+        if event := _decision(course, entry, reply, say) or _activity(course, entry, say):
             events.append(event)
     return events
 
@@ -58,7 +60,7 @@ def _decision(course: Course, entry: LogEntry, reply: str, say: Translator) -> E
             return None
 
 
-def _deed(course: Course, entry: LogEntry, say: Translator) -> Event | None:
+def _activity(course: Course, entry: LogEntry, say: Translator) -> Event | None:
     title = partial(_title, course, say)
     good, bad, plain = partial(Event, entry, "good"), partial(Event, entry, "bad"), partial(Event, entry, "plain")
     match entry.fact:

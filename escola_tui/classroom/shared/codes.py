@@ -1,4 +1,4 @@
-"""Join codes, and the boxes of the class folder that they open."""
+"""Join codes, and the mailboxes of the class folder that they open."""
 
 import hashlib
 import os
@@ -34,7 +34,7 @@ def new_code() -> str:
 
 
 def read_code(typed: str) -> str:
-    """As it is printed, whatever the case, dashes and spaces, and with O taken for 0 and I or L for 1."""
+    """Return a typed code as it is printed, whatever its case, dashes and spaces, with O for 0 and I or L for 1."""
     code = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper().translate(_LOOK_ALIKES)
     if len(code) != LENGTH:
         raise BadInput("classroom.code_length", expected=LENGTH, found=len(code))

@@ -13,8 +13,8 @@ from escola_tui.base.errors import BadInput, BrokenFiles, DiskFault
 from escola_tui.base.paths import CURRICULA
 from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted
-from escola_tui.classroom.shared.folder import mailbox_files
 from escola_tui.classroom.shared.teacher_update import Edition
+from escola_tui.classroom.shared.transport import Transport, mailbox_files
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import FORMAT
 from escola_tui.curriculum.loader import load_course
@@ -35,7 +35,7 @@ class NewerCourse(BadInput):
 
 
 def pack(course: Course) -> bytes:
-    """Only the files that the loader reads, so that nothing else in the teacher's folder leaves with them."""
+    """Pack the files that the loader reads, so that nothing else in the teacher's folder leaves with them."""
     files = ["lesson.toml", *(f"{locale}.md" for locale in course.file.locales)]
     names = ["course.toml", *(f"lessons/{lesson}/{file}" for lesson in course.lessons for file in files)]
     for name in names:
@@ -51,13 +51,13 @@ def digest_of(packed: bytes) -> str:
     return hashlib.sha256(packed).hexdigest()
 
 
-def location(edition: Edition, shelf: Path) -> str:
-    """For `find_course`."""
-    return edition.built_in or str(shelf / f"{_PREFIX}{(edition.digest or '')[:16]}")
+def location(edition: Edition, directory: Path) -> str:
+    """Return where an edition is, for `find_course`."""
+    return edition.built_in or str(directory / f"{_PREFIX}{(edition.digest or '')[:16]}")
 
 
-def is_installed(edition: Edition, shelf: Path) -> bool:
-    return edition.built_in is not None or Path(location(edition, shelf), "course.toml").is_file()
+def is_installed(edition: Edition, directory: Path) -> bool:
+    return edition.built_in is not None or Path(location(edition, directory), "course.toml").is_file()
 
 
 def require_known(edition: Edition) -> None:
@@ -74,20 +74,23 @@ def is_newer(packed: bytes) -> bool:
         return True
 
 
-def fetch(edition: Edition, folder: Path, library: Mailbox) -> bytes | None:
-    """None if it hasn't arrived. Every student has the box's key, so only the signed digest vouches for the course."""
-    for name, _ in mailbox_files(folder, library.address):
+def fetch(edition: Edition, transport: Transport, library: Mailbox) -> bytes | None:
+    """Return the packed course, or None if it hasn't arrived.
+
+    Every student has the mailbox's key, so only the signed digest vouches for the course.
+    """
+    for name, _ in mailbox_files(transport, library.address):
         with contextlib.suppress(Unusable):
-            encrypted = read_encrypted(folder / name)
+            encrypted = read_encrypted(transport, name)
             if encrypted.kind is Kind.COURSE and digest_of(packed := encrypted.open(library.key)) == edition.digest:
                 return packed
     return None
 
 
-def install(edition: Edition, packed: bytes, shelf: Path) -> None:
+def install(edition: Edition, packed: bytes, directory: Path) -> None:
     """Unpack a course, whole or not at all. It loaded where it was published, so one that doesn't here is newer."""
-    target = Path(location(edition, shelf))
-    temporary = shelf / f".{os.urandom(6).hex()}.tmp"
+    target = Path(location(edition, directory))
+    temporary = directory / f".{os.urandom(6).hex()}.tmp"
     try:
         for name, text in _files_in(packed).items():
             (temporary / name).parent.mkdir(parents=True, exist_ok=True)
@@ -103,9 +106,9 @@ def install(edition: Edition, packed: bytes, shelf: Path) -> None:
         shutil.rmtree(temporary, ignore_errors=True)
 
 
-def keep_only(shelf: Path, *editions: Edition) -> None:
-    kept = {location(edition, shelf) for edition in editions}
-    for copy in shelf.glob(f"{_PREFIX}*"):
+def keep_only(directory: Path, *editions: Edition) -> None:
+    kept = {location(edition, directory) for edition in editions}
+    for copy in directory.glob(f"{_PREFIX}*"):
         if str(copy) not in kept:
             shutil.rmtree(copy, ignore_errors=True)
 

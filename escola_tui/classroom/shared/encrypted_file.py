@@ -8,14 +8,15 @@ import struct
 import zlib
 from dataclasses import dataclass
 from enum import IntEnum
-from pathlib import Path
 from typing import Literal
 
 from escola_tui.classroom.shared.codes import Mailbox
+from escola_tui.classroom.shared.transport import Transport
 
 FORMAT = 1
 MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_CONTENT_BYTES = 32 * 1024 * 1024
+_FIRST_READ_BYTES = 64 * 1024
 _MAGIC = b"\x89ESC\r\n"
 _HEADER = struct.Struct(">6sBB16sI")
 
@@ -23,6 +24,8 @@ Flaw = Literal["unfinished", "damaged", "foreign", "too_large", "newer", "unread
 
 
 class Kind(IntEnum):
+    """What a file of the class folder holds."""
+
     WORK = 1
     UPDATE = 2
     COURSE = 3
@@ -30,6 +33,8 @@ class Kind(IntEnum):
 
 
 class Unusable(Exception):
+    """A file of the class folder cannot be read, and `flaw` says why."""
+
     def __init__(self, flaw: Flaw) -> None:
         super().__init__(flaw)
         self.flaw = flaw
@@ -37,6 +42,8 @@ class Unusable(Exception):
 
 @dataclass(frozen=True)
 class EncryptedFile:
+    """A file as it was read, still encrypted."""
+
     kind: Kind
     address: str
     data: bytes
@@ -54,23 +61,20 @@ def wrap(kind: Kind, mailbox: Mailbox, content: bytes) -> bytes:
     return header + bytes(Aead(mailbox.key).encrypt(packed, header))
 
 
-def read_encrypted(path: Path) -> EncryptedFile:
-    try:
-        if not path.is_file():  # Opening a pipe would wait for ever.
-            raise Unusable("unreadable")
-        with path.open("rb") as file:
-            header = file.read(_HEADER.size)
-            kind, address, size = _fields(header)
-            body = file.read(size)
-    except OSError:
-        raise Unusable("unreadable") from None
-    if len(body) < size:
+def read_encrypted(transport: Transport, name: str) -> EncryptedFile:
+    """Read a file without decrypting it, or raise `Unusable`. A large one is read only as far as its header says."""
+    data = _read(transport, name, _FIRST_READ_BYTES)
+    kind, address, size = _fields(data[: _HEADER.size])
+    length = _HEADER.size + size
+    if length > len(data) == _FIRST_READ_BYTES:
+        data = _read(transport, name, length)
+    if len(data) < length:
         raise Unusable("unfinished")
-    return EncryptedFile(kind, address, header + body)
+    return EncryptedFile(kind, address, data[:length])
 
 
 def seal(content: bytes, key: bytes) -> bytes:
-    """Without a header, for what stays on the teacher's computer."""
+    """Compress and encrypt with no header, for what stays on the teacher's computer."""
     from nacl.secret import Aead
 
     return bytes(Aead(key).encrypt(zlib.compress(content, 1)))
@@ -88,6 +92,13 @@ def unseal(sealed: bytes, key: bytes, header: bytes = b"") -> bytes:
     if not inflater.eof:
         raise Unusable("too_large" if len(content) == MAX_CONTENT_BYTES else "damaged")
     return content
+
+
+def _read(transport: Transport, name: str, limit: int) -> bytes:
+    data = transport.read(name, limit)
+    if data is None:
+        raise Unusable("unreadable")
+    return data
 
 
 def _fields(header: bytes) -> tuple[Kind, str, int]:

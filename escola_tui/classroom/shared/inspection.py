@@ -1,18 +1,17 @@
 """Whether this release can read a file of the class folder whole, which is asked before deleting one."""
 
-from pathlib import Path
-
 from escola_tui.classroom.shared import edition as editions
 from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.encrypted_file import Flaw, Kind, Unusable, read_encrypted
 from escola_tui.classroom.shared.segment import entries_in
 from escola_tui.classroom.shared.teacher_update import verify
+from escola_tui.classroom.shared.transport import Transport
 
 
-def flaw_of(path: Path, mailbox: Mailbox) -> Flaw | None:
-    """Return what keeps a segment, a letter or a course from being read whole, if anything does."""
+def flaw_of(transport: Transport, name: str, mailbox: Mailbox) -> Flaw | None:
+    """Return what keeps a segment, an update or a course from being read whole, if anything does."""
     try:
-        encrypted = read_encrypted(path)
+        encrypted = read_encrypted(transport, name)
         content = encrypted.open(mailbox.key)
         if encrypted.kind is Kind.WORK:
             entries_in(content)

@@ -25,7 +25,7 @@ def identity(entry: LogEntry) -> Identity:
 
 
 def worth_sending(entries: Sequence[LogEntry]) -> list[LogEntry]:
-    """Without the autosaves that their own writer has since replaced: no merge can make those the last word."""
+    """Leave out the autosaves that their own writer has since replaced: no merge can make those the last word."""
     latest: dict[tuple[str, str], int] = {}
     for entry in entries:
         if isinstance(entry.fact, DraftSaved):
@@ -39,7 +39,7 @@ def worth_sending(entries: Sequence[LogEntry]) -> list[LogEntry]:
 
 
 def segments_of(entries: Iterable[LogEntry]) -> Iterator[bytes]:
-    """At least one, which may be empty."""
+    """Pack entries into segments. There is at least one, which may be empty."""
     segment = bytearray()
     for entry in entries:
         line = entry.line()

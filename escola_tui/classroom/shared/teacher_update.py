@@ -1,6 +1,6 @@
-"""All that the teacher has to say to one student's computer, signed, in the box that the student's code opens.
+"""All that the teacher has to say to one student's computer, signed, in the mailbox that their code opens.
 
-Only the teacher and that student can write a letter that the code opens, so the first one pins the teacher's public
+Only the teacher and that student can write an update that the code opens, so the first one pins the teacher's public
 key, and each later one must bear its signature.
 """
 
@@ -28,9 +28,11 @@ class Edition(Model):
 
 
 class TeacherUpdate(Model):
+    """The class, its course, its policy and all of one student's directives."""
+
     kind: Literal["letter"] = "letter"
     revision: int
-    """An older letter never replaces a newer one."""
+    """An older update never replaces a newer one."""
     student: Hex
     """The same for a student under any code."""
     name: str
@@ -38,7 +40,7 @@ class TeacherUpdate(Model):
     class_name: str
     edition: Edition
     library: Hex
-    """The secret of the box that holds the teacher's own course."""
+    """The secret of the mailbox that holds the teacher's own course."""
     policy: Policy
     directives: tuple[Directive, ...]
 
@@ -51,6 +53,8 @@ class CodeRevoked(Model):
 
 
 class Signed(Model):
+    """What the teacher's signature covers: the content, and the mailbox that it is for."""
+
     address: str
     content: Annotated[TeacherUpdate | CodeRevoked, Field(discriminator="kind")]
 
@@ -63,7 +67,7 @@ def sign(content: TeacherUpdate | CodeRevoked, address: str, seed: bytes) -> byt
 
 
 def verify(data: bytes, address: str, pinned: str | None) -> tuple[TeacherUpdate | CodeRevoked, str]:
-    """The content, and the public key that signed it."""
+    """Check the signature, and return the content and the public key that signed it."""
     from nacl.exceptions import CryptoError
     from nacl.signing import VerifyKey
 

@@ -1,4 +1,4 @@
-"""A student's tie to a class: joining it, and keeping in step with its folder."""
+"""A student's link to a class: joining it, and keeping in step with its folder."""
 
 import contextlib
 import itertools
@@ -9,20 +9,22 @@ from pathlib import Path
 from escola_tui.base.errors import BadInput, DiskFault, EscolaError
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.shared import edition as editions
-from escola_tui.classroom.shared import folder as shared
 from escola_tui.classroom.shared.codes import Mailbox, read_code, secret_of
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted
+from escola_tui.classroom.shared.folder import FolderTransport, chosen_folder
+from escola_tui.classroom.shared.layout import holds_a_class
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.shared.teacher_update import CodeRevoked, Edition, TeacherUpdate, verify
+from escola_tui.classroom.shared.transport import mailbox_files
 from escola_tui.classroom.student.membership import (
     MEMBERSHIP_FILE,
     SYNC_STATE_FILE,
     Membership,
     SyncState,
+    class_directory,
     load,
     membership_of,
     save,
-    shelf_of,
 )
 from escola_tui.classroom.student.sync_pass import SyncPass
 from escola_tui.school.stored.directives import Directive
@@ -33,6 +35,8 @@ from escola_tui.storage.records import locked
 
 @dataclass(frozen=True)
 class Synced:
+    """The result of one sync."""
+
     delivered: bool
     directives: tuple[Directive, ...]
     """All of this student's, by serial; the last known ones when the folder is away."""
@@ -41,12 +45,12 @@ class Synced:
 
 
 class ClassLink:
-    """Its attributes are the last known, and `sync` keeps them current."""
+    """A profile's connection to its class. Its attributes are the last known, and `sync` keeps them current."""
 
     def __init__(self, profile: Profile, membership: Membership) -> None:
         self.problem: EscolaError | None = _revoked(membership)
         """Why the work isn't delivered or, if it is, what this release cannot read in the folder."""
-        self._profile, self._shelf, self._membership = profile, shelf_of(profile), membership
+        self._profile, self._directory, self._membership = profile, class_directory(profile), membership
         self._one_at_a_time = threading.Lock()
         self._merged = 0
         self._newer_edition: Edition | None = None
@@ -62,7 +66,7 @@ class ClassLink:
     @property
     def course(self) -> str:
         """For `find_course`: a built-in name, or the local copy of the teacher's own course."""
-        return editions.location(self._membership.edition, self._shelf)
+        return editions.location(self._membership.edition, self._directory)
 
     @property
     def policy(self) -> Policy:
@@ -73,12 +77,12 @@ class ClassLink:
         return Path(self._membership.folder)
 
     def sync(self) -> Synced:
-        """Blocks. A folder that is away, unwritable or garbled raises nothing, and sets `problem`."""
+        """Send and receive, blocking. A folder that is away, unwritable or garbled only sets `problem`."""
         with self._one_at_a_time:
             course, self._merged, delivered = self.course, 0, False
             try:
-                with locked(self._shelf):
-                    unread = self._visit()
+                with locked(self._directory):
+                    unread = self._exchange_files()
                 self.problem = _revoked(self._membership) or unread
                 delivered = not self._membership.ended
             except EscolaError as error:
@@ -87,28 +91,29 @@ class ClassLink:
                 self.problem = DiskFault(self.folder, error)
             return Synced(delivered, self._membership.letter.directives, self._merged, self.course != course)
 
-    def _visit(self) -> EscolaError | None:
+    def _exchange_files(self) -> EscolaError | None:
         """Exchange files with the folder, and return what to say of those that need a later release."""
-        # Another window may have read a letter, or joined again with a new code.
-        stored = load(self._shelf / MEMBERSHIP_FILE, Membership)
-        if not (self._shelf / MEMBERSHIP_FILE).exists():
+        # Another window may have read an update, or joined again with a new code.
+        stored = load(self._directory / MEMBERSHIP_FILE, Membership)
+        if not (self._directory / MEMBERSHIP_FILE).exists():
             raise EscolaError("classroom.left")
         if stored and stored.letter.student != self._membership.letter.student:
             raise EscolaError("classroom.joined_another")
         self._membership = stored or self._membership
         if self._membership.ended:
             return None
-        sync_state = load(self._shelf / SYNC_STATE_FILE, SyncState) or SyncState()
-        sync = SyncPass(self._membership, sync_state, FactLog(self._profile.progress_folder(self.course_id)))
-        sync.take()
+        sync_state = load(self._directory / SYNC_STATE_FILE, SyncState) or SyncState()
+        log = FactLog(self._profile.progress_folder(self.course_id))
+        sync = SyncPass(self._membership.transport, self._membership, sync_state, log)
+        sync.receive()
         self._merged, self._membership = sync.merged, sync.membership
         # The course in use is better than none, and the work must still go out.
         with contextlib.suppress(EscolaError):
             self._update_course()
         if self._membership != stored:
-            save(self._shelf / MEMBERSHIP_FILE, self._membership)
-        if not self._membership.ended and (after := sync.leave()) != sync_state:
-            save(self._shelf / SYNC_STATE_FILE, after)
+            save(self._directory / MEMBERSHIP_FILE, self._membership)
+        if not self._membership.ended and (after := sync.send()) != sync_state:
+            save(self._directory / SYNC_STATE_FILE, after)
         if self._membership.letter.edition == self._newer_edition:
             return editions.NewerCourse()
         return EscolaError("classroom.box_newer") if sync.found_newer else None
@@ -119,15 +124,15 @@ class ClassLink:
             return
         try:
             editions.require_known(wanted)
-            if not editions.is_installed(wanted, self._shelf):
-                editions.install(wanted, _course_of(self._membership.letter, self.folder), self._shelf)
+            if not editions.is_installed(wanted, self._directory):
+                editions.install(wanted, _course_of(self._membership), self._directory)
         except editions.NewerCourse:
             self._newer_edition = wanted
             return
         if wanted != in_use:
             self._membership = self._membership.replace(edition=wanted)
             self._profile = _with_course(self._profile.save(), self._membership)
-            editions.keep_only(self._shelf, in_use, wanted)
+            editions.keep_only(self._directory, in_use, wanted)
 
 
 def link_of(profile: Profile) -> ClassLink | None:
@@ -137,52 +142,47 @@ def link_of(profile: Profile) -> ClassLink | None:
 
 def invitation(folder: Path, code: str) -> TeacherUpdate:
     """Whose code this is (`name`) and in which class (`class_name`), to show before joining. It changes nothing."""
-    return _welcome(shared.chosen_folder(folder), secret_of(read_code(code))).letter
+    return _membership_for(chosen_folder(folder), secret_of(read_code(code))).letter
 
 
 def join(home: Path, folder: Path, code: str, name: str | None = None) -> Profile:
-    """Tie a profile to the class, and restore its work. With no `name`, it is the roster's."""
-    membership = _welcome(shared.chosen_folder(folder), secret_of(read_code(code)))
+    """Put a profile in the class, and restore its work. With no `name`, it is the roster's."""
+    membership = _membership_for(chosen_folder(folder), secret_of(read_code(code)))
     profile = _own_profile(home, membership.letter) if name is None else profile_named(home, name)
-    shelf, earlier = shelf_of(profile), membership_of(profile)
+    directory, earlier = class_directory(profile), membership_of(profile)
     if earlier and earlier.teacher == membership.teacher:
         if earlier.letter.student == membership.letter.student:
             if earlier.secret == membership.secret and (problem := _revoked(earlier)):
                 raise problem
-            membership = (
-                membership.hearing(earlier.letter)
-                if earlier.letter.revision > membership.letter.revision
-                else membership
-            )
+            if earlier.letter.revision > membership.letter.revision:
+                membership = membership.with_update(earlier.letter)
         elif earlier.ended != "removed":
             raise BadInput("classroom.profile_taken", name=profile.name)
     editions.require_known(membership.edition)
-    packed = (
-        None
-        if editions.is_installed(membership.edition, shelf)
-        else _course_of(membership.letter, Path(membership.folder))
-    )
+    packed = None if editions.is_installed(membership.edition, directory) else _course_of(membership)
     profile = profile.save()
-    with locked(shelf):
+    with locked(directory):
         if packed:
-            editions.install(membership.edition, packed, shelf)
-        save(shelf / SYNC_STATE_FILE, SyncState())
-        save(shelf / MEMBERSHIP_FILE, membership)
+            editions.install(membership.edition, packed, directory)
+        save(directory / SYNC_STATE_FILE, SyncState())
+        save(directory / MEMBERSHIP_FILE, membership)
     profile = _with_course(profile, membership).save(last_course=membership.edition.id)
     ClassLink(profile, membership).sync()
     return profile.save()
 
 
 def leave(profile: Profile) -> None:
-    """The work stays on this computer, and no more of it goes to the class."""
-    with locked(shelf_of(profile)):
-        shared.remove(shelf_of(profile) / MEMBERSHIP_FILE)
+    """Leave the class. The work stays on this computer, and no more of it is sent."""
+    with locked(class_directory(profile)), contextlib.suppress(OSError):
+        (class_directory(profile) / MEMBERSHIP_FILE).unlink()
 
 
 def known_folders(home: Path) -> list[Path]:
     """The class folders used on this computer: those that are here now first, then the most used."""
     used = [Path(membership.folder) for profile in all_profiles(home) if (membership := membership_of(profile))]
-    return sorted(dict.fromkeys(used), key=lambda folder: (not shared.is_present(folder), -used.count(folder)))
+    return sorted(
+        dict.fromkeys(used), key=lambda folder: (not FolderTransport(folder).is_present(), -used.count(folder))
+    )
 
 
 def what_the_teacher_reads(say: Translator) -> str:
@@ -193,15 +193,16 @@ def _revoked(membership: Membership) -> BadInput | None:
     return BadInput(f"classroom.code_{membership.ended}") if membership.ended else None
 
 
-def _welcome(folder: Path, secret: bytes) -> Membership:
-    """The newest letter that a code opens."""
-    if not shared.is_present(folder):
+def _membership_for(folder: Path, secret: bytes) -> Membership:
+    """Return the membership that a code gives, from the newest update that it opens."""
+    transport = FolderTransport(folder)
+    if not transport.is_present():
         raise BadInput("classroom.no_folder", folder=folder)
     mailbox, memberships, flaws = Mailbox.of(secret), [], set()
-    files = dict(shared.mailbox_files(folder, mailbox.address))
+    files = dict(mailbox_files(transport, mailbox.address))
     for name in files:
         try:
-            encrypted = read_encrypted(folder / name)
+            encrypted = read_encrypted(transport, name)
             if encrypted.kind is not Kind.UPDATE:
                 continue
             content, teacher = verify(encrypted.open(mailbox.key), mailbox.address, None)
@@ -219,18 +220,19 @@ def _welcome(folder: Path, secret: bytes) -> Membership:
         return max(memberships, key=lambda membership: membership.letter.revision)
     if files:
         raise BadInput("classroom.folder_newer" if "newer" in flaws else "classroom.still_copying", folder=folder)
-    raise BadInput("classroom.wrong_code" if shared.holds_a_class(folder) else "classroom.not_a_class", folder=folder)
+    raise BadInput("classroom.wrong_code" if holds_a_class(transport) else "classroom.not_a_class", folder=folder)
 
 
-def _course_of(update: TeacherUpdate, folder: Path) -> bytes:
-    packed = editions.fetch(update.edition, folder, Mailbox.of(bytes.fromhex(update.library)))
+def _course_of(membership: Membership) -> bytes:
+    update = membership.letter
+    packed = editions.fetch(update.edition, membership.transport, Mailbox.of(bytes.fromhex(update.library)))
     if packed is None:
-        raise BadInput("classroom.still_copying", folder=folder)
+        raise BadInput("classroom.still_copying", folder=membership.folder)
     return packed
 
 
 def _own_profile(home: Path, update: TeacherUpdate) -> Profile:
-    """The one this student has here, else one of that name that nobody else can have a claim to."""
+    """Return the profile that this student has here, else one of that name that nobody else has a claim to."""
     for profile in all_profiles(home):
         if (membership := membership_of(profile)) and membership.letter.student == update.student:
             return profile
@@ -243,5 +245,5 @@ def _own_profile(home: Path, update: TeacherUpdate) -> Profile:
 
 
 def _with_course(profile: Profile, membership: Membership) -> Profile:
-    where = editions.location(membership.edition, shelf_of(profile))
+    where = editions.location(membership.edition, class_directory(profile))
     return profile.save(courses=profile.data.courses | {membership.edition.id: where})

@@ -8,8 +8,9 @@ from pydantic import ValidationError
 from escola_tui.base.errors import NewerData
 from escola_tui.base.model import Model
 from escola_tui.classroom.shared.codes import Mailbox
-from escola_tui.classroom.shared.folder import Stamp
+from escola_tui.classroom.shared.folder import FolderTransport
 from escola_tui.classroom.shared.teacher_update import Edition, Ending, Hex, TeacherUpdate
+from escola_tui.classroom.shared.transport import Stamp, Transport
 from escola_tui.storage.profiles import Profile
 from escola_tui.storage.records import Damaged, database
 
@@ -20,6 +21,8 @@ M = TypeVar("M", bound=Model)
 
 
 class Membership(Model):
+    """`link.json`: the class that a profile is in, and the teacher's latest update."""
+
     format: Literal[1] = 1
     folder: str
     secret: Hex
@@ -27,15 +30,19 @@ class Membership(Model):
     """The public key that the join code vouched for."""
     letter: TeacherUpdate
     edition: Edition
-    """The one on this computer. The letter may tell of another that is still on its way."""
+    """The one on this computer. The teacher's update may tell of another that is still on its way."""
     ended: Ending | None = None
 
     @property
     def mailbox(self) -> Mailbox:
         return Mailbox.of(bytes.fromhex(self.secret))
 
-    def hearing(self, update: TeacherUpdate) -> "Membership":
-        """A directive is never taken back, so those of an older letter count too."""
+    @property
+    def transport(self) -> Transport:
+        return FolderTransport(Path(self.folder))
+
+    def with_update(self, update: TeacherUpdate) -> "Membership":
+        """Take in an update. A directive is never taken back, so those of an older update count too."""
         directives = {directive.id: directive for directive in (*self.letter.directives, *update.directives)}
         ordered = tuple(sorted(directives.values(), key=lambda directive: (directive.serial, directive.id)))
         newest = update if update.revision >= self.letter.revision else self.letter
@@ -43,7 +50,7 @@ class Membership(Model):
 
 
 class SyncState(Model):
-    """What has been exchanged with the folder. Losing it only costs reading the box again."""
+    """`receipts.json`: what has been exchanged with the folder. Losing it only costs reading the mailbox again."""
 
     format: Literal[1] = 1
     offset: int = 0
@@ -54,17 +61,17 @@ class SyncState(Model):
     """Read already, and holding nothing that `work` lacks."""
 
 
-def shelf_of(profile: Profile) -> Path:
+def class_directory(profile: Profile) -> Path:
     return profile.folder / "class"
 
 
 def membership_of(profile: Profile) -> Membership | None:
-    return load(shelf_of(profile) / MEMBERSHIP_FILE, Membership)
+    return load(class_directory(profile) / MEMBERSHIP_FILE, Membership)
 
 
 def is_broken(profile: Profile) -> bool:
     """The student is in a class, and the record of which one is damaged."""
-    return (shelf_of(profile) / MEMBERSHIP_FILE).exists() and membership_of(profile) is None
+    return (class_directory(profile) / MEMBERSHIP_FILE).exists() and membership_of(profile) is None
 
 
 def load(path: Path, model: type[M]) -> M | None:

@@ -1,12 +1,12 @@
-"""One visit of a student's computer to its box: take what is new there, and leave what is new here."""
+"""One sync of a student's computer with its mailbox: receive what is new there, and send what is new here."""
 
 import contextlib
-from pathlib import Path
 
-from escola_tui.classroom.shared import folder as shared
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted, wrap
+from escola_tui.classroom.shared.layout import new_file_name
 from escola_tui.classroom.shared.segment import Identity, entries_in, identity, segments_of, worth_sending
 from escola_tui.classroom.shared.teacher_update import CodeRevoked, TeacherUpdate, verify
+from escola_tui.classroom.shared.transport import Transport, mailbox_files, require
 from escola_tui.classroom.student.membership import Membership, SyncState
 from escola_tui.storage.document import digest
 from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
@@ -17,17 +17,17 @@ _SMALL_BYTES = 64 * 1024
 
 
 class SyncPass:
-    """`membership` and `merged` hold what was gained so far, also when a later step fails."""
+    """One sync. `membership` and `merged` hold what was gained so far, also when a later step fails."""
 
-    def __init__(self, membership: Membership, sync_state: SyncState, log: FactLog) -> None:
+    def __init__(self, transport: Transport, membership: Membership, sync_state: SyncState, log: FactLog) -> None:
         self.membership = membership
         self.merged = 0
         self.found_newer = False
-        """The box holds a file of a later release. It gets no receipt, so it is read once this one is updated."""
-        self._folder, self._mailbox, self._log = Path(membership.folder), membership.mailbox, log
-        shared.require(self._folder)
-        files = dict(shared.mailbox_files(self._folder, self._mailbox.address))
-        # A name that isn't valid text, as a stick from another system may have, could not be written in the receipts.
+        """The mailbox holds a file of a later release. It is not marked as read, so an upgrade will read it."""
+        self._transport, self._mailbox, self._log = transport, membership.mailbox, log
+        require(transport)
+        files = dict(mailbox_files(transport, self._mailbox.address))
+        # A name that isn't valid text, as a stick from another system may have, could not be written in `SyncState`.
         self._paths = {name.encode(errors="backslashreplace").decode(): name for name in files}
         self._present = {name: files[path] for name, path in self._paths.items()}
         intact = sync_state.work.items() <= self._present.items() and sync_state.ending == self._ending(
@@ -39,7 +39,7 @@ class SyncPass:
         self._other = dict(known.other.items() & self._present.items())
         self._in_folder: set[Identity] = set()
 
-    def take(self) -> None:
+    def receive(self) -> None:
         arrived: list[LogEntry] = []
         for name, stamp in sorted(self._present.items()):
             if name in self._work or name in self._other:
@@ -55,7 +55,7 @@ class SyncPass:
             self.merged = self._log.merge(arrived)
             self._in_folder = set(map(identity, arrived))
 
-    def leave(self) -> SyncState:
+    def send(self) -> SyncState:
         entries, offset = self._log.read(self._offset)
         unsent = [entry for entry in worth_sending(entries) if identity(entry) not in self._in_folder]
         # An empty segment tells the teacher that the student has joined.
@@ -65,7 +65,7 @@ class SyncPass:
         return SyncState(offset=offset, ending=self._ending(offset), work=self._work, other=self._other)
 
     def _read(self, name: str) -> list[LogEntry]:
-        encrypted = read_encrypted(self._path(name))
+        encrypted = read_encrypted(self._transport, self._path(name))
         if encrypted.address != self._mailbox.address:
             raise Unusable("foreign")
         content = encrypted.open(self._mailbox.key)
@@ -75,7 +75,7 @@ class SyncPass:
             return entries
         match verify(content, self._mailbox.address, self.membership.teacher)[0]:
             case TeacherUpdate() as update:
-                self.membership = self.membership.hearing(update)
+                self.membership = self.membership.with_update(update)
             case CodeRevoked(why=why):
                 self.membership = self.membership.replace(ended=why)
         self._other[name] = self._present[name]
@@ -83,8 +83,8 @@ class SyncPass:
 
     def _put(self, entries: list[LogEntry]) -> None:
         for segment in segments_of(entries):
-            name, stamp = shared.put(self._folder, self._mailbox.address, wrap(Kind.WORK, self._mailbox, segment))
-            self._work[name] = stamp
+            name = new_file_name(self._mailbox.address)
+            self._work[name] = self._transport.put(name, wrap(Kind.WORK, self._mailbox, segment))
 
     def _gather(self) -> None:
         small = [name for name, (size, _) in self._work.items() if size < _SMALL_BYTES]
@@ -93,15 +93,15 @@ class SyncPass:
         read: dict[str, list[LogEntry]] = {}
         for name in small:
             with contextlib.suppress(Unusable):
-                read[name] = entries_in(read_encrypted(self._path(name)).open(self._mailbox.key))
+                read[name] = entries_in(read_encrypted(self._transport, self._path(name)).open(self._mailbox.key))
         self._put(worth_sending(in_order(entry for entries in read.values() for entry in entries)))
         for name in read:
             stamp = self._work.pop(name)
-            if not shared.remove(self._path(name)):
+            if not self._transport.remove(self._path(name)):
                 self._other[name] = stamp
 
-    def _path(self, name: str) -> Path:
-        return self._folder / self._paths.get(name, name)
+    def _path(self, name: str) -> str:
+        return self._paths.get(name, name)
 
     def _ending(self, offset: int) -> str:
         ending = self._log.ending(offset)

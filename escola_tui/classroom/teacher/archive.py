@@ -14,8 +14,8 @@ from pydantic import ValidationError
 from escola_tui.base.errors import EscolaError, NewerData
 from escola_tui.classroom.records.tally import Account, Calendar, Tally, shape_of
 from escola_tui.classroom.shared.encrypted_file import MAX_CONTENT_BYTES, Unusable, seal, unseal
-from escola_tui.classroom.shared.folder import Stamp
 from escola_tui.classroom.shared.segment import entries_in, segments_of
+from escola_tui.classroom.shared.transport import Stamp
 from escola_tui.curriculum.course import Course
 from escola_tui.school.stored.state import State
 from escola_tui.storage.fact_log import LogEntry, in_order, state_of
@@ -52,14 +52,14 @@ class ArchiveDamaged(EscolaError):
 
 
 class Archive:
-    """One connection, for one thread."""
+    """One connection to `work.sqlite`, for one thread."""
 
     def __init__(self, connection: sqlite3.Connection, key: bytes) -> None:
         self._sql, self._key = connection, key
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
-        """All or nothing, and one process at a time."""
+        """Make a transaction: all or nothing, and one process at a time."""
         with self._sql:
             self._sql.execute("BEGIN IMMEDIATE")
             yield
@@ -101,12 +101,12 @@ class Archive:
     def has_file(self, digest: str) -> bool:
         return self._sql.execute("SELECT 1 FROM files WHERE digest = ?", (digest,)).fetchone() is not None
 
-    def odd_files(self) -> list[tuple[str, str, str]]:
+    def skipped_files(self) -> list[tuple[str, str, str]]:
         rows = self._sql.execute("SELECT directory, name, verdict FROM files WHERE verdict != ''")
         return sorted((os.fsdecode(directory), os.fsdecode(name), verdict) for directory, name, verdict in rows)
 
     def tallies(self, known: dict[bytes, Tally]) -> dict[str, Tally]:
-        """`known` spares reading again those that haven't changed, and is brought up to date."""
+        """Return each student's tally. `known` caches those that haven't changed, and is brought up to date."""
         rows = self._sql.execute("SELECT student, body FROM tallies").fetchall()
         read = {body: known.get(body) or Tally.model_validate_json(unseal(body, self._key)) for _, body in rows}
         known.clear()
@@ -118,7 +118,7 @@ class Archive:
         return in_order(entry for (body,) in rows for entry in entries_in(unseal(body, self._key)))
 
     def add(self, student: str, arrived: Sequence[LogEntry], course: Course, calendar: Calendar) -> int:
-        """Inside `changing`. Says how many were new."""
+        """Store entries, inside `changing`, and return how many were new."""
         account, new = self._account(student), in_order(arrived)
         if account.tally.events + len(new) > MAX_EVENTS:
             raise Overfull
@@ -140,7 +140,7 @@ class Archive:
         return len(new)
 
     def fit(self, course: Course, calendar: Calendar) -> None:
-        """Levels depend on which exercises are required, so they are worked out again when that changes."""
+        """Work the levels out again if the course's required exercises have changed."""
         if self._note("shape") != (shape := shape_of(course)):
             with self.changing():
                 for (student,) in self._sql.execute("SELECT student FROM tallies").fetchall():

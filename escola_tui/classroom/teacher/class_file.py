@@ -21,6 +21,8 @@ _ARGON_PASSES, _ARGON_BYTES = 3, 64 * 1024 * 1024
 
 
 class WrongPassphrase(BadInput):
+    """The passphrase doesn't open this class."""
+
     def __init__(self) -> None:
         super().__init__("classroom.wrong_passphrase")
 
@@ -42,12 +44,12 @@ class TeacherKey:
 
     @property
     def library(self) -> bytes:
-        """The secret of the box of the teacher's own course. Students are told it."""
+        """The secret of the mailbox of the teacher's own course. Students are told it."""
         return derive(self.secret, "library")
 
     @property
     def register_mailbox(self) -> Mailbox:
-        """The box of the register's copy, which only the teacher opens."""
+        """The mailbox of the register's copy, which only the teacher opens."""
         return Mailbox.of(derive(self.secret, "office"))
 
 

@@ -14,9 +14,11 @@ from escola_tui.classroom.records.gradebook import Clock, Collected, OnProgress
 from escola_tui.classroom.records.register import Register
 from escola_tui.classroom.records.tally import Calendar, Tally
 from escola_tui.classroom.shared import edition as editions
-from escola_tui.classroom.shared import folder as shared
 from escola_tui.classroom.shared.codes import Mailbox
+from escola_tui.classroom.shared.folder import FolderTransport, chosen_folder
+from escola_tui.classroom.shared.layout import holds_another_class
 from escola_tui.classroom.shared.teacher_update import Edition
+from escola_tui.classroom.shared.transport import Transport, require
 from escola_tui.classroom.teacher import archive as archives
 from escola_tui.classroom.teacher.class_file import NAME, ClassFile, ClassHeader, TeacherKey, write_class_file
 from escola_tui.classroom.teacher.collector import Collector, registers_in, skipped_files
@@ -27,12 +29,15 @@ from escola_tui.storage.records import locked
 
 _PACKED = "course.json"
 _DELIVERED = "delivered"
-"""Says which register last reached every box of which folder."""
+"""Says which register last reached every mailbox of which folder."""
 _MOMENTS = timedelta(minutes=1)
 
 
 class ClassStore:
-    """Several may be open on one class, in threads or processes: each reads the register again before changing it."""
+    """The teacher's copy of a class.
+
+    Several may be open on one class, in threads or processes: each reads the register again before changing it.
+    """
 
     def __init__(self, path: Path, key: TeacherKey, clock: Clock) -> None:
         self.path, self.key, self.clock = path, key, clock
@@ -42,16 +47,20 @@ class ClassStore:
         self._tallies: dict[bytes, Tally] = {}
         self._last_collection: datetime | None = None
         self._collecting, self._changing = threading.Lock(), threading.Lock()
-        self._safe = ClassFile.read(path / NAME)
-        self.register = self._safe.register(key)
+        self._file = ClassFile.read(path / NAME)
+        self.register = self._file.register(key)
 
     @property
     def header(self) -> ClassHeader:
-        return self._safe.header
+        return self._file.header
 
     @property
     def folder(self) -> Path:
         return Path(self.header.folder)
+
+    @property
+    def transport(self) -> Transport:
+        return FolderTransport(self.folder)
 
     @property
     def course(self) -> Course:
@@ -75,7 +84,7 @@ class ClassStore:
         with contextlib.suppress(OSError):
             if editions.digest_of(packed := (self.path / _PACKED).read_bytes()) == edition.digest:
                 return packed
-        if fetched := editions.fetch(edition, self.folder, Mailbox.of(self.key.library)):
+        if fetched := editions.fetch(edition, self.transport, Mailbox.of(self.key.library)):
             keep_course(self.path, fetched)
         return fetched
 
@@ -91,8 +100,8 @@ class ClassStore:
             return {}
 
     def change(self, edit: Callable[[Register, int], Register]) -> None:
-        """`edit` gets the register as it is now, and the number of this revision."""
-        with self._holding():
+        """Change the register and deliver it. `edit` gets it as it is now, and the number of this revision."""
+        with self._locked():
             with contextlib.suppress(EscolaError):
                 self._adopt()
             revision = self.register.next_revision(self.clock())
@@ -100,8 +109,8 @@ class ClassStore:
                 self._write(self.header, edited.changed(revision=revision))
             self._deliver()
 
-    def relabel(self, header: Callable[[ClassHeader], ClassHeader]) -> None:
-        with self._holding():
+    def change_header(self, header: Callable[[ClassHeader], ClassHeader]) -> None:
+        with self._locked():
             self._write(header(self.header), self.register)
 
     def collect(self, on_progress: OnProgress | None, *, thorough: bool) -> Collected:
@@ -114,17 +123,17 @@ class ClassStore:
     def _collect(self, on_progress: OnProgress | None, thorough: bool) -> Collected:
         before = self.register
         try:
-            with self._holding():
-                shared.require(self.folder)
+            with self._locked():
+                require(self.transport)
                 self._adopt()
             with self.archive() as archive:
-                collector = Collector(self.folder, self.register, self.key, self.course, archive, self._calendar())
+                collector = Collector(self.transport, self.register, self.key, self.course, archive, self._calendar())
                 archive.fit(collector.course, collector.calendar)
                 collector.run(on_progress, thorough=thorough)
-                odd = skipped_files(archive)
+                skipped = skipped_files(archive)
             self._last_collection = self.clock()
-            with self._holding():
-                self._deliver(collector.unchanged, collector.robbed)
+            with self._locked():
+                self._deliver(collector.unchanged, collector.lost_work)
         except archives.ArchiveDamaged:
             raise
         except EscolaError as error:
@@ -132,18 +141,18 @@ class ClassStore:
             return Collected(problem=error)
         if self.register != before:
             collector.changed.update(student.key for student in (*before.students, *self.register.students))
-        return Collected(frozenset(collector.changed), collector.events, odd, self.problem)
+        return Collected(frozenset(collector.changed), collector.events, skipped, self.problem)
 
     @contextlib.contextmanager
-    def _holding(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         with self._changing, locked(self.path):
-            if (class_file := ClassFile.read(self.path / NAME)) != self._safe:
-                self._safe, self.register = class_file, class_file.register(self.key)
+            if (class_file := ClassFile.read(self.path / NAME)) != self._file:
+                self._file, self.register = class_file, class_file.register(self.key)
             yield
 
     def _write(self, header: ClassHeader, register: Register) -> None:
         write_class_file(self.path / NAME, header, self.key, register)
-        self._safe, self.register = ClassFile.read(self.path / NAME), register
+        self._file, self.register = ClassFile.read(self.path / NAME), register
 
     def _adopt(self) -> None:
         """Take in what this teacher did on another computer, or after the backup that this one came from."""
@@ -158,21 +167,23 @@ class ClassStore:
             self._write(self.header, merged)
 
     def _other_registers(self) -> dict[str, Register | None]:
-        return registers_in(self.folder, self.key, but=Publisher(self.folder, self.register, self.key).register_file)
+        return registers_in(
+            self.transport, self.key, but=Publisher(self.transport, self.register, self.key).register_file
+        )
 
-    def _deliver(self, unchanged: Collection[str] = (), robbed: Collection[str] = ()) -> None:
-        publisher, mark = Publisher(self.folder, self.register, self.key), self.path / _DELIVERED
+    def _deliver(self, unchanged: Collection[str] = (), lost_work: Collection[str] = ()) -> None:
+        publisher, mark = Publisher(self.transport, self.register, self.key), self.path / _DELIVERED
         latest = os.fsencode(self.folder / publisher.register_file)
         try:
             others = self._other_registers()
             if None in others.values():
-                # Letters made from a part of the register would undo the rest. The newer computer merges this copy.
+                # Updates made from a part of the register would undo the rest. The newer computer merges this copy.
                 publisher.keep_register()
                 self._remove_merged(others)
                 raise EscolaError("classroom.register_newer")
             is_news = not mark.is_file() or read_bytes(mark, 64 * 1024) != latest
             with self.archive() as archive:
-                publisher.run(archive, self.packed_course, () if is_news else unchanged, robbed)
+                publisher.run(archive, self.packed_course, () if is_news else unchanged, lost_work)
             if is_news:
                 write_atomically(mark, latest)
             self._remove_merged(others)
@@ -183,11 +194,22 @@ class ClassStore:
     def _remove_merged(self, copies: dict[str, Register | None]) -> None:
         for name, copy in copies.items():
             if copy and self.register.merged(copy) == self.register:
-                shared.remove(self.folder / name)
+                self.transport.remove(name)
 
     def _calendar(self) -> Calendar:
         now, last = self.clock(), self._last_collection
         return Calendar(now, self.register.created, watching=last is not None and now - last < _MOMENTS)
+
+
+def folder_for_class(typed: Path, key: TeacherKey) -> Path:
+    """Return the folder to which a class may move: one that exists, and holds no other class."""
+    folder = chosen_folder(typed)
+    transport = FolderTransport(folder)
+    if not transport.is_present():
+        raise BadInput("classroom.no_folder", folder=folder)
+    if holds_another_class(transport, key.register_mailbox.address):
+        raise BadInput("classroom.folder_taken", folder=folder)
+    return folder
 
 
 def keep_course(path: Path, packed: bytes) -> None:
@@ -195,7 +217,7 @@ def keep_course(path: Path, packed: bytes) -> None:
 
 
 def edition_of(course: Course, name: str) -> tuple[Edition, bytes | None]:
-    """`name` is what found the course. A built-in one is on every computer already, and doesn't travel."""
+    """Return a course's edition and, unless it is built in, its packed files. `name` is what found it."""
     if course.folder == CURRICULA / name and course.folder.name == name:
         return Edition(id=course.id, built_in=name), None
     packed = editions.pack(course)

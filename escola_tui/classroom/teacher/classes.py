@@ -8,7 +8,8 @@ from escola_tui.base.files import read_bytes
 from escola_tui.base.text import fold, one_line
 from escola_tui.classroom.records.gradebook import Clock, wall_clock
 from escola_tui.classroom.records.register import ClassSettings, Register
-from escola_tui.classroom.shared import folder as shared
+from escola_tui.classroom.shared.folder import FolderTransport, chosen_folder
+from escola_tui.classroom.shared.layout import holds_a_class, new_file_name
 from escola_tui.classroom.teacher.class_file import (
     NAME,
     ClassFile,
@@ -17,7 +18,7 @@ from escola_tui.classroom.teacher.class_file import (
     header_for,
     write_class_file,
 )
-from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, keep_course
+from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, folder_for_class, keep_course
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.storage.profiles import MAX_NAME
@@ -45,12 +46,12 @@ class KnownClass:
         return self.header.salt is not None
 
     def open(self, passphrase: str | None = None, clock: Clock = wall_clock) -> Classroom:
-        """Raises `WrongPassphrase`. It doesn't look at the folder: `summaries` shows what was last collected."""
+        """Unlock the class, or raise `WrongPassphrase`. It doesn't look at the folder."""
         return Classroom(ClassStore(self.path, self.header.unlock(passphrase), clock))
 
 
 def all_classes(home: Path) -> list[KnownClass]:
-    """By name. A damaged one is left out if there is another, so that it cannot lock the teacher out of the rest."""
+    """Return the classes by name. A damaged one is left out if there is another, so that the rest still open."""
     found, damaged = _read_all(home)
     if damaged and not found:
         raise damaged[0]
@@ -58,7 +59,7 @@ def all_classes(home: Path) -> list[KnownClass]:
 
 
 def class_named(home: Path, name: str | None) -> KnownClass:
-    """For `--class`. None is the only class."""
+    """Find the class that `--class` names. None is the only class."""
     classes, damaged = _read_all(home)
     found = [known for known in classes if name is None or fold(known.name) == fold(one_line(name))]
     if len(found) == 1 and not (name is None and damaged):
@@ -74,31 +75,34 @@ def class_named(home: Path, name: str | None) -> KnownClass:
 def create_class(
     home: Path, folder: Path, name: str, course: str, passphrase: str | None = None, clock: Clock = wall_clock
 ) -> Classroom:
-    """`course` is a built-in name or a folder, which is published.
+    """Create a class. `course` is a built-in name or a folder, which is published.
 
     Work dated before the class was created is taken to come from a wrong clock, so a class with an invented past must
     be created with a `clock` in that past.
     """
-    name, folder, key = one_line(name), shared.chosen_folder(folder), TeacherKey()
+    name, folder, key = one_line(name), chosen_folder(folder), TeacherKey()
     if not 0 < len(name) <= MAX_NAME:
         raise BadInput("classroom.bad_class_name", limit=MAX_NAME)
     _require_free(home, name, key)
     loaded = load_course(find_course(course))
     edition, packed = edition_of(loaded, course)
-    if shared.holds_a_class(folder):
+    transport = FolderTransport(folder)
+    if holds_a_class(transport):
         raise BadInput("classroom.folder_taken", folder=folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DiskFault(folder, error) from error
-    shared.remove(folder / shared.put(folder, key.register_mailbox.address, b"")[0])
+    trial = new_file_name(key.register_mailbox.address)  # Fail now if the folder cannot be written.
+    transport.put(trial, b"")
+    transport.remove(trial)
     settings = ClassSettings(edition=edition, source=str(loaded.folder) if packed else "")
     register = Register(name=name, created=clock(), terms=settings)
-    return _settle(home, header_for(name, folder, key, passphrase), key, register, packed, clock)
+    return _install_class(home, header_for(name, folder, key, passphrase), key, register, packed, clock)
 
 
 def read_backup(file: Path) -> ClassFile:
-    """Its `header` says whether it needs a passphrase."""
+    """Read a backup, whose `header` says whether it needs a passphrase."""
     read_bytes(file, MAX_BACKUP_BYTES)
     try:
         return ClassFile.read(file)
@@ -109,24 +113,20 @@ def read_backup(file: Path) -> ClassFile:
 def restore_class(
     home: Path, backup: ClassFile, passphrase: str | None = None, folder: Path | None = None
 ) -> Classroom:
-    """The work, and all that the teacher did after the backup, come from the class folder at the next collection."""
+    """Restore a backup. The work, and all that the teacher did since, come with the next collection."""
     key = backup.header.unlock(passphrase)
     register, header = backup.register(key), backup.header
     _require_free(home, header.name, key)
     if folder is not None:
-        if not shared.is_present(folder := shared.chosen_folder(folder)):
-            raise BadInput("classroom.no_folder", folder=folder)
-        if shared.holds_a_class(folder) and not shared.is_present(folder / key.register_mailbox.address):
-            raise BadInput("classroom.folder_taken", folder=folder)
-        header = header.replace(folder=str(folder))
+        header = header.replace(folder=str(folder_for_class(folder, key)))
     for known in _read_all(home)[0]:
         if known.path == _path_of(home, key):
             register = register.merged(ClassFile.read(known.path / NAME).register(key))
     packed = backup.sealed("course", key) if "course" in backup.tables else None
-    return _settle(home, header, key, register, packed, wall_clock)
+    return _install_class(home, header, key, register, packed, wall_clock)
 
 
-def _settle(
+def _install_class(
     home: Path, header: ClassHeader, key: TeacherKey, register: Register, packed: bytes | None, clock: Clock
 ) -> Classroom:
     path = _path_of(home, key)

@@ -15,11 +15,11 @@ from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.records.tally import Tally
 from escola_tui.classroom.roster.enrolment import Admission, Person, admissions
 from escola_tui.classroom.shared import edition as editions
-from escola_tui.classroom.shared import folder as shared
 from escola_tui.classroom.shared.codes import new_code
+from escola_tui.classroom.shared.folder import is_inside
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.teacher.class_file import header_for, write_class_file
-from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, keep_course
+from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, folder_for_class, keep_course
 from escola_tui.classroom.teacher.typed_values import note_text
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.loader import find_course, load_course
@@ -34,56 +34,52 @@ class Classroom:
     """A `Gradebook`. A change is saved at once; if the folder is away, `problem` says so and it is delivered later."""
 
     def __init__(self, class_store: ClassStore) -> None:
-        self._class_store = class_store
+        self._store = class_store
 
     @property
     def name(self) -> str:
-        return self._class_store.register.name
+        return self._store.register.name
 
     @property
     def folder(self) -> Path:
-        return self._class_store.folder
+        return self._store.folder
 
     @property
     def course(self) -> Course:
-        return self._class_store.course
+        return self._store.course
 
     @property
     def course_source(self) -> str:
         """Where the teacher's own course is edited. Empty for a built-in one."""
-        return self._class_store.register.terms.source
+        return self._store.register.terms.source
 
     @property
     def policy(self) -> Policy:
-        return self._class_store.register.terms.policy
+        return self._store.register.terms.policy
 
     @property
     def students(self) -> tuple[Student, ...]:
-        return self._class_store.register.students
+        return self._store.register.students
 
     @property
     def sent(self) -> tuple[Sent, ...]:
-        return self._class_store.register.sent
+        return self._store.register.sent
 
     @property
     def problem(self) -> EscolaError | None:
-        return self._class_store.problem
+        return self._store.problem
 
     @property
     def has_passphrase(self) -> bool:
-        return self._class_store.header.salt is not None
+        return self._store.header.salt is not None
 
     def collect(self, on_progress: OnProgress | None = None, *, thorough: bool = False) -> Collected:
         """Read what is new, and deliver what is missing. `thorough` lists even the directories that look unchanged."""
-        return self._class_store.collect(on_progress, thorough=thorough)
+        return self._store.collect(on_progress, thorough=thorough)
 
     def summaries(self) -> list[Summary]:
-        tallies, register, now, course = (
-            self._class_store.tallies(),
-            self._class_store.register,
-            self._class_store.clock(),
-            self.course,
-        )
+        tallies, register = self._store.tallies(), self._store.register
+        now, course = self._store.clock(), self.course
         directives, nothing = register.directives_by_student(), Tally()
         return [
             Summary(
@@ -93,11 +89,11 @@ class Classroom:
         ]
 
     def entries(self, student: str) -> list[LogEntry]:
-        with self._class_store.archive() as archive:
+        with self._store.archive() as archive:
             return archive.entries(student)
 
     def student_called(self, typed: str) -> Student:
-        """By id, email, code or name, or by words of the name if they fit only one."""
+        """Find a student by id, email, code or name, or by words of the name if they fit only one."""
         wanted = " ".join(name_key(typed).split())
         exact = [s for s in self.students if wanted and wanted in map(name_key, (s.key, s.id, s.email, s.code, s.name))]
         found = exact or [s for s in self.students if wanted and set(wanted.split()) <= set(name_key(s.name).split())]
@@ -109,7 +105,7 @@ class Classroom:
         return found[0]
 
     def lesson_called(self, typed: str) -> str:
-        """By id, by its title in any of the course's languages, or by the number that the dashboard gives it."""
+        """Find a lesson by id, by its title in any language, or by the number that the dashboard gives it."""
         lessons, wanted = self.course.lessons, fold(one_line(typed))
         if typed in lessons:
             return typed
@@ -130,7 +126,7 @@ class Classroom:
         return admissions(self.students, people, source)
 
     def enrol(self, people: Sequence[Person], source: Path = Path()) -> list[Admission]:
-        """All or nobody. The new students, with their codes, are then in `students`."""
+        """Enrol all these people or nobody. The new students, with their codes, are then in `students`."""
         done: list[Admission] = []
 
         def edit(register: Register, revision: int) -> Register:
@@ -138,10 +134,10 @@ class Classroom:
             students = {student.key: student for student in register.students}
             for student in (admission.student for admission in done if admission.change != "same"):
                 changes = {"code": student.code or new_code(), "revision": revision}
-                students[student.key] = student.replace(**(changes))
+                students[student.key] = student.replace(**changes)
             return register.changed(students=by_name(students.values()))
 
-        self._class_store.change(edit)
+        self._store.change(edit)
         return done
 
     def correct(self, student: str, person: Person) -> None:
@@ -153,12 +149,12 @@ class Classroom:
                 if person.id and other.id.casefold() == person.id.casefold():
                     raise BadInput("classroom.id_taken", id=person.id, name=other.name)
             changes = {"name": person.name, "id": person.id, "email": person.email, "revision": revision}
-            return register.changed(students=by_name([*others, self._student(student).replace(**(changes))]))
+            return register.changed(students=by_name([*others, self._student(student).replace(**changes)]))
 
-        self._class_store.change(edit)
+        self._store.change(edit)
 
     def replace_code(self, student: str) -> Student:
-        """The work moves to the new code, and the old one opens nothing more."""
+        """Give a student a new code. The work moves to it, and the old one opens nothing more."""
         # What lies under the old code must be read first, and can't be while the folder is away.
         if problem := self.collect(thorough=True).problem:
             raise problem
@@ -169,14 +165,14 @@ class Classroom:
             register = register.retiring(old, "replaced")
             return register.changed(students=by_name([*register.students, renewed]))
 
-        self._class_store.change(edit)
+        self._store.change(edit)
         return self._student(student)
 
     def delete(self, student: str) -> None:
-        """From the register, this computer and the folder. What the student's own computers hold stays there."""
+        """Delete a student from the register, this computer and the folder. Their own computers keep their work."""
         gone = self._student(student)
-        self._class_store.change(lambda register, _: register.retiring(gone, "removed"))
-        with self._class_store.archive() as archive:
+        self._store.change(lambda register, _: register.retiring(gone, "removed"))
+        with self._store.archive() as archive:
             archive.forget(student)
 
     def assign(self, lesson: str, due: date | None = None, to: Recipients = None) -> None:
@@ -194,49 +190,43 @@ class Classroom:
         self._send(lambda name, serial: Note(id=name, serial=serial, text=text), to)
 
     def switch_ai(self, on: bool, to: Recipients = None) -> None:
-        """Turning it on allows only what the policy allows."""
+        """Turn the model on or off. Turning it on allows only what the policy allows."""
         self._send(lambda name, serial: SwitchAi(id=name, serial=serial, on=on), to)
 
     def set_policy(self, policy: Policy) -> None:
-        """The provider's defaults are filled in here, so that every computer uses the same model and address."""
+        """Set the policy, with the provider's defaults filled in so that every computer uses the same model."""
         from escola_tui.tutor.connection import resolve
 
         self._change_settings(policy=policy.replace(connection=resolve(policy.connection)))
 
     def publish(self, id_or_path: str | None = None) -> bool:
         """Send the course as it is now, by default from where it last came. False if it hasn't changed."""
-        settings = self._class_store.register.terms
+        settings = self._store.register.terms
         name = id_or_path or settings.source or settings.edition.built_in or settings.edition.id
         course = load_course(find_course(name))
         if course.id != settings.edition.id:
             raise BadInput("classroom.other_course", found=course.id, expected=settings.edition.id)
         edition, packed = edition_of(course, name)
         if packed:
-            keep_course(self._class_store.path, packed)
+            keep_course(self._store.path, packed)
         self._change_settings(edition=edition, source=str(course.folder) if packed else "")
-        editions.keep_only(self._class_store.path, settings.edition, edition)
+        editions.keep_only(self._store.path, settings.edition, edition)
         return edition != settings.edition
 
     def move_to(self, folder: Path) -> None:
-        """The folder has another path now, or is a new one, which gets the letters and the collected work."""
-        folder = shared.chosen_folder(folder)
-        if not shared.is_present(folder):
-            raise BadInput("classroom.no_folder", folder=folder)
-        if shared.holds_a_class(folder) and not shared.is_present(
-            folder / self._class_store.key.register_mailbox.address
-        ):
-            raise BadInput("classroom.folder_taken", folder=folder)
-        self._class_store.relabel(lambda header: header.replace(folder=str(folder)))
+        """Use another folder: the same one under a new path, or a new one, which gets the collected work."""
+        folder = folder_for_class(folder, self._store.key)
+        self._store.change_header(lambda header: header.replace(folder=str(folder)))
         self.collect(thorough=True)
 
     def set_passphrase(self, passphrase: str | None) -> None:
-        self._class_store.relabel(
-            lambda header: header_for(header.name, Path(header.folder), self._class_store.key, passphrase)
+        self._store.change_header(
+            lambda header: header_for(header.name, Path(header.folder), self._store.key, passphrase)
         )
 
     def back_up(self, file: Path) -> None:
-        """The key, the register and the teacher's own course, under the class's passphrase if it has one."""
-        class_store = self._class_store
+        """Write the key, the register and the teacher's own course, under the class's passphrase if it has one."""
+        class_store = self._store
         self.require_private(file)
         packed = class_store.packed_course()
         write_class_file(
@@ -248,8 +238,8 @@ class Classroom:
             raise _unknown("classroom.no_exercise", exercise, list(self.course.exercises))
 
     def require_private(self, file: Path) -> None:
-        """For any file that will hold names, codes or work in clear."""
-        if shared.is_inside(file, self.folder):
+        """Refuse a place inside the class folder for a file that will hold names, codes or work in clear."""
+        if is_inside(file, self.folder):
             raise BadInput("classroom.inside_folder", path=file)
 
     def _student(self, key: str) -> Student:
@@ -264,18 +254,18 @@ class Classroom:
             raise BadInput("classroom.no_students")
 
         def edit(register: Register, revision: int) -> Register:
-            sent = Sent(directive=directive(os.urandom(8).hex(), revision), to=keys, at=self._class_store.clock())
+            sent = Sent(directive=directive(os.urandom(8).hex(), revision), to=keys, at=self._store.clock())
             return register.changed(sent=(*register.sent, sent))
 
-        self._class_store.change(edit)
+        self._store.change(edit)
 
     def _change_settings(self, **changes: object) -> None:
         def edit(register: Register, revision: int) -> Register:
-            if (settings := register.terms.replace(**(changes))) == register.terms:
+            if (settings := register.terms.replace(**changes)) == register.terms:
                 return register
             return register.changed(terms=settings.replace(revision=revision))
 
-        self._class_store.change(edit)
+        self._store.change(edit)
 
 
 def _unknown(key: str, name: str, known: list[str]) -> BadInput:

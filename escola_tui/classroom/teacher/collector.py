@@ -1,11 +1,9 @@
-"""The teacher's walk through the class folder, which opens only the directories and files that have changed."""
+"""The teacher's scan of the class folder, which opens only the directories and files that have changed."""
 
 import hashlib
 import os
 import posixpath
-import time
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import cast
 
 from pydantic import ValidationError
@@ -14,31 +12,33 @@ from escola_tui.base.errors import DiskFault
 from escola_tui.classroom.records.gradebook import OnProgress, SkippedFile, Verdict
 from escola_tui.classroom.records.register import Register
 from escola_tui.classroom.records.tally import Calendar
-from escola_tui.classroom.shared import folder as shared
 from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
 from escola_tui.classroom.shared.encrypted_file import EncryptedFile, Kind, Unusable, read_encrypted
 from escola_tui.classroom.shared.inspection import flaw_of
+from escola_tui.classroom.shared.layout import TEACHERS
 from escola_tui.classroom.shared.segment import entries_in
+from escola_tui.classroom.shared.transport import Listing, Stamp, Transport, mailbox_files
 from escola_tui.classroom.teacher.archive import Archive, Overfull
 from escola_tui.classroom.teacher.class_file import TeacherKey
 from escola_tui.curriculum.course import Course
 from escola_tui.storage.fact_log import LogEntry
 
 SWEEP = 50
-"""Directories listed in turn at each walk though they look unchanged, since FAT and some shares never stamp one."""
+"""Directories listed in turn at each scan though they look unchanged, since FAT and some shares never stamp one."""
 MAX_DEPTH = 3
 MAX_DIRECTORIES = 10_000
 _BATCH_BYTES = 4 * 1024 * 1024
-_COARSE_CLOCK_NS = 3_000_000_000
 _FINAL = ("", "copy", "foreign", "too_large", "old_code")
 """Verdicts that hold until the file changes. Any other file may be half-way here, and is tried again."""
 
-_File = tuple[str, str, shared.Stamp]
+_File = tuple[str, str, Stamp]
 
 
 @dataclass
 class Collector:
-    folder: Path
+    """One scan, which stores the new work in the archive."""
+
+    transport: Transport
     register: Register
     key: TeacherKey
     course: Course
@@ -48,11 +48,11 @@ class Collector:
     events: int = 0
     unchanged: set[str] = field(default_factory=set)
     """The directories that were not opened."""
-    robbed: set[str] = field(default_factory=set)
+    lost_work: set[str] = field(default_factory=set)
     """The directories that have lost, or had altered, a file of collected work."""
 
     def __post_init__(self) -> None:
-        self._boxes = {
+        self._mailboxes = {
             (mailbox := mailbox_of(student.code)).address: (mailbox, student.key) for student in self.register.students
         }
         self._retired = {(mailbox := mailbox_of(old.code)).address: (mailbox, old.why) for old in self.register.retired}
@@ -67,11 +67,11 @@ class Collector:
         queue, stamps = [""], {}
         # A directory with subfolders is always opened, so the queue is whole before any work is read.
         for path in queue:
-            stamps[path] = self._stamp(path)
+            stamps[path] = self.transport.stamp(path)
             stamp, has_folders, _ = known.get(path, ("", True, 0))
             if stamp and stamp == stamps[path] and not (has_folders or thorough or path in swept):
                 self.unchanged.add(path)
-            elif path.count("/") + bool(path) < MAX_DEPTH and (has_folders or stamp != stamps[path]):
+            elif _depth(path) < MAX_DEPTH and (has_folders or stamp != stamps[path]):
                 inner = self._listing(path).folders[: MAX_DIRECTORIES - len(queue)]
                 queue += [posixpath.join(path, name) for name in inner]
         with self.archive.changing():
@@ -89,25 +89,16 @@ class Collector:
             for mark in marks:
                 self.archive.set_directory(*mark)
 
-    def _stamp(self, path: str) -> str:
-        """Empty when it is too recent to trust: a file added within the same tick wouldn't change it."""
+    def _listing(self, path: str) -> Listing:
         try:
-            found = os.stat(os.path.join(self.folder, path))  # noqa: PTH116, PTH118 (a Path costs more than the call)
-        except OSError:
-            return ""
-        recent = abs(time.time_ns() - found.st_mtime_ns) < _COARSE_CLOCK_NS
-        return "" if recent else f"{found.st_mtime_ns}:{found.st_ctime_ns}"
-
-    def _listing(self, path: str) -> shared.Listing:
-        try:
-            return shared.listing(self.folder / path)
+            return self.transport.listing(path)
         except DiskFault:
             if not path:
                 raise
             # Its own name stands for a directory that cannot be opened, and is reported as an unreadable file.
-            return shared.Listing({os.curdir: (0, 0)}, [])
+            return Listing({os.curdir: (0, 0)}, [])
 
-    def _read_directory(self, path: str, listing: shared.Listing) -> bool:
+    def _read_directory(self, path: str, listing: Listing) -> bool:
         """Whether nothing in it needs another try."""
         known = self.archive.files(path)
         final = {name: stamp for name, (stamp, verdict) in known.items() if verdict in _FINAL}
@@ -116,10 +107,8 @@ class Collector:
         gone = known.keys() - listing.files.keys()
         if not unread and not gone:
             return True
-        if any(
-            known[name][1] == "" and not name.startswith(shared.TEACHERS) for name in {*gone, *unread} & known.keys()
-        ):
-            self.robbed.add(path)
+        if any(known[name][1] == "" and not name.startswith(TEACHERS) for name in {*gone, *unread} & known.keys()):
+            self.lost_work.add(path)
         settled = True
         with self.archive.changing():
             for name in (*gone, *unread):
@@ -136,7 +125,7 @@ class Collector:
 
     def _read_file(self, file: _File) -> tuple[Verdict | None, str | None]:
         try:
-            encrypted = read_encrypted(self.folder / file[0] / file[1])
+            encrypted = read_encrypted(self.transport, posixpath.join(file[0], file[1]))
             digest = hashlib.sha256(encrypted.data).hexdigest()[:32]
             if self.archive.has_file(digest):
                 return "copy", None
@@ -146,8 +135,8 @@ class Collector:
         return verdict, None if verdict else digest
 
     def _take(self, encrypted: EncryptedFile, file: _File) -> Verdict | None:
-        if encrypted.address in self._boxes:
-            mailbox, student = self._boxes[encrypted.address]
+        if encrypted.address in self._mailboxes:
+            mailbox, student = self._mailboxes[encrypted.address]
             content = encrypted.open(mailbox.key)
             if encrypted.kind is Kind.WORK:
                 entries = entries_in(content)
@@ -156,10 +145,10 @@ class Collector:
             return None
         if encrypted.address in self._retired and encrypted.kind is Kind.WORK:
             mailbox, why = self._retired[encrypted.address]
-            path = self.folder / file[0] / file[1]
-            if why == "removed" and flaw_of(path, mailbox) == "newer":
+            path = posixpath.join(file[0], file[1])
+            if why == "removed" and flaw_of(self.transport, path, mailbox) == "newer":
                 return "newer"
-            erased = why == "removed" and shared.remove(path)
+            erased = why == "removed" and self.transport.remove(path)
             return None if erased else "old_code"
         return None if encrypted.address in self._own or encrypted.address in self._retired else "stranger"
 
@@ -178,23 +167,28 @@ class Collector:
         self._arrived, self._unstored = {}, 0
 
 
+def _depth(path: str) -> int:
+    return len(path.split("/")) if path else 0
+
+
 def skipped_files(archive: Archive) -> tuple[SkippedFile, ...]:
     return tuple(
         SkippedFile(posixpath.normpath(posixpath.join(directory, name)), cast(Verdict, verdict))
-        for directory, name, verdict in archive.odd_files()
+        for directory, name, verdict in archive.skipped_files()
     )
 
 
-def registers_in(folder: Path, key: TeacherKey, but: str) -> dict[str, Register | None]:
+def registers_in(transport: Transport, key: TeacherKey, but: str) -> dict[str, Register | None]:
     """The copies of the register that the folder holds, by path, other than the file named `but`.
 
     None stands for one that the teacher's key opens and this release cannot read: a later release wrote it.
     """
     found: dict[str, Register | None] = {}
-    for name, _ in shared.mailbox_files(folder, key.register_mailbox.address):
+    for name, _ in mailbox_files(transport, key.register_mailbox.address):
         if posixpath.basename(name) != but:
             try:
-                found[name] = Register.model_validate_json(read_encrypted(folder / name).open(key.register_mailbox.key))
+                content = read_encrypted(transport, name).open(key.register_mailbox.key)
+                found[name] = Register.model_validate_json(content)
             except ValidationError:
                 found[name] = None
             except Unusable:

@@ -6,17 +6,17 @@ import itertools
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from posixpath import basename, dirname
 
 from escola_tui.base.errors import DiskFault
 from escola_tui.classroom.records.register import Register, Student
-from escola_tui.classroom.shared import folder as shared
 from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted, wrap
 from escola_tui.classroom.shared.inspection import flaw_of
+from escola_tui.classroom.shared.layout import SUFFIX, TEACHERS, new_file_name
 from escola_tui.classroom.shared.segment import entries_in, identity, segments_of, worth_sending
 from escola_tui.classroom.shared.teacher_update import CodeRevoked, Ending, TeacherUpdate, sign
+from escola_tui.classroom.shared.transport import Transport, mailbox_files, require
 from escola_tui.classroom.teacher.archive import Archive
 from escola_tui.classroom.teacher.class_file import TeacherKey
 from escola_tui.school.stored.directives import Directive
@@ -27,7 +27,9 @@ _MAY_BE_NEWER = ("newer", "unfinished", "unreadable")
 
 @dataclass
 class Publisher:
-    folder: Path
+    """Writes the updates, the course and the register's copy for one state of the register."""
+
+    transport: Transport
     register: Register
     key: TeacherKey
 
@@ -40,22 +42,22 @@ class Publisher:
         archive: Archive,
         packed_course: Callable[[], bytes | None],
         unchanged: Collection[str] = (),
-        robbed: Collection[str] = (),
+        lost_work: Collection[str] = (),
     ) -> None:
-        """The `unchanged` boxes are passed over, and the `robbed` ones get back the work that they lack."""
-        shared.require(self.folder)
+        """Write what is missing. `unchanged` mailboxes are passed over, and `lost_work` ones get their work back."""
+        require(self.transport)
         library, failures = Mailbox.of(self.key.library), []
         if self.register.terms.edition.digest and library.address not in unchanged and (packed := packed_course()):
             self._keep(library, Kind.COURSE, packed)
         for student in self.register.students:
             if (mailbox := mailbox_of(student.code)).address not in unchanged:
                 try:
-                    files = shared.listing(self.folder / mailbox.address).files
-                    # A box with no letter is that of a new code, or of a new folder.
-                    if mailbox.address in robbed or not any(name.startswith(shared.TEACHERS) for name in files):
+                    files = self.transport.listing(mailbox.address).files
+                    # A mailbox with no update is that of a new code, or of a new folder.
+                    if mailbox.address in lost_work or not any(name.startswith(TEACHERS) for name in files):
                         self._return_work(mailbox, archive.entries(student.key))
                     self._keep(mailbox, Kind.UPDATE, sign(self._update(student), mailbox.address, self.key.signing))
-                except DiskFault as failure:  # One bad box must not keep the others waiting.
+                except DiskFault as failure:  # One bad mailbox must not keep the others waiting.
                     failures.append(failure)
         for old in self.register.retired:
             if (mailbox := mailbox_of(old.code)).address not in unchanged:
@@ -86,45 +88,52 @@ class Publisher:
         )
 
     def _return_work(self, mailbox: Mailbox, collected: list[LogEntry]) -> None:
-        """The seat that sent it may have been wiped since, as many labs' are every night."""
+        """Put back the collected work that a mailbox lacks. Many labs wipe their seats every night."""
         missing = {identity(entry): entry for entry in worth_sending(collected)}
-        for name in shared.listing(self.folder / mailbox.address).files if missing else ():
+        if not missing:
+            return
+        for name in self.transport.listing(mailbox.address).files:
             with contextlib.suppress(Unusable):
-                if (encrypted := read_encrypted(self.folder / mailbox.address / name)).kind is Kind.WORK:
+                encrypted = read_encrypted(self.transport, f"{mailbox.address}/{name}")
+                if encrypted.kind is Kind.WORK:
                     for entry in entries_in(encrypted.open(mailbox.key)):
                         missing.pop(identity(entry), None)
-        for segment in segments_of(missing.values()) if missing else ():
-            shared.put(self.folder, mailbox.address, wrap(Kind.WORK, mailbox, segment))
+        if missing:
+            for segment in segments_of(missing.values()):
+                self.transport.put(new_file_name(mailbox.address), wrap(Kind.WORK, mailbox, segment))
 
     def _empty(self, mailbox: Mailbox, archive: Archive, why: Ending, but: str) -> None:
-        """Under a replaced code, work that was never collected is left, as the teacher has no copy of it."""
+        """Clear a retired mailbox. Under a replaced code, work that was never collected is left: it has no copy."""
         for directory, files in itertools.groupby(
-            shared.mailbox_files(self.folder, mailbox.address), lambda f: dirname(f[0])
+            mailbox_files(self.transport, mailbox.address), lambda f: dirname(f[0])
         ):
             read = {name for name, (_, verdict) in archive.files(directory).items() if verdict in ("", "copy")}
             for path, _ in files:
                 is_due = path != but and (why == "removed" or basename(path) in read)
-                if is_due and flaw_of(self.folder / path, mailbox) != "newer":
-                    shared.remove(self.folder / path)
+                if is_due and flaw_of(self.transport, path, mailbox) != "newer":
+                    self.transport.remove(path)
 
     def _keep(self, mailbox: Mailbox, kind: Kind, content: bytes, *, alone: bool = True) -> None:
-        directory, name = self.folder / mailbox.address, self._name(content)
+        """Write a file unless it is there already. With `alone`, remove the teacher's earlier files beside it."""
+        name = self._name(content)
+        path = f"{mailbox.address}/{name}"
         try:
-            if read_encrypted(directory / name).open(mailbox.key) == content:
+            if read_encrypted(self.transport, path).open(mailbox.key) == content:
                 return
         except Unusable as unusable:
             if unusable.flaw == "newer":
                 return
-        shared.put(self.folder, mailbox.address, wrap(kind, mailbox, content), name)
-        for other in shared.listing(directory).files if alone else ():
-            is_stale = other != name and other.startswith(shared.TEACHERS)
-            if is_stale and flaw_of(directory / other, mailbox) not in _MAY_BE_NEWER:
-                shared.remove(directory / other)
+        self.transport.put(path, wrap(kind, mailbox, content))
+        if not alone:
+            return
+        for other in self.transport.listing(mailbox.address).files:
+            other_path = f"{mailbox.address}/{other}"
+            is_stale = other != name and other.startswith(TEACHERS)
+            if is_stale and flaw_of(self.transport, other_path, mailbox) not in _MAY_BE_NEWER:
+                self.transport.remove(other_path)
 
     def _name(self, content: bytes) -> str:
-        return (
-            shared.TEACHERS + hashlib.blake2b(content, key=self.key.local, digest_size=10).hexdigest() + shared.SUFFIX
-        )
+        return TEACHERS + hashlib.blake2b(content, key=self.key.local, digest_size=10).hexdigest() + SUFFIX
 
     @cached_property
     def _register_copy(self) -> bytes:

@@ -29,7 +29,7 @@ def file_to_write(text: str) -> Path:
 
 
 def due_date(typed: str, say: Translator) -> date:
-    """In English, 03/04 is March to some and April to others, so only Portuguese takes that form."""
+    """Read a date. In English, 03/04 is March to some and April to others, so only Portuguese takes that form."""
     for form in ("%Y-%m-%d", *(("%d/%m/%Y", "%d/%m/%y") if say.locale == "pt-BR" else ())):
         with contextlib.suppress(ValueError):
             return datetime.strptime(typed.strip(), form).date()

@@ -24,6 +24,8 @@ class CalledOff(Exception):
 
 @dataclass(frozen=True)
 class ActionContext:
+    """What a dashboard action works with: the app, the class and the row in view."""
+
     app: BaseApp
     store: TeacherStore
     wanted: ActionRequested
@@ -67,7 +69,7 @@ class ActionContext:
         return next(summary for summary in self.store.board.summaries if summary.student.key == key)
 
     async def recipients(self) -> Recipients:
-        """The student under the cursor comes first, so that a stray Enter never reaches the whole class."""
+        """Ask whom it is for. The student in view comes first, so that a stray Enter never reaches everyone."""
         picks = [Pick(self.say("teacher.everyone"), ""), *self._students()]
         key = await self.pick(f"{self.title} · {self.say('teacher.whom')}", picks, self.wanted.student)
         return [key] if key else None

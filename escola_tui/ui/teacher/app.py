@@ -41,6 +41,8 @@ _WITHOUT_A_CLASS = ("recheck", "report")
 
 
 class TeacherApp(BaseApp):
+    """The teacher's app, which opens the dashboard and performs its actions."""
+
     CSS_PATH = [STYLES / "base_app.tcss", STYLES / "teacher.tcss"]
 
     def __init__(self, home: Path, say: Translator, theme: str, book: Gradebook, heading: str) -> None:
@@ -54,9 +56,9 @@ class TeacherApp(BaseApp):
 
     def on_action_requested(self, wanted: ActionRequested) -> None:
         self.clear_notifications()  # The last action's would cover this one's dialog.
-        self.run_worker(self._attend(wanted), name="errand")
+        self.run_worker(self._perform(wanted), name="errand")
 
-    async def _attend(self, wanted: ActionRequested) -> None:
+    async def _perform(self, wanted: ActionRequested) -> None:
         context = ActionContext(self, self.store, wanted)
         try:
             if wanted.action == "menu":

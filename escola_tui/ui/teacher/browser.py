@@ -17,36 +17,40 @@ from escola_tui.ui.widgets.text_page import TextPage
 
 @dataclass(frozen=True)
 class Item:
+    """A row of a `Browser`, whose details are made when it is looked at."""
+
     key: Hashable
     label: Content
     details: Callable[[], list[Block]]
 
 
 class Browser(Container):
+    """A list beside the details of its current item."""
+
     BINDINGS = [Binding("left", "side(0)", priority=True), Binding("right", "side(1)", priority=True)]
 
     def __init__(self) -> None:
         super().__init__()
         self.table = Table[Item](lambda item: item.key, lambda item, width: item.label.truncate(width, ellipsis=True))
-        self.sheet = TextPage()
+        self.details = TextPage()
         self._shown: Hashable = None
 
     def compose(self) -> ComposeResult:
         yield self.table
-        yield self.sheet
+        yield self.details
 
     def action_side(self, side: int) -> None:
-        (self.table, self.sheet)[side].focus()
+        (self.table, self.details)[side].focus()
 
     def on_table_chosen(self) -> None:
-        self.sheet.focus()
+        self.details.focus()
 
     def on_table_moved(self) -> None:
         item = self.table.current
         # Work that arrives must not scroll away what the teacher is reading.
-        if item is None or item.key != self._shown or not self.sheet.has_focus:
+        if item is None or item.key != self._shown or not self.details.has_focus:
             self._shown = item and item.key
-            self.sheet.show(item.details() if item else [])
+            self.details.show(item.details() if item else [])
 
 
 class Evidence(Dialog[None]):

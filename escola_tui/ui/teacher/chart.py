@@ -16,6 +16,8 @@ _AXIS = 5
 
 
 class Chart(Widget, can_focus=True):
+    """The tab of lessons mastered over time."""
+
     ALLOW_SELECT = False
 
     def __init__(self, say: Translator) -> None:

@@ -20,6 +20,8 @@ from escola_tui.ui.widgets.key_bar import KeyBar
 
 
 class Dashboard(TabbedScreen):
+    """The first screen: the class's tabs, counts and warnings."""
+
     BINDINGS = [
         Binding("slash", "filter"),
         Binding("s", "sort"),

@@ -14,6 +14,8 @@ from escola_tui.ui.text import literal, with_code
 
 
 class Exercises(Vertical):
+    """The tab with a row for each exercise."""
+
     def __init__(self, course: Course, say: Translator) -> None:
         super().__init__()
         self._course, self._say = course, say
@@ -24,7 +26,7 @@ class Exercises(Vertical):
         yield Static(classes="caption")
 
     def show(self, board: Board) -> None:
-        """For the students that the filter leaves."""
+        """Show the statistics of the students that the filter leaves."""
         if board.summaries:
             self._course = board.summaries[0].course
         self.table.show(exercise_statistics(self._course, board.listed))

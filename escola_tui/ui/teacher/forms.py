@@ -22,10 +22,10 @@ T = TypeVar("T")
 
 
 class Form(Dialog[tuple[T]]):
-    """Its answer is in a tuple, since None may be an answer as well as Esc."""
+    """A dialog that checks what was typed. Its answer is in a tuple, since None may be an answer as well as Esc."""
 
     def read(self) -> T:
-        """Raises an `EscolaError` that says what to mend."""
+        """Return the answer, or raise an `EscolaError` that says what to mend."""
         raise NotImplementedError
 
     def on_input_submitted(self) -> None:
@@ -42,6 +42,8 @@ class Form(Dialog[tuple[T]]):
 
 
 class Ask(Form[T]):
+    """A form with one question."""
+
     def __init__(self, title: str, question: str, parse: Callable[[str], T], value: str = "") -> None:
         super().__init__(title)
         self._question, self._parse, self._value = question, parse, value
@@ -60,6 +62,8 @@ class Ask(Form[T]):
 
 
 class PolicyForm(Form[Policy]):
+    """The form for the class's policy."""
+
     VERTICAL_BREAKPOINTS = [(0, "-short"), (29, "-tall")]
 
     def __init__(self, title: str, policy: Policy) -> None:
@@ -86,7 +90,7 @@ class PolicyForm(Form[Policy]):
         yield HorizontalGroup(button(say("ui.save"), "save"), classes="buttons")
 
     def on_choice_changed(self, event: Choice.Changed) -> None:
-        """One provider's address must never receive another's key."""
+        """Reset the fields when the provider changes: one provider's address must never receive another's key."""
         if event.choice is self._provider:
             old = self._policy.connection
             shown = old if self._provider.value == old.provider else resolve(Connection(provider=self._provider.value))
@@ -96,5 +100,5 @@ class PolicyForm(Form[Policy]):
     def read(self) -> Policy:
         typed = {field.id or "": field.value.strip() for field in self.query(Field)}
         cap = daily_cap(typed.pop("cap") or "none")
-        connection = self._policy.connection.replace(**(typed | {"provider": self._provider.value}))
+        connection = self._policy.connection.replace(**typed, provider=self._provider.value)
         return Policy(connection=resolve(connection), daily_cap=cap, placement=self._placement.value)

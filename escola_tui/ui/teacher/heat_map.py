@@ -28,6 +28,8 @@ _MARKS: dict[Level, tuple[str, str]] = {
 
 
 class HeatMap(Vertical):
+    """The tab with each student's level in each lesson."""
+
     BINDINGS = [Binding("left", "column(-1)", priority=True), Binding("right", "column(1)", priority=True)]
 
     def __init__(self, course: Course, say: Translator, *, in_class: bool) -> None:

@@ -33,6 +33,8 @@ _SORT_KEYS: dict[Order, Callable[[Summary], Any]] = {
 
 @dataclass(frozen=True, eq=False)
 class Board:
+    """All that the dashboard shows at one moment."""
+
     summaries: list[Summary] = field(default_factory=list)
     collected: Collected | None = None
     """None until the first collection has ended."""
@@ -48,6 +50,8 @@ class Board:
 
 
 class TeacherStore(Widget):
+    """Collects every few seconds, and holds the `Board`."""
+
     app = getters.app(BaseApp)
     board: var[Board] = var(Board, init=False)
     progress: var[tuple[str, int, int] | None] = var(None, init=False)
@@ -96,7 +100,7 @@ class TeacherStore(Widget):
         return result
 
     async def counting(self, label: str, work: Callable[[OnProgress], T]) -> T:
-        """Long work, with a progress bar."""
+        """Do long work in a thread, with a progress bar."""
         latest: tuple[str, int, int] | None = None
 
         def on_progress(done: int, total: int) -> None:

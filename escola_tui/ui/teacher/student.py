@@ -18,6 +18,8 @@ _TABS = ("timeline", "attempts", "conversation", "decisions")
 
 
 class StudentScreen(TabbedScreen):
+    """One student's history, in four tabs."""
+
     BINDINGS = [Binding("escape,q", "app.pop_screen")]
 
     def __init__(self, store: TeacherStore, student: str, heading: str, say: Translator) -> None:

@@ -9,7 +9,7 @@ from textual.content import Content
 
 from escola_tui.base.text import one_line
 from escola_tui.base.translator import Translator
-from escola_tui.classroom.reports.timeline import Event, story_of
+from escola_tui.classroom.reports.timeline import Event, timeline_of
 from escola_tui.curriculum.course import Course
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message
@@ -28,6 +28,8 @@ _CHANGES = {"+": "$success", "-": "$error", " ": "$muted"}
 
 @dataclass(frozen=True)
 class StudentHistory:
+    """Turns a log into the items of each tab of `StudentScreen`."""
+
     name: str
     course: Course
     entries: Sequence[LogEntry]
@@ -35,12 +37,12 @@ class StudentHistory:
 
     def timeline(self) -> tuple[list[Item], list[Item]]:
         """Everything, and the school's decisions alone."""
-        story = story_of(self.course, self.entries, self.say)[::-1]
+        events = timeline_of(self.course, self.entries, self.say)[::-1]
         items = [
             Item(event.entry.order, self._label(event.entry, event.tone, event.headline), partial(self._told, event))
-            for event in story
+            for event in events
         ]
-        return items, [item for item, event in zip(items, story, strict=True) if event.tone == "decision"]
+        return items, [item for item, event in zip(items, events, strict=True) if event.tone == "decision"]
 
     def attempts(self) -> list[Item]:
         """Each check and, where the student wrote on after the last one, the draft as it stands."""

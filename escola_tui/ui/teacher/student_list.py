@@ -52,6 +52,8 @@ def nobody(board: Board, say: Translator, *, in_class: bool) -> str:
 
 
 class StudentList(Vertical):
+    """The tab with a row for each student."""
+
     def __init__(self, say: Translator, *, in_class: bool) -> None:
         super().__init__()
         self._say, self._in_class = say, in_class

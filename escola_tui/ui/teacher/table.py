@@ -27,6 +27,8 @@ def bar(share: float, width: int, colour: str = "$success") -> Content:
 
 
 class Table(ScrollView, Generic[T], can_focus=True):
+    """A scrolling list whose rows are drawn by a function."""
+
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("up", "move(-1)"),
@@ -42,6 +44,8 @@ class Table(ScrollView, Generic[T], can_focus=True):
         """The cursor, or the row under it, has changed."""
 
     class Chosen(Message):
+        """A row was opened, with Enter or a double click."""
+
         pass
 
     def __init__(
@@ -62,7 +66,7 @@ class Table(ScrollView, Generic[T], can_focus=True):
         return self.rows[self.index] if self.rows else None
 
     def show(self, rows: Sequence[T], empty: str = "") -> None:
-        """Until the cursor is first moved, it stays on top, where the most urgent row is."""
+        """Replace the rows. Until the cursor is first moved, it stays on top, where the most urgent row is."""
         keys, held = [self._key(row) for row in rows], self.current
         if self._touched and held is not None and self._key(held) in keys:
             self.index = keys.index(self._key(held))

@@ -27,6 +27,8 @@ class ActionRequested(Message):
 
 
 class TabbedScreen(Screen[None]):
+    """The base of the dashboard and of a student's screen."""
+
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (31, "-tall")]
     BINDINGS = [

@@ -238,7 +238,7 @@ def test_an_old_policy_put_back_does_not_win(lab):
     assert lab.sit("Ana", "other").link.policy == Policy()
 
 
-def test_a_letter_of_a_classmate_or_under_another_signature_is_ignored(lab):
+def test_an_update_of_a_classmate_or_under_another_signature_is_ignored(lab):
     ana, caio = lab.sit("Ana"), lab.sit("Caio")
     lab.room.excuse("greeting", [lab.student("Caio").key])
     directory, mailbox = lab.files(ana)[0].parent, mailbox_of(lab.student("Ana").code)

@@ -12,6 +12,7 @@ from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.classroom.shared import encrypted_file
 from escola_tui.classroom.shared.codes import mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind, wrap
+from escola_tui.classroom.shared.folder import FolderTransport
 from escola_tui.classroom.student import sync_pass
 from escola_tui.classroom.teacher import archive, collector
 from escola_tui.classroom.teacher.classes import class_named
@@ -144,7 +145,7 @@ def test_with_nothing_new_no_segment_is_read_and_few_mailboxes_are_listed(lab, m
 
 
 def test_work_is_found_on_a_disk_that_never_stamps_directories(lab, monkeypatch):
-    monkeypatch.setattr(collector.Collector, "_stamp", lambda self, path: "never changes")
+    monkeypatch.setattr(FolderTransport, "stamp", lambda self, path: "never changes")
     monkeypatch.setattr(collector, "SWEEP", 2)
     chairs = [lab.sit(name) for name in ("Ana", "Caio", "João")]
     lab.room.collect()
