@@ -52,5 +52,20 @@ def standings(course: Course, state: State) -> list[Standing]:
 
 
 def mastered(course: Course, state: State) -> tuple[int, int]:
-    """Count the mastered lessons, and all the lessons."""
-    return sum(lesson in state.mastery for lesson in course.order), len(course.order)
+    """Count the mastered lessons, and all the lessons. One with an exercise put off is not mastered."""
+    known = [lesson for lesson in course.order if lesson in state.mastery and not is_put_off(course, state, lesson)]
+    return len(known), len(course.order)
+
+
+def is_put_off(course: Course, state: State, lesson: str) -> bool:
+    """Whether the student went past a lesson by deferring one of its required exercises, and has yet to pass it."""
+    return level(course, state, lesson) == "deferred"
+
+
+def added_later(course: Course, state: State, lesson: str) -> list[str]:
+    """The exercises that a lesson gained after the student finished it. They are offered, and count for nothing."""
+    mastery = state.mastery.get(lesson)
+    if mastery is None or mastery.how != "done":
+        return []
+    # A lesson is done only when all of its required exercises are settled.
+    return [exercise.id for exercise in course.lessons[lesson].required if state.work_on(exercise.id).outcome == "open"]

@@ -7,9 +7,10 @@ from pydantic import Field
 
 from escola_tui.base.model import Model
 from escola_tui.school.stored.card import Card
-from escola_tui.school.stored.directives import Directive
+from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
 from escola_tui.school.stored.message import Message
-from escola_tui.school.stored.state import Cause, Memory, State
+from escola_tui.school.stored.puzzle import Puzzle
+from escola_tui.school.stored.state import Cause, Diagnosis, Memory, State
 
 
 class QuestionAsked(Model):
@@ -292,6 +293,89 @@ class Recovered(Model):
     state: State
 
 
+class _Format2(Model):
+    """A fact that format 1 lacks. It travels apart from the others, which the first release goes on reading."""
+
+
+class ProgramSaved(_Format2):
+    """One of the student's own programs was made or changed."""
+
+    kind: Literal["program_saved"] = "program_saved"
+    name: str
+    code: str
+
+
+class ProgramDeleted(_Format2):
+    """One of the student's own programs was deleted, or got another name."""
+
+    kind: Literal["program_deleted"] = "program_deleted"
+    name: str
+
+
+class FileKept(_Format2):
+    """A run wrote a file, which the next run will find, or the file was deleted."""
+
+    kind: Literal["file_kept"] = "file_kept"
+    folder: str
+    """An exercise's id, or `OWN_PROGRAMS`."""
+    name: str
+    content: str | None
+    """In base 64. None when it was deleted."""
+
+
+class VariantChosen(_Format2):
+    """An exercise got new parameters, and starts again from its starter."""
+
+    kind: Literal["variant_chosen"] = "variant_chosen"
+    exercise: str
+    seed: int
+
+
+class QuestionVaried(_Format2):
+    """The question just asked has other parameters than the authored ones."""
+
+    kind: Literal["question_varied"] = "question_varied"
+    seed: int
+
+
+class Diagnosed(_Format2):
+    """The search for the nearest passing program ended. The student sees its result only at rung 2."""
+
+    kind: Literal["diagnosed"] = "diagnosed"
+    diagnosis: Diagnosis
+
+
+class RungReached(_Format2):
+    """The student took a rung of the ladder of help: 2 where, 3 a worked example, 4 a puzzle, 5 putting it off."""
+
+    kind: Literal["rung_reached"] = "rung_reached"
+    exercise: str
+    rung: int
+
+
+class PuzzleSet(_Format2):
+    """A puzzle was made from the student's code."""
+
+    kind: Literal["puzzle_set"] = "puzzle_set"
+    exercise: str
+    puzzle: Puzzle
+
+
+class PracticeOpened(_Format2):
+    """Extra practice began. An exercise that was solved starts again, and its earlier pass stands."""
+
+    kind: Literal["practice_opened"] = "practice_opened"
+    lesson: str
+    exercise: str
+
+
+class PracticeEnded(_Format2):
+    """The extra practice ended, with a pass or without."""
+
+    kind: Literal["practice_ended"] = "practice_ended"
+    exercise: str
+
+
 Fact = Annotated[
     QuestionAsked
     | QuestionAnswered
@@ -322,9 +406,45 @@ Fact = Annotated[
     | ContextCleared
     | HandRaised
     | Obeyed
-    | Recovered,
+    | Recovered
+    | ProgramSaved
+    | ProgramDeleted
+    | FileKept
+    | VariantChosen
+    | QuestionVaried
+    | Diagnosed
+    | RungReached
+    | PuzzleSet
+    | PracticeOpened
+    | PracticeEnded,
     Field(discriminator="kind"),
 ]
+
+
+def format_of(fact: Fact) -> int:
+    """The oldest format whose readers know all that a fact holds."""
+    match fact:
+        case _Format2():
+            return 2
+        case Recovered():
+            return fact.state.format
+        case Obeyed() if not isinstance(fact.directive, Assign | Excuse | Note | SwitchAi):
+            return 2
+        case _:
+            return 1
+
+
+def autosave_key(fact: Fact) -> tuple[str, ...] | None:
+    """What a fact saves, if a later one of the same writer with the same key makes it needless."""
+    match fact:
+        case DraftSaved():
+            return "draft", fact.exercise
+        case ProgramSaved():
+            return "program", fact.name
+        case FileKept():
+            return "file", fact.folder, fact.name
+        case _:
+            return None
 
 
 def message_of(fact: Fact) -> Message | None:

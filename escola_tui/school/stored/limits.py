@@ -14,6 +14,12 @@ TOOLS_PER_TURN = 2
 FAILURES_TO_DEFER = 3
 NEAR_PREREQUISITES = 3
 REVIEWS_IN_A_ROW = 2
+TRIES_FOR_A_PUZZLE = 2
+"""Failed checks of different code, the starter aside."""
+MAX_PROGRAMS = 200
+MAX_PROGRAM_NAME = 40
+MAX_KEPT_FILES, MAX_KEPT_BYTES = 50, 256 * 1024
+"""What lasts between runs, in one folder."""
 
 
 def too_large(text: str) -> bool:

@@ -6,13 +6,25 @@ done, confirmed) only ever grows.
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import assert_never
+from typing import TypeVar, assert_never
 
 from escola_tui.school.stored import facts as f
-from escola_tui.school.stored.limits import CONTEXT_TURNS, MAX_MESSAGE, REMEMBERED_REPLIES
+from escola_tui.school.stored.limits import CONTEXT_TURNS, MAX_MESSAGE, REMEMBERED_REPLIES, TRIES_FOR_A_PUZZLE
 from escola_tui.school.stored.obeying import obeyed
-from escola_tui.school.stored.state import Mastery, OpenQuestion, Remark, Review, State, Stop, Usage, Work
+from escola_tui.school.stored.state import (
+    ExtraPractice,
+    Mastery,
+    OpenQuestion,
+    Remark,
+    Review,
+    State,
+    Stop,
+    Usage,
+    Work,
+    fingerprint,
+)
 
+T = TypeVar("T")
 _NO_FOCUS = {"lesson": None, "exercise": None, "question": None, "last_check": None, "unanswered": False}
 
 
@@ -52,9 +64,7 @@ def apply(state: State, fact: f.Fact) -> State:
         case f.ExerciseOpened():
             return state.replace(exercise=fact.exercise, last_check=None)
         case f.ExerciseReset():
-            earlier = state.work_on(fact.exercise)
-            afresh = Work(outcome=earlier.outcome, confirmed=earlier.confirmed, again=True)
-            return state.replace(work=state.work | {fact.exercise: afresh})
+            return _afresh(state, fact.exercise)
         case f.DraftSaved():
             return state.with_work(fact.exercise, draft=fact.code, locale=fact.locale)
         case f.HintGiven():
@@ -64,16 +74,13 @@ def apply(state: State, fact: f.Fact) -> State:
         case f.Checked():
             return _checked(state, fact)
         case f.Passed():
-            work = state.work_on(fact.exercise)
-            outcome, confirmed = work.outcome if work.passed else fact.how, work.confirmed or fact.confirms
-            state = state.with_work(fact.exercise, outcome=outcome, confirmed=confirmed, again=False)
-            return state.replace(last_passed=fact.exercise)
+            return _passed(state, fact)
         case f.Deferred():
             outcome = state.work_on(fact.exercise).outcome
             return state.with_work(fact.exercise, outcome="deferred" if outcome == "open" else outcome, again=False)
         case f.ReviewOpened():
             review = Review(lesson=fact.lesson, exercise=fact.exercise)
-            return state.replace(review=review, reviews_in_a_row=state.reviews_in_a_row + 1, **_NO_FOCUS)
+            return state.replace(review=review, extra=None, reviews_in_a_row=state.reviews_in_a_row + 1, **_NO_FOCUS)
         case f.ReviewEnded():
             if fact.outcome == "confirmed":
                 state = _mastery(state, fact.lesson, confirmed=True)
@@ -95,6 +102,28 @@ def apply(state: State, fact: f.Fact) -> State:
             return obeyed(state, fact.directive)
         case f.Recovered():
             return _recovered(state, fact.state)
+        case f.ProgramSaved():
+            return state.replace(programs=_without(state.programs, fact.name) | {fact.name: fact.code})
+        case f.ProgramDeleted():
+            return state.replace(programs=_without(state.programs, fact.name))
+        case f.FileKept():
+            return _file_kept(state, fact)
+        case f.VariantChosen():
+            return state.with_work(fact.exercise, seed=fact.seed, draft=None, locale=None, puzzle=None)
+        case f.QuestionVaried():
+            return state.replace(question=state.question and state.question.replace(seed=fact.seed))
+        case f.Diagnosed():
+            return state.replace(diagnosis=fact.diagnosis)
+        case f.RungReached():
+            rungs = tuple(sorted({*state.work_on(fact.exercise).rungs, fact.rung}))
+            return state.with_work(fact.exercise, rungs=rungs, helped=True)
+        case f.PuzzleSet():
+            return state.with_work(fact.exercise, puzzle=fact.puzzle)
+        case f.PracticeOpened():
+            state = _afresh(state, fact.exercise) if state.work_on(fact.exercise).solved else state
+            return state.replace(extra=ExtraPractice(lesson=fact.lesson, exercise=fact.exercise), **_NO_FOCUS)
+        case f.PracticeEnded():
+            return state.with_work(fact.exercise, again=False).replace(extra=None, **_NO_FOCUS)
         case f.Judged() | f.HeldBack() | f.TagDecided():
             return state
         case _:
@@ -131,12 +160,43 @@ def _done(state: State, fact: f.LessonDone) -> State:
     return state.replace(**_NO_FOCUS) if state.lesson == fact.lesson else state
 
 
+def _afresh(state: State, exercise: str) -> State:
+    """Clear an exercise's draft, help and files, and keep what was earned on it."""
+    earlier = state.work_on(exercise)
+    afresh = Work(outcome=earlier.outcome, confirmed=earlier.confirmed, guided=earlier.guided, again=True)
+    return state.replace(work=state.work | {exercise: afresh}, files=_without(state.files, exercise))
+
+
+def _passed(state: State, fact: f.Passed) -> State:
+    work = state.work_on(fact.exercise)
+    if not work.passed:
+        state = state.with_work(fact.exercise, outcome=fact.how, guided=fact.how == "helped" and 4 in work.rungs)
+    confirmed = work.confirmed or fact.confirms
+    state = state.with_work(fact.exercise, confirmed=confirmed, again=False, tries=(), puzzle=None)
+    return state.replace(last_passed=fact.exercise, diagnosis=None)
+
+
+def _file_kept(state: State, fact: f.FileKept) -> State:
+    folder = _without(state.files.get(fact.folder, {}), fact.name)
+    if fact.content is not None:
+        folder[fact.name] = fact.content
+    others = _without(state.files, fact.folder)
+    return state.replace(files=others | {fact.folder: folder} if folder else others)
+
+
+def _without(mapping: dict[str, T], key: str) -> dict[str, T]:
+    return {other: value for other, value in mapping.items() if other != key}
+
+
 def _checked(state: State, fact: f.Checked) -> State:
     work = state.work_on(fact.exercise)
     if not (fact.passed or fact.by_tutor):
         # Two of a mistake are all that the school ever asks about.
         new = () if fact.mistake is None or work.mistakes.count(fact.mistake) > 1 else (fact.mistake,)
         state = state.with_work(fact.exercise, failed=work.failed + 1, mistakes=work.mistakes + new)
+        # One more than a puzzle needs, since the starter may be among them.
+        tries = tuple(dict.fromkeys((*work.tries, fingerprint(fact.code))))[: TRIES_FOR_A_PUZZLE + 1]
+        state = state.with_work(fact.exercise, tries=tries)
     return state.replace(last_check=fact.card) if state.exercise == fact.exercise else state
 
 
@@ -159,6 +219,7 @@ def _recovered(state: State, found: State) -> State:
         if name not in found.mastery or (mastery.how == "done" and name not in done)
     }
     passed = {name: w for name, w in state.work.items() if w.passed and not found.work_on(name).passed}
+    found = found.replace(programs=state.programs | found.programs, files=state.files | found.files)
     return _pruned(found.replace(mastery=found.mastery | mastery, work=state.work | found.work | passed))
 
 

@@ -1,16 +1,24 @@
 """All that the school remembers about one student in one course. It refers to the course by stable ids only."""
 
+import operator
+import zlib
 from datetime import date
-from typing import Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field
 
 from escola_tui.base.model import Model
 from escola_tui.school.stored.card import Card
+from escola_tui.school.stored.puzzle import Puzzle
 
 Phase = Literal["placement", "explaining", "practice", "review", "finished"]
 Cause = Literal["prerequisite", "early", "gap"]
 Outcome = Literal["open", "alone", "helped", "deferred", "excused"]
+
+# Marks a field that format 1 lacks. It is written only when it holds something, so that all else stays format 1.
+SINCE_FORMAT_2 = Field(exclude_if=operator.not_)
+OWN_PROGRAMS = ""
+"""The key of `State.files` for the folder that the student's own programs share."""
 
 
 class Place(NamedTuple):
@@ -67,6 +75,20 @@ class Work(Model):
     failed: int = 0
     helped: bool = False
     mistakes: tuple[int, ...] = ()
+    seed: Annotated[int, SINCE_FORMAT_2] = 0
+    """Which variant the student has. 0 is the one that the author wrote out."""
+    tries: Annotated[tuple[int, ...], SINCE_FORMAT_2] = ()
+    """The `fingerprint` of each of the first few different programs that failed a check."""
+    rungs: Annotated[tuple[int, ...], SINCE_FORMAT_2] = ()
+    """The rungs above the hints that were taken, on the ladder of help."""
+    puzzle: Annotated[Puzzle | None, SINCE_FORMAT_2] = None
+    guided: Annotated[bool, SINCE_FORMAT_2] = False
+    """First passed with a puzzle."""
+
+    @property
+    def rung(self) -> int:
+        """The highest rung of the ladder of help that was taken."""
+        return max(self.rungs, default=1 if self.helped else 0)
 
     @property
     def passed(self) -> bool:
@@ -85,11 +107,31 @@ class OpenQuestion(Model):
     lesson: str
     question: str
     locale: str
+    seed: Annotated[int, SINCE_FORMAT_2] = 0
 
 
 class Review(Model):
     lesson: str
     exercise: str
+
+
+class ExtraPractice(Model):
+    """An exercise that the student takes outside the order of the lessons, with all help on."""
+
+    lesson: str
+    exercise: str
+
+
+class Diagnosis(Model):
+    """Where a failing program must change, and how. It never holds the repair."""
+
+    exercise: str
+    code: str
+    kind: str
+    """`rewrite` when no small change makes the program pass."""
+    lines: tuple[int, ...] = ()
+    text: str
+    """The place and the kind, in the student's words."""
 
 
 class Remark(Model):
@@ -144,6 +186,23 @@ class State(Model):
     ai_serial: int = -1
     hand: str | None = None
 
+    extra: Annotated[ExtraPractice | None, SINCE_FORMAT_2] = None
+    diagnosis: Annotated[Diagnosis | None, SINCE_FORMAT_2] = None
+    """The latest one, whether or not the student has asked to see it."""
+    programs: Annotated[dict[str, str], SINCE_FORMAT_2] = {}
+    """The student's own programs by name, the last changed at the end."""
+    files: Annotated[dict[str, dict[str, str]], SINCE_FORMAT_2] = {}
+    """What programs left in their folder, in base 64 by name: for each exercise, and under "" for own programs."""
+
+    @property
+    def format(self) -> int:
+        """The oldest format that can hold this state."""
+        parts: list[Model] = [self, *self.work.values(), *filter(None, [self.question])]
+        for part in parts:
+            if any(field.exclude_if and getattr(part, name) for name, field in type(part).model_fields.items()):
+                return 2
+        return 1
+
     @property
     def stop(self) -> Stop | None:
         """The visit to the current lesson."""
@@ -155,6 +214,8 @@ class State(Model):
             return "placement"
         if self.review:
             return "review"
+        if self.extra:
+            return "practice"
         if stop := self.stop:
             return "practice" if stop.explained else "explaining"
         return "finished" if self.finished else "explaining"
@@ -169,3 +230,9 @@ class State(Model):
     def with_work(self, exercise: str, **changes: object) -> Self:
         """Return the state with some fields of one exercise's work changed."""
         return self.replace(work=self.work | {exercise: self.work_on(exercise).replace(**changes)})
+
+
+def fingerprint(code: str) -> int:
+    """A number that is the same for programs that differ only in blank lines and in spaces after the indentation."""
+    lines = [(len(line) - len(line.lstrip()), "".join(line.split())) for line in code.split("\n") if line.strip()]
+    return zlib.crc32("\n".join(f"{indent} {text}" for indent, text in lines).encode(errors="replace"))
