@@ -141,9 +141,9 @@ class DialogRouter(Widget):
         from escola_tui.ui.screens.dialog import Confirm
 
         view, say = self._store.now, self._store.say
-        if view.draft is None:
+        if view.exercise is None:
             return
-        starter = Edited(view.draft.exercise, view.context.task(view.state, view.draft.exercise).starter)
+        starter = Edited(view.exercise, view.context.task(view.state, view.exercise).starter)
         question = Confirm(
             say("ui.starter"), say("ui.starter_text"), say("ui.starter_yes"), say("ui.cancel"), careful=True
         )

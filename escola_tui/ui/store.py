@@ -1,7 +1,8 @@
 """The reactive store: every input goes in through `dispatch`, and widgets watch `view` and hear `updates`."""
 
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from textual.message import Message
 from textual.reactive import var
@@ -9,18 +10,21 @@ from textual.signal import Signal
 from textual.timer import Timer
 from textual.widget import Widget
 
-from escola_tui.base.errors import EscolaError
+from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.settings import Connection
+from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.task import Language
 from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
+from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Tell
-from escola_tui.school.core.input_state import InputState
+from escola_tui.school.core.input_state import InputState, Running, Waiting
 from escola_tui.school.core.permissions import Permissions, permissions
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.cue import Cue, cue
 from escola_tui.school.stored import message as chat
+from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.school.stored.state import State
 from escola_tui.storage.profiles import Profile
 from escola_tui.study.app_context import AppContext
@@ -32,11 +36,25 @@ AUTOSAVE_SECONDS = 0.7
 RETRY_SECONDS = 3
 
 
+# What neither reads nor replaces the code, and so may go on while the editor's code can't be saved.
+_HARMLESS = (Verb.HELP, Verb.PROGRESS, Verb.SETTINGS, Verb.READ, Verb.CODE, Verb.END, Verb.CANCEL, Verb.EXIT)
+
+
+class CodeSource(NamedTuple):
+    """Whose code the editor holds: an exercise's, or that of one of the student's own programs."""
+
+    kind: Literal["exercise", "program"]
+    name: str
+
+    def edited(self, code: str) -> i.Input:
+        return i.Edited(self.name, code)
+
+
 @dataclass(frozen=True)
 class Draft:
     """The code that the editor should show."""
 
-    exercise: str
+    source: CodeSource
     code: str
     edition: int
     """Changes only when the code came from somewhere other than the editor, which must then show it."""
@@ -69,6 +87,11 @@ class View:
         return self.context.course.file.language
 
     @property
+    def exercise(self) -> str | None:
+        """The exercise whose code is in the editor."""
+        return self.draft.source.name if self.draft and self.draft.source.kind == "exercise" else None
+
+    @property
     def may(self) -> Permissions:
         """What help is allowed now."""
         return permissions(self.context, self.state)
@@ -88,6 +111,19 @@ class _Reported(Message, bubble=False):
         self.update = update
 
 
+class _EditorSession(StudySession):
+    """A session that saves the editor's code before it takes a job's result: the tutor's reply may ask for a check."""
+
+    save_editor: Callable[[], bool]
+
+    def dispatch(self, event: i.Input) -> None:
+        if isinstance(event, i.Result) and not self.save_editor():
+            mode = self.input_state.mode
+            if isinstance(mode, Waiting | Running) and mode.request:
+                event = i.TutorFailed(event.ticket, self.app_context.say("ui.unsaved_not_used"))
+        super().dispatch(event)
+
+
 class Store(Widget):
     """Holds the study session, and publishes its view and its updates.
 
@@ -103,12 +139,14 @@ class Store(Widget):
         self.may_open_editor = app_context.may_open_editor
         self.may_list_students = app_context.may_list_students
         self.updates: Signal[Update] = Signal(self, "updates")
-        self._session = StudySession(app_context, profile, course, self._report, self._spawn)
+        self._session = _EditorSession(app_context, profile, course, self._report, self._spawn)
+        self._session.save_editor = self.flush
         self.history_end = self._session.progress_store.end
         """Where the chat of earlier launches ends on the log."""
         self.refusal: EscolaError | None = None
         """Why the latest step was not saved."""
-        self._typing: dict[str, str] = {}
+        self._unsaved = False
+        self._typing: dict[CodeSource, str] = {}
         self._autosave: Timer | None = None
         self._draft: Draft | None = None
         self._early: list[i.Input] | None = []
@@ -130,10 +168,10 @@ class Store(Widget):
             session.input_state,
             cue(context, state, replace(session.input_state, retry=None)) if self.is_open else None,
             self.is_open and cue(context, state, session.input_state) == "retry",
-            self._open_draft(context, state),
+            self._open_draft(),
             label(session.connection) if context.model_teaches(state) else "",
             undelivered=session.class_sync is not None and session.class_sync.delivered is False,
-            unsaved=self.refusal is not None and bool(self._typing),
+            unsaved=self._unsaved,
             profile=session.profile,
             connection=session.connection,
             has_class=session.class_sync is not None,
@@ -148,39 +186,54 @@ class Store(Widget):
         await self._session.close()
 
     def dispatch(self, event: i.Input) -> None:
-        """Give the session an input. The draft is saved first, so that a check, a run or the tutor sees it."""
+        """Give the session an input, once the editor's code is saved.
+
+        While it can't be, nothing goes on that might run, check, send or replace the older code on the log.
+        """
         if self._early is not None:
             self._early.append(event)
             return
-        self.flush()
-        self._complained = False
-        match event:
-            case i.Typed(line) if self.now.cue == "running" and not isinstance(commands.parse(line), commands.Command):
-                # The program reads from a pipe, so no terminal echoes the line.
-                self._report(Printed(f"{line}\n"))
-        self.refusal = None
+        typed = commands.parse(event.line) if isinstance(event, i.Typed) else None
+        command = event if isinstance(event, Command) else typed
+        for_program = isinstance(event, i.Typed) and not isinstance(typed, Command) and self.now.cue == "running"
+        harmless = for_program or event == i.Escaped() or (isinstance(command, Command) and command.verb in _HARMLESS)
+        if not (self.flush() or harmless):
+            self.post_message(_Reported(Tell(chat.Message(voice="fault", text=self.say("ui.unsaved_not_used")))))
+            self.post_message(_Reported(Changed()))
+            return
+        if isinstance(event, i.Typed) and for_program:
+            # The program reads from a pipe, so no terminal echoes the line.
+            self._report(Printed(f"{clean(event.line)}\n"))
+        self._complained, self.refusal = False, None
         self._session.dispatch(event)
 
-    def type_code(self, edited: i.Edited) -> None:
-        self._typing[edited.exercise] = edited.code
+    def type_code(self, draft: Draft, code: str) -> None:
+        """Take what the editor now holds, and save it soon."""
+        self._typing[draft.source] = code
+        if self._draft and self._draft.source == draft.source:
+            self._draft = replace(draft, code=code)
         self._autosave = self._autosave or self.set_timer(AUTOSAVE_SECONDS, self.flush)
 
     def flush(self) -> bool:
-        """Save what was typed in the editor. If the disk refuses, it is kept and tried again."""
+        """Save what was typed in the editor. If that is refused, it is kept and tried again."""
         if self._autosave:
             self._autosave.stop()
         self._autosave = None
-        for exercise, code in list(self._typing.items()):
+        for source, code in list(self._typing.items()):
             self.refusal = None
-            self._session.dispatch(i.Edited(exercise, code))
-            if self.refusal:
+            if too_large(code):
+                self._report(NotSaved(BadInput("school.draft_too_large", limit=MAX_TEXT_BYTES // 1024)))
+                self._report(Changed())
+            else:
+                self._session.dispatch(source.edited(code))
+            self._unsaved = self.refusal is not None
+            if self._unsaved:
                 self._autosave = self.set_timer(RETRY_SECONDS, self.flush) if self.is_running else None
                 return False
-            del self._typing[exercise]
+            del self._typing[source]
             self._complained = False
-            if self._draft and self._draft.exercise == exercise and exercise in self._session.course.exercises:
-                saved = self._session.context.draft(self._session.state, exercise)
-                self._draft = Draft(exercise, saved, self._draft.edition)
+            if self._draft and self._draft.source == source and source == self._open_source():
+                self._draft = replace(self._draft, code=self._saved_code(source))
         return True
 
     def messages_before(self, end: int, count: int) -> tuple[list[chat.Message], int]:
@@ -228,14 +281,21 @@ class Store(Widget):
         for event in early:
             self.dispatch(event)
 
-    def _open_draft(self, context: StepContext, state: State) -> Draft | None:
-        exercise, known = context.open_exercise(state), self._draft
-        if exercise is None:
+    def _open_source(self) -> CodeSource | None:
+        exercise = self._session.context.open_exercise(self._session.state)
+        return CodeSource("exercise", exercise) if exercise else None
+
+    def _saved_code(self, source: CodeSource) -> str:
+        return self._session.context.draft(self._session.state, source.name)
+
+    def _open_draft(self) -> Draft | None:
+        source, known = self._open_source(), self._draft
+        if source is None:
             return None
         # What is being typed wins over whatever the log has meanwhile heard from another window.
-        code = self._typing.get(exercise, context.draft(state, exercise))
-        if known is None or known.exercise != exercise or (code != known.code and exercise not in self._typing):
-            self._draft = Draft(exercise, code, known.edition + 1 if known else 0)
+        code = self._typing.get(source, self._saved_code(source))
+        if known is None or known.source != source or (code != known.code and source not in self._typing):
+            self._draft = Draft(source, code, known.edition + 1 if known else 0)
         return self._draft
 
     def _report(self, update: Update) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content, Span
 
 if TYPE_CHECKING:
-    from tree_sitter import Parser, Query
+    from tree_sitter import Node, Parser, Query
 
 # The theme's variable for each kind of token.
 COLOURS = {
@@ -62,6 +62,25 @@ def highlighted(code: str, language: str) -> Content:
         for node in nodes
     ]
     return Content(code, sorted(spans))
+
+
+def syntax_tree(code: str, language: str) -> "Node":
+    """Parse code, errors and all."""
+    return _grammar(language)[0].parse(code.encode()).root_node
+
+
+def names_in(code: str, language: str) -> tuple[list[str], list[str]]:
+    """List the names that code uses on their own, and those that it uses after a dot."""
+    alone: list[str] = []
+    members: list[str] = []
+    waiting = [syntax_tree(code, language)]
+    while waiting:
+        node = waiting.pop()
+        waiting += reversed(node.named_children)
+        if node.type.endswith("identifier") and node.text:
+            after_dot = node.type == "property_identifier" or (node.prev_sibling and node.prev_sibling.type == ".")
+            (members if after_dot else alone).append(node.text.decode())
+    return alone, members
 
 
 @cache

@@ -175,3 +175,61 @@ async def test_a_flood_of_output_keeps_its_end_and_leaves_the_editor_in_view():
         assert output(user).startswith("(the start of the output is left out)")
         await user.press("ctrl+t", "home")
         assert user.reads("the start of the output")
+
+
+async def test_tab_completes_a_name_and_a_list_opens_when_there_are_several():
+    async with sitting(course="python", size=NARROW) as user:
+        await user.to_exercise()
+        await user.write("total = 1\ntopo = 2\n")
+        await user.press(*"pri", "tab", *"(t", "ctrl+@")
+        assert user.editor.name_list.names[:3] == ["total", "topo", "tuple"] and user.reads("tuple")
+        await user.press("o", "down", "enter", ")")
+        assert user.editor.text.endswith("\nprint(topo)")
+        await user.press("enter", "t", "tab", "escape")
+        assert user.editor.has_focus and not user.reads("tuple")
+
+
+@pytest.mark.parametrize(("course", "sign"), [("python", "#"), ("javascript", "//")])
+async def test_a_block_becomes_a_comment_and_code_again(course, sign):
+    async with sitting(course=course) as user:
+        await user.to_exercise()
+        await user.write("  a\n\n    b")
+        await user.press("f7", "ctrl+underscore")
+        assert user.editor.text == f"  {sign} a\n\n  {sign}   b"
+        await user.press("ctrl+g")
+        assert user.editor.text == "  a\n\n    b"
+
+
+async def test_a_bracket_just_typed_shows_its_partner_and_one_in_a_string_does_not_count():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.write('ação(")", [1]')
+        await user.press(")")
+        assert user.editor.matching_bracket_location == (0, 4)
+        assert {span.start for span in user.editor.get_line(0).spans} == {4, 13}
+
+
+async def test_a_syntax_error_is_marked_after_a_pause_once_its_line_is_left(monkeypatch):
+    monkeypatch.setattr("escola_tui.ui.editing.editor.PAUSE_SECONDS", 0.02)
+    async with sitting(course="python") as user:
+        await user.to_exercise()
+        await user.write("x = 1\nif x > 0")
+        await user.until(lambda: user.editor._pause is None)
+        assert user.editor.unreadable_row is None
+        await user.press("enter")
+        await user.until_seen("check line 2")
+        assert "2! if x > 0" in user.sees
+        await user.press("backspace", ":")
+        assert not user.reads("check line")
+
+
+async def test_the_editor_can_fill_the_screen_and_hints_then_show_under_it():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.press("f9")
+        assert user.editor.size.width > 110 and user.editor.size.height > 30
+        await user.say("")
+        await user.press("f3")
+        assert user.reads("Hint 1")
+        await user.press("f9")
+        assert user.editor.size.width < 60 and user.editor.has_focus

@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
+from escola_tui.school.core.inputs import Typed
 from tests.support.command import ESCOLA, SAMPLE_COURSE, escola
-from tests.support.screen import sitting
+from tests.support.screen import GREETING, sitting
 from tests.support.terminal import Terminal
 
 pytestmark = pytest.mark.slow
@@ -110,3 +111,29 @@ async def test_a_refused_write_is_said_once_and_the_draft_is_saved_when_the_disk
         folder.with_name("away").rename(folder)
         await user.until(lambda: not user.reads("not saved"))
         assert user.state.work_on("greeting").draft.endswith("kept!")
+
+
+async def test_nothing_runs_or_checks_older_code_than_the_editor_shows():
+    async with sitting() as user:
+        await user.to_exercise()
+        await user.write('console.log("OLD" + "CODE");')
+        await user.press("ctrl+s")
+        user.editor.insert(f"\n//{' ' * 100}" * 3000)
+        await user.press("f5")
+        await user.press("f8")
+        assert user.reads("! not saved") and user.reads("so nothing was done")
+        assert user.state.work_on("greeting").failed == 0 and not user.reads("OLDCODE")
+        await user.press("ctrl+z", "f5")
+        assert user.reads("OLDCODE") and not user.reads("! not saved")
+
+
+async def test_a_check_that_the_tutor_asks_for_sees_what_was_typed_while_it_wrote(gemini, monkeypatch):
+    monkeypatch.setattr("escola_tui.ui.store.AUTOSAVE_SECONDS", 3600)
+    gemini.push("Let me test it.\n[ESTADO_ESCOLA: FERRAMENTA=TESTAR]")
+    gemini.default = "Ok."
+    async with sitting(*gemini.options) as user:
+        await user.to_exercise()
+        user.app.store.dispatch(Typed("is it right?"))
+        user.editor.rewrite(GREETING)
+        await user.settle()
+        assert user.state.work_on("greeting").passed

@@ -36,6 +36,7 @@ class StudyScreen(Screen[None]):
         Binding("f4", "obey('multiline')"),
         Binding("f5", "run"),
         Binding("f8", "obey('check')"),
+        Binding("f9", "fill"),
         Binding("f10,ctrl+p", "palette"),
         Binding("f12", "obey('never')"),
         Binding("ctrl+r", "obey('retry')"),
@@ -80,7 +81,7 @@ class StudyScreen(Screen[None]):
 
     def on_input_sent(self, message: InputSent) -> None:
         # A run or a check shows beside the chat, which may stay on the step that the student is working from.
-        beside = self.panes.tab == "exercise" and not self.panes.folded
+        beside = self.panes.tab == "exercise" and not self.panes.chat_is_hidden
         if not (beside and isinstance(message.event, Command) and message.event.verb in (Verb.RUN, Verb.CHECK)):
             self.panes.tutor.chat.expect_answer()
         if self.panes.exercise:
@@ -122,6 +123,9 @@ class StudyScreen(Screen[None]):
         exercise = self.panes.open_exercise
         self.action_obey(Verb.RUN, exercise.arguments.value if exercise else "")
 
+    def action_fill(self) -> None:
+        self.panes.toggle_filled()
+
     def action_go(self, tab: Tab) -> None:
         self.panes.go(tab)
 
@@ -157,7 +161,7 @@ class StudyScreen(Screen[None]):
         self.palette.open()
 
     def action_own_editor(self) -> None:
-        from escola_tui.ui.own_editor import edit_outside
+        from escola_tui.ui.editing.own_editor import edit_outside
 
         if self.store.may_open_editor and (exercise := self.panes.open_exercise):
             self.store.flush()

@@ -1,16 +1,25 @@
 """Textual's `TextArea`, with two of its faults mended."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit
+from textual.widgets.text_area import Edit, SyntaxAwareDocument
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 LONGEST_LINE = 2000
 
 
 class PatchedTextArea(TextArea):
     """Highlights only the lines that it draws, and has an undo that doesn't crash."""
+
+    @property
+    def syntax_root(self) -> "Node | None":
+        """The syntax tree that Textual keeps up to date for highlighting."""
+        return self.document._syntax_tree.root_node if isinstance(self.document, SyntaxAwareDocument) else None
 
     def get_line(self, line_index: int) -> Text:
         """Highlight a line as it is drawn. Textual does them all at every key, which can take seconds."""

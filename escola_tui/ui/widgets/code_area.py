@@ -42,8 +42,8 @@ class CodeArea(PatchedTextArea):
         super().load_text(text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Leave F5 to the screen, which runs the code. Textual would select a word."""
-        return action != "select_word"
+        """Leave F5 and F6 to the screen, which runs the code. Textual would select a word or a line."""
+        return action not in ("select_word", "select_line")
 
     def take_paste(self, text: str) -> None:
         text = clean(text)

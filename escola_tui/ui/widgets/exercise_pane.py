@@ -12,10 +12,10 @@ from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Task
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.rules import pages
+from escola_tui.ui.editing.editor import Editor
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.store import Draft, InputSent, Store, View
 from escola_tui.ui.text import literal
-from escola_tui.ui.widgets.editor import Editor
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.results import Results, more_hint
 from escola_tui.ui.widgets.text_page import TextPage
@@ -34,7 +34,7 @@ class ExercisePane(Vertical):
         self._store = store
         self._shown: Task | None = None
         self.prompt = TextPage(id="prompt")
-        self.editor = Editor(store.now.code_language, draft)
+        self.editor = Editor(store.now.code_language, draft, self._typed)
         self.arguments = Field(placeholder=store.say("ui.no_arguments"))
         self.results = Results(store)
         self._argument_row = HorizontalGroup(id="arguments")
@@ -46,6 +46,7 @@ class ExercisePane(Vertical):
             yield Static(literal(self._store.say("ui.arguments")))
             yield self.arguments
         yield self.results
+        yield self.editor.name_list
 
     def on_mount(self) -> None:
         self.editor.placeholder = literal(self._store.say("ui.write_here"))
@@ -59,7 +60,7 @@ class ExercisePane(Vertical):
             self.arguments: self._argument_row.display,
             self.results.input: self.results.has_class("-running"),
             self.results.page: self.results.page.overflows or self.results.page.has_focus,
-            self.prompt: self.prompt.overflows or self.prompt.has_focus,
+            self.prompt: self.prompt.display and (self.prompt.overflows or self.prompt.has_focus),
         }
         return [widget for widget, useful in wanted.items() if useful]
 
@@ -70,21 +71,39 @@ class ExercisePane(Vertical):
     def on_input_submitted(self) -> None:
         self.post_message(InputSent(Command(Verb.RUN, self.arguments.value)))
 
-    def on_editor_typed(self, event: Editor.Typed) -> None:
-        self.editor.unreported_edits -= 1
-        self._store.type_code(event.edited)
-        self._share_height()
+    def _typed(self, draft: Draft, code: str) -> None:
+        self._store.type_code(draft, code)
+        self.share_height()
+
+    def on_editor_syntax_checked(self) -> None:
+        self._title_editor()
+
+    def on_option_list_option_selected(self) -> None:
+        self.editor.take_name()
+
+    def on_results_screen_taken(self) -> None:
+        self.set_class(self.results.takes_screen, "-output-fills")
+        self.share_height()
 
     def on_results_shown(self, event: Results.Shown) -> None:
-        self.editor.flag(event.card.line)
+        self.editor.mark_lines([event.card.line] if event.card.line else [], "✘", "error")
 
     def on_text_page_moved(self) -> None:
-        self._share_height()
-        hint = more_hint(self.prompt, self._store.say, "ui.more_of_task")
-        self.editor.border_title = literal(f" {self._store.say('ui.your_code')} ") + hint
+        self.share_height()
+        self._title_editor()
+
+    def _title_editor(self) -> None:
+        say = self._store.say
+        if self.editor.unreadable_row is not None:
+            note = literal(f" ! {say('ui.syntax_error', line=self.editor.unreadable_row + 1)} ", "$warning")
+        elif self.has_class("-editor-fills"):
+            note = literal(f" {say('ui.editor_fills')} ", "$accent")
+        else:
+            note = more_hint(self.prompt, say, "ui.more_of_task")
+        self.editor.border_title = literal(f" {say('ui.your_code')} ") + note
 
     def on_resize(self) -> None:
-        self._share_height()
+        self.share_height()
 
     def on_descendant_focus(self) -> None:
         self.prompt.post_message(TextPage.Moved())
@@ -93,7 +112,7 @@ class ExercisePane(Vertical):
     def on_descendant_blur(self) -> None:
         self.on_descendant_focus()
 
-    def _share_height(self) -> None:
+    def share_height(self) -> None:
         """The editor keeps a few lines. The prompt and the results share the rest, and the one in focus comes first."""
         titles = 2
         console = 2 if self.results.has_class("-running") else 0
@@ -101,9 +120,14 @@ class ExercisePane(Vertical):
         gap = 1 if self.size.height > 30 else 0
         self.prompt.styles.margin = (0, 0, gap, 0)
         room = self.size.height - titles - console - arguments - gap
+        if self.has_class("-output-fills"):
+            self.results.page.styles.max_height = None
+            return
         left = max(2, room - max(4, room // 5, min(self.editor.document.line_count + 1, room // 3)))
         prompt, results = len(self.prompt.lines), len(self.results.page.lines)
-        if self.prompt.has_focus:
+        if self.has_class("-editor-fills"):
+            prompt, left = 0, left if self.results.page.has_focus else min(left, max(3, room // 3))
+        elif self.prompt.has_focus:
             prompt = min(prompt, left - 1)
         else:
             prompt = min(prompt, max(left - results, 1 if self.results.page.has_focus else left // 3, 1))
@@ -111,12 +135,12 @@ class ExercisePane(Vertical):
         self.results.page.styles.max_height = left - prompt
 
     def _follow(self, view: View) -> None:
-        if view.draft is None:
+        if view.draft is None or view.exercise is None:
             return
         self.editor.follow(view.draft)
         if isinstance(self.parent, Widget):
             self.parent.border_title = literal(pages.exercise_title(view.context, view.state))
-        if (task := view.context.task(view.state, view.draft.exercise)) != self._shown:
+        if (task := view.context.task(view.state, view.exercise)) != self._shown:
             self._shown = task
             self.prompt.show(markdown(task.prompt, view.context.say))
             argv = next((case.argv for case in task.cases if case.argv), ())

@@ -46,12 +46,18 @@ class Panes(Vertical):
         self._titled: tuple[str | None, bool] = (None, False)
         """What the exercise's tab was drawn for. Its number is known only once the study has opened."""
         self._news = False
+        self._editor_fills = False
         self._wrapping_up = False
         self._before_run: Widget | None = None
 
     @property
     def folded(self) -> bool:
         return self.has_class("-folded")
+
+    @property
+    def chat_is_hidden(self) -> bool:
+        filled = self.tab == "exercise" and self.has_class("-filled")
+        return filled or (self.folded and self.tab != "tutor")
 
     @property
     def open_exercise(self) -> "ExercisePane | None":
@@ -109,6 +115,22 @@ class Panes(Vertical):
         else:
             self.go("tutor")
 
+    def toggle_filled(self) -> None:
+        """Give the editor the whole screen, or give it back."""
+        if self.open_exercise:
+            self._editor_fills = not self._editor_fills or self.tab != "exercise"
+            self.open_exercise.set_class(self._editor_fills, "-editor-fills")
+            self.open_exercise.share_height()
+            self.go("exercise")
+            self._fill()
+
+    def on_results_screen_taken(self) -> None:
+        self._fill()
+
+    def _fill(self) -> None:
+        is_game = self.exercise is not None and self.exercise.results.takes_screen
+        self.set_class(self._editor_fills or is_game, "-filled")
+
     def _show(self, tab: Tab) -> None:
         if tab != self.tab and self.exercise:
             self.exercise.results.clear_note()
@@ -124,9 +146,14 @@ class Panes(Vertical):
             self.exercise = ExercisePane(self._store, view.draft)
             self._frame.mount(self.exercise)
             self.call_after_refresh(self.tutor.chat.reflow)
-        prompt = view.context.task(view.state, view.draft.exercise).prompt if view.draft else None
+        prompt = view.context.task(view.state, view.exercise).prompt if view.exercise else None
         if prompt != self._prompt:
             self._prompt = prompt
+            if self._editor_fills and self.exercise:
+                # A new task must be seen.
+                self._editor_fills = False
+                self.exercise.remove_class("-editor-fills")
+                self._fill()
             self.set_class(prompt is not None, "-exercise-open")
             if prompt is None and self.tab == "exercise":
                 self.go("tutor")
@@ -158,7 +185,10 @@ class Panes(Vertical):
         match update:
             case Present("editor"):
                 self.go("exercise")
-            case Tell(message) if self.folded and self.tab != "tutor" and not message.card:
+            case Tell(Message(voice="fault") as message) if self.tab == "exercise" and self.exercise:
+                # The chat may be scrolled elsewhere, and this is why a key did nothing.
+                self.exercise.results.add_note(message)
+            case Tell(message) if self.chat_is_hidden and not message.card:
                 if self.tab == "exercise" and self.exercise and message.voice in _NOTES:
                     self.exercise.results.add_note(message)
                 elif message.voice == "lesson":

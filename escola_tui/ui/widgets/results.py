@@ -17,6 +17,7 @@ from escola_tui.school.stored import message as chat
 from escola_tui.school.stored.card import Card
 from escola_tui.study.updates import Printed, Update
 from escola_tui.ui.bubbles import bubble, card_blocks
+from escola_tui.ui.program_output import ProgramOutput
 from escola_tui.ui.store import InputSent, Store, View
 from escola_tui.ui.text import Block, literal
 from escola_tui.ui.widgets.field import Field
@@ -24,8 +25,6 @@ from escola_tui.ui.widgets.key_bar import KeyBar
 from escola_tui.ui.widgets.text_page import TextPage
 
 MOST_PASTED = 10_000
-MOST_LINES = 500
-MOST_CHARACTERS = 30_000
 
 
 def more_hint(page: TextPage, say: Translator, key: str) -> Content:
@@ -74,6 +73,9 @@ class Results(VerticalGroup):
             super().__init__()
             self.card = card
 
+    class ScreenTaken(Message):
+        """`takes_screen` has changed."""
+
     class PasteStopped(Message):
         """A paste was cut at a line that looks like a command."""
 
@@ -86,8 +88,9 @@ class Results(VerticalGroup):
         self._job: int | None = None
         self._title = ""
         self._drawn_at = 0
-        self._output = ""
-        self._cut = False
+        self._output = ProgramOutput()
+        self.takes_screen = False
+        """A program that draws whole screens is running, and needs all the room."""
         self._card: Card | None = None
         self._latest: Card | None = None
         self._note: list[Block] = []
@@ -131,11 +134,11 @@ class Results(VerticalGroup):
         self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)
 
     def _follow(self, view: View) -> None:
-        exercise, mode = view.draft.exercise if view.draft else None, view.input_state.mode
+        exercise, mode = view.exercise, view.input_state.mode
         say = view.context.say
         if exercise != self._exercise:
             passed = self._exercise and self._card and self._card.ok and view.state.work_on(self._exercise).passed
-            self._exercise, self._output, self._cut = exercise, "", False
+            self._exercise, self._output = exercise, ProgramOutput()
             self._card = self._latest = view.state.last_check if exercise and not passed else None
             self._note = [Block(literal(f"✔ {say('ui.next_exercise')}", "$success"))] if passed and exercise else []
             self._title = say("ui.card_check" if self._card else "ui.result")
@@ -144,7 +147,7 @@ class Results(VerticalGroup):
         if job != self._job:
             self._job = job
             if isinstance(mode, Running):
-                self._output, self._cut, self._card, self._note = "", False, None, []
+                self._output, self._card, self._note = ProgramOutput(), None, []
                 self._title = say("ui.card_check" if mode.what == "check" else "ui.card_run")
                 self.input.clear()
             self.set_class(view.cue == "running", "-running")
@@ -153,9 +156,7 @@ class Results(VerticalGroup):
     def _hear(self, update: Update) -> None:
         match update:
             case Printed(text) | Tell(chat.Message(voice="output", text=text)):
-                whole = self._output + text
-                self._output = "\n".join(whole[-MOST_CHARACTERS:].split("\n")[-MOST_LINES:])
-                self._cut |= len(self._output) < len(whole)
+                self._output.write(text)
                 self._redraw = self._redraw or self.set_timer(0.05, self._draw)
             case Tell(chat.Message(card=Card() as card)):
                 self._card = self._latest = card
@@ -166,9 +167,12 @@ class Results(VerticalGroup):
         if self._redraw:
             self._redraw.stop()
         self._redraw, self._drawn_at, say = None, self.size.width, self._store.say
-        blocks = [Block(literal(say("ui.output_cut"), "$muted"))] if self._cut else []
-        if self._output:
-            blocks.append(Block(literal(self._output.removesuffix("\n"))))
+        blocks = self._output.blocks()
+        if self._output.is_cut:
+            blocks.insert(0, Block(literal(say("ui.output_cut"), "$muted")))
+        if (takes_screen := self._output.draws_screens and self.has_class("-running")) != self.takes_screen:
+            self.takes_screen = takes_screen
+            self.post_message(self.ScreenTaken())
         card_at = len(blocks)
         if self._card:
             blocks += card_blocks(self._card, self.size.width - 1)

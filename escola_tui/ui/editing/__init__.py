@@ -1,0 +1,1 @@
+"""The code editor, and what it knows about code."""
