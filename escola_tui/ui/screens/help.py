@@ -35,6 +35,7 @@ _EDITOR_KEYS = {
     "Ctrl+O": "ui.own_editor",
     "Ctrl+D": "ui.key_end_input",
 }
+_NOTES = {"↳": "ui.mark_injected", "⚑": "ui.mark_assigned", "↻": "ui.mark_due", "+": "ui.mark_added"}
 
 
 class HelpScreen(Page):
@@ -47,7 +48,7 @@ class HelpScreen(Page):
         sections = {
             "ui.keys": {key: say(what) for key, what in _KEYS.items()},
             "ui.editor_keys": {key: say(what) for key, what in _EDITOR_KEYS.items() if own_editor or key != "Ctrl+O"},
-            "ui.roadmap": marks | {"↳": say("ui.mark_injected"), "⚑": say("ui.mark_assigned"), "↻": say("ui.mark_due")},
+            "ui.roadmap": marks | {mark: say(what) for mark, what in _NOTES.items()},
             "ui.commands": {verb.usage(say): verb.description(say) for verb in Verb},
         }
         blocks = [Block(with_code(say("ui.help_opening")))]

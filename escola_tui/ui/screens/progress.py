@@ -14,13 +14,13 @@ from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.store import View
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import KeyBar
-from escola_tui.ui.widgets.roadmap import progress_bar
+from escola_tui.ui.widgets.roadmap import MARKS, progress_bar
 
 _MARKS: dict[Level, tuple[str, str]] = {
     "none": ("○", "$muted"),
     "started": ("●", "$primary"),
     "placed": ("◇", "$success"),
-    "deferred": ("✔", "$warning"),
+    "deferred": MARKS["put_off"],
     "helped": ("✔", "$success"),
     "alone": ("✔", "$success"),
     "confirmed": ("★", "$success"),
@@ -97,7 +97,9 @@ class ProgressScreen(Dialog[queue.RoadmapEntry | Command]):
         say, (mark, colour) = self._step_context.say, _MARKS[standing.level]
         level = "ui.can_start" if standing.level == "none" and not standing.missing else f"study.level_{standing.level}"
         notes = literal(say(level), colour)
-        if standing.lesson in self._due:
+        if added := progress.added_later(self._step_context.course, self._view.state, standing.lesson):
+            notes += literal(f"  + {say('ui.added', count=len(added))}", "$accent")
+        elif standing.lesson in self._due:
             notes += literal(f"  ↻ {say('study.review_due')}", "bold $accent")
         elif standing.review_on:
             notes += literal(f"  ↻ {say('study.review_on', day=standing.review_on)}", "$muted")

@@ -1,6 +1,7 @@
 """The sidebar: every lesson with its status, and how far the student has come."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from textual import getters
 from textual.app import ComposeResult
@@ -15,8 +16,10 @@ from escola_tui.school.rules.queue import RoadmapEntry, Status
 from escola_tui.ui.store import Store, View
 from escola_tui.ui.text import Block, beside, lay_out, literal
 
-MARKS: dict[Status, tuple[str, str]] = {
+Shown = Status | Literal["put_off"]
+MARKS: dict[Shown, tuple[str, str]] = {
     "done": ("✔", "$success"),
+    "put_off": ("◐", "$warning"),
     "placed": ("◇", "$success"),
     "current": ("●", "$primary"),
     "paused": ("‖", "$warning"),
@@ -27,8 +30,10 @@ MARKS: dict[Status, tuple[str, str]] = {
 @dataclass(frozen=True)
 class _Row:
     entry: RoadmapEntry
+    status: Shown
     title: str
     notes: tuple[str, ...]
+    has_added: bool
 
 
 def progress_bar(done: int, total: int, width: int) -> Content:
@@ -77,8 +82,10 @@ class Roadmap(Vertical):
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         if event.option_index < len(self._rows):
-            status, say = self._rows[event.option_index].entry.status, self._store.say
-            legend = Content.assemble(MARKS[status], f" {say(f'study.status_{status}')}\n", say(f"ui.enter_{status}"))
+            row, say = self._rows[event.option_index], self._store.say
+            name = say("ui.status_put_off" if row.status == "put_off" else f"study.status_{row.status}")
+            on_enter = say("ui.enter_added" if row.has_added else f"ui.enter_{row.status}")
+            legend = Content.assemble(MARKS[row.status], f" {name}\n", on_enter)
             self.query_one("#legend", Static).update(legend)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -87,10 +94,7 @@ class Roadmap(Vertical):
     def _follow(self, view: View) -> None:
         context, state = view.context, view.state
         due = {waiting.lesson for waiting in review.due(context, state)}
-        rows = [
-            _Row(entry, context.title(entry.lesson), _notes(view, entry, entry.lesson in due))
-            for entry in queue.roadmap(context.course, state)
-        ]
+        rows = [_row(view, entry, entry.lesson in due) for entry in queue.roadmap(context.course, state)]
         mastered = progress.mastered(context.course, state)
         if (rows, mastered) != (self._rows, self._mastered):
             self._rows, self._mastered = rows, mastered
@@ -110,11 +114,15 @@ class Roadmap(Vertical):
         self.query_one("#mastered", Static).update(progress_bar(*self._mastered, width - 1))
 
 
-def _notes(view: View, entry: RoadmapEntry, due: bool) -> tuple[str, ...]:
-    say, state, notes = view.context.say, view.state, []
+def _row(view: View, entry: RoadmapEntry, due: bool) -> _Row:
+    say, course, state, notes = view.context.say, view.context.course, view.state, []
+    put_off = entry.status == "done" and progress.is_put_off(course, state, entry.lesson)
+    status: Shown = "put_off" if put_off else entry.status
+    if added := progress.added_later(course, state, entry.lesson):
+        notes.append("+ " + say("ui.added", count=len(added)))
     if entry.injected_for and entry.cause:
         notes.append("↳ " + say(f"study.because_{entry.cause}", title=view.context.title(entry.injected_for)))
-    if entry.lesson in state.assigned and entry.status != "done":
+    if entry.lesson in state.assigned and status != "done":
         day = state.assigned[entry.lesson]
         late = day is not None and day < view.context.today
         notes.append("⚑ " + say("ui.was_due" if late else "ui.due" if day else "ui.assigned", day=day))
@@ -122,11 +130,11 @@ def _notes(view: View, entry: RoadmapEntry, due: bool) -> tuple[str, ...]:
         notes.append("↻ " + say("ui.in_review"))
     elif due:
         notes.append("↻ " + say("study.review_due"))
-    return tuple(notes)
+    return _Row(entry, status, view.context.title(entry.lesson), tuple(notes), bool(added))
 
 
 def _prompt(row: _Row, width: int) -> Content:
-    mark, colour = MARKS[row.entry.status]
+    mark, colour = MARKS[row.status]
     style = {"current": "bold", "planned": "$muted"}.get(row.entry.status, "")
     blocks = [Block(literal(row.title, style))]
     for note in row.notes:
