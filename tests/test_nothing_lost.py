@@ -96,7 +96,7 @@ def test_the_same_student_in_two_windows_loses_nothing_from_either(home):
 def test_data_from_a_newer_version_is_one_sentence_and_is_left_untouched(home):
     plain(*DRAFT)
     document = next(home.rglob("fila-ensino.json"))
-    document.write_bytes(document.read_bytes().replace(b'"format": 1', b'"format": 2'))
+    document.write_bytes(document.read_bytes().replace(b'"format": 1', b'"format": 99'))
     before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
     done = escola("--plain", *OPTIONS, stdin="/hint\n")
     assert one_sentence(done) and "newer" in done.stderr

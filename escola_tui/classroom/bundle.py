@@ -25,7 +25,7 @@ from escola_tui.school.stored.directives import Directive
 from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 from escola_tui.storage.profiles import Profile, profile_named
 
-FORMAT = 1
+FORMAT = 2
 MAX_BUNDLE_BYTES = 256 * 1024 * 1024
 
 
@@ -42,7 +42,8 @@ class ExportHeader(Model):
     """The first line of an export."""
 
     escola: Literal["work"] = "work"
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    """The highest of its lines'."""
     name: str
     student: str | None = None
     """Their key in a class, which tells namesakes apart."""
@@ -105,6 +106,7 @@ def import_bundle(home: Path, file: Path, name: str | None = None) -> Imported:
 
 
 def _write(file: Path, header: ExportHeader, logs: dict[str, list[LogEntry]]) -> None:
+    header = header.replace(format=max((entry.format for log in logs.values() for entry in log), default=1))
     lines = (entry.line() for log in logs.values() for entry in log)
     write_atomically(file, header.model_dump_json().encode() + b"\n" + b"".join(lines), private=True)
 

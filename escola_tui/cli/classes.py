@@ -30,7 +30,13 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
 
     student, students, yes = "student:STUDENT", "students:--student STUDENT...", "yes:--yes"
     action("init", None, "folder:DIR", "name:--name NAME!", "course:--course ID_OR_PATH!")
-    action("import", class_roster.import_, "roster:FILE", yes, "sheet:--sheet NAME")
+    action(
+        "import",
+        class_roster.import_,
+        *("roster:FILE", yes, "sheet:--sheet NAME", "name_column:--name-column COLUMN..."),
+        *(f"{name}_column:--{name}-column COLUMN" for name in ("id", "email", "roll", "status", "class")),
+        *("header_row:--header-row ROW", "only_class:--only-class NAME...", "all_classes:--all-classes"),
+    )
     action("list", class_reports.list_, "json:--json")
     action("codes", class_roster.codes, students, "html:--html FILE")
     details = ("id:--id ID", "email:--email EMAIL")

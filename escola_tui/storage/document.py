@@ -14,7 +14,7 @@ from escola_tui.school.stored.state import State
 from escola_tui.storage.fact_log import Order
 from escola_tui.storage.records import Damaged, database
 
-FORMAT = 1
+FORMAT = 2
 NAME = "fila-ensino.json"
 TABLE = "fila"
 
@@ -35,7 +35,7 @@ class RoadmapRow(Model):
 
 
 class Document(Model):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     course: str
     roadmap: tuple[RoadmapRow, ...]
     progress: State

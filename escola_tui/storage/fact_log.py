@@ -17,7 +17,7 @@ from escola_tui.school.stored.replay import replay
 from escola_tui.school.stored.state import State
 from escola_tui.storage.records import locked
 
-FORMAT = 1
+FORMAT = 2
 _BLOCK = 64 * 1024
 
 Order = tuple[int, str, int]
@@ -26,7 +26,8 @@ Order = tuple[int, str, int]
 class LogEntry(Model):
     """One line of the log: a fact, with who wrote it and where it sorts."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    """Its fact's, by `format_of`: the oldest format whose readers know all of it."""
     writer: str
     """Random for each launch, since the computers of a lab are clones."""
     seq: int = Field(ge=0)

@@ -19,7 +19,7 @@ from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 from escola_tui.storage.records import Damaged, locked, set_aside
 
 # These come often and move nothing on the roadmap, so the document may lag behind them a little.
-_MINOR_FACTS = (f.DraftSaved, f.Said, f.Judged, f.TokensSpent, f.TagDecided)
+_MINOR_FACTS = (f.DraftSaved, f.ProgramSaved, f.FileKept, f.Diagnosed, f.Said, f.Judged, f.TokensSpent, f.TagDecided)
 _MAX_UNSAVED_FACTS = 50
 
 
@@ -67,7 +67,9 @@ class ProgressStore:
             return
         clock = self._mark.last[0]
         entries = [
-            LogEntry(writer=self._writer, seq=self._seq + n, clock=clock + n, at=at, fact=fact)
+            LogEntry(
+                format=f.format_of(fact), writer=self._writer, seq=self._seq + n, clock=clock + n, at=at, fact=fact
+            )
             for n, fact in enumerate(facts, 1)
         ]
         self._seq += len(entries)
@@ -91,7 +93,10 @@ class ProgressStore:
         ]
         with contextlib.suppress(EscolaError):
             document.save(
-                self.folder, Document(course=self.course.id, roadmap=rows, progress=self.state, tape=self._mark)
+                self.folder,
+                Document(
+                    format=self.state.format, course=self.course.id, roadmap=rows, progress=self.state, tape=self._mark
+                ),
             )
             self._saved_at = self._mark
 
@@ -130,9 +135,11 @@ class ProgressStore:
         self.other_drafts |= _outranked_drafts(entries)
         if self._lost or (len(entries) < known.count and self._mark.last <= known.last):
             self._lost = earlier
-        elif (whole := apply(earlier, f.Recovered(state=self.state))) != self.state:
-            # The log has moved on, but a damaged line took a result out of its middle.
-            self._lost = whole
+        else:
+            # A program or a file that the log now lacks was deleted at another seat, not lost.
+            whole = apply(earlier.replace(programs={}, files={}), f.Recovered(state=self.state))
+            if whole != self.state:  # The log has moved on, but a damaged line took a result out of its middle.
+                self._lost = whole
         if self._lost:
             self.state = apply(self.state, f.Recovered(state=self._lost))
             # What is written next must sort after the lost facts, should a copy of them come back in a merge.

@@ -40,7 +40,7 @@ def test_imported_work_merges_with_what_is_there_and_reaches_the_teacher(lab, fi
         (lambda data: data[: data.rindex(b"\n", 0, -1)], BadInput, "bundle_cut"),
         (lambda data: b"", BadInput, "not_a_bundle"),
         (lambda data: data.replace(b'"python"', b'"../x"'), BadInput, "not_a_bundle"),
-        (lambda data: data.replace(b'"format":1', b'"format":2', 1), NewerData, "newer"),
+        (lambda data: data.replace(b'"format":1', b'"format":99', 1), NewerData, "newer"),
     ],
 )
 def test_a_damaged_file_is_refused_whole(file, home, spoil, error, key):

@@ -106,7 +106,7 @@ def test_a_log_saved_by_a_windows_editor_reads_the_same(progress_store):
 @pytest.mark.parametrize("name", ["tape.jsonl", document.NAME])
 def test_data_from_a_newer_version_is_refused_untouched(progress_store, name):
     with (progress_store.folder / name).open("ab" if name == "tape.jsonl" else "wb") as file:
-        file.write(b'{"format":2,"new":1}\n' if name == "tape.jsonl" else b'{"fila":{"1":{"format":2}}}')
+        file.write(b'{"format":99,"new":1}\n' if name == "tape.jsonl" else b'{"fila":{"1":{"format":99}}}')
     before = {path: path.read_bytes() for path in progress_store.folder.iterdir()}
     with pytest.raises(NewerData):
         reopened(progress_store)

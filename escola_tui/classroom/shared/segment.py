@@ -9,7 +9,7 @@ from typing import Any
 from escola_tui.base.errors import NewerData
 from escola_tui.base.text import clean
 from escola_tui.classroom.shared.encrypted_file import Unusable
-from escola_tui.school.stored.facts import DraftSaved
+from escola_tui.school.stored.facts import autosave_key
 from escola_tui.storage.fact_log import LogEntry, parse
 
 SEGMENT_BYTES = 2 * 1024 * 1024
@@ -26,28 +26,23 @@ def identity(entry: LogEntry) -> Identity:
 
 def worth_sending(entries: Sequence[LogEntry]) -> list[LogEntry]:
     """Leave out the autosaves that their own writer has since replaced: no merge can make those the last word."""
-    latest: dict[tuple[str, str], int] = {}
-    for entry in entries:
-        if isinstance(entry.fact, DraftSaved):
-            draft = entry.writer, entry.fact.exercise
-            latest[draft] = max(entry.seq, latest.get(draft, 0))
-    return [
-        entry
-        for entry in entries
-        if not isinstance(entry.fact, DraftSaved) or entry.seq == latest[entry.writer, entry.fact.exercise]
-    ]
+    keys = [(entry.writer, autosave_key(entry.fact)) for entry in entries]
+    latest: dict[object, int] = {}
+    for entry, key in zip(entries, keys, strict=True):
+        latest[key] = max(entry.seq, latest.get(key, 0))
+    return [entry for entry, key in zip(entries, keys, strict=True) if key[1] is None or entry.seq == latest[key]]
 
 
 def segments_of(entries: Iterable[LogEntry]) -> Iterator[bytes]:
-    """Pack entries into segments. There is at least one, which may be empty."""
-    segment = bytearray()
+    """Pack entries into segments, each of one format: a release takes nothing from a segment with a newer line."""
+    filling: dict[int, bytearray] = {}
     for entry in entries:
-        line = entry.line()
+        line, segment = entry.line(), filling.setdefault(entry.format, bytearray())
         if segment and len(segment) + len(line) > SEGMENT_BYTES:
             yield bytes(segment)
             segment.clear()
         segment += line
-    yield bytes(segment)
+    yield from map(bytes, filling.values())
 
 
 def entries_in(segment: bytes) -> list[LogEntry]:

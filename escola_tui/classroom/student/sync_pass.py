@@ -82,7 +82,7 @@ class SyncPass:
         return []
 
     def _put(self, entries: list[LogEntry]) -> None:
-        for segment in segments_of(entries):
+        for segment in list(segments_of(entries)) or [b""]:
             name = new_file_name(self._mailbox.address)
             self._work[name] = self._transport.put(name, wrap(Kind.WORK, self._mailbox, segment))
 

@@ -135,7 +135,7 @@ class Archive:
             else:
                 account = account.recounted(course, whole, new[-1], calendar)
         self._save(student, account)
-        rows = [(student, seal(segment, self._key)) for segment in segments_of(new) if segment]
+        rows = [(student, seal(segment, self._key)) for segment in segments_of(new)]
         self._sql.executemany("INSERT INTO segments VALUES (?, ?)", rows)
         return len(new)
 

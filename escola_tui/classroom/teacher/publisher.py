@@ -98,9 +98,8 @@ class Publisher:
                 if encrypted.kind is Kind.WORK:
                     for entry in entries_in(encrypted.open(mailbox.key)):
                         missing.pop(identity(entry), None)
-        if missing:
-            for segment in segments_of(missing.values()):
-                self.transport.put(new_file_name(mailbox.address), wrap(Kind.WORK, mailbox, segment))
+        for segment in segments_of(missing.values()):
+            self.transport.put(new_file_name(mailbox.address), wrap(Kind.WORK, mailbox, segment))
 
     def _empty(self, mailbox: Mailbox, archive: Archive, why: Ending, but: str) -> None:
         """Clear a retired mailbox. Under a replaced code, work that was never collected is left: it has no copy."""
