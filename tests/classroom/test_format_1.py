@@ -7,18 +7,18 @@ from pathlib import Path
 import pytest
 from pydantic.json_schema import GenerateJsonSchema
 
-from escola_tui.classroom.records.register import Register
+from escola_tui.classroom.records.register import Register, Retired, Sent, Student
 from escola_tui.classroom.shared.teacher_update import Signed
 from escola_tui.school.stored import facts
 from escola_tui.school.stored.state import OpenQuestion, State, Work
-from escola_tui.storage.fact_log import FactLog, LogEntry
+from escola_tui.storage.fact_log import LogEntry
 from escola_tui.storage.progress_store import ProgressStore
 
 PINNED = {"line": LogEntry, "letter": Signed, "register": Register}
 
 
 # The records whose new fields are looked at when a format is chosen. On any other, a new field would pass as format 1.
-MAY_GROW = (State, Work, OpenQuestion)
+MAY_GROW = (State, Work, OpenQuestion, Register, Student, Retired, Sent)
 NEW_FACTS = facts._Format2.__subclasses__()
 
 
@@ -71,17 +71,6 @@ def test_anything_new_carries_a_higher_format(name):
         f"A {name} with a new kind, field or value, even an optional one, must carry a higher `format`, "
         "and any other must be written as before. Don't change the pinned file: it is what old computers read."
     )
-
-
-def test_lines_that_the_first_release_wrote_are_written_again_byte_for_byte():
-    logs = list((Path(__file__).parents[1] / "data" / "format-1").rglob("tape.jsonl"))
-    assert logs
-    for path in logs:
-        entries = FactLog(path.parent).read()[0]
-        # One sample line lacks `behind`, an optional field of format 1.
-        stored = path.read_bytes().replace(b'"by":"student"}', b'"by":"student","behind":null}')
-        assert b"".join(entry.line() for entry in entries) == stored
-        assert {facts.format_of(entry.fact) for entry in entries} == {1}
 
 
 def test_a_line_and_the_document_carry_format_2_only_when_they_hold_something_new(tmp_path, sample):

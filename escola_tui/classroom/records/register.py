@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, Field
 
@@ -13,8 +13,8 @@ from escola_tui.base.text import fold
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.shared.teacher_update import Edition, Ending
 from escola_tui.school.stored.directives import Directive
+from escola_tui.school.stored.state import SINCE_FORMAT_2
 
-FORMAT = 1
 _APOSTROPHES = str.maketrans("’‘´`ʼ", "'" * 5)
 
 
@@ -29,6 +29,8 @@ class Student(Model):
     email: str = ""
     code: str = ""
     revision: int = 0
+    roll: Annotated[int | None, Field(exclude_if=lambda roll: roll is None)] = None
+    """The number on the class's roll. Format 1 lacks it."""
 
 
 class Retired(Model):
@@ -37,6 +39,13 @@ class Retired(Model):
     code: str
     student: str
     why: Ending
+    lost_to: Annotated[str, SINCE_FORMAT_2] = ""
+    """The code that the teacher's other computer gave the same student. While it holds, this one's work counts."""
+    same_as: Annotated[str, SINCE_FORMAT_2] = ""
+    """The key that the student has now, if both computers enrolled them."""
+
+    def in_format_1(self) -> Self:
+        return self.replace(lost_to="", same_as="")
 
 
 class Sent(Model):
@@ -46,6 +55,13 @@ class Sent(Model):
     to: tuple[str, ...] | None
     """Students' keys. None is everyone, those who enter the class later included."""
     at: AwareDatetime
+    keeps_hands: Annotated[bool, SINCE_FORMAT_2] = False
+    """Which hands a note answers is in `Register.lowered`. A note of the first release lowers any that is up."""
+    exercises: Annotated[tuple[str, ...], SINCE_FORMAT_2] = ()
+    """Those that an assigned lesson required when it was assigned."""
+
+    def in_format_1(self) -> Self:
+        return self.replace(keeps_hands=False, exercises=()) if self.keeps_hands or self.exercises else self
 
 
 class ClassSettings(Model):
@@ -58,10 +74,21 @@ class ClassSettings(Model):
     policy: Policy = Field(default_factory=Policy)
 
 
+class NewerCourseChoice(Model):
+    """The teacher's own course in a format that the first release cannot load, beside the edition that it keeps."""
+
+    revision: int
+    edition: Edition | None
+    """None once the class is back on a course that every release loads."""
+    instead_of: Edition
+    """When the class's settings name another edition than this, that one was published later, and it holds."""
+
+
 class Register(Model):
     """A class's students, settings and directives."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    """It is 2 only in the full copy that `copies` writes."""
     name: str
     created: AwareDatetime
     terms: ClassSettings
@@ -69,6 +96,32 @@ class Register(Model):
     retired: tuple[Retired, ...] = ()
     sent: tuple[Sent, ...] = ()
     revision: int = 0
+    newer_course: Annotated[NewerCourseChoice | None, SINCE_FORMAT_2] = None
+    lowered: Annotated[dict[str, tuple[str, ...]], SINCE_FORMAT_2] = {}
+    """By student, the ids of the raised hands that the teacher has answered or lowered."""
+
+    @property
+    def twins(self) -> dict[str, str]:
+        """For each key that a student got by being enrolled twice, the key that they have now."""
+        found = {old.student: old.same_as for old in self.retired if old.same_as}
+        for key in sorted(found):  # The key that is kept is always the lower one.
+            found[key] = found.get(found[key], found[key])
+        return found
+
+    def in_format_1(self) -> Self:
+        """Return the part that the first release can read."""
+        return self.replace(
+            students=tuple(one if one.roll is None else one.replace(roll=None) for one in self.students),
+            retired=tuple(old.in_format_1() for old in self.retired),
+            sent=tuple(sent.in_format_1() for sent in self.sent),
+            newer_course=None,
+            lowered={},
+        )
+
+    def copies(self) -> dict[int, Self]:
+        """Return what is stored, by format: the part that format 1 holds and, if there is more, the whole."""
+        part = self.in_format_1()
+        return {1: part} if part == self else {1: part, 2: self.replace(format=2)}
 
     def next_revision(self, now: datetime) -> int:
         """Return the number of the next change.
@@ -84,37 +137,26 @@ class Register(Model):
                 found[key].append(sent.directive)
         return found
 
+    def lost_codes(self) -> dict[str, Student]:
+        """Return the codes that lost to a student's current one in a merge, each with that student."""
+        owners = {student.code: student for student in self.students}
+        return {old.code: owners[old.lost_to] for old in self.retired if old.lost_to and old.lost_to in owners}
+
     def namesakes(self) -> set[str]:
         """The keys of those who share their name with a classmate."""
         names = {student.key: fold(student.name) for student in self.students}
         count = Counter(names.values())
         return {key for key, name in names.items() if count[name] > 1}
 
-    def changed(self, **changes: object) -> Self:
-        return self.replace(**changes)
-
-    def merged(self, other: "Register") -> Self:
-        """Combine this with what the same teacher did on another computer. The order of the two doesn't matter."""
-        retired = {old.code: old for old in sorted((*self.retired, *other.retired), key=lambda old: old.why)[::-1]}
-        removed = {old.student for old in retired.values() if old.why == "removed"}
-        versions = sorted((*self.students, *other.students), key=lambda s: (s.code not in retired, s.revision, s.code))
-        students = {student.key: student for student in versions if student.key not in removed}
-        sent = {sent.directive.id: sent for sent in (*self.sent, *other.sent)}
-        return self.changed(
-            terms=max(self.terms, other.terms, key=lambda settings: (settings.revision, settings.model_dump_json())),
-            students=by_name(students.values()),
-            retired=tuple(retired[code] for code in sorted(retired)),
-            sent=_without(sorted(sent.values(), key=lambda s: (s.directive.serial, s.directive.id)), removed),
-            revision=max(self.revision, other.revision),
-        )
-
     def retiring(self, student: Student, why: Ending) -> Self:
         """Return the register without the student, and with their code out of use."""
+        removed = {student.key} if why == "removed" else set()
         retired = (*self.retired, Retired(code=student.code, student=student.key, why=why))
-        return self.changed(
+        return self.replace(
             students=tuple(other for other in self.students if other.key != student.key),
             retired=tuple(sorted(retired, key=lambda old: old.code)),
-            sent=_without(self.sent, {student.key}) if why == "removed" else self.sent,
+            sent=without_students(self.sent, removed),
+            lowered={key: hands for key, hands in self.lowered.items() if key not in removed},
         )
 
 
@@ -127,7 +169,12 @@ def by_name(students: Iterable[Student]) -> tuple[Student, ...]:
     return tuple(sorted(students, key=lambda student: (fold(student.name), student.id, student.key)))
 
 
-def _without(sent: Iterable[Sent], keys: set[str]) -> tuple[Sent, ...]:
+def by_roll(students: Iterable[Student]) -> tuple[Student, ...]:
+    """Sort as the class's roll does: by number, then those who have none by name."""
+    return tuple(sorted(by_name(students), key=lambda student: (student.roll is None, student.roll or 0)))
+
+
+def without_students(sent: Iterable[Sent], keys: set[str]) -> tuple[Sent, ...]:
     narrowed = (
         one if one.to is None else one.replace(to=tuple(key for key in one.to if key not in keys)) for one in sent
     )

@@ -30,7 +30,11 @@ def derive(secret: bytes, purpose: str) -> bytes:
 
 
 def new_code() -> str:
-    return _grouped("".join(_ALPHABET[byte % len(_ALPHABET)] for byte in os.urandom(LENGTH)))
+    return code_from(os.urandom(LENGTH))
+
+
+def code_from(secret: bytes) -> str:
+    return _grouped("".join(_ALPHABET[byte % len(_ALPHABET)] for byte in secret[:LENGTH]))
 
 
 def read_code(typed: str) -> str:

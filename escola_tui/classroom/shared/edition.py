@@ -96,8 +96,13 @@ def install(edition: Edition, packed: bytes, directory: Path) -> None:
             (temporary / name).parent.mkdir(parents=True, exist_ok=True)
             (temporary / name).write_bytes(text.encode(errors="replace"))
         load_course(temporary)
-        shutil.rmtree(target, ignore_errors=True)
-        temporary.rename(target)
+        try:
+            temporary.rename(target)
+        except OSError:
+            # Another thread or window may have installed it meanwhile, and be reading it. Only a remnant is replaced.
+            if not is_installed(edition, directory):
+                shutil.rmtree(target, ignore_errors=True)
+                temporary.rename(target)
     except BrokenFiles:
         raise NewerCourse from None
     except OSError as error:

@@ -6,14 +6,18 @@ import re
 from escola_tui.classroom.shared.transport import Transport
 
 SUFFIX = ".escola"
-TEACHERS = "t-"
-"""Starts the name of each update, course and register, which the teacher may replace."""
+TEACHERS = {1: "t-", 2: "t2-"}
+"""By format, what starts the name of each update, course and register. A file replaces only those of its own format."""
 _ADDRESS = re.compile(r"[0-9a-f]{32}")
 
 
 def new_file_name(address: str) -> str:
     """Return a random name in a mailbox, so that no two computers write the same file."""
     return f"{address}/{os.urandom(10).hex()}{SUFFIX}"
+
+
+def is_teachers(name: str) -> bool:
+    return name.startswith(tuple(TEACHERS.values()))
 
 
 def holds_a_class(transport: Transport) -> bool:

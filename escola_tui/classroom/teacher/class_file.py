@@ -10,13 +10,15 @@ from typing import Literal
 from escola_tui.base.errors import BadInput, NewerData
 from escola_tui.base.model import Model
 from escola_tui.classroom.records.register import Register
-from escola_tui.classroom.shared.codes import Mailbox, derive
+from escola_tui.classroom.shared.codes import Mailbox, code_from, derive
 from escola_tui.classroom.shared.encrypted_file import Unusable, seal, unseal
 from escola_tui.classroom.shared.teacher_update import Hex
 from escola_tui.storage.records import Damaged, Tables, database
 
 FORMAT = 1
 NAME = "class.json"
+_WHOLE_REGISTER = "register_2"
+"""A table that the first release passes over, so that it can still restore a backup."""
 _ARGON_PASSES, _ARGON_BYTES = 3, 64 * 1024 * 1024
 
 
@@ -46,6 +48,11 @@ class TeacherKey:
     def library(self) -> bytes:
         """The secret of the mailbox of the teacher's own course. Students are told it."""
         return derive(self.secret, "library")
+
+    def enrolment(self, person: str) -> tuple[str, str]:
+        """Return a new student's key and code, which are the same on each of the teacher's computers."""
+        secret = derive(derive(self.secret, "enrolment"), person)
+        return derive(secret, "student").hex()[:16], code_from(derive(secret, "code"))
 
     @property
     def register_mailbox(self) -> Mailbox:
@@ -105,6 +112,8 @@ class ClassFile:
 
     def register(self, key: TeacherKey) -> Register:
         try:
+            if _WHOLE_REGISTER in self.tables:
+                return Register.model_validate_json(self.sealed(_WHOLE_REGISTER, key)).replace(format=1)
             if self.header.salt:
                 return Register.model_validate_json(self.sealed("register", key))
             students = list(self.tables["roster"].values())
@@ -121,10 +130,13 @@ class ClassFile:
 
 def write_class_file(path: Path, header: ClassHeader, key: TeacherKey, register: Register, **sealed: bytes) -> None:
     tables: Tables = {"class": {"1": header.model_dump(mode="json")}}
+    copies = register.copies()
+    if 2 in copies:
+        sealed[_WHOLE_REGISTER] = copies[2].model_dump_json().encode()
     if header.salt:
-        sealed["register"] = register.model_dump_json().encode()
+        sealed["register"] = copies[1].model_dump_json().encode()
     else:
-        row = register.model_dump(mode="json")
+        row = copies[1].model_dump(mode="json")
         tables["roster"] = {str(number): student for number, student in enumerate(row.pop("students"), 1)}
         tables["register"] = {"1": row}
     for name, content in sealed.items():

@@ -1,6 +1,7 @@
 """Where a class is kept on the teacher's computer, and how that stays in step with the class folder."""
 
 import contextlib
+import functools
 import os
 import threading
 from collections.abc import Callable, Collection, Iterator
@@ -11,6 +12,7 @@ from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.files import read_bytes, write_atomically
 from escola_tui.base.paths import CURRICULA
 from escola_tui.classroom.records.gradebook import Clock, Collected, OnProgress
+from escola_tui.classroom.records.merging import merged
 from escola_tui.classroom.records.register import Register
 from escola_tui.classroom.records.tally import Calendar, Tally
 from escola_tui.classroom.shared import edition as editions
@@ -106,7 +108,7 @@ class ClassStore:
                 self._adopt()
             revision = self.register.next_revision(self.clock())
             if (edited := edit(self.register, revision)) != self.register:
-                self._write(self.header, edited.changed(revision=revision))
+                self._write(self.header, edited.replace(revision=revision))
             self._deliver()
 
     def change_header(self, header: Callable[[ClassHeader], ClassHeader]) -> None:
@@ -156,24 +158,28 @@ class ClassStore:
 
     def _adopt(self) -> None:
         """Take in what this teacher did on another computer, or after the backup that this one came from."""
-        merged = self.register
-        for other in filter(None, self._other_registers().values()):
-            merged = merged.merged(other)
-        if merged != self.register:
-            gone = {student.key for student in self.register.students} - {student.key for student in merged.students}
-            with self.archive() as archive:
-                for student in gone:
-                    archive.forget(student)
-            self._write(self.header, merged)
+        # The whole copies come first: in the part alone, a twin looks like a student whose only code was retired.
+        others = sorted(filter(None, self._other_registers().values()), key=lambda copy: -copy.format)
+        whole = functools.reduce(merged, others, self.register)
+        if whole == self.register:
+            return
+        kept, twins = {student.key for student in whole.students}, whole.twins
+        with self.archive() as archive:
+            for gone in {student.key for student in self.register.students} - kept:
+                if twins.get(gone) in kept and (work := archive.entries(gone)):
+                    with archive.changing(), contextlib.suppress(archives.Overfull):
+                        archive.add(twins[gone], work, self.course, self._calendar())
+                archive.forget(gone)
+        self._write(self.header, whole)
 
     def _other_registers(self) -> dict[str, Register | None]:
         return registers_in(
-            self.transport, self.key, but=Publisher(self.transport, self.register, self.key).register_file
+            self.transport, self.key, but=Publisher(self.transport, self.register, self.key).register_files
         )
 
     def _deliver(self, unchanged: Collection[str] = (), lost_work: Collection[str] = ()) -> None:
         publisher, mark = Publisher(self.transport, self.register, self.key), self.path / _DELIVERED
-        latest = os.fsencode(self.folder / publisher.register_file)
+        latest = os.fsencode(self.folder / publisher.register_files[-1])
         try:
             others = self._other_registers()
             if None in others.values():
@@ -193,7 +199,7 @@ class ClassStore:
 
     def _remove_merged(self, copies: dict[str, Register | None]) -> None:
         for name, copy in copies.items():
-            if copy and self.register.merged(copy) == self.register:
+            if copy and merged(self.register, copy) == self.register:
                 self.transport.remove(name)
 
     def _calendar(self) -> Calendar:

@@ -7,6 +7,7 @@ from escola_tui.base.errors import BadInput, DiskFault
 from escola_tui.base.files import read_bytes
 from escola_tui.base.text import fold, one_line
 from escola_tui.classroom.records.gradebook import Clock, wall_clock
+from escola_tui.classroom.records.merging import merged
 from escola_tui.classroom.records.register import ClassSettings, Register
 from escola_tui.classroom.shared.folder import FolderTransport, chosen_folder
 from escola_tui.classroom.shared.layout import holds_a_class, new_file_name
@@ -121,7 +122,7 @@ def restore_class(
         header = header.replace(folder=str(folder_for_class(folder, key)))
     for known in _read_all(home)[0]:
         if known.path == _path_of(home, key):
-            register = register.merged(ClassFile.read(known.path / NAME).register(key))
+            register = merged(register, ClassFile.read(known.path / NAME).register(key))
     packed = backup.sealed("course", key) if "course" in backup.tables else None
     return _install_class(home, header, key, register, packed, wall_clock)
 

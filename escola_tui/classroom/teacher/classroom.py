@@ -1,5 +1,6 @@
 """A class, as its teacher sees and changes it. `classes.py` finds, creates and unlocks one."""
 
+import itertools
 import os
 from collections.abc import Callable, Collection, Sequence
 from datetime import date
@@ -10,7 +11,7 @@ from escola_tui.base.model import closest
 from escola_tui.base.text import fold, one_line
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Collected, OnProgress
-from escola_tui.classroom.records.register import Register, Sent, Student, by_name, name_key
+from escola_tui.classroom.records.register import Register, Sent, Student, by_name, by_roll, name_key
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.records.tally import Tally
 from escola_tui.classroom.roster.enrolment import Admission, Person, admissions
@@ -59,7 +60,8 @@ class Classroom:
 
     @property
     def students(self) -> tuple[Student, ...]:
-        return self._store.register.students
+        """In the order of the roll."""
+        return by_roll(self._store.register.students)
 
     @property
     def sent(self) -> tuple[Sent, ...]:
@@ -85,7 +87,7 @@ class Classroom:
             Summary(
                 student, course, tallies.get(student.key, nothing), student.key in tallies, directives[student.key], now
             )
-            for student in register.students
+            for student in by_roll(register.students)
         ]
 
     def entries(self, student: str) -> list[LogEntry]:
@@ -132,10 +134,13 @@ class Classroom:
         def edit(register: Register, revision: int) -> Register:
             done.extend(admissions(register.students, people, source))
             students = {student.key: student for student in register.students}
-            for student in (admission.student for admission in done if admission.change != "same"):
-                changes = {"code": student.code or new_code(), "revision": revision}
-                students[student.key] = student.replace(**changes)
-            return register.changed(students=by_name(students.values()))
+            taken = students.keys() | {old.student for old in register.retired}
+            for admission in done:
+                if admission.change != "same":
+                    student = admission.student if admission.known else self._with_code(admission.student, taken)
+                    students[student.key] = student.replace(revision=revision)
+                    taken.add(student.key)
+            return register.replace(students=by_name(students.values()))
 
         self._store.change(edit)
         return done
@@ -149,7 +154,7 @@ class Classroom:
                 if person.id and other.id.casefold() == person.id.casefold():
                     raise BadInput("classroom.id_taken", id=person.id, name=other.name)
             changes = {"name": person.name, "id": person.id, "email": person.email, "revision": revision}
-            return register.changed(students=by_name([*others, self._student(student).replace(**changes)]))
+            return register.replace(students=by_name([*others, self._student(student).replace(**changes)]))
 
         self._store.change(edit)
 
@@ -163,7 +168,7 @@ class Classroom:
         def edit(register: Register, revision: int) -> Register:
             renewed = old.replace(code=new_code(), revision=revision)
             register = register.retiring(old, "replaced")
-            return register.changed(students=by_name([*register.students, renewed]))
+            return register.replace(students=by_name([*register.students, renewed]))
 
         self._store.change(edit)
         return self._student(student)
@@ -242,20 +247,26 @@ class Classroom:
         if is_inside(file, self.folder):
             raise BadInput("classroom.inside_folder", path=file)
 
+    def _with_code(self, new: Student, taken: Collection[str]) -> Student:
+        """Give a new student the key and code that the teacher's other computer would, so that either slip works."""
+        person = f"{name_key(new.name)}\n{new.id.casefold()}\n{new.email.casefold()}"
+        choices = (self._store.key.enrolment(f"{person}\n{number}") for number in itertools.count())
+        key, code = next(choice for choice in choices if choice[0] not in taken)
+        return new.replace(key=key, code=code)
+
     def _student(self, key: str) -> Student:
-        for student in self.students:
+        for student in self._store.register.students:
             if student.key == key:
                 return student
-        raise BadInput("classroom.no_student", name=key)
+        raise BadInput("classroom.student_gone")
 
     def _send(self, directive: Callable[[str, int], Directive], to: Recipients) -> None:
-        keys = None if to is None else tuple(self._student(key).key for key in dict.fromkeys(to))
-        if keys == ():
-            raise BadInput("classroom.no_students")
-
         def edit(register: Register, revision: int) -> Register:
+            keys = None if to is None else tuple(self._student(key).key for key in dict.fromkeys(to))
+            if keys == ():
+                raise BadInput("classroom.no_students")
             sent = Sent(directive=directive(os.urandom(8).hex(), revision), to=keys, at=self._store.clock())
-            return register.changed(sent=(*register.sent, sent))
+            return register.replace(sent=(*register.sent, sent))
 
         self._store.change(edit)
 
@@ -263,7 +274,7 @@ class Classroom:
         def edit(register: Register, revision: int) -> Register:
             if (settings := register.terms.replace(**changes)) == register.terms:
                 return register
-            return register.changed(terms=settings.replace(revision=revision))
+            return register.replace(terms=settings.replace(revision=revision))
 
         self._store.change(edit)
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import posixpath
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import cast
 
@@ -15,7 +16,7 @@ from escola_tui.classroom.records.tally import Calendar
 from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
 from escola_tui.classroom.shared.encrypted_file import EncryptedFile, Kind, Unusable, read_encrypted
 from escola_tui.classroom.shared.inspection import flaw_of
-from escola_tui.classroom.shared.layout import TEACHERS
+from escola_tui.classroom.shared.layout import is_teachers
 from escola_tui.classroom.shared.segment import entries_in
 from escola_tui.classroom.shared.transport import Listing, Stamp, Transport, mailbox_files
 from escola_tui.classroom.teacher.archive import Archive, Overfull
@@ -54,6 +55,10 @@ class Collector:
     def __post_init__(self) -> None:
         self._mailboxes = {
             (mailbox := mailbox_of(student.code)).address: (mailbox, student.key) for student in self.register.students
+        }
+        self._mailboxes |= {
+            (mailbox := mailbox_of(code)).address: (mailbox, student.key)
+            for code, student in self.register.lost_codes().items()
         }
         self._retired = {(mailbox := mailbox_of(old.code)).address: (mailbox, old.why) for old in self.register.retired}
         self._own = {self.key.register_mailbox.address, Mailbox.of(self.key.library).address}
@@ -107,7 +112,7 @@ class Collector:
         gone = known.keys() - listing.files.keys()
         if not unread and not gone:
             return True
-        if any(known[name][1] == "" and not name.startswith(TEACHERS) for name in {*gone, *unread} & known.keys()):
+        if any(known[name][1] == "" and not is_teachers(name) for name in {*gone, *unread} & known.keys()):
             self.lost_work.add(path)
         settled = True
         with self.archive.changing():
@@ -178,14 +183,14 @@ def skipped_files(archive: Archive) -> tuple[SkippedFile, ...]:
     )
 
 
-def registers_in(transport: Transport, key: TeacherKey, but: str) -> dict[str, Register | None]:
-    """The copies of the register that the folder holds, by path, other than the file named `but`.
+def registers_in(transport: Transport, key: TeacherKey, but: Collection[str]) -> dict[str, Register | None]:
+    """The copies of the register that the folder holds, by path, other than the files named in `but`.
 
     None stands for one that the teacher's key opens and this release cannot read: a later release wrote it.
     """
     found: dict[str, Register | None] = {}
     for name, _ in mailbox_files(transport, key.register_mailbox.address):
-        if posixpath.basename(name) != but:
+        if posixpath.basename(name) not in but:
             try:
                 content = read_encrypted(transport, name).open(key.register_mailbox.key)
                 found[name] = Register.model_validate_json(content)

@@ -9,13 +9,13 @@ from functools import cached_property
 from posixpath import basename, dirname
 
 from escola_tui.base.errors import DiskFault
-from escola_tui.classroom.records.register import Register, Student
+from escola_tui.classroom.records.register import Register, Retired, Student
 from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted, wrap
 from escola_tui.classroom.shared.inspection import flaw_of
-from escola_tui.classroom.shared.layout import SUFFIX, TEACHERS, new_file_name
+from escola_tui.classroom.shared.layout import SUFFIX, TEACHERS, is_teachers, new_file_name
 from escola_tui.classroom.shared.segment import entries_in, identity, segments_of, worth_sending
-from escola_tui.classroom.shared.teacher_update import CodeRevoked, Ending, TeacherUpdate, sign
+from escola_tui.classroom.shared.teacher_update import CodeRevoked, TeacherUpdate, sign
 from escola_tui.classroom.shared.transport import Transport, mailbox_files, require
 from escola_tui.classroom.teacher.archive import Archive
 from escola_tui.classroom.teacher.class_file import TeacherKey
@@ -34,8 +34,9 @@ class Publisher:
     key: TeacherKey
 
     @cached_property
-    def register_file(self) -> str:
-        return self._name(self._register_copy)
+    def register_files(self) -> list[str]:
+        """The names of this register's copies."""
+        return [self._name(content, format_) for format_, content in self._register_copies.items()]
 
     def run(
         self,
@@ -54,7 +55,7 @@ class Publisher:
                 try:
                     files = self.transport.listing(mailbox.address).files
                     # A mailbox with no update is that of a new code, or of a new folder.
-                    if mailbox.address in lost_work or not any(name.startswith(TEACHERS) for name in files):
+                    if mailbox.address in lost_work or not any(map(is_teachers, files)):
                         self._return_work(mailbox, archive.entries(student.key))
                     self._keep(mailbox, Kind.UPDATE, sign(self._update(student), mailbox.address, self.key.signing))
                 except DiskFault as failure:  # One bad mailbox must not keep the others waiting.
@@ -64,14 +65,16 @@ class Publisher:
                 revoked = sign(CodeRevoked(why=old.why), mailbox.address, self.key.signing)
                 self._keep(mailbox, Kind.UPDATE, revoked)
                 if old.why == "removed" or not failures:
-                    self._empty(mailbox, archive, old.why, but=f"{mailbox.address}/{self._name(revoked)}")
+                    self._empty(old, archive, but=f"{mailbox.address}/{self._name(revoked)}")
         self.keep_register()
         if failures:
             raise failures[0]
 
     def keep_register(self) -> None:
         """Write the register's copy. Others may hold what another computer did, and only a merge removes them."""
-        self._keep(self.key.register_mailbox, Kind.REGISTER, self._register_copy, alone=False)
+        # The whole goes first, so that a computer that reads it never meets the part alone.
+        for format_, content in reversed(self._register_copies.items()):
+            self._keep(self.key.register_mailbox, Kind.REGISTER, content, format_, alone=False)
 
     def _update(self, student: Student) -> TeacherUpdate:
         settings, directives = self.register.terms, self._directives[student.key]
@@ -101,20 +104,25 @@ class Publisher:
         for segment in segments_of(missing.values()):
             self.transport.put(new_file_name(mailbox.address), wrap(Kind.WORK, mailbox, segment))
 
-    def _empty(self, mailbox: Mailbox, archive: Archive, why: Ending, but: str) -> None:
+    def _empty(self, old: Retired, archive: Archive, but: str) -> None:
         """Clear a retired mailbox. Under a replaced code, work that was never collected is left: it has no copy."""
+        mailbox, due = mailbox_of(old.code), []
         for directory, files in itertools.groupby(
             mailbox_files(self.transport, mailbox.address), lambda f: dirname(f[0])
         ):
             read = {name for name, (_, verdict) in archive.files(directory).items() if verdict in ("", "copy")}
             for path, _ in files:
-                is_due = path != but and (why == "removed" or basename(path) in read)
+                is_due = path != but and (old.why == "removed" or basename(path) in read)
                 if is_due and flaw_of(self.transport, path, mailbox) != "newer":
-                    self.transport.remove(path)
+                    due.append(path)
+        if due and (owner := self.register.lost_codes().get(old.code)):
+            self._return_work(mailbox_of(owner.code), archive.entries(owner.key))
+        for path in due:
+            self.transport.remove(path)
 
-    def _keep(self, mailbox: Mailbox, kind: Kind, content: bytes, *, alone: bool = True) -> None:
-        """Write a file unless it is there already. With `alone`, remove the teacher's earlier files beside it."""
-        name = self._name(content)
+    def _keep(self, mailbox: Mailbox, kind: Kind, content: bytes, format_: int = 1, *, alone: bool = True) -> None:
+        """Write a file unless it is there already. With `alone`, remove the teacher's earlier files of that format."""
+        name = self._name(content, format_)
         path = f"{mailbox.address}/{name}"
         try:
             if read_encrypted(self.transport, path).open(mailbox.key) == content:
@@ -127,16 +135,16 @@ class Publisher:
             return
         for other in self.transport.listing(mailbox.address).files:
             other_path = f"{mailbox.address}/{other}"
-            is_stale = other != name and other.startswith(TEACHERS)
+            is_stale = other != name and other.startswith(TEACHERS[format_])
             if is_stale and flaw_of(self.transport, other_path, mailbox) not in _MAY_BE_NEWER:
                 self.transport.remove(other_path)
 
-    def _name(self, content: bytes) -> str:
-        return TEACHERS + hashlib.blake2b(content, key=self.key.local, digest_size=10).hexdigest() + SUFFIX
+    def _name(self, content: bytes, format_: int = 1) -> str:
+        return TEACHERS[format_] + hashlib.blake2b(content, key=self.key.local, digest_size=10).hexdigest() + SUFFIX
 
     @cached_property
-    def _register_copy(self) -> bytes:
-        return self.register.model_dump_json().encode()
+    def _register_copies(self) -> dict[int, bytes]:
+        return {format_: copy.model_dump_json().encode() for format_, copy in self.register.copies().items()}
 
     @cached_property
     def _directives(self) -> dict[str, list[Directive]]:
