@@ -1,0 +1,1 @@
+"""The screen that goes through a recorded run."""
