@@ -76,7 +76,7 @@ def _ending(trace: Trace, say: Translator) -> str:
         case Missing():
             told = say("stepper.end_missing", call=_code(trace.call, 60))
         case Finished():
-            told = say("stepper.end" if len(trace.steps) > 1 else "stepper.end_no_steps")
+            told = say("stepper.end" if trace.has_started else "stepper.end_no_steps")
         case Raised() as error:
             message = error.message if error.name == "throw" else ": ".join(filter(None, [error.name, error.message]))
             headline = run_card(trace.language, trace.code, trace.execution, say).headline

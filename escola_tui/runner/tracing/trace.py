@@ -11,6 +11,7 @@ The harness sends JSON lists of steps on the channel "trace", in order with the 
 """
 
 import json
+import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ Traced = str | int
 """The text of a simple value, or the number of an object."""
 StepKind = Literal["line", "call", "resume", "return", "yield", "await", "error", "end"]
 FILE_CALL = "<module>"
+_CLEAR_SCREEN = re.compile(r"\x1b\[[23]J|\x1bc")
 
 
 class Contents(NamedTuple):
@@ -67,6 +69,8 @@ class Trace:
     """As on a terminal: with prompts, errors and what was typed."""
     typed: list[tuple[int, int]] = field(default_factory=list)
     """Where the typed lines stand in `output`."""
+    cleared: list[int] = field(default_factory=list)
+    """Where in `output` the program cleared the screen."""
     cut: str = ""
     """The limit, "steps" or "depth", at which the recording ended before the program did."""
     call: str = ""
@@ -80,6 +84,11 @@ class Trace:
     variables: dict[int, dict[str, list[tuple[int, Traced | None]]]] = field(default_factory=dict)
     objects: dict[int, list[tuple[int, Any]]] = field(default_factory=dict)
     """Like `variables`, each change with its step, so that no step is slower to reach than another."""
+
+    @property
+    def has_started(self) -> bool:
+        """False for code with a syntax error, or with nothing to record: its only step is the end."""
+        return bool(self.names)
 
     @property
     def is_endless(self) -> bool:
@@ -155,11 +164,14 @@ class TraceBuilder:
     def add_output(self, text: str, *, typed: bool = False) -> None:
         if self.trace.cut:
             return
-        text = clean(text)
+        start = self._printed
+        for number, part in enumerate(_CLEAR_SCREEN.split(text)):
+            if number:
+                self.trace.cleared.append(self._printed)
+            self._output.append(clean(part))
+            self._printed += len(self._output[-1])
         if typed:
-            self.trace.typed.append((self._printed, self._printed + len(text)))
-        self._output.append(text)
-        self._printed += len(text)
+            self.trace.typed.append((start, self._printed))
 
     def begin_call(self) -> None:
         if not self.trace.cut:

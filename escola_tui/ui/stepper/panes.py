@@ -1,6 +1,6 @@
 """What the stepper's panes hold at one step. Every colour there goes with a mark or a word."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 
 from textual.content import Content
 
@@ -68,14 +68,16 @@ def _row(row: VariableRow, width: int, say: Translator) -> list[Block]:
 
 
 def output_blocks(trace: Trace, index: int, since: int, say: Translator) -> list[Block]:
-    """The end of the output so far, with what came after the step `since` marked."""
+    """The end of the output since the screen was last cleared, with what came after the step `since` marked."""
     end = trace.steps[index].printed
     if not end:
         return [Block(literal(f"  {say('stepper.no_output')}", "italic $muted"))]
     new = trace.steps[since].printed if since >= 0 else 0
-    lines = trace.output[max(0, end - OUTPUT_CHARACTERS) : end].removesuffix("\n").split("\n")[-OUTPUT_LINES:]
+    clearings = bisect_right(trace.cleared, end - 1)
+    top = trace.cleared[clearings - 1] if clearings else 0
+    lines = trace.output[max(top, end - OUTPUT_CHARACTERS) : end].removesuffix("\n").split("\n")[-OUTPUT_LINES:]
     start = end - len("\n".join(lines)) - (1 if trace.output[end - 1] == "\n" else 0)
-    blocks = [Block(Content.styled("  ⋮", "$muted"))] if start else []
+    blocks = [Block(Content.styled("  ⋮", "$muted"))] if start > top else []
     for line in lines:
         text, line_end = Content(line), start + len(line)
         # A typed line ends where a line of the output does.
