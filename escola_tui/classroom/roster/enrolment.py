@@ -1,7 +1,7 @@
 """What importing a roster would change. A student is known by id, else by email, else by name."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Literal
@@ -20,6 +20,8 @@ class Person:
     id: str = ""
     email: str = ""
     row: int = 0
+    roll: int | None = None
+    """The number in the roll call. It changes when somebody enters the class, so it identifies nobody."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,13 @@ class Admission:
         """The student as they will stand in the register. What the roster leaves blank is kept."""
         person, known = self.person, self.known
         if known is None:
-            return Student(name=person.name, id=person.id, email=person.email)
+            return Student(name=person.name, id=person.id, email=person.email, roll=person.roll)
         # A spreadsheet drops leading zeros, and some systems write names in capitals or without accents.
         name = known.name if name_key(known.name) == name_key(person.name) else person.name
         number = known.id if _number(known.id) == _number(person.id) or not person.id else person.id
         email = known.email if known.email.casefold() == person.email.casefold() or not person.email else person.email
-        return known.replace(name=name, id=number, email=email)
+        roll = known.roll if person.roll is None else person.roll
+        return known.replace(name=name, id=number, email=email, roll=roll)
 
 
 def admissions(students: Sequence[Student], people: Sequence[Person], source: Path) -> list[Admission]:
@@ -65,10 +68,10 @@ def admissions(students: Sequence[Student], people: Sequence[Person], source: Pa
         # Brothers and sisters may share a parent's email, and their ids tell them apart.
         name = name_key(person.name)
         mailed = [s for s in owners if _agree(_number(s.id), _number(person.id)) or name_key(s.name) == name]
-        known = numbered or next((student for student in mailed if _alike(student.name, person.name)), None)
+        known = numbered or next((student for student in mailed if names_alike(student.name, person.name)), None)
         if numbered and owners and numbered not in owners and (mailed or numbered.email):
             refuse(person, "roster.two_students", first=numbered.name, second=owners[0].name)
-        elif known and known.key not in taken and (known in mailed or _alike(known.name, person.name)):
+        elif known and known.key not in taken and (known in mailed or names_alike(known.name, person.name)):
             found[index] = known
             taken.add(known.key)
         elif owner := known or next(iter(mailed), None):
@@ -89,7 +92,7 @@ def admissions(students: Sequence[Student], people: Sequence[Person], source: Pa
     return [Admission(person, found.get(index)) for index, person in enumerate(people)]
 
 
-def _alike(first: str, second: str) -> bool:
+def names_alike(first: str, second: str) -> bool:
     """Whether one name is the other, completed or respelt. Any other under the same id is a mistake."""
     first, second = name_key(first), name_key(second)
     shorter, longer = sorted((set(first.split()), set(second.split())), key=len)
@@ -106,19 +109,27 @@ def _by_name(people: Sequence[Person], found: dict[int, Student]) -> dict[str, l
 
 def _pairs(people: Sequence[Person], indexes: list[int], free: list[Student]) -> Iterator[tuple[int, list[Student]]]:
     """The namesakes in the class that each row may be. More than one means that it matters, and can't be told."""
+    rolls = {student.roll for student in free} - {None}
     # Rows that say the most choose first.
-    for index in sorted(indexes, key=lambda index: not (people[index].id or people[index].email)):
+    for index in sorted(indexes, key=lambda i: (not (people[i].id or people[i].email), people[i].roll not in rolls)):
         person = people[index]
         fitting = [
             student
             for student in free
-            if _agree(_number(person.id), _number(student.id))
+            if (_agree(_number(person.id), _number(student.id)) or _has_roll_for_id(student, person))
             and _agree(person.email.casefold(), student.email.casefold())
         ]
         if fitting:
-            adds_nothing = all(Admission(person, student).change == "same" for student in fitting)
+            # Of namesakes whom nothing else tells apart, each keeps their place in the roll.
+            fitting.sort(key=lambda student: student.roll != person.roll)
+            adds_nothing = all(Admission(replace(person, roll=None), student).change == "same" for student in fitting)
             yield index, fitting[:1] if adds_nothing else fitting
             free.remove(fitting[0])
+
+
+def _has_roll_for_id(student: Student, person: Person) -> bool:
+    """Whether the student's id is a roll number, as earlier releases stored it, and the row brings a real id."""
+    return person.roll is not None and student.id.isdigit() and len(student.id) <= 2 and len(person.id) > 3
 
 
 def _agree(first: str, second: str) -> bool:

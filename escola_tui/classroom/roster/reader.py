@@ -1,221 +1,215 @@
-"""Reads a roster as teachers save it. What could mean two things is refused, with its row, and never guessed."""
+"""Reads a roster as teachers save it. What could mean two things is asked or refused, and never guessed."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from escola_tui.base.errors import BadInput, BrokenFiles, Problem
+from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.files import read_bytes
 from escola_tui.base.text import fold
-from escola_tui.classroom.roster.columns import EMAIL, Columns, from_content, from_header, is_title, looks_like_header
-from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.classroom.records.register import name_key
+from escola_tui.classroom.roster import status
+from escola_tui.classroom.roster.choices import BadRows, Choices, Layout, WhichClass, WhichSheet
+from escola_tui.classroom.roster.enrolment import Person, names_alike
+from escola_tui.classroom.roster.headers import best_header
+from escola_tui.classroom.roster.listing import Listed, SkippedRow, list_rows
 from escola_tui.classroom.roster.separator import split
 from escola_tui.classroom.roster.sheet import MAX_ROSTER_BYTES, RosterRow, is_workbook, sheets_of
-from escola_tui.storage.profiles import MAX_NAME
+from escola_tui.classroom.roster.table import find_table
+from escola_tui.classroom.roster.words import class_key, classes_called
 
-_NAME_PART = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .'’`´-])*")
-_SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
-_LIST_MARK = re.compile(r"(?:\d{1,3}\s*[-–.)º°]+\s*|\d{1,3}\s+|[-–•*]\s+)(?=[^\W\d_])")
-_ID_THEN_NAME = re.compile(r"(?P<id>\d{4,})\s*[-–]?\s+(?P<name>\D+)")
-_NAME_THEN_EMAIL = re.compile(rf"(?P<name>.+?)\s*(?:<|\(|[-–]\s|\s)(?P<email>{EMAIL.pattern}?)[>)]?[,;]?")
-_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
-_NO_VALUE = re.compile(r"[-–—?.]*|#?n/?[ad]|null|none|nan|(nao|sem) .*")
-# These are matched without case or accents.
-_REMARK = re.compile(
-    r"#|```|(sub)?total\b|.*: |(gerad|emitid|impress|exportad)[oa] |(generated|printed|exported)\b|(pagina|page) \d"
-    r"|(points( possible)?|pontos( possiveis)?|date|data|media|average|class average|media da turma|fim|end)$"
-    r"|\(?\d+ (alunos|students|rows|linhas|registros)|[-=_*]{3,}$"
-)
-_SECTION = re.compile(r"(turma|class|sala|grupo|group|section)\b")
-_TEST_STUDENT = re.compile(r"student, test|test student|(alun[oa]|estudante),? (de )?test(e|ar)|test(e|ar),? alun[oa]")
+_NO_CLASS = "?"
 
 
 @dataclass(frozen=True)
 class Roster:
-    """The students read from a file."""
+    """The students read from a file, with all that the preview says about the reading."""
 
     people: tuple[Person, ...]
-    skipped: tuple[RosterRow, ...]
-    """Titles, totals and repeats, for the preview to show."""
+    skipped: tuple[SkippedRow, ...]
+    layout: Layout
+    sheet: str | None
+    sheets: tuple[str, ...]
+    classes: Mapping[str, int]
+    """Every class in the file, with its number of rows."""
+    chosen_classes: tuple[str, ...]
+    groups: tuple[str, ...]
+    """The values of a column, such as Moodle's groups, that was not taken for the class."""
+    doubtful: tuple[tuple[str, str], ...]
+    """The name and status of each student who is imported with a status that is not understood."""
+    is_cut: bool
 
 
-class WhichSheet(BadInput):
-    """Several sheets of a workbook could be the class."""
-
-    def __init__(self, source: Path, sheets: Sequence[str]) -> None:
-        super().__init__("roster.which_sheet", path=source, sheets="; ".join(sheets))
-        self.sheets = sheets
+def read_roster(path: Path, choices: Choices | None = None, class_name: str = "") -> Roster:
+    return parse_roster(read_bytes(path, MAX_ROSTER_BYTES), path, choices, class_name)
 
 
-def read_roster(path: Path, sheet: str | None = None) -> Roster:
-    return parse_roster(read_bytes(path, MAX_ROSTER_BYTES), path, sheet)
-
-
-def parse_roster(data: bytes, source: Path, sheet: str | None = None) -> Roster:
-    rows = _chosen_sheet(sheets_of(data, source), sheet, source) if is_workbook(data) else split(data, source)
+def parse_roster(data: bytes, source: Path, choices: Choices | None = None, class_name: str = "") -> Roster:
+    """Read the students. Of several sheets or classes, the one called `class_name` is the default."""
+    choices, sheet, sheets = choices or Choices(), None, {}
+    if is_workbook(data):
+        sheets = sheets_of(data, source)
+        sheet = _chosen_sheet(sheets, choices, class_name, source) if sheets else None
+        rows = sheets.get(sheet or "", [])
+    else:
+        rows = split(data, source)
     if not rows:
         raise BadInput("roster.nobody", path=source)
-    if columns := from_header(rows, source):
-        start = rows.index(columns.header or rows[0])
-        titles, body = rows[:start], rows[start + 1 :]
-        # Sorting a sheet can sort its header into the middle. A few lines of mere text above it are a letterhead.
-        above = [row for row in titles if columns.fits(row) and not is_title(row.text)]
-        if len(above) > (3 if columns.id is None and columns.email is None else 0):
-            raise BrokenFiles(
-                [Problem(source, "", "roster.above_header", {"row": rows[start].number}, above[0].number)]
-            )
-    else:
-        titles, body = _without_titles(rows)
-        if looks_like_header(body[0]):
-            raise BrokenFiles(
-                [Problem(source, "", "roster.no_name_column", {"row": body[0].text[:80]}, body[0].number)]
-            )
-        columns = from_content([row for row in body if not _is_remark(row)] or body, source)
-    roster = _Reading(columns, source).of(body)
-    if not roster.people:
+    table = find_table(rows, choices, source)
+    listed, skipped = list_rows(table, choices)
+    by_class = _by_class(listed)
+    if len(by_class) > 1:
+        _require_aligned(listed, table.layout, source)
+    chosen = _chosen_classes(by_class, choices, class_name, source)
+    listed = sorted((one for name in chosen for one in by_class[name]), key=lambda one: one.row.number)
+    gathered = _Gathering(source)
+    for one in listed:
+        gathered.add(one)
+    if gathered.problems:
+        raise BadRows(gathered.problems, table.layout)
+    if not gathered.people and listed:
+        values: dict[str, object] = {"words": gathered.skipped[0].words}
+        raise BadRows([Problem(source, "", "roster.all_gone", values)], table.layout)
+    if not gathered.people:
         raise BadInput("roster.nobody", path=source)
-    return Roster(roster.people, (*titles, *roster.skipped))
+    people = gathered.people
+    if len(chosen) > 1:  # Each class counts from 1.
+        people = [replace(person, roll=None) for person in people]
+    group = None if table.columns.used["class"] else table.columns.group
+    return Roster(
+        people=tuple(people),
+        skipped=tuple(sorted((*skipped, *gathered.skipped), key=lambda one: one.number)),
+        layout=table.layout,
+        sheet=sheet,
+        sheets=tuple(sheets),
+        classes={name: len(members) for name, members in by_class.items()},
+        chosen_classes=tuple(chosen),
+        groups=tuple(dict.fromkeys(one.row.cell(group) for one in listed if one.row.cell(group))),
+        doubtful=tuple(gathered.doubtful),
+        is_cut=any(row.is_cut for row in rows),
+    )
 
 
-def _chosen_sheet(sheets: dict[str, list[RosterRow]], wanted: str | None, source: Path) -> list[RosterRow]:
-    if wanted is not None:
-        names = [name for name in sheets if fold(name) == fold(wanted.strip())]
+def _chosen_sheet(sheets: dict[str, list[RosterRow]], choices: Choices, class_name: str, source: Path) -> str:
+    if choices.sheet is not None:
+        names = [name for name in sheets if fold(name) == fold(choices.sheet.strip())]
     else:
-        names = [name for name, rows in sheets.items() if from_header(rows, source)] or list(sheets)
-    if len(names) != 1 and sheets:
+        names = [name for name, rows in sheets.items() if best_header(rows)] or list(sheets)
+        wanted = choices.classes[0] if len(choices.classes) == 1 else class_name
+        if len(called := classes_called(wanted, names)) == 1:
+            names = called
+    if len(names) != 1:
         raise WhichSheet(source, names or list(sheets))
-    return sheets[names[0]] if names else []
+    return names[0]
 
 
-def _without_titles(rows: list[RosterRow]) -> tuple[list[RosterRow], list[RosterRow]]:
-    """With no header, a title is a first row that is unlike most of the others."""
-    titled = [is_title(row.text) for row in rows]
-    width = Counter(len(row.cells) for row in rows[::-1]).most_common(1)[0][0]
-    start = 0
-    while start < len(rows) - 1 and titled[start] and len(rows[start].cells) < max(width, 2) and not all(titled):
-        start += 1
-    return rows[:start], rows[start:]
+def _by_class(listed: Sequence[Listed]) -> dict[str, list[Listed]]:
+    """Group the rows by class, under its first spelling. Where only one class is named, every row is in it."""
+    spellings: dict[str, str] = {}
+    for one in listed:
+        if one.class_name and not one.staff_role:
+            spellings.setdefault(class_key(one.class_name), one.class_name)
+    # A class that only those who left are in is no choice to offer.
+    peopled = {class_key(one.class_name) for one in listed if not (one.why_gone or one.staff_role)}
+    spellings = {key: name for key, name in spellings.items() if key in peopled}
+    if len(spellings) <= 1:
+        return {next(iter(spellings.values()), _NO_CLASS): list(listed)}
+    groups: dict[str, list[Listed]] = {}
+    for one in listed:
+        name = spellings.get(class_key(one.class_name))
+        if name or not (one.why_gone or one.staff_role):
+            groups.setdefault(name or _NO_CLASS, []).append(one)
+    return groups
 
 
-def _is_remark(row: RosterRow, name: str = "") -> bool:
-    label = name or next(filter(None, row.cells))
-    # `#3` is a number, and `#REF!` a formula that broke where a name was.
-    is_data = EMAIL.search(row.text) or re.fullmatch(r"#(\d+|[A-Z/0]+[!?]|N/[AD])", label)
-    return bool(_REMARK.match(fold(label)) or (label == row.text and _SECTION.match(fold(label)))) and not is_data
+def _require_aligned(listed: Sequence[Listed], layout: Layout, source: Path) -> None:
+    """Refuse rows whose cells moved, in whatever class: what stands in their class's column is not their class."""
+    flaws = ((one.row.number, one.reader.misalignment(one.row)) for one in listed if not one.why_gone)
+    if problems := [Problem(source, "", flaw.key, flaw.values, number) for number, flaw in flaws if flaw]:
+        raise BadRows(problems, layout)
 
 
-class _Reading:
-    def __init__(self, columns: Columns, source: Path) -> None:
-        self._columns, self._source = columns, source
-        self._problems: list[Problem] = []
-        self._ids_have_digits = False
+def _chosen_classes(by_class: dict[str, list[Listed]], choices: Choices, class_name: str, source: Path) -> list[str]:
+    names = list(by_class)
+    if choices.all_classes or names == [_NO_CLASS] or (len(names) == 1 and not choices.classes):
+        return names
+    found = [[name] if name in names else classes_called(name, names) for name in choices.classes or [class_name]]
+    if any(len(matches) != 1 for matches in found):
+        raise WhichClass(source, {name: len(members) for name, members in by_class.items()})
+    return list(dict.fromkeys(matches[0] for matches in found))
 
-    def of(self, rows: Sequence[RosterRow]) -> Roster:
-        people: list[Person] = []
-        skipped: list[RosterRow] = []
-        ids: dict[str, Person] = {}
-        emails: dict[str, Person] = {}
-        listed = 2 * sum(bool(_LIST_MARK.match(row.cell(self._columns.name[0]))) for row in rows) > len(rows)
-        numbers = [number for row in rows if (number := _value(row.cell(self._columns.id)))]
-        self._ids_have_digits = 2 * sum(bool(re.search(r"\d", number)) for number in numbers) >= len(numbers)
-        for row in rows:
-            person = None if self._is_no_student(row) else self._person(row, listed)
-            if person is None or self._repeats(person, ids.get(person.id.casefold()), emails.get(fold(person.email))):
-                skipped.append(row)
-                continue
-            people.append(person)
-            ids |= {person.id.casefold(): person} if person.id else {}
-            emails |= {fold(person.email): person} if person.email else {}
-        if self._problems:
-            raise BrokenFiles(self._problems)
-        return Roster(tuple(people), tuple(skipped))
 
-    def _is_no_student(self, row: RosterRow) -> bool:
-        columns = self._columns
-        if columns.header and list(map(fold, row.cells)) == list(map(fold, columns.header.cells)):
-            return True
-        names = [row.cell(column) for column in columns.name]
-        known = row.cell(columns.id) or row.cell(columns.email)
-        if _TEST_STUDENT.fullmatch(fold(names[0])) and columns.header and "sis" in fold(columns.header.text):
-            return not known  # Canvas adds one to every export.
-        if not any(names) and not row.cell(columns.social):
-            return not known or _is_remark(row) or (row.text == known and " " in known)
-        is_whole = (len(names) > 1 and all(names)) or (len(row.cell(columns.id)) > 3 and " " not in known)
-        label = next((name for name in names if any(map(str.isalpha, name))), "")
-        return not is_whole and _is_remark(row, label)
+class _Gathering:
+    """Collects the students of the chosen rows, each once."""
 
-    def _person(self, row: RosterRow, listed: bool) -> Person | None:
-        columns, problems = self._columns, len(self._problems)
-        number, email = (_value(row.cell(column)) for column in (columns.id, columns.email))
-        parts = [row.cell(column) for column in columns.name]
-        if len(parts) > 1 and fold(f" {parts[0]}").endswith(fold(f" {parts[-1]}")) and " " in parts[0]:
-            parts = parts[:1]  # "Nome" held the whole name.
-        name = _value(row.cell(columns.social)) or " ".join(filter(None, parts))
-        if listed and (mark := _LIST_MARK.match(name)):
-            name = name[mark.end() :]
-        if columns.recognised == 1 and len(name) < 4 * MAX_NAME:
-            if found := _NAME_THEN_EMAIL.fullmatch(name):
-                name, email = found["name"].strip('"'), found["email"]
-            if found := _ID_THEN_NAME.fullmatch(name):
-                number, name = found["id"], found["name"]
-        email = email.removeprefix("mailto:")
-        if columns.header and len(row.cells) > len(columns.header.cells) and self._is_shifted(row):
-            self._refuse(row, "roster.extra_cells", found=len(row.cells), expected=len(columns.header.cells))
-        elif self._ids_have_digits and _NAME_PART.fullmatch(number) and len(row.cells) > (columns.id or 0) + 1:
-            self._refuse(row, "roster.not_an_id", id=number[:60])
-        elif flaw := flaw_of(Person(name, number, email)):
-            self._refuse(row, flaw.key, **flaw.values)
-        elif len(parts) == 1 and (name := _given_first(name) or "") == "":
-            self._refuse(row, "roster.commas", name=parts[0])
-        return Person(name, number, email, row.number) if len(self._problems) == problems else None
+    def __init__(self, source: Path) -> None:
+        self._source = source
+        self.people: list[Person] = []
+        self.skipped: list[SkippedRow] = []
+        self.doubtful: list[tuple[str, str]] = []
+        self.problems: list[Problem] = []
+        self._by_id: dict[str, int] = {}
+        self._by_email: dict[str, int] = {}
+        self._by_name: dict[str, int] = {}
+        self._staff: Counter[str] = Counter()
 
-    def _is_shifted(self, row: RosterRow) -> bool:
-        """A remark beside the table is harmless if the id and the email are still where they belong."""
-        number, email = row.cell(self._columns.id), row.cell(self._columns.email)
-        after_name = max(self._columns.id or 0, self._columns.email or 0) > self._columns.name[0]
-        return not (after_name and (EMAIL.fullmatch(email) or (not email and re.search(r"\d", number))))
+    def add(self, one: Listed) -> None:
+        row, name = one.row, one.reader.name_in(one.row)
+        if one.why_gone:
+            self.skipped.append(SkippedRow(row.number, name, "left", one.why_gone))
+            return
+        if one.staff_role or (one.in_later_table and name in self._staff):
+            self.skipped.append(
+                SkippedRow(row.number, name, "repeat" if self._staff[name] else "staff", one.staff_role)
+            )
+            self._staff[name] += 1
+            return
+        try:
+            person = one.reader.person(row)
+        except BadInput as flaw:
+            self.problems.append(Problem(self._source, "", flaw.key, flaw.values, row.number))
+            return
+        index = self._earlier(person, one)
+        if index is None:
+            index = len(self.people)
+            self.people.append(person)
+            statuses = (row.cell(column) for column in one.reader.columns.used["status"])
+            self.doubtful += [(person.name, words) for words in statuses if status.is_doubtful(words)][:1]
+        else:
+            self._merge(index, person, one)
+        self._by_name[name_key(person.name)] = index
+        if person.id:
+            self._by_id[person.id.casefold()] = index
+        if person.email:
+            self._by_email[fold(person.email)] = index
 
-    def _repeats(self, person: Person, same_id: Person | None, same_email: Person | None) -> bool:
+    def _earlier(self, person: Person, one: Listed) -> int | None:
+        """The place of the same student in an earlier row."""
+        if person.id.casefold() in self._by_id:
+            return self._by_id[person.id.casefold()]
+        index = self._by_email.get(fold(person.email))
         # Brothers and sisters may share a parent's email, and their ids tell them apart.
-        earlier = same_id or (None if same_email and same_email.id and person.id else same_email)
-        if earlier and (
-            fold(earlier.name) != fold(person.name) or len({fold(earlier.email), fold(person.email)} - {""}) > 1
-        ):
-            values = {"value": person.id if same_id else person.email, "other": earlier.name, "row": earlier.row}
-            self._problems.append(Problem(self._source, "", "roster.repeated", dict(values), person.row))
-        return earlier is not None
+        if index is not None and not (person.id and self.people[index].id):
+            return index
+        # In a plain list a name that comes twice is two students.
+        index = self._by_name.get(name_key(person.name))
+        if index is not None and (one.in_later_table or one.reader.columns.is_log):
+            earlier = self.people[index]
+            if not (person.id and earlier.id) and not (person.email and earlier.email):
+                return index
+        return None
 
-    def _refuse(self, row: RosterRow, key: str, /, **values: object) -> None:
-        self._problems.append(Problem(self._source, "", key, values, row.number))
-
-
-def flaw_of(person: Person) -> BadInput | None:
-    """Why this cannot be a student, if it cannot."""
-    flaws = {
-        "roster.no_name": not person.name,
-        "roster.too_long": max(map(len, (person.name, person.id, person.email))) > MAX_NAME,
-        "roster.lost_letters": "\ufffd" in person.name,
-        "roster.not_a_name": re.fullmatch(r"\d[\d\s.,/-]*|#[A-Z/0]+[!?]?", person.name) or EMAIL.fullmatch(person.name),
-        "roster.rounded_id": _ROUNDED.fullmatch(person.id),
-        "roster.not_an_email": person.email and not EMAIL.fullmatch(person.email),
-    }
-    values = {"name": person.name[:60], "id": person.id[:60], "email": person.email[:60], "limit": MAX_NAME}
-    return next((BadInput(key, **values) for key, found in flaws.items() if found), None)
-
-
-def _value(cell: str) -> str:
-    return "" if _NO_VALUE.fullmatch(fold(cell)) else cell
-
-
-def _given_first(name: str) -> str | None:
-    """ "Last, First" turned round. None if its commas could mean several things."""
-    parts = [part.strip() for part in name.split(",") if part.strip()]
-    if len(parts) < 2 or not all(map(_NAME_PART.fullmatch, parts)):
-        return name
-    suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
-    names = [part for part in parts if part not in suffixes]
-    if len(names) < 2:
-        return name
-    return " ".join([names[1], names[0], *suffixes]) if len(names) == 2 else None
+    def _merge(self, index: int, person: Person, one: Listed) -> None:
+        earlier = self.people[index]
+        if one.reader.columns.is_log and names_alike(earlier.name, person.name):
+            # Whoever answers a form again is correcting it.
+            name = max(earlier.name, person.name, key=len)
+            self.people[index] = replace(
+                earlier, name=name, id=person.id or earlier.id, email=person.email or earlier.email
+            )
+        elif fold(earlier.name) != fold(person.name) or len({fold(earlier.email), fold(person.email)} - {""}) > 1:
+            shared = person.id if person.id.casefold() in self._by_id else person.email
+            values = {"value": shared, "other": earlier.name, "row": earlier.row}
+            self.problems.append(Problem(self._source, "", "roster.repeated", dict(values), person.row))
+        self.skipped.append(SkippedRow(person.row, person.name, "repeat"))

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from escola_tui.base.errors import BrokenFiles, EscolaError
-from escola_tui.classroom.roster.columns import from_header, is_title
-from escola_tui.classroom.roster.sheet import RosterRow, rows_of_text, text_of
+from escola_tui.classroom.roster.headers import best_header, header_score
+from escola_tui.classroom.roster.sheet import RosterRow, filled_lines, rows_of_lines, text_of
+from escola_tui.classroom.roster.words import is_title
 
 _SEPARATORS = ";\t,|"
 _WHOLE_LINES = "\x1f"
@@ -21,25 +22,29 @@ def split(data: bytes, source: Path) -> list[RosterRow]:
     if stated := _SEP_LINE.match(text):
         # The line stays, empty, so that the rows keep their numbers.
         text = "\n" * stated[0].count("\n") + text[stated.end() :]
+    lines = filled_lines(text, source)
+    text = "\n".join(line for _, line in lines)
     splits: dict[str, list[RosterRow]] = {}
     scores: dict[str, tuple[int, int]] = {}
     failure: EscolaError | None = None
     for separator in stated[1] if stated and stated[1] in _SEPARATORS else _SEPARATORS:
+        if separator not in text:
+            continue
         try:
-            splits[separator] = rows = rows_of_text(text, separator, source)
-            if (columns := from_header(rows, source)) and columns.header:
-                scores[separator] = columns.recognised, len(columns.header.cells)
+            splits[separator] = rows = rows_of_lines(lines, separator, source)
+            if header := best_header(rows):
+                scores[separator] = header_score(header), len(header.cells)
         except BrokenFiles as error:
             failure = error if failure is None or text.count(separator) > text.count("\n") else failure
     if scores and scores[best := max(scores, key=scores.__getitem__)][1] > 1:
         return splits[best]
-    lines = [line.rstrip(";,\t ") for line in text.split("\n")]
-    if separator := _separator_of([line[:500] for line in lines if line]):
+    lines = [(number, line.rstrip(";,\t ")) for number, line in lines]
+    if separator := _separator_of([line[:500] for _, line in lines]):
         if separator in splits:
             return splits[separator]
         if failure:
             raise failure
-    return rows_of_text("\n".join(lines), _WHOLE_LINES, source)
+    return rows_of_lines(lines, _WHOLE_LINES, source)
 
 
 def _separator_of(lines: list[str]) -> str | None:

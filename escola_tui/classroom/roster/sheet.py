@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,9 @@ from escola_tui.base.text import decode, one_line
 MAX_ROSTER_BYTES = 5 * 1024 * 1024
 MAX_UNZIPPED_BYTES = 50 * 1024 * 1024
 MAX_ROWS, MAX_COLUMNS = 10_000, 500
+MAX_LINE = 100_000
 _MAX_CELL = 1_000
+_FILLED_LINE = re.compile(r'^(?!(?:[;,\t| ]|"")*+$).+', re.MULTILINE)
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _MARKUP = re.compile(r"\s*(<[!?]|<html|<table|\[\s*[{\"]|\{\s*\")", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u00ad"))
@@ -31,6 +33,8 @@ class RosterRow:
     number: int
     cells: tuple[str, ...]
     """Without the empty ones at the end."""
+    is_cut: bool = False
+    """Whether it went on past `MAX_COLUMNS`."""
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -53,21 +57,42 @@ def text_of(data: bytes, source: Path) -> str:
     return text
 
 
-def rows_of_text(text: str, separator: str, source: Path) -> list[RosterRow]:
-    """Split text into rows of cells, leaving out the blank rows."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def filled_lines(text: str, source: Path) -> list[tuple[int, str]]:
+    """The lines that hold more than separators, with their numbers. Excel may save a million that don't."""
+    lines: list[tuple[int, str]] = []
+    number, position = 1, 0
+    for line in _FILLED_LINE.finditer(text):
+        number += text.count("\n", position, line.start())
+        position = line.start()
+        if len(line[0]) > MAX_LINE:
+            raise BrokenFiles([Problem(source, "", "roster.line_too_long", {"limit": MAX_LINE}, number)])
+        if len(lines) == 5 * MAX_ROWS:  # A cell may take several lines.
+            raise BadInput("roster.too_many_rows", path=source, limit=MAX_ROWS)
+        lines.append((number, line[0]))
+    return lines
+
+
+def rows_of_lines(lines: Sequence[tuple[int, str]], separator: str, source: Path) -> list[RosterRow]:
+    """Split numbered lines into rows of cells."""
+    reader = csv.reader((f"{line}\n" for _, line in lines), delimiter=separator, skipinitialspace=True)
     rows = []
-    try:
-        for number, cells in enumerate(reader, 1):
-            if (row := _row(number, cells)).cells:
-                rows.append(row)
-            if len(rows) > MAX_ROWS:
-                raise BadInput("roster.too_many_rows", path=source, limit=MAX_ROWS)
-            # A quote that never closes takes the rows after it into one cell.
-            if any(_holds_rows(cell, separator, len(cells)) for cell in cells):
-                raise BrokenFiles([Problem(source, "", "roster.open_quote", line=number)])
-    except csv.Error:
-        raise BrokenFiles([Problem(source, "", "roster.open_quote", line=rows[-1].number + 1 if rows else 1)]) from None
+    breaks_in_cells = 0
+    while reader.line_num < len(lines):
+        first_line = lines[reader.line_num][0]
+        number = first_line - breaks_in_cells
+        open_quote = BrokenFiles([Problem(source, "", "roster.open_quote", line=number)])
+        try:
+            cells = next(reader)
+        except csv.Error:
+            raise open_quote from None
+        # A quote that never closes takes the rows after it into one cell.
+        if any(_holds_rows(cell, separator, len(cells)) for cell in cells):
+            raise open_quote
+        breaks_in_cells += lines[reader.line_num - 1][0] - first_line
+        if (row := _row(number, cells)).cells:
+            rows.append(row)
+        if len(rows) > MAX_ROWS:
+            raise BadInput("roster.too_many_rows", path=source, limit=MAX_ROWS)
     return rows
 
 
@@ -95,7 +120,7 @@ def _rows_of_sheet(sheet: Any, source: Path) -> Iterator[RosterRow]:
     sheet.reset_dimensions()
     count = 0
     for number, cells in enumerate(sheet.iter_rows(max_row=10 * MAX_ROWS), 1):
-        if (row := _row(number, [_shown(cell) for cell in cells[:MAX_COLUMNS]])).cells:
+        if (row := _row(number, [_shown(cell) for cell in cells[: 2 * MAX_COLUMNS]])).cells:
             if (count := count + 1) > MAX_ROWS:
                 raise BadInput("roster.too_many_rows", path=source, limit=MAX_ROWS)
             yield row
@@ -117,6 +142,8 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
 
 def _cell_text(cell: str) -> str:
     """Tidy one cell. Rows pasted from a file in another encoding read "JoÃ£o", which ftfy puts right."""
+    if cell.isascii():
+        return one_line(cell[:_MAX_CELL])
     import ftfy
 
     return one_line(ftfy.fix_encoding(cell[:_MAX_CELL]).translate(_INVISIBLE))
@@ -127,4 +154,4 @@ def _row(number: int, cells: list[str]) -> RosterRow:
     texts = [kept[kept.lastindex or 0] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text for text in texts]
     while texts and not texts[-1]:
         texts.pop()
-    return RosterRow(number, tuple(texts))
+    return RosterRow(number, tuple(texts), any(map(str.strip, cells[MAX_COLUMNS:])))

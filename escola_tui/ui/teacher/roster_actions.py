@@ -1,41 +1,24 @@
 """The actions on the roster, the join codes and the reports."""
 
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 from escola_tui.base.files import write_atomically
-from escola_tui.base.text import one_line
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.classroom.bundle import export_student
 from escola_tui.classroom.reports import spreadsheets
-from escola_tui.classroom.roster.reader import Roster, WhichSheet, read_roster
 from escola_tui.classroom.roster.slips import slips_html, slips_text
 from escola_tui.classroom.teacher import typed_values
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
 from escola_tui.ui.teacher.action_context import ActionContext
+from escola_tui.ui.teacher.roster_import import choose_roster
 from escola_tui.ui.text import Block, literal
 
 
 async def import_roster(context: ActionContext) -> None:
     room, say = context.room, context.say
-    file, roster = await _roster(context)
-    admissions = room.preview(roster.people, file)
-    changes = Counter(admission.change for admission in admissions)
-    preview = [
-        say("roster.totals", new=changes["new"], updated=changes["updated"], same=changes["same"]),
-        # Before the names, or a class's worth of them would push a student who was skipped out of sight.
-        *(say("roster.skipped", row=row.number, text=one_line(row.text)[:70]) for row in roster.skipped),
-        "",
-        *(
-            " · ".join(
-                filter(None, (one.student.name, one.student.id, one.student.email, say(f"roster.change_{one.change}")))
-            )
-            for one in admissions
-        ),
-    ]
-    await context.confirm("\n".join(preview), say("teacher.import"), careful=False)
+    file, roster = await choose_roster(context)
     await context.store.change(lambda: room.enrol(roster.people, file))
     context.app.notify(say("teacher.imported", count=len(room.students)))
 
@@ -90,21 +73,6 @@ async def delete(context: ActionContext) -> None:
     await context.confirm(context.say("classroom.ask_delete", name=student.name), context.say("teacher.delete"))
     await context.store.change(lambda: room.delete(student.key))
     context.app.notify(context.say("classroom.deleted", name=student.name))
-
-
-async def _roster(context: ActionContext) -> tuple[Path, Roster]:
-    def parse(text: str) -> tuple[Path, Roster | WhichSheet]:
-        file = typed_values.typed_path(text)
-        try:
-            return file, read_roster(file)
-        except WhichSheet as doubt:
-            return file, doubt
-
-    file, read = await context.ask(context.say("teacher.ask_roster"), parse)
-    if isinstance(read, WhichSheet):
-        sheet = await context.pick(context.say("teacher.which_sheet"), [Pick(name, name) for name in read.sheets])
-        read = read_roster(file, sheet)
-    return file, read
 
 
 def _show_code(context: ActionContext, key: str) -> None:

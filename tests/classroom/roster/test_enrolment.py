@@ -64,3 +64,15 @@ def test_codes_outlast_another_import(lab):
     codes = [student.code for student in lab.room.students]
     lab.room.enrol([Person("Caio Gonçalves Neto", "00789"), *PEOPLE[::2]])
     assert [student.code for student in lab.room.students] == codes and len(set(codes)) == 3
+
+
+def test_a_renumbered_roll_moves_students_and_doubles_nobody(lab):
+    lab.room.enrol([Person("Bia Paz", roll=4), Person("Bia Paz", roll=5), Person("Davi Reis", roll=6)])
+    keys = {student.roll: student.key for student in lab.room.students}
+    lab.room.enrol([Person("Bia Paz", roll=3), Person("Bia Paz", roll=4), Person("Davi Reis")])
+    now = {student.roll: student.key for student in lab.room.students if student.roll}
+    assert now == {3: keys[5], 4: keys[4], 6: keys[6]}
+
+
+def test_a_roll_number_once_stored_as_an_id_gives_way_to_a_real_id():
+    assert after([Person("Davi Reis", "4")], [Person("Davi Reis", "000110", roll=3)]) == [("Davi Reis", "000110", "")]

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.translator import LOCALES, Translator
+from escola_tui.classroom.roster.choices import Choices
 from escola_tui.classroom.roster.reader import parse_roster, read_roster
 
 ROSTERS = Path(__file__).parents[2] / "data" / "rosters"
@@ -21,8 +22,10 @@ THREE = [
 ]
 
 
-def people(data, **options):
-    roster = parse_roster(data.encode() if isinstance(data, str) else data, Path("turma.csv"), **options)
+def people(data, class_name="", **choices):
+    roster = parse_roster(
+        data.encode() if isinstance(data, str) else data, Path("turma.csv"), Choices(**choices), class_name
+    )
     return [(person.name, person.id, person.email) for person in roster.people]
 
 
@@ -127,7 +130,7 @@ def test_any_file_gives_students_or_a_sentence(data):
         ("Ana Silva\nAna Silva\n", ["Ana Silva", "Ana Silva"]),
         ("Ana Silva;;\nRui Sá;;\n", ["Ana Silva", "Rui Sá"]),
         ("```csv\nLista 1,Student,ID\n10,Points Possible,\n,Ana Silva,9\n```\n", ["Ana Silva"]),
-        ("Turma A\nAna Silva\n\nTurma B\nRui Sá\n", ["Ana Silva", "Rui Sá"]),
+        ("Grupo A\nAna Silva\n\nGrupo B\nRui Sá\n", ["Ana Silva", "Rui Sá"]),
         ("Obs;Nome\nAtenção: nova;Ana Silva\nTotal;1\n", ["Ana Silva"]),
         ("Governo do Estado\nProfessora;Eva Lima;2030\nNº;Nome;RA\n1;Ana Silva;77\n", ["Ana Silva"]),
         ("Ana Silva", ["Ana Silva"]),
@@ -135,7 +138,7 @@ def test_any_file_gives_students_or_a_sentence(data):
         ("Nome;Nome social\nCarlos Sá;Carla Sá\nRui Sá;\n", ["Carla Sá", "Rui Sá"]),
         ("Nome da mãe;Nome do(a) aluno(a)\nEva Sá;Rui Sá\n", ["Rui Sá"]),
         ("Nome completo;Nome;Sobrenome\nRui de Sá;Rui;Sá\n", ["Rui de Sá"]),
-        ("Nome;Turma\nRui Sá;A\nNome;Turma\nAna Sá;B\n", ["Rui Sá", "Ana Sá"]),
+        ("Nome;Turma\nRui Sá;A\nNome;Turma\nAna Sá;A\n", ["Rui Sá", "Ana Sá"]),
         ('Nome;Obs\nRui Sá;"falta\nmuito"\nAna Sá;\n', ["Rui Sá", "Ana Sá"]),
         ("Nome\nJoÃ£o SÃ¡\nJOÃO SÁ\n", ["João Sá", "JOÃO SÁ"]),
         ("Nome\n  Rui \u00a0 \x1b[31mSá\u200b \n[/b] 李明\n", ["Rui Sá", "[/b] 李明"]),
@@ -228,3 +231,27 @@ def test_a_workbook_that_unzips_to_too_much_is_refused():
     with zipfile.ZipFile(file := io.BytesIO(XLSX), "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/media/blank", bytes(51 * 1024 * 1024))
     assert "over the limit" in refusal(file.getvalue())
+
+
+def test_a_sheet_named_as_the_class_needs_no_question():
+    data = saved(workbook(**{"1A": [["Nome"], ["Ana Sá"]], "1B": [["Nome"], ["Rui Sá"]]}))
+    assert people(data, "1º ano B") == [("Rui Sá", "", "")]
+
+
+@pytest.mark.parametrize("blank", [";;\r\n", "\n", '"","",""\n'])
+def test_blank_rows_count_against_no_limit_and_keep_their_numbers(blank):
+    text = f'Nome;RA;Obs\nAna Sá;101;"falta\n\nmuito"\n{blank * 60_000}Rui Sá;102;\n{blank * 60_000}'
+    assert [person.row for person in parse_roster(text.encode(), Path()).people] == [2, 60_003]
+
+
+def test_a_limit_that_is_passed_is_named():
+    assert "turma.csv:2: this line has more than 100000 characters" in refusal("Nome\n" + "a" * 200_000)
+    assert "more than 10000 rows" in refusal("Nome\n" + "Ana\n" * 10_001)
+    many = ";".join(f"c{n}" for n in range(600))
+    assert "more than 500 columns" in refusal(f"{many};Nome\n{many};Ana Sá\n")
+    assert people(f"Nome;{many}\nAna Sá;{many}\n") == [("Ana Sá", "", "")]
+
+
+@pytest.mark.parametrize("name", ["João Conceição", "José Lima", "Vitória Araújo", "JOÃO GONÇALVES", "Antônio Dias"])
+def test_names_saved_for_ms_dos_are_refused_and_not_enrolled_garbled(name):
+    assert "CSV UTF-8" in refusal(f"Nome\n{name}\n".encode("cp850"))
