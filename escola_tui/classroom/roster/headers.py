@@ -15,8 +15,10 @@ SOMEBODY_ELSE = re.compile(
     r"|school$|curso|course|disciplina|cidade|city|municipio|bairro|^endereco$|^address$|emergenc|contato"
 )
 """Found in the key of a header whose names or emails are not the student's."""
-_STUDENT = "alun[oa]s?|estudantes?|discentes?|educand[oa]s?|cursistas?|participantes?"
+_STUDENT = (
+    "alun[oa]s?|estudantes?|discentes?|educand[oa]s?|cursistas?|participantes?"
     "|students?|pupils?|learners?|participants?"
+)
 # The small words of a header, and those with which a form asks its question.
 _FILLER = re.compile(
     r"d[eoa]s?|qual|e|eh|[oa]|seu|sua|teu|tua|digite|informe|escreva|insira|coloque|selecione|escolha|aqui|por|favor|em"

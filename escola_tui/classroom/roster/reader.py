@@ -192,6 +192,8 @@ class _Gathering:
         # Brothers and sisters may share a parent's email, and their ids tell them apart.
         if index is not None and not (person.id and self.people[index].id):
             return index
+        if index is not None and one.reader.columns.is_log and _same_given_name(self.people[index], person):
+            return index
         # In a plain list a name that comes twice is two students.
         index = self._by_name.get(name_key(person.name))
         if index is not None and (one.in_later_table or one.reader.columns.is_log):
@@ -213,3 +215,7 @@ class _Gathering:
             values = {"value": shared, "other": earlier.name, "row": earlier.row}
             self.problems.append(Problem(self._source, "", "roster.repeated", dict(values), person.row))
         self.skipped.append(SkippedRow(person.row, person.name, "repeat"))
+
+
+def _same_given_name(first: Person, second: Person) -> bool:
+    return name_key(first.name).split()[:1] == name_key(second.name).split()[:1]

@@ -49,7 +49,11 @@ def split(data: bytes, source: Path) -> list[RosterRow]:
 
 def _separator_of(lines: list[str]) -> str | None:
     """The separator of lines with no header. None for a plain list, where a comma belongs to "Last, First"."""
-    lines = [line for line in lines if not is_title(line) and line[0] not in "=+@"]
+    lines = [line for line in lines if line[0] not in "=+@"]
+    # A year or a word such as "turma" makes a line a title, unless several lines have it beside a separator.
+    titles = [line for line in lines if is_title(line)]
+    if 2 * len(titles) <= len(lines) or sum(bool(re.search(r"[;\t|]|,\S", line)) for line in titles) < 2:
+        lines = [line for line in lines if not is_title(line)]
     for separator in ";\t":
         if any(separator in line.strip() for line in lines):
             return separator

@@ -69,7 +69,8 @@ LAYOUTS = {
         ["Ana Sá 1001 #1"],
     ),
     "state, date of leaving": (
-        "Cód. SIMADE;Nome;Data da matrícula;Data de saída\n1001;Ana Sá;01/02/2026;\n1002;Rui Sá;01/02/2026;03/04/2026\n",
+        "Cód. SIMADE;Nome;Data da matrícula;Data de saída\n"
+        "1001;Ana Sá;01/02/2026;\n1002;Rui Sá;01/02/2026;03/04/2026\n",
         ["Ana Sá 1001"],
     ),
     "database": (
@@ -77,7 +78,8 @@ LAYOUTS = {
         ["ANA SA 1001"],
     ),
     "came from elsewhere": (
-        "Nome;Situação\nAna Sá;Matriculado por transferência\nRui Sá;Transferido de turma\nEva Luz;Matrícula trancada\n",
+        "Nome;Situação\n"
+        "Ana Sá;Matriculado por transferência\nRui Sá;Transferido de turma\nEva Luz;Matrícula trancada\n",
         ["Ana Sá"],
     ),
     "two statuses": (
@@ -101,7 +103,8 @@ LAYOUTS = {
     ),
     "teams": (MEETING, ["Ana Sá a@x.example", "Rui Sá"]),
     "teams, old": (
-        "Full Name\tUser Action\tTimestamp\nAna Sá\tJoined\t3/9/2026\nAna Sá\tLeft\t3/9/2026\nRui Sá\tJoined\t3/9/2026\n",
+        "Full Name\tUser Action\tTimestamp\n"
+        "Ana Sá\tJoined\t3/9/2026\nAna Sá\tLeft\t3/9/2026\nRui Sá\tJoined\t3/9/2026\n",
         ["Ana Sá", "Rui Sá"],
     ),
     "google forms": (
@@ -111,7 +114,8 @@ LAYOUTS = {
         ["Ana Maria Sá 1003 a@x.example", "Rui Sá 1002 r@x.example"],
     ),
     "microsoft forms": (
-        "ID;Start time;Email;Name;What is your name?\n1;2/9/26 8:10;anonymous;;Ana Sá\n2;2/9/26 8:11;anonymous;;Rui Sá\n",
+        "ID;Start time;Email;Name;What is your name?\n"
+        "1;2/9/26 8:10;anonymous;;Ana Sá\n2;2/9/26 8:11;anonymous;;Rui Sá\n",
         ["Ana Sá", "Rui Sá"],
     ),
     "classroom's people": ("Professores\nEva Luz\nAlunos\nAna Sá\nRui Sá\n", ["Ana Sá", "Rui Sá"]),
