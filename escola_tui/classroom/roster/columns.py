@@ -132,7 +132,7 @@ def from_content(rows: Sequence[RosterRow]) -> Columns:
 def is_unknown_header(row: RosterRow, below: Sequence[RosterRow]) -> bool:
     """Whether a row that names no column of names is a row of headers all the same."""
     meanings = meanings_of(row)
-    if meanings & {"id", "email", "family", "roll", "status", "time"}:
+    if meanings & {"id", "email", "family", "roll", "time"}:
         return True
     if any(pattern.fullmatch(cell) for cell in row.cells for pattern in (ID, EMAIL)):
         return False

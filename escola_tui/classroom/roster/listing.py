@@ -69,6 +69,7 @@ def list_rows(table: RosterTable, choices: Choices) -> tuple[list[Listed], list[
     others = list(table.titles)
     headings = _Headings()
     for row in table.titles:
+        headings.staff = headings.gone = ""  # Among the titles, these head a table only from just above it.
         headings.take(row)
     # A report of several pages repeats its titles, with other values.
     labels = {fold(row.cells[0]) for row in table.titles if any(map(str.isalpha, row.cells[0]))}
