@@ -46,11 +46,11 @@ def read_roster(path: Path, choices: Choices | None = None, class_name: str = ""
 
 
 def parse_roster(data: bytes, source: Path, choices: Choices | None = None, class_name: str = "") -> Roster:
-    """Read the students. Of several sheets or classes, the one called `class_name` is the default."""
+    """Read the students. Of several classes, the one called `class_name` is the default."""
     choices, sheet, sheets = choices or Choices(), None, {}
     if is_workbook(data):
         sheets = sheets_of(data, source)
-        sheet = _chosen_sheet(sheets, choices, class_name, source) if sheets else None
+        sheet = _chosen_sheet(sheets, choices, source) if sheets else None
         rows = sheets.get(sheet or "", [])
     else:
         rows = split(data, source)
@@ -91,13 +91,12 @@ def parse_roster(data: bytes, source: Path, choices: Choices | None = None, clas
     )
 
 
-def _chosen_sheet(sheets: dict[str, list[RosterRow]], choices: Choices, class_name: str, source: Path) -> str:
+def _chosen_sheet(sheets: dict[str, list[RosterRow]], choices: Choices, source: Path) -> str:
     if choices.sheet is not None:
         names = [name for name in sheets if fold(name) == fold(choices.sheet.strip())]
     else:
         names = [name for name, rows in sheets.items() if best_header(rows)] or list(sheets)
-        wanted = choices.classes[0] if len(choices.classes) == 1 else class_name
-        if len(called := classes_called(wanted, names)) == 1:
+        if len(choices.classes) == 1 and len(called := classes_called(choices.classes[0], names)) == 1:
             names = called
     if len(names) != 1:
         raise WhichSheet(source, names or list(sheets))

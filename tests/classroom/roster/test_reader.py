@@ -22,7 +22,7 @@ THREE = [
 ]
 
 
-def people(data, class_name="", **choices):
+def people(data, **choices):
     roster = parse_roster(
         data.encode() if isinstance(data, str) else data, Path("turma.csv"), Choices(**choices), class_name
     )
@@ -233,9 +233,9 @@ def test_a_workbook_that_unzips_to_too_much_is_refused():
     assert "over the limit" in refusal(file.getvalue())
 
 
-def test_a_sheet_named_as_the_class_needs_no_question():
+def test_choosing_a_class_finds_the_sheet_of_that_name():
     data = saved(workbook(**{"1A": [["Nome"], ["Ana Sá"]], "1B": [["Nome"], ["Rui Sá"]]}))
-    assert people(data, "1º ano B") == [("Rui Sá", "", "")]
+    assert people(data, classes=["1º ano B"]) == [("Rui Sá", "", "")]
 
 
 @pytest.mark.parametrize("blank", [";;\r\n", "\n", '"","",""\n'])
