@@ -52,9 +52,11 @@ class Columns:
         return self.header.cell(column) if self.header else ""
 
     def is_notes(self, column: int) -> bool:
-        """Whether the column is for free remarks, or has no header."""
+        """Whether the column is for free remarks or a day's attendance, or has no header."""
         return bool(
-            re.fullmatch("(obs|observac|anotac|coment|note|remark|comment).*|", header_key(self.header_of(column)))
+            re.fullmatch(
+                "(obs|observac|anotac|coment|note|remark|comment).*|[0-9]*", header_key(self.header_of(column))
+            )
         )
 
     def fits(self, row: RosterRow) -> bool:
@@ -156,8 +158,10 @@ def _add_by_values(columns: Columns, header: RosterRow, values: list[list[str]])
     if not columns.used["status"]:
         columns.used["status"] = tuple(column for column in free if all(map(status.is_known, values[column])))
     names = [column for column in free if mostly(_FULL_NAME, values[column]) and _all_differ(values[column], columns)]
+    called_names = [column for column in names if re.search("nome|name", header_key(header.cells[column]))]
+    names = called_names or names
     # With an id or an email understood, the one column of full names is the students'. Less than that is a guess.
-    is_understood = columns.used["id"] or ranked_columns(header, "email")
+    is_understood = called_names or columns.used["id"] or ranked_columns(header, "email")
     if len(names) == 1 and is_understood and not columns.used["name"] and not ranked_columns(header, "family"):
         columns.used["name"] = (names[0],)
 

@@ -72,7 +72,7 @@ _PATTERNS = {
         "|ativ[oa]|active|matriculad[oa]|suspended|suspens[oa]|transferid[oa]"
         "|(data|dt)(saida|transferencia|desligamento|cancelamento)|(exit|withdrawal)date",
     ),
-    "role": ("roles?|funcao|papel|papeis|perfil|cargo|vinculo|tipo(usuario)?",),
+    "role": ("(member|user)?roles?|funcao|papel|papeis|perfil|cargo|vinculo|tipo(usuario)?",),
     "class": (
         "(nome|cod|codigo)?turmas?(atual)?|(serie|ano)+turma|turma(serie|ano)|class(name|room)?|classe",
         "sections?|secao|secoes|homeroom",

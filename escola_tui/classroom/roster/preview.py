@@ -41,6 +41,9 @@ def reading_notes(roster: Roster, enrolled: Sequence[Student], say: Translator) 
         lines.append(say("roster.columns_cut", limit=MAX_COLUMNS))
     if len(roster.groups) > 1:
         lines.append(say("roster.several_groups", groups=_some(roster.groups)))
+    rolls = [person.roll for person in roster.people if person.roll is not None]
+    if len(set(rolls)) < len(rolls):
+        lines.append(say("roster.rolls_repeat"))
     absent = {name_key(student.name) for student in enrolled} - {name_key(person.name) for person in roster.people}
     for row in roster.skipped:
         if row.why in ("left", "staff"):

@@ -9,7 +9,7 @@ from escola_tui.classroom.roster.headers import header_key
 _LEFT = (
     r"transf\w*|remanej\w*|reclassif\w*|cancel\w*|tranc\w*|desist\w*|evadid\w*|evasao|abandon\w*|inativ\w*|desativad\w*"
     r"|suspens[oa]|baixa(d[oa])?|falec\w*|obito|deslig\w*|jubil\w*|exclu[is]\w*|removid\w*|indeferid\w*|arquivad\w*"
-    r"|saiu|nunca compareceu|deixou de frequentar|mudou de (turma|escola)|anulad\w*|cessad\w*"
+    r"|saiu|sem frequencia|nunca compareceu|deixou de frequentar|mudou de (turma|escola)|anulad\w*|cessad\w*"
     r"|(nao|n)[ .]+(comp\w*|freq\w*|matriculad[oa]|ativ[oa])|bxtr|tran|rema|ncom|nfre|aban|recl|tr"
     r"|suspended|inactive|withdr[ae]wn?|dropped|deleted|archived|disabled|removed|unenroll?ed|rejected|left"
     r"|not (current|active|enroll?ed)"

@@ -7,7 +7,7 @@ from escola_tui.base.text import fold
 
 EMAIL = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+")
 ID = re.compile(r"[A-Za-z]{0,4}-?\d[\d./-]*[A-Za-z]?|\d{4,}[A-Za-z.-]{1,10}\d[\dA-Za-z.-]*")
-ROLL = re.compile(r"#?([0-9]{1,3})(?:[.,]0+|[.º°)]?)")
+ROLL = re.compile(r"#?(\d{1,3})(?:[.,]0+|[.º°)]?)")
 DATE = re.compile(r"(\d\d?[/.-]\d\d?[/.-](19|20)?\d\d|\d{4}[/-]\d\d[/-]\d\d)([ ,T].*)?")
 NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .'’`´-])*")
 CLASS_NAME = re.compile(

@@ -115,7 +115,7 @@ class _RosterDialogs:
 
     async def _show_problems(self, error: BrokenFiles) -> None:
         lines = (replace(problem, file=Path(self._file.name)).sentence(self._say) for problem in error.problems[:50])
-        await self._context.confirm("\n".join(lines), self._say("roster.change"))
+        await self._context.confirm("\n".join(lines), self._say("roster.change"), careful=False)
 
     async def _change(self, reading: _Reading) -> None:
         """Show what is read from the file, and let the teacher change any of it before going on."""
@@ -157,7 +157,8 @@ class _RosterDialogs:
     async def _pick_class(self, sizes: Mapping[str, int]) -> None:
         picks = [Pick(name, [name], self._say("roster.rows", count=size)) for name, size in sizes.items()]
         title = self._say("roster.pick_class", name=self._context.room.name)
-        names = await self._context.pick(title, [*picks, Pick(self._say("roster.all_classes"), [])])
+        picks.append(Pick(self._say("roster.all_classes"), []))
+        names = await self._context.pick(title, picks)
         self._choices = self._choices.with_classes(names, all_classes=not names)
 
     async def _pick_header_row(self, layout: Layout) -> None:

@@ -128,6 +128,11 @@ LAYOUTS = {
         "Nº;Nome;Obs\n1;Ana Sá;transferida da escola X\n2;Rui Sá;transferido em 03/04\n3;Eva Luz (desistente);\n4;;\n",
         ["Ana Sá #1"],
     ),
+    "attendance": ("Nº;ALUNO (A);01/03\n01;Ana Sá;P\n02;Rui Sá;TRANSFERIDO\n", ["Ana Sá #1"]),
+    "a long question": (
+        "Hora,Escreva abaixo o nome inteiro,Nome da mãe,Gosta de\n8h,Ana Sá,Eva Sá,Jogar bola\n",
+        ["Ana Sá"],
+    ),
     "numbered list": ("1. Ana Sá\n2. Rui Sá - TRANSFERIDO\n4. Eva Luz\n", ["Ana Sá #1", "Eva Luz #4"]),
     "no header": (
         "1;Ana Sá;1001;03/02/2010;Ativo\n3;Rui Sá;1002;04/02/2010;Transferido\n7;Eva Luz;1003;05/02/2010;Ativo\n",
@@ -156,6 +161,10 @@ def test_the_preview_names_the_columns_and_those_who_left():
 def test_an_unknown_status_and_several_groups_are_imported_and_pointed_out():
     *_, groups, doubt = reading_notes(read("Nome;Grupo;Situação\nAna Sá;G1;Ativo\nRui Sá;G2;Afastado\n"), [], SAY)
     assert "G1; G2" in groups and doubt == "Check: Rui Sá is imported with the status “Afastado”."
+
+
+def test_a_roll_that_starts_again_is_pointed_out():
+    assert "more than one class" in reading_notes(read("Nº;Nome\n1;Ana Sá\nNº;Nome\n1;Rui Sá\n"), [], SAY)[-1]
 
 
 def test_those_who_left_are_imported_when_no_column_is_the_status():

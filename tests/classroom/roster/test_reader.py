@@ -23,9 +23,7 @@ THREE = [
 
 
 def people(data, **choices):
-    roster = parse_roster(
-        data.encode() if isinstance(data, str) else data, Path("turma.csv"), Choices(**choices), class_name
-    )
+    roster = parse_roster(data.encode() if isinstance(data, str) else data, Path("turma.csv"), Choices(**choices))
     return [(person.name, person.id, person.email) for person in roster.people]
 
 
