@@ -1,5 +1,6 @@
 """What importing a roster would change. A student is known by id, else by email, else by name."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -137,4 +138,7 @@ def _agree(first: str, second: str) -> bool:
 
 
 def _number(text: str) -> str:
+    """An id without what a spreadsheet may add or drop: leading zeros and thousands separators."""
+    if re.fullmatch(r"\d{1,3}([., ]\d{3})+", text):
+        text = re.sub(r"\D", "", text)
     return text.casefold().lstrip("0") or text[:1]

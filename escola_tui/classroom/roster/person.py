@@ -20,6 +20,7 @@ _NAME_THEN_ID = re.compile(rf"(?P<name>\D+?)\s*(?:[(\[](?:[^\W\d]+[:.]? )?|\s[-�
 _NAME_THEN_EMAIL = re.compile(rf"(?P<name>.+?)\s*(?:<|\(|[-–]\s|\s)(?P<email>{EMAIL.pattern}?)[>)]?[,;]?")
 _NAME_THEN_NOTE = re.compile(r".+?(?:\(|\s[-–]\s)(?P<note>[^()]+)\)?")
 _GUEST = re.compile(r"( \((guest|convidad[oa]|extern(al|o)|unverified|não verificado|perfil)\))+$", re.IGNORECASE)
+_WITH_ZERO_DECIMALS = re.compile(r"(\d+)[.,]00?")
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 # Signs that stand in no name, and are what accented letters become when read in another encoding.
 _GARBLED = re.compile(r"[^\W\d_][‡‚ƒˆ¡¢£¤µ¶€‹›§]|[‡‚ƒˆ¢£µ¶€][^\W\d_]|[a-z][Æ“][a-z]|\bJOÇO\b")
@@ -85,6 +86,8 @@ class RowReader:
     def person(self, row: RosterRow) -> Person:
         """Raises `BadInput` with what is wrong in the row."""
         name, number = self.name_in(row), value_of(row.cell(self._id))
+        if whole := _WITH_ZERO_DECIMALS.fullmatch(number):
+            number = whole[1]
         email = value_of(row.cell(self._email)).removeprefix("mailto:")
         roll = ROLL.fullmatch(row.cell(self.columns.first("roll")))
         if self._is_list and (mark := _LIST_MARK.match(name)):

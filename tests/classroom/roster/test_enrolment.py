@@ -76,3 +76,8 @@ def test_a_renumbered_roll_moves_students_and_doubles_nobody(lab):
 
 def test_a_roll_number_once_stored_as_an_id_gives_way_to_a_real_id():
     assert after([Person("Davi Reis", "4")], [Person("Davi Reis", "000110", roll=3)]) == [("Davi Reis", "000110", "")]
+
+
+@pytest.mark.parametrize("grouped", ["2.026.003", "2,026,003", "2 026 003"])
+def test_an_id_with_thousands_separators_is_the_same_student(grouped):
+    assert after([Person("Davi Reis", "2026003")], [Person("Davi Reis", grouped)]) == [("Davi Reis", "2026003", "")]

@@ -157,6 +157,7 @@ def test_names_are_read_as_their_teacher_meant_them(text, expected):
         "Turma B\n1,Rui Sá,007,rui@example.org\n",
         'Nº;RA;Aluno;Email\n1;="007";Rui Sá;rui@example.org\n1;007;Rui Sá;rui@example.org\n',
         "Name, Student ID, Email\nRui Sá, '007, mailto:rui@example.org, moved from class B\n",
+        "Nome;RA;E-mail\nRui Sá;007,0;rui@example.org\n",
         "Rui Sá\t007\trui@example.org\n",
     ],
 )
