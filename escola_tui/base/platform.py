@@ -5,9 +5,12 @@ import locale
 import os
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from escola_tui.base.translator import Locale
+
+CAN_INTERRUPT = sys.platform != "win32"
+"""Whether a child can be sent an interruption, as Ctrl+C would."""
 
 
 def system_locale() -> Locale:
@@ -33,33 +36,43 @@ def read_pipe(descriptor: int, seconds: float) -> bytes | None:
         except OSError:
             return b""
     else:
-        import selectors
+        import select
 
-        with selectors.DefaultSelector() as selector:
-            selector.register(descriptor, selectors.EVENT_READ)
-            if not selector.select(seconds):
-                return None
+        waiting = select.poll()
+        waiting.register(descriptor, select.POLLIN)
+        if not waiting.poll(seconds * 1000):
+            return None
     return os.read(descriptor, 65536)
 
 
-def process_usage(pid: int) -> tuple[float, int]:
-    """The processor seconds and the bytes of memory that a process has used; zeros if it is gone."""
+class ProcessUsage(NamedTuple):
+    """The processor time that a process has used, and the bytes of memory that it holds."""
+
+    cpu_seconds: float = 0
+    memory: int = 0
+    may_be_asleep: bool = True
+    """False if it is known to be running, or waiting for a processor."""
+
+
+def process_usage(pid: int) -> ProcessUsage:
+    """What a process uses; zeros if it is gone."""
     if sys.platform == "linux":
         try:
             with open(f"/proc/{pid}/stat", "rb") as file:  # noqa: PTH123
                 fields = file.read().rpartition(b")")[2].split()
             ticks = int(fields[11]) + int(fields[12])
         except (OSError, IndexError):
-            return 0, 0
-        return ticks / os.sysconf("SC_CLK_TCK"), int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+            return ProcessUsage()
+        memory = int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+        return ProcessUsage(ticks / os.sysconf("SC_CLK_TCK"), memory, may_be_asleep=fields[0] == b"S")
     else:  # noqa: RET505 (mypy tells platforms apart only by branches)
         import psutil
 
         try:
             process = psutil.Process(pid)
-            return sum(process.cpu_times()[:2]), process.memory_info().rss
+            return ProcessUsage(sum(process.cpu_times()[:2]), process.memory_info().rss)
         except psutil.Error:
-            return 0, 0
+            return ProcessUsage()
 
 
 class ProcessGuard:
@@ -101,6 +114,13 @@ class ProcessGuard:
 
             command = ["/bin/sh", "-c", f"read line; kill -9 -{pid} 2>/dev/null"]
             self._watcher = subprocess.Popen(command, stdin=self._watched, start_new_session=True)
+
+    def interrupt(self) -> bool:
+        """Send the group what Ctrl+C would, and say whether this system can."""
+        if sys.platform != "win32":
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._pid, 2)
+        return CAN_INTERRUPT
 
     def release(self) -> None:
         if sys.platform == "win32":

@@ -3,26 +3,30 @@
 import queue
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from threading import Event
+from typing import Any
 
-from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Language
+from escola_tui.runner.escapes import for_screen, split_unfinished
 from escola_tui.runner.limits import LIVE
-from escola_tui.runner.outcome import Execution
+from escola_tui.runner.outcome import Execution, Halted, Outcome
 from escola_tui.runner.process.case_runner import CaseRunner, program
+from escola_tui.runner.process.folder import Files, Folder, as_bytes
 from escola_tui.runner.process.terminal import Terminal
 
 REDRAW_SECONDS = 0.04
 STILL_ASKING_SECONDS = 0.5
-# The start of an escape sequence or of a CRLF, whose rest may come with the next write.
-_UNFINISHED = re.compile(r"(?:\x1b(?:\[[0-?]{0,30}|\][^\x07\x1b\n]{0,200})?|\r)\Z")
+
+OnData = Callable[[str, Any], None]
+"""Takes a channel's name and one payload."""
 
 
 class LiveRun:
     """One run of a program that someone watches and types to.
 
     `run` blocks and calls back from its own thread. The other methods are safe from any thread at any time.
+    `files` are in its folder at the start: those kept from earlier runs, and the programs that it may import.
     """
 
     def __init__(
@@ -30,40 +34,64 @@ class LiveRun:
         language: Language,
         code: str,
         argv: Sequence[str],
-        files: Mapping[str, str],
+        files: Files,
         on_output: Callable[[str], None],
         on_wants_input: Callable[[], None],
+        on_data: OnData | None = None,
     ) -> None:
-        self._language: Language = language
-        self._code = code
-        self._case = program(tuple(argv), "", files)
-        self._terminal = _LiveTerminal(on_output, on_wants_input)
-        self._stop = Event()
+        self.language: Language = language
+        self.code = code
+        self.case = program(tuple(argv), "", files)
+        self.entry: str | None = None
+        self.options: dict[str, Any] | None = None
+        self.limits = LIVE
+        self.live_terminal = LiveTerminal(on_output, on_wants_input, on_data)
+        self.terminal: Terminal = self.live_terminal
+        self.outcome: Outcome | None = None
+        self.stopping = Event()
 
     def run(self) -> Execution:
-        with CaseRunner(self._language, LIVE, self._stop) as case_runner:
-            outcome = case_runner.run(self._code, self._case, terminal=self._terminal)
-        self._terminal.draw()
-        return Execution(outcome.stdout, outcome.ending)
+        with CaseRunner(self.language, self.limits, self.stopping) as case_runner:
+            self.outcome = case_runner.run(self.code, self.case, self.entry, self.terminal, self.options)
+            return execution_of(self.outcome, case_runner.folder, self.case.files)
 
     def send(self, line: str) -> None:
         for part in re.split(r"\r\n?|\n", line.removesuffix("\n")):
-            self._terminal.typed.put(part + "\n")
+            self._typed().put(part + "\n")
 
     def close_input(self) -> None:
-        self._terminal.typed.put(None)
+        self._typed().put(None)
 
     def stop(self) -> None:
-        self._stop.set()
+        self.stopping.set()
+
+    def _typed(self) -> "queue.SimpleQueue[str | None]":
+        return (self.terminal if isinstance(self.terminal, LiveTerminal) else self.live_terminal).typed
 
 
-class _LiveTerminal(Terminal):
+def execution_of(outcome: Outcome, folder: Folder | None, given: Files) -> Execution:
+    """The run's result. If it wrote more than it may, the files are those that it was given."""
+    ending = outcome.ending
+    was_too_much = isinstance(ending, Halted) and ending.limit == "file_size"
+    files = folder.files() if folder and not was_too_much else None
+    if files is None:
+        files = {name: as_bytes(content) for name, content in given.items()}
+        if folder and not isinstance(ending, Halted):
+            ending = Halted("file_size")
+    return Execution(outcome.stdout, ending, outcome.data, files)
+
+
+class LiveTerminal(Terminal):
+    """Shows the output a few times a second, and gives the lines that someone types."""
+
     is_live = True
 
-    def __init__(self, on_output: Callable[[str], None], on_wants_input: Callable[[], None]) -> None:
+    def __init__(
+        self, on_output: Callable[[str], None], on_wants_input: Callable[[], None], on_data: OnData | None = None
+    ) -> None:
         super().__init__()
         self.typed: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._on_output, self._on_wants_input = on_output, on_wants_input
+        self._on_output, self._on_wants_input, self._on_data = on_output, on_wants_input, on_data
         self._undrawn: list[str] = []
         self._drawn_at = 0.0
         self._closed = False
@@ -85,20 +113,28 @@ class _LiveTerminal(Terminal):
         except queue.Empty:
             return ""
         self._asked_at, self._closed = None, line is None
+        if line:
+            self.allow_more_output()
         return line
+
+    def data(self, channel: str, payload: Any) -> None:
+        super().data(channel, payload)
+        if self._on_data:
+            self._on_data(channel, payload)
 
     def show(self, text: str) -> None:
         self._undrawn.append(text)
 
     def flush(self) -> None:
-        if time.monotonic() - self._drawn_at >= REDRAW_SECONDS:
+        if self._undrawn and time.monotonic() - self._drawn_at >= REDRAW_SECONDS:
             self.draw()
 
     def draw(self) -> None:
-        text = "".join(self._undrawn)
-        unfinished = _UNFINISHED.search(text, max(0, len(text) - 256))
-        cut = unfinished.start() if unfinished else len(text)
-        self._undrawn = [text[cut:]]
-        if ready := clean(text[:cut]):
+        finished, rest = split_unfinished("".join(self._undrawn))
+        self._undrawn = [rest] if rest else []
+        if ready := for_screen(finished):
             self._drawn_at = time.monotonic()
             self._on_output(ready)
+
+    def close(self) -> None:
+        self.draw()

@@ -1,6 +1,7 @@
 """What one run of the code did. Whether that was right is decided elsewhere."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from escola_tui.runner.limits import Limit
 from escola_tui.runner.values import Value
@@ -10,12 +11,24 @@ from escola_tui.runner.values import Value
 class Finished:
     """A program reached its end."""
 
+    shown: str | None = None
+    """In a console, the line's value as the language's own console writes it."""
+
 
 @dataclass(frozen=True)
 class Returned:
     """The case's call gave this value."""
 
     value: Value
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The place of an error inside another of the student's programs."""
+
+    file: str
+    line: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,10 @@ class Raised:
     line: int | None = None
     nearby: tuple[str, ...] = ()
     """Names that a misspelt one may have meant."""
+    details: dict[str, Any] = field(default_factory=dict, compare=False)
+    """What the harness's `causes` saw at the moment of the error. The code could have forged it."""
+    origin: Origin | None = None
+    """Set if it arose in an imported program. `line` is then the line of this one that led there."""
 
     @property
     def name(self) -> str:
@@ -78,6 +95,8 @@ class Outcome:
     called: bool = False
     """Whether the file ran to its end and the case's call began."""
     files: dict[str, str | None] = field(default_factory=dict)
+    data: dict[str, list[Any]] = field(default_factory=dict)
+    """The payloads that parts of the harness sent, by channel."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +105,16 @@ class Execution:
 
     stdout: str
     ending: Ending = Finished()
+    data: dict[str, list[Any]] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)
+    """After a live run, all that its folder holds. A file in a folder of its own is named with `/`."""
+    restarted: bool = False
+    """In a console, whether the variables were lost."""
+
+    @property
+    def value(self) -> str | None:
+        """In a console, the line's value as the language's own console writes it."""
+        return self.ending.shown if isinstance(self.ending, Finished) else None
 
     @property
     def ok(self) -> bool:

@@ -89,17 +89,17 @@ def test_timers_go_on_while_a_question_is_open_and_waiting_is_not_counted(start,
     assert (result.result(60).stdout, result.result().error) == ("late\n", "")
 
 
-def test_escape_sequences_never_reach_the_screen_even_in_pieces(start):
-    code = (
-        "import sys, time\nfor c in '\\x1b[31mred\\r\\n':\n    print(c, end='', file=sys.stderr)\n    time.sleep(0.05)"
-    )
+def test_only_whole_allowed_sequences_reach_the_screen(start):
+    pieces = ["\x1b", "[3", "1mre\x1b]0;", "title\x07\x1b[", "6nd\r", "\n"]
+    code = f"import sys, time\nfor c in {pieces}:\n    print(c, end='', file=sys.stderr)\n    time.sleep(0.05)"
     _, events, result = start("python", code)
     result.result(60)
-    assert the_rest(events) == "red\n"
+    assert the_rest(events) == "\x1b[31mred\n"
+    assert events.queue[0].startswith("\x1b[31m")
 
 
 def test_a_flood_is_cut_short_and_drawn_in_few_pieces(start):
     _, events, result = start("python", "while True: print('x' * 50)")
     assert result.result(60).error == "output_flood"
-    assert len(the_rest(events)) <= live.LIVE.characters
+    assert len(the_rest(events)) < 3 * live.LIVE.characters  # A moment of waiting for the pipe may pass for sleep.
     assert events.qsize() < the_rest(events).count("\n")

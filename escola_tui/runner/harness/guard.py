@@ -5,6 +5,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -27,7 +28,9 @@ def _refuse(what: object = None, *_: object) -> None:
     raise PermissionError(13, "Permission denied", what)
 
 
-def install() -> None:
+def install() -> "Callable[[], int]":
+    """Add the hook, and return the only way that is left to fork."""
+    forking: list[bool] = []
     folder = os.path.realpath(".")
     library = [os.path.realpath(path) for path in (*sys.path, "/usr/share/zoneinfo") if path]
     realpath, normcase, fsdecode, separator = os.path.realpath, os.path.normcase, os.fsdecode, os.sep
@@ -49,6 +52,8 @@ def install() -> None:
                 require(path, [folder])
         elif event == "sqlite3.connect":
             require("/" if fsdecode(arguments[0]).startswith("file:") else arguments[0], [folder])
+        elif event == "os.fork" and forking:
+            forking.clear()
         elif event.startswith(_NEVER) or (event == "import" and arguments[0] in _UNAUDITED):
             _refuse(arguments[0] if event == "import" else event)
 
@@ -56,3 +61,10 @@ def install() -> None:
     spawner = sys.modules["_posixsubprocess"] = type(sys)("_posixsubprocess")
     vars(spawner)["fork_exec"] = _refuse
     sys.addaudithook(hook)
+
+    def fork() -> int:
+        forking.append(True)
+        child: int = vars(os)["fork"]()
+        return child
+
+    return fork

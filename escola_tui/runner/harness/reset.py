@@ -1,68 +1,48 @@
-"""A clean start for each trial: what the code did to the interpreter is undone, or the process is not used again."""
+"""Where there is no fork: undoes what a trial did to the plain modules, or says that it cannot."""
 
-import _thread
-import builtins
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Modules whose state is all in their own namespace. Importing any other costs a new process for the next trial.
-_PLAIN = {
-    *("__future__", "abc", "bisect", "cmath", "collections", "copy", "csv", "dataclasses", "datetime", "enum"),
-    *("fractions", "functools", "heapq", "itertools", "json", "math", "operator", "pathlib", "random", "re"),
-    *("statistics", "string", "sys", "textwrap", "time", "typing", "unicodedata"),
-}
-# Code that names one of these may have changed something that cannot be put back.
-_DEEP = {"setattr", "delattr", "settrace", "setprofile", "addaudithook", "set_int_max_str_digits", "modules", "path"}
+_IMMUTABLE_TYPE = 1 << 8
 
 
 class InterpreterReset:
-    """Undoes what a trial did to the interpreter, or says that it cannot."""
+    """Remembers the attributes of modules, and of their classes and functions, to compare them after a trial."""
 
     def __init__(self) -> None:
-        self.spoilt = False
         self._depth = sys.getrecursionlimit()
-        self._modules: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
-        self._classes: list[tuple[type, dict[str, Any]]] = []
-        for name in ("builtins", "sys"):
-            self._remember(name)
+        self._remembered: list[tuple[object, dict[str, Any]]] = []
+        self._system: dict[str, Any] = {}
 
-    def import_(self, name: str, /, *arguments: "Any", **options: "Any") -> "Any":
-        self.spoilt |= name.partition(".")[0] not in _PLAIN
-        module = builtins.__import__(name, *arguments, **options)
-        if name not in self._modules and name in sys.modules:
-            self._remember(name)
-        return module
+    def remember(self, modules: "set[str]") -> None:
+        found: dict[int, object] = {}
+        pending: list[Any] = [sys.modules[name] for name in modules - {"sys"}]
+        pending += [member for module in pending for member in vars(module).values() if callable(member)]
+        while pending:
+            owner = pending.pop()
+            owner = getattr(owner, "__func__", owner)
+            if id(owner) in found or not hasattr(owner, "__dict__"):
+                continue
+            if isinstance(owner, type):
+                if owner.__flags__ & _IMMUTABLE_TYPE:
+                    continue
+                pending += [type(owner), *owner.__mro__, *vars(owner).values()]
+            found[id(owner)] = owner
+        self._remembered = [(owner, dict(vars(owner))) for owner in found.values()]
+        self._system = dict(vars(sys))
 
-    def expect(self, code: "Any") -> None:
-        self.spoilt |= not _DEEP.isdisjoint(code.co_names)
-        for constant in code.co_consts:
-            if hasattr(constant, "co_names"):
-                self.expect(constant)
-
-    def wipe(self) -> bool:
-        """Whether the interpreter is as good as new."""
-        for namespace, original in self._modules.values():
-            namespace.update(original)
-            for name in namespace.keys() - original.keys():
-                if not isinstance(namespace[name], type(sys)):
-                    del namespace[name]
+    def undo(self) -> bool:
+        """Put back what can be put back, and say whether the interpreter is as good as new."""
         sys.setrecursionlimit(self._depth)
-        if "random" in sys.modules:
+        is_same = all(_is_same(vars(owner), before) for owner, before in self._remembered)
+        is_same = is_same and _is_same(vars(sys), self._system)
+        if is_same and "random" in sys.modules:
             sys.modules["random"].seed()
-        for cls, members in self._classes:
-            now = vars(cls)
-            self.spoilt |= len(now) != len(members) or any(now.get(key) is not old for key, old in members.items())
-        return not self.spoilt and not _thread._count()
+        return is_same
 
-    def _remember(self, name: str) -> None:
-        namespace = vars(sys.modules[name])
-        self._modules[name] = namespace, dict(namespace)
-        immutable = 1 << 8
-        self._classes += [
-            (cls, dict(vars(cls)))
-            for cls in namespace.values()
-            if isinstance(cls, type) and not cls.__flags__ & immutable
-        ]
+
+def _is_same(now: "Any", before: "dict[str, Any]") -> bool:
+    return len(now) == len(before) and all(name in now and now[name] is old for name, old in before.items())

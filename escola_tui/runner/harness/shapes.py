@@ -55,5 +55,7 @@ def shape_of(value: object) -> object:
         return walk(value)
     except _TooLarge:
         return ["huge"]
+    except MemoryError:
+        raise
     except Exception:
         return ["opaque", f"<{type(value).__name__}>"]

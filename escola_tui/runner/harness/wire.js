@@ -5,12 +5,13 @@ const { Readable, Writable } = require("stream");
 const { runInThisContext } = require("vm");
 
 const { readSync, writeSync, readFileSync, writeFileSync, readFile, createReadStream } = fs;
+const toBytes = Buffer.from.bind(Buffer);
 const { parse, stringify } = JSON;
 const { setTimeout, setImmediate } = globalThis;
 const exit = process.reallyExit.bind(process);
-const EAGER_WRITES = 40;
 const BUFFER = 8192;
 const POLL_MS = 20;
+const CLEAR = "\x1b[2J\x1b[H";
 const { Console } = console;
 
 let current; // The wire of the trial in progress.
@@ -23,22 +24,25 @@ function patiently(transfer) {
     try {
       return transfer();
     } catch (error) {
-      if (error.code !== "EAGAIN") throw error;
+      if (error.code !== "EAGAIN" && error.code !== "EINTR") throw error;
       Atomics.wait(pause, 0, 0, 1);
     }
   }
 }
 
-function exactly(count) {
-  const data = Buffer.alloc(count);
-  for (let have = 0; have < count;) {
-    have += patiently(() => readSync(0, data, have, count - have)) || exit(0);
-  }
-  return data.toString();
+// A short message is taken in one read, so that an interruption cannot leave half of it in the pipe.
+const chunk = Buffer.alloc(65536);
+let inbox = ""; // Escola sends only ASCII.
+function fill(length) {
+  while (inbox.length < length) inbox += chunk.latin1Slice(0, patiently(() => readSync(0, chunk)) || exit(0));
 }
 
 function receive() {
-  const text = exactly(Number(exactly(10)));
+  fill(10);
+  const end = 10 + Number(inbox.slice(0, 10));
+  fill(end);
+  const text = inbox.slice(10, end);
+  inbox = inbox.slice(end);
   try {
     return parse(text);
   } catch {
@@ -46,46 +50,78 @@ function receive() {
   }
 }
 
+// Sends one trial's records to Escola. The first `eager` writes go at once, so they are seen even if the process must
+// be killed. The rest are gathered. `given` is the case's input, or null if someone types.
 class Wire {
-  writes = 0;
-  held = "";
+  printed = "";
+  unsent = "";
   closed = false;
   prompting = false;
+  isConsole = false;
   readers = new Set(); // The open readline interfaces.
+  beforeSend = null; // Called before anything is sent or printed, for whoever holds back records of their own.
 
-  constructor(mark, live) {
+  constructor(mark, eager, given) {
     this.mark = mark;
-    this.live = live;
+    this.eager = eager;
+    this.given = given;
   }
 
   send(...record) {
+    this.hold(...record);
     this.flush();
-    this.write(record);
+  }
+
+  // Adds a record that can wait for the next.
+  hold(...record) {
+    this.beforeSend?.();
+    this.closePrinted();
+    this.add(record);
+    if (this.unsent.length > BUFFER) this.flush();
   }
 
   output(kind, text) {
     if (this.closed) return;
-    if (this.prompting || kind !== "out") return this.send(this.prompting ? "prompt" : kind, text);
-    // The first writes go at once, so they are seen even if the process must be killed.
-    this.held += text;
-    if (this.live || ++this.writes < EAGER_WRITES || this.held.length > BUFFER) this.flush();
+    if (this.prompting || kind !== "out") {
+      this.hold(this.prompting ? "prompt" : kind, text.slice(0, 200 * BUFFER));
+    } else {
+      this.beforeSend?.();
+      this.printed += text;
+    }
+    if (this.eager-- > 0 || this.printed.length > BUFFER) this.flush();
   }
 
   flush() {
-    for (const [piece] of this.held.matchAll(/[^]{1,32768}/gu)) this.write(["out", piece]);
-    this.held = "";
+    this.closePrinted();
+    const data = toBytes(this.unsent);
+    this.unsent = "";
+    for (let sent = 0; sent < data.length;) sent += patiently(() => writeSync(1, data, sent));
   }
 
-  write(record) {
-    const data = Buffer.from(`\n${this.mark}${stringify(record)}\n`);
-    for (let sent = 0; sent < data.length;) sent += patiently(() => writeSync(1, data, sent));
+  closePrinted() {
+    const { printed } = this;
+    this.printed = "";
+    if (printed.length <= 4 * BUFFER) return printed && this.add(["out", printed]);
+    for (const [piece] of printed.matchAll(/[^]{1,32768}/gu)) this.send("out", piece);
+  }
+
+  add(record) {
+    this.unsent += `\n${this.mark}${stringify(record)}\n`;
+  }
+
+  rewind() {
+    this.lines = this.given?.replace(/\r\n?/g, "\n").match(/[^\n]*\n|[^\n]+/g)?.reverse() ?? [];
+    this.hasEnded = false;
   }
 
   // A line, null at the end of the input, or "" if `wait` is false and nothing has been typed yet.
   line(wait) {
-    if (this.closed) return null;
-    this.send("read", wait);
-    return receive();
+    if (this.closed || this.hasEnded) return null;
+    if (this.given === null) this.send("read", wait);
+    else this.hold("took");
+    const line = this.given === null ? receive() : (this.lines.pop() ?? null);
+    this.hasEnded = line === null;
+    return line;
   }
 }
 
@@ -98,6 +134,9 @@ function screen(wire, kind) {
     if (typeof rest.at(-1) === "function") process.nextTick(rest.at(-1));
     return true;
   };
+  for (const name of ["cursorTo", "moveCursor", "clearLine", "clearScreenDown"]) {
+    stream[name] = (...given) => require("readline")[name](stream, ...given);
+  }
   return stream;
 }
 
@@ -120,9 +159,11 @@ class Keyboard extends Readable {
 
   // `idle`: the program has nothing else left to do. Returns whether the keyboard gave it something.
   type(idle) {
+    if (this.wire.closed) return false;
     if (!this.hungry || this.destroyed || (this.isPaused() && !this.listenerCount("readable"))) return false;
     const readers = [...this.wire.readers];
-    if (!idle && readers.length && !readers.some(isAsking)) return false;
+    // In a console, an interface that nobody has asked anything yet is left open for a later line.
+    if ((!idle || this.wire.isConsole) && readers.length && !readers.some(isAsking)) return false;
     const line = this.wire.line(false);
     if (line === "") {
       this.poll ??= setTimeout(() => ((this.poll = null), this.type(idle)), POLL_MS);
@@ -145,7 +186,9 @@ function connect(wire) {
   const streams = { stdin: new Keyboard(wire), stdout: screen(wire, "out"), stderr: screen(wire, "err") };
   for (const [name, value] of Object.entries(streams))
     Object.defineProperty(process, name, { value, configurable: true });
-  globalThis.console = Object.assign(new Console(streams.stdout, streams.stderr, false), { Console });
+  const clear = () => void (wire.given === null && wire.output("out", CLEAR));
+  globalThis.console = Object.assign(new Console(streams.stdout, streams.stderr, false), { Console, clear });
+  wire.rewind();
   current = wire;
   unread = Buffer.alloc(0);
   return streams.stdin;

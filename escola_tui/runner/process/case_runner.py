@@ -1,180 +1,206 @@
-"""Runs code on one case at a time, in one process for as long as that process stays clean."""
+"""Runs code on cases, in a warm interpreter that it borrows for as long as it is open."""
 
 import os
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from threading import Event
 from typing import Any, Self
 
-from escola_tui.base import platform
 from escola_tui.curriculum.task import Case, Language
-from escola_tui.runner.limits import MEGABYTE, MEMORY, Limit, Limits
-from escola_tui.runner.outcome import Ending, Exited, Finished, Halted, Missing, Outcome, Raised, Returned
-from escola_tui.runner.process.sandbox import Folder, Sandbox, SandboxFault
+from escola_tui.runner.limits import Limit, Limits
+from escola_tui.runner.outcome import Halted, Outcome
+from escola_tui.runner.process.exchange import TrialExchange
+from escola_tui.runner.process.folder import Files, Folder
+from escola_tui.runner.process.pool import POOL
+from escola_tui.runner.process.sandbox import Sandbox, SandboxFault
 from escola_tui.runner.process.terminal import Terminal
-from escola_tui.runner.values import from_shape
+from escola_tui.runner.process.watch import TICK
 
-TICK = 0.02
 START_SECONDS = 30
-# Room for the interpreter itself, and for its own gentler limits to act first.
-MEMORY_MARGIN = 128 * MEGABYTE
-CPU_MARGIN = 0.1
+_LARGEST_BATCH = 64
+_EAGER_WRITES = 40
+_ALWAYS_EAGER = 2**30
 
 
-def program(argv: tuple[str, ...], stdin: str, files: Mapping[str, str]) -> Case:
+def program(argv: tuple[str, ...], stdin: str, files: Files) -> Case:
     """A run of the whole file that expects nothing, which a course's own case may not be."""
-    return Case.model_construct(argv=argv, stdin=stdin, files=dict(files), files_after={})
+    return Case.model_construct(argv=argv, stdin=stdin, files=dict(files), files_after={})  # type: ignore[arg-type]
 
 
 class CaseRunner:
-    """Runs cases within the limits, until `stop` is set or `seconds` have passed. For one thread."""
+    """Runs cases within the limits, until `stop` is set or `seconds` have passed. Each thread needs its own.
+
+    Nothing that one trial does changes the next.
+    """
 
     def __init__(self, language: Language, limits: Limits, stop: Event | None = None, seconds: float = 1e9) -> None:
         self._language: Language = language
-        self._limits = limits
+        self.limits = limits
+        """May be replaced between trials."""
         self._stop = stop or Event()
         self._deadline = time.monotonic() + seconds
-        self._folder = Folder()
         self._sandbox: Sandbox | None = None
+        self._is_usable = False
+        """Whether the harness is alive and waits for a request."""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._discard()
-        self._folder.remove()
+        self._release()
 
     @property
     def stopped(self) -> bool:
         return self._stop.is_set() or time.monotonic() > self._deadline
 
-    def run(self, code: str, case: Case, entry: str | None = None, terminal: Terminal | None = None) -> Outcome:
-        terminal = terminal or Terminal(case.stdin)
-        self._folder.reset(case.files)
+    @property
+    def folder(self) -> Folder | None:
+        """The folder as the latest trial left it."""
+        return self._sandbox.folder if self._sandbox else None
+
+    def run(
+        self,
+        code: str,
+        case: Case,
+        entry: str | None = None,
+        terminal: Terminal | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> Outcome:
+        """Run one trial. `options` go to the harness as they are."""
+        if terminal is None and options is None:
+            return self.run_many([(code, case)], entry)[0]
+        terminal = terminal or _terminal_for(case)
         sandbox = self._ready()
         if sandbox is None:
             return Outcome(Halted("stopped"))
         mark = os.urandom(8).hex()
-        # What the case expects stays here: the code can neither read it nor claim to have met it.
-        sandbox.send(
-            {
-                "mark": mark,
-                "code": code.removeprefix("\ufeff"),
-                "entry": entry,
-                "args": case.args,
-                "expression": case.expression,
-                "argv": list(case.argv),
-                "live": terminal.is_live,
-                "has_files": bool(case.files or case.files_after),
-                "seconds": self._limits.cpu_seconds,
-            }
-        )
-        try:
-            ending, reusable = self._follow(sandbox, mark, case, terminal)
-        except (ValueError, TypeError, LookupError, RecursionError):
-            ending, reusable = Halted("crash"), False  # The code has broken the harness that it shares a process with.
-        if not reusable or isinstance(ending, Halted):
-            self._discard()
-        return terminal.outcome(ending, {name: self._folder.read(name) for name in case.files_after})
+        self._send(sandbox, case, [request_for(mark, code, case, entry, terminal, self.limits, options)])
+        return self._follow(sandbox, mark, case, terminal)[0]
 
-    def _follow(self, sandbox: Sandbox, mark: str, case: Case, terminal: Terminal) -> tuple[Ending, bool]:
-        watch = _Watch(sandbox.pid, self._limits, self._folder, time.monotonic())
-        owed = False
-        while not self.stopped:
-            records = sandbox.receive(mark, 0 if owed else TICK)
-            if records is None:
-                return Halted("memory" if b"out of memory" in sandbox.noise.lower() else "crash"), False
-            for record in records:
-                match record:
-                    case ["out" | "err" | "prompt" as stream, str(text)]:
-                        if not terminal.write(stream, text, self._limits):
-                            return Halted("output_flood"), False
-                    case ["read", True]:
-                        owed = True
-                    case ["read", False]:
-                        sandbox.send(terminal.read(0))
-                    case ["call"] if not terminal.called:
-                        # The file's own trial calls have had their turn: the case starts from its own input and files.
-                        terminal.begin_call()
-                        if names := {*case.files, *case.files_after}:
-                            self._folder.reset(case.files, only=names)
-                            sandbox.send(None)
-                    case ["end", dict(end)]:
-                        return _ending(end), end.get("reusable") is True
-                    case _:
-                        raise ValueError("not a record")
-            if owed and (line := terminal.read(TICK)) != "":
-                sandbox.send(line)
-                owed = False
-            terminal.flush()
-            if limit := watch.exceeded(waiting=terminal.is_waiting()):
-                return Halted(limit), False
-        return Halted("stopped"), False
+    def run_many(self, trials: Iterable[tuple[str, Case]], entry: str | None = None) -> list[Outcome]:
+        """Run each code on its case, in order, sending many at a time."""
+        waiting = list(trials)
+        outcomes: list[Outcome] = []
+        size, patience = _LARGEST_BATCH, 1
+        while len(outcomes) < len(waiting):
+            sandbox = self._ready()
+            if sandbox is None:
+                return outcomes + [Outcome(Halted("stopped")) for _ in waiting[len(outcomes) :]]
+            batch = _sharing_a_folder(waiting[len(outcomes) : len(outcomes) + size])
+            done = self._run_batch(sandbox, batch, entry, patience)
+            outcomes += done
+            # What follows a trial that ends its batch was sent in vain, so send little while they keep doing so.
+            size = min(2 * len(done) or 1, _LARGEST_BATCH)
+            patience = 1 if done else 2 * patience
+        return outcomes
+
+    def _run_batch(
+        self, sandbox: Sandbox, batch: Sequence[tuple[str, Case]], entry: str | None, patience: int
+    ) -> list[Outcome]:
+        """The outcomes of as many trials as the harness gets through."""
+        mark = os.urandom(8).hex()
+        terminals = [_terminal_for(case) for _, case in batch]
+        requests = [
+            request_for(mark, code, case, entry, terminal, self.limits)
+            for (code, case), terminal in zip(batch, terminals, strict=True)
+        ]
+        requests[0]["patience"] = patience
+        self._send(sandbox, batch[0][1], requests)
+        outcomes = []
+        for (_, case), terminal in zip(batch, terminals, strict=True):
+            outcome, exchange = self._follow(sandbox, mark, case, terminal)
+            if exchange.wants_retry and patience * self.limits.cpu_seconds < self.limits.wall_seconds:
+                break
+            outcomes.append(outcome)
+            if exchange.next != "batch":
+                break
+        return outcomes
+
+    def _send(self, sandbox: Sandbox, case: Case, requests: list[dict[str, Any]]) -> None:
+        sandbox.folder.reset(case.files)
+        self._is_usable = False
+        sandbox.send(requests, is_awaited=True)
+
+    def _follow(self, sandbox: Sandbox, mark: str, case: Case, terminal: Terminal) -> tuple[Outcome, TrialExchange]:
+        self._is_usable = False
+        exchange = TrialExchange(sandbox, mark, case, terminal, self.limits)
+        # A live program's time is kept from outside alone, and only the harness can tell the line.
+        interrupts: tuple[Limit, ...] = ("timeout",) if terminal.is_live else ()
+        ending = exchange.follow(lambda: self.stopped, interrupts)
+        if exchange.next == "nothing" or (terminal.is_live and isinstance(ending, Halted)):
+            sandbox.kill()
+        else:
+            self._is_usable = True
+        return terminal.outcome(ending, {name: sandbox.folder.read(name) for name in case.files_after}), exchange
 
     def _ready(self) -> Sandbox | None:
         if self.stopped:
             return None
-        if self._sandbox is None:
-            self._sandbox = sandbox = Sandbox(self._language, self._folder)
-            patience = time.monotonic() + START_SECONDS
-            while not (records := sandbox.receive("", TICK)):
-                if self.stopped:
-                    self._discard()
-                    return None
-                if records is None or time.monotonic() > patience:
-                    self._discard()
-                    cause = sandbox.noise.decode(errors="replace").strip()[-300:]
-                    raise SandboxFault("runner.cannot_start", program=self._language, cause=cause or "?")
-        return self._sandbox
+        if not self._is_usable:
+            self._release()
+            self._sandbox = POOL.take(self._language)
+            self._is_usable = wait_until_ready(self._sandbox, lambda: self.stopped)
+        return self._sandbox if self._is_usable else None
 
-    def _discard(self) -> None:
-        if self._sandbox is not None:
-            self._sandbox.close()
-            self._sandbox = None
+    def _release(self) -> None:
+        sandbox, self._sandbox = self._sandbox, None
+        if sandbox and self._is_usable:
+            POOL.give_back(sandbox)
+        elif sandbox:
+            POOL.discard(sandbox)
+        self._is_usable = False
 
 
-@dataclass
-class _Watch:
-    """Keeps the limits from outside. Most cases are over before it first looks."""
-
-    pid: int
-    limits: Limits
-    folder: Folder
-    looked: float
-    wall: float = 0
-    cpu: float = 0
-    cpu_seen: float | None = None
-
-    def exceeded(self, *, waiting: bool) -> Limit | None:
-        now = time.monotonic()
-        if now - self.looked < TICK:
-            return None
-        cpu, memory = platform.process_usage(self.pid)
-        if not waiting:
-            self.wall += min(now - self.looked, 1)  # A longer gap is a suspended computer, not a slow program.
-            self.cpu += 0 if self.cpu_seen is None else max(0, cpu - self.cpu_seen)
-        self.looked, self.cpu_seen = now, cpu
-        if memory > MEMORY + MEMORY_MARGIN:
-            return "memory"
-        if self.cpu > self.limits.cpu_seconds + CPU_MARGIN:
-            return "timeout"
-        if self.wall > self.limits.wall_seconds:
-            return "too_slow"
-        return "file_size" if self.folder.is_overfull() else None
+def request_for(
+    mark: str,
+    code: str,
+    case: Case,
+    entry: str | None,
+    terminal: Terminal,
+    limits: Limits,
+    options: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """What the harness is told. What the case expects stays here: the code can neither read it nor claim to meet it."""
+    eager = _EAGER_WRITES if limits.is_detailed else 0
+    return {
+        "mark": mark,
+        "code": code.removeprefix("\ufeff"),
+        "entry": entry,
+        "args": case.args,
+        "expression": case.expression,
+        "argv": list(case.argv),
+        "stdin": None if terminal.is_live else terminal.stdin,
+        "has_files": bool(case.files or case.files_after),
+        "seconds": None if terminal.is_live else limits.cpu_seconds,
+        "eager": _ALWAYS_EAGER if terminal.is_live else eager,
+        "details": limits.is_detailed,
+        "options": dict(options) if options else None,
+        "console": False,
+    }
 
 
-def _ending(end: dict[str, Any]) -> Ending:
-    line = end["line"] if isinstance(end.get("line"), int) else None
-    match end:
-        case {"limit": "timeout" | "memory" | "file_size" | "forbidden"}:
-            return Halted(end["limit"], line)
-        case {"error": {"kinds": [_, *_] as kinds, "message": str(message), "nearby": list(nearby)}}:
-            return Raised(tuple(str(kind)[:80] for kind in kinds), message, line, tuple(map(str, nearby)))
-        case {"exit": int(status)}:
-            return Exited(status, line)
-        case {"missing": list(defined)}:
-            return Missing(tuple(map(str, defined)))
-        case {"value": shape}:
-            return Returned(from_shape(shape))
-    return Finished()
+def wait_until_ready(sandbox: Sandbox, is_stopped: Callable[[], bool]) -> bool:
+    """Wait for the harness to start, and say whether it did before the caller lost interest."""
+    patience = time.monotonic() + START_SECONDS
+    while not sandbox.is_ready:
+        if is_stopped():
+            return False
+        record = sandbox.receive("", TICK)
+        if record is None or (not record and time.monotonic() > patience):
+            cause = sandbox.noise.decode(errors="replace").strip()[-300:]
+            raise SandboxFault("runner.cannot_start", program=sandbox.language, cause=cause or "?")
+        sandbox.is_ready = record == ["ready"]
+    return True
+
+
+def _terminal_for(case: Case) -> Terminal:
+    """A terminal by which colours fail no case, unless the case expects some."""
+    return Terminal(case.stdin, drops_escapes=case.stdout is not None and "\x1b" not in case.stdout)
+
+
+def _sharing_a_folder(trials: Sequence[tuple[str, Case]]) -> Sequence[tuple[str, Case]]:
+    """The first trials, as far as they can run without the folder being filled or read between them."""
+    for index, (_, case) in enumerate(trials):
+        if case.files or case.files_after:
+            return trials[: max(index, 1)]
+    return trials

@@ -2,6 +2,8 @@
 
 import importlib.util
 import marshal
+import opcode
+import os
 import sys
 import sysconfig
 from functools import cache
@@ -9,22 +11,29 @@ from pathlib import Path
 from typing import Any
 
 from escola_tui.runner.limits import MEMORY
-from escola_tui.runner.process.runtime import Runtime
+from escola_tui.runner.process.runtime import HARNESS, Runtime
 
-_MODULES = ("shapes", "wire", "guard", "reset", "serve")
+# It makes the harness importable from memory, since the sandbox may not read Escola's package.
 _BOOT = """\
 import marshal, sys
-for name, code in marshal.loads(sys.stdin.buffer.read({size})):
-    module = sys.modules[name] = type(sys)(name)
-    exec(code, vars(module))
-module.serve()
+modules, opcodes = marshal.loads(sys.stdin.buffer.read({size}))
+class Finder:
+    def find_spec(name, *_): return type(sys.__spec__)(name, Finder, is_package=True) if name in modules else None
+    def create_module(spec): pass
+    def exec_module(module): exec(marshal.loads(modules[module.__name__]), vars(module))
+sys.meta_path.insert(0, Finder)
+from escola_tui.runner.harness import reach, serve
+reach.OPCODES.update(opcodes)
+serve.serve({may_fork})
 """
+_PACKAGES = ("escola_tui", "escola_tui.runner", "escola_tui.runner.harness")
 
 
 class PythonRuntime(Runtime):
     """Starts a bare Python, and hands it the harness already compiled."""
 
     memory_limit = MEMORY
+    may_fork = hasattr(os, "fork")
 
     def program(self) -> Path:
         return _base_interpreter()
@@ -33,7 +42,7 @@ class PythonRuntime(Runtime):
         return sys.version_info[:3]
 
     def command(self, folder: Path) -> list[str]:
-        boot = _BOOT.format(size=len(self.greeting()))
+        boot = _BOOT.format(size=len(self.greeting()), may_fork=self.may_fork)
         return [str(self.program()), "-I", "-S", "-B", "-Xutf8", "-Wignore", "-c", boot]
 
     def encode(self, message: Any) -> bytes:
@@ -55,9 +64,9 @@ def _base_interpreter() -> Path:
 @cache
 def _compiled_harness() -> bytes:
     """The harness as bytecode. Compiling it in each new process would cost as much as starting one."""
-    modules = []
-    for name in (f"escola_tui.runner.harness.{module}" for module in _MODULES):
+    modules = dict.fromkeys(_PACKAGES, marshal.dumps(compile("", "", "exec")))
+    for name in (f"{_PACKAGES[-1]}.{path.stem}" for path in HARNESS.glob("[a-z]*.py")):
         spec = importlib.util.find_spec(name)
         assert spec is not None
-        modules.append((name, spec.loader.get_code(name)))  # type: ignore[union-attr]
-    return marshal.dumps(modules)
+        modules[name] = marshal.dumps(spec.loader.get_code(name))  # type: ignore[union-attr]
+    return marshal.dumps((modules, dict(opcode.opmap)))

@@ -17,6 +17,8 @@ class Runtime(ABC):
 
     memory_limit: int | None = None
     """The bytes that the system should hold the process to. With None, its memory is only watched."""
+    may_fork = False
+    """Whether the harness may run a trial in a fork of itself."""
 
     @abstractmethod
     def program(self) -> Path:

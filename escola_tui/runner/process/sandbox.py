@@ -2,26 +2,24 @@
 
 import contextlib
 import json
-import os
 import queue
-import shutil
-import stat
 import subprocess
-import tempfile
 import threading
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections import deque
 from typing import Any, Literal
 
 from escola_tui.base import platform
-from escola_tui.base.errors import DiskFault, EscolaError
-from escola_tui.base.text import decode
+from escola_tui.base.errors import EscolaError
 from escola_tui.curriculum.task import Language
-from escola_tui.runner.limits import FILE_SIZE, FOLDER_ENTRIES, FOLDER_SIZE, MEGABYTE
+from escola_tui.runner.limits import FILE_SIZE, MEGABYTE
 from escola_tui.runner.process import landlock, launch
+from escola_tui.runner.process.folder import Folder
 from escola_tui.runner.process.runtimes import RUNTIMES
 
 MAX_RECORD = 16 * MEGABYTE
+# What an empty pipe takes without waiting, on every system.
+_PIPE_BYTES = 4096
+_PILED_UP_BYTES = 32 * 1024
 
 
 class SandboxFault(EscolaError):
@@ -32,66 +30,91 @@ def confinement(language: Language) -> Literal["kernel", "interpreter"]:
     return "kernel" if landlock.available() else "interpreter"
 
 
-class Folder:
-    """The only place where the code may write."""
-
-    def __init__(self) -> None:
-        try:
-            self.path = Path(tempfile.mkdtemp(prefix="escola-")).resolve()
-        except OSError as error:
-            raise DiskFault(Path(error.filename or "TMPDIR"), error) from error
-
-    def reset(self, files: Mapping[str, str], only: Iterable[str] | None = None) -> None:
-        try:
-            for path in list(self.path.iterdir()) if only is None else [self.path / name for name in only]:
-                if path.is_dir() and not path.is_symlink():
-                    shutil.rmtree(path, ignore_errors=True)
-                else:
-                    path.unlink(missing_ok=True)
-            for name, text in files.items():
-                with (self.path / Path(name).name).open("xb") as file:
-                    file.write(text.encode(errors="replace"))
-        except OSError as error:
-            raise DiskFault(self.path, error) from error
-
-    def read(self, name: str) -> str | None:
-        """The text of a file, or None. Escola is not confined, so it follows no link that the code may have left."""
-        path = self.path / name
-        try:
-            if not stat.S_ISREG(path.lstat().st_mode):
-                return None
-            with path.open("rb") as file:
-                return decode(file.read(FILE_SIZE))
-        except OSError:
-            return None
-
-    def is_overfull(self) -> bool:
-        entries = size = 0
-        for parent, folders, files in os.walk(self.path):
-            entries += len(folders) + len(files)
-            if entries > FOLDER_ENTRIES:
-                return True
-            with contextlib.suppress(OSError):
-                size += sum(Path(parent, name).lstat().st_size for name in files)
-        return size > FOLDER_SIZE
-
-    def remove(self) -> None:
-        with contextlib.suppress(RecursionError):
-            shutil.rmtree(self.path, ignore_errors=True)
-
-
 class Sandbox:
     """A running, confined interpreter: takes requests and gives back records."""
 
-    def __init__(self, language: Language, folder: Folder) -> None:
+    def __init__(self, language: Language) -> None:
+        self.language: Language = language
         self._runtime = runtime = RUNTIMES[language]
-        command = runtime.command(folder.path)
-        self._unread = bytearray()
-        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        runtime.program()  # If it is missing, say so before there is a folder to remove.
+        self.folder = Folder()
+        self.is_ready = False
+        """Whether the harness has started."""
+        self.is_private = False
+        """Whether it has run code that may have left something behind, so that no other caller may have it."""
+        self.received = 0
+        """How many bytes it has sent."""
+        self.is_ahead = False
+        """Whether it sends faster than its records are read."""
         self.noise = b""
         """The last of what the interpreter itself wrote, such as why it gave up."""
+        self._unread = bytearray()
+        self._lines: deque[bytearray] = deque()
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._ending = threading.Lock()
+        self._has_ended = False
         self._process_guard = platform.ProcessGuard()
+        command = runtime.command(self.folder.path)
+        try:
+            self._process = self._start(command)
+        except OSError as error:
+            self._process_guard.release()
+            self.folder.remove()
+            raise SandboxFault("runner.cannot_start", program=command[0], cause=error) from error
+        self.pid = self._process.pid
+        self._process_guard.hold(self.pid, memory=runtime.memory_limit, file_size=FILE_SIZE)
+        self._outbox.put(runtime.greeting())
+        threading.Thread(target=self._write, name="sandbox input", daemon=True).start()
 
+    def send(self, message: object, *, is_awaited: bool = False) -> None:
+        """`is_awaited`: the harness has read all before and waits for this, so it may skip the writing thread."""
+        data = self._runtime.encode(message)
+        data = b"%010d%b" % (len(data), data)
+        if is_awaited and not self.is_private and len(data) <= _PIPE_BYTES:
+            assert self._process.stdin is not None
+            with contextlib.suppress(OSError, ValueError):
+                self._process.stdin.write(data)
+        else:
+            self._outbox.put(data)
+
+    def receive(self, mark: str, seconds: float) -> list[Any] | None:
+        """The next record with this mark. Empty if none comes within `seconds`, and None when no more ever will."""
+        if not self._lines and not self._read(seconds):
+            return None
+        prefix = f"{mark}[".encode()
+        while self._lines:
+            line = self._lines.popleft()
+            if line.startswith(prefix):
+                with contextlib.suppress(ValueError, RecursionError):
+                    record: list[Any] = json.loads(line[len(mark) :].decode(errors="replace"))
+                    return record
+            self.noise = (self.noise + line + b"\n")[-8000:]
+        return []
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None and self.folder.path.is_dir()
+
+    def interrupt(self) -> bool:
+        """Ask the harness to end the trial, and say whether this system has a way to ask."""
+        return self._process_guard.interrupt()
+
+    def kill(self) -> None:
+        """End the process, and leave its folder to be read. Safe from any thread."""
+        with self._ending:
+            if not self._has_ended:
+                self._has_ended = True
+                self._process_guard.release()
+                self._process.kill()
+                self._outbox.put(None)
+                self._process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        assert self._process.stdout is not None
+        self._process.stdout.close()
+        self.folder.remove()
+
+    def _start(self, command: list[str]) -> "subprocess.Popen[bytes]":
         def start() -> subprocess.Popen[bytes]:
             return subprocess.Popen(
                 command,
@@ -99,56 +122,28 @@ class Sandbox:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                cwd=folder.path,
-                env=environment,
+                cwd=self.folder.path,
+                env=launch.environment(self.folder.path),
                 **self._process_guard.options,
             )
 
-        environment = launch.environment(folder.path)
-        try:
-            confined = landlock.available()
-            self._process = landlock.start_confined(launch.rules(runtime, folder.path), start) if confined else start()
-        except OSError as error:
-            self._process_guard.release()
-            raise SandboxFault("runner.cannot_start", program=command[0], cause=error) from error
-        self.pid = self._process.pid
-        self._process_guard.hold(self.pid, memory=runtime.memory_limit, file_size=FILE_SIZE)
-        self._outbox.put(runtime.greeting())
-        threading.Thread(target=self._write, name="sandbox input", daemon=True).start()
+        if landlock.available():
+            return landlock.start_confined(launch.rules(self._runtime, self.folder.path), start)
+        return start()
 
-    def send(self, message: object) -> None:
-        data = self._runtime.encode(message)
-        self._outbox.put(b"%010d%b" % (len(data), data))
-
-    def receive(self, mark: str, seconds: float) -> list[list[Any]] | None:
-        """The records with this mark that come within `seconds`, or None when no more ever will."""
+    def _read(self, seconds: float) -> bool:
+        """Take in what has come, and say whether more can."""
         assert self._process.stdout is not None
         chunk = platform.read_pipe(self._process.stdout.fileno(), seconds)
+        self.is_ahead = chunk is not None and len(chunk) >= _PILED_UP_BYTES
         if chunk is None:
-            return []
+            return True
+        self.received += len(chunk)
         self._unread += chunk
-        if not chunk or len(self._unread) > MAX_RECORD:
-            return None
-        if b"\n" not in chunk:
-            return []
-        *lines, self._unread = self._unread.split(b"\n")
-        records, prefix = [], f"{mark}[".encode()
-        for line in filter(None, lines):
-            try:
-                if not line.startswith(prefix):
-                    raise ValueError
-                records.append(json.loads(line[len(mark) :].decode(errors="replace")))
-            except (ValueError, RecursionError):
-                self.noise = (self.noise + line + b"\n")[-8000:]
-        return records
-
-    def close(self) -> None:
-        self._process_guard.release()
-        self._process.kill()
-        self._outbox.put(None)
-        self._process.wait()
-        assert self._process.stdout is not None
-        self._process.stdout.close()
+        if b"\n" in chunk:
+            *lines, self._unread = self._unread.split(b"\n")
+            self._lines.extend(filter(None, lines))
+        return bool(chunk) and len(self._unread) <= MAX_RECORD
 
     def _write(self) -> None:
         """Feed the interpreter. From a thread, since a full pipe would wait for code that may never read it."""

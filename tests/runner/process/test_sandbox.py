@@ -18,6 +18,7 @@ from escola_tui.runner.outcome import Execution
 from escola_tui.runner.process import landlock, launch, runtimes
 from escola_tui.runner.process.case_runner import CaseRunner, program
 from escola_tui.runner.process.javascript import permission_flags
+from escola_tui.runner.process.pool import POOL
 from escola_tui.runner.process.runtimes import RUNTIMES
 from escola_tui.runner.process.sandbox import confinement
 
@@ -163,6 +164,7 @@ def test_the_environment_is_clean_and_the_folder_is_removed(monkeypatch, tmp_pat
     result = execute(language, code)
     assert Path(result.stdout.split("\n")[0]).parent == temporary.resolve()
     assert "made-up-key" not in result.stdout
+    POOL.close()
     assert not list(temporary.iterdir())
 
 

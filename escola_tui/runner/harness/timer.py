@@ -1,0 +1,79 @@
+"""Tells a trial, from inside its process, that its time is up. Only from here can the line be told."""
+
+import _thread
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
+
+# The real `signal` imports `enum`, which takes longer than all the rest of a check.
+_signal = __import__("_signal")
+_HAS_TIMERS = hasattr(_signal, "setitimer")
+# The system counts processor time in ticks of up to 10 ms, so a limit under this is timed by the clock instead.
+_SHORT_SECONDS = 0.1
+_AGAIN_SECONDS = 0.0005
+_POLL_SECONDS = 0.01
+
+_action: "Callable[[FrameType | None], None] | None" = None
+_deadline = float("inf")
+_is_watched = False
+
+
+def install() -> None:
+    _signal.signal(_signal.SIGINT, _on_interrupt)
+    if _HAS_TIMERS:
+        _signal.signal(_signal.SIGPROF, _on_interrupt)
+        _signal.signal(_signal.SIGALRM, _on_alarm)
+
+
+def start(seconds: float | None, action: "Callable[[FrameType | None], None]") -> None:
+    """Call `action` after so much processor time, or when Escola interrupts, and then again and again until `stop`."""
+    global _action, _deadline, _is_watched
+    _action = action
+    if seconds is None:
+        return
+    _deadline = time.process_time() + seconds
+    if _HAS_TIMERS:
+        _signal.setitimer(_signal.ITIMER_REAL if seconds < _SHORT_SECONDS else _signal.ITIMER_PROF, seconds)
+    elif not _is_watched:
+        _is_watched = True
+        _thread.start_new_thread(_watch, ())
+
+
+def stop() -> None:
+    global _action, _deadline
+    _action, _deadline = None, float("inf")
+    if _HAS_TIMERS:
+        _signal.setitimer(_signal.ITIMER_REAL, 0)
+        _signal.setitimer(_signal.ITIMER_PROF, 0)
+
+
+def _on_alarm(number: int, frame: "FrameType | None") -> None:
+    left = _deadline - time.process_time()
+    if left <= 0:
+        _on_interrupt(number, frame)
+    elif left < _SHORT_SECONDS:
+        _signal.setitimer(_signal.ITIMER_REAL, max(left, _AGAIN_SECONDS))
+
+
+def _on_interrupt(_number: int, frame: "FrameType | None") -> None:
+    global _deadline
+    if _action is None or not (_HAS_TIMERS or time.process_time() >= _deadline):
+        return
+    _deadline = 0
+    if _HAS_TIMERS:
+        _signal.setitimer(_signal.ITIMER_REAL, _AGAIN_SECONDS)
+    _action(frame)
+
+
+def _watch() -> None:
+    """Stand in for the timers that Windows lacks."""
+    sleep, used = time.sleep, time.process_time
+    sys.setswitchinterval(0.001)
+    while True:
+        sleep(_POLL_SECONDS)
+        if used() >= _deadline:
+            _thread.interrupt_main()

@@ -1,0 +1,62 @@
+"""Keeps a trial's limits from outside its process."""
+
+import time
+
+from escola_tui.base import platform
+from escola_tui.runner.limits import MEGABYTE, MEMORY, Limit, Limits
+from escola_tui.runner.process.sandbox import Sandbox
+from escola_tui.runner.process.terminal import Terminal
+
+TICK = 0.02
+# Room for the interpreter itself, and for its own gentler limits to act first.
+MEMORY_MARGIN = 128 * MEGABYTE
+CPU_MARGIN = 0.1
+# What a second of sleep earns a program that someone watches: it may compute for four fifths of its time for ever.
+_CPU_FOR_SLEEP = 4
+
+
+class LimitWatch:
+    """Looks at the process every few hundredths of a second. Most cases are over before it first does."""
+
+    def __init__(self, sandbox: Sandbox, limits: Limits, terminal: Terminal) -> None:
+        self.pid = sandbox.pid
+        """The process that runs the code, which may be a fork of the sandbox's own."""
+        self._sandbox, self._limits, self._terminal = sandbox, limits, terminal
+        self._looked = time.monotonic()
+        self._wall = self._cpu = 0.0
+        self._cpu_seen: float | None = None
+
+    def follow(self, pid: int) -> None:
+        self.pid, self._cpu_seen = pid, None
+
+    def note_output(self) -> None:
+        """A program that someone watches may go on for as long as it has something to show."""
+        if self._terminal.is_live:
+            self._wall = 0
+
+    def note_typing(self) -> None:
+        self._wall = self._cpu = 0
+
+    def exceeded(self) -> Limit | None:
+        now = time.monotonic()
+        if now - self._looked < TICK:
+            return None
+        usage = platform.process_usage(self.pid)
+        elapsed = min(now - self._looked, 1)  # A longer gap is a suspended computer, not a slow program.
+        used = 0 if self._cpu_seen is None else max(0, usage.cpu_seconds - self._cpu_seen)
+        # One whose output has piled up may be asleep only because the pipe is full.
+        is_asleep = usage.may_be_asleep and used <= elapsed / 2 and not self._sandbox.is_ahead
+        if not self._terminal.is_waiting():
+            self._wall += elapsed
+            self._cpu += used
+        if self._terminal.is_live and is_asleep:
+            self._cpu = max(0, self._cpu - _CPU_FOR_SLEEP * elapsed)
+            self._terminal.allow_for_sleep(elapsed)
+        self._looked, self._cpu_seen = now, usage.cpu_seconds
+        if usage.memory > MEMORY + MEMORY_MARGIN:
+            return "memory"
+        if self._cpu > self._limits.cpu_seconds + CPU_MARGIN:
+            return "timeout"
+        if self._wall > self._limits.wall_seconds:
+            return "too_slow"
+        return "file_size" if self._sandbox.folder.is_overfull() else None
