@@ -14,6 +14,7 @@ from escola_tui.base.text import one_line
 # The keys and list positions that lead to a value.
 Location = tuple[str | int, ...]
 
+_BRANCHES = ("[key]", "<shared>", "<by locale>", "<plain>", "<puzzle>", "<one>", "<several>", "<id>")
 _PLAIN_WORDS = {
     "missing": "base.missing_key",
     "string_type": "course.not_text",
@@ -87,10 +88,13 @@ def flaws_of(error: ValidationError, model: type[BaseModel]) -> list[Flaw]:
 def _flaw(item: ErrorDetails, model: type[BaseModel]) -> Flaw:
     kind, context, found = item["type"], item.get("ctx", {}), item["input"]
     # Pydantic puts the branch of a union into the location, where the file has no such key.
-    branches = ("[key]", "<shared>", "<by locale>", *(("list", "dict") if kind == "invalid-json-value" else ()))
+    branches = (*_BRANCHES, "list", "dict") if kind == "invalid-json-value" else _BRANCHES
     location = tuple(part for part in item["loc"] if part not in branches)
     if kind == "extra_forbidden":
-        if meant := closest(str(location[-1]), _keys_at(model, location[:-1])):
+        meant = closest(str(location[-1]), _keys_at(model, location[:-1]))
+        if meant == location[-1]:
+            return Flaw(location, "course.key_of_another_kind", {})
+        if meant:
             return Flaw(location, "base.unknown_key_meant", {"meant": meant})
         return Flaw(location, "base.unknown_key", {})
     if kind == "literal_error":
@@ -103,13 +107,15 @@ def _flaw(item: ErrorDetails, model: type[BaseModel]) -> Flaw:
 
 
 def _keys_at(model: type[BaseModel], location: Location) -> list[str]:
+    """The keys that may stand at a location, in any of the kinds of record that it may hold."""
+    models = [model]
     for part in location:
-        if isinstance(part, str) and part in model.model_fields:
-            model = _model_in(model.model_fields[part].annotation) or model
-    return list(model.model_fields)
+        fields = [each.model_fields[part] for each in models if isinstance(part, str) and part in each.model_fields]
+        models = [inner for field in fields for inner in _models_in(field.annotation)] or models
+    return list(dict.fromkeys(key for each in models for key in each.model_fields))
 
 
-def _model_in(annotation: object) -> type[BaseModel] | None:
+def _models_in(annotation: object) -> list[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+        return [annotation]
+    return [model for argument in get_args(annotation) for model in _models_in(argument)]

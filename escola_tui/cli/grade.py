@@ -1,19 +1,13 @@
 """`escola grade --batch FILE`: the app's own Check, on code from a file."""
 
 import argparse
+from functools import partial
 
-from escola_tui.base.model import Model
 from escola_tui.base.translator import Translator
 from escola_tui.cli.batch import run_batch
-from escola_tui.curriculum.task import Task
-from escola_tui.runner.check import check
-
-
-class Submission(Model):
-    """A row of the batch: some code, and the exercise that it answers."""
-
-    exercise: Task
-    code: str
+from escola_tui.cli.submission import Submission
+from escola_tui.runner.check import check, recognise
+from escola_tui.runner.feedback.cards import check_card
 
 
 def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
@@ -21,10 +15,17 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
 
 
 def run(options: argparse.Namespace, say: Translator) -> int:
-    return run_batch(options.batch, Submission, _grade, say)
+    return run_batch(options.batch, Submission, partial(_grade, say), say)
 
 
-def _grade(submission: Submission) -> dict[str, object]:
-    result = check(submission.exercise, submission.code)
+def _grade(say: Translator, submission: Submission) -> dict[str, object]:
+    task = submission.task(say)
+    result = check(task, submission.code)
+    advice = []
+    if not result.passed:
+        card = check_card(task, submission.code, result, submission.translator(say))
+        advice = [card.headline, card.advice]
+        if (mistake := recognise(task, result)) is not None:
+            advice.append(task.mistakes[mistake].message)
     counts = {"cases_passed": result.cases_passed, "cases_total": result.cases_total}
-    return {"passed": result.passed, "fault": result.fault, **counts}
+    return {"passed": result.passed, "fault": result.fault, **counts, "advice": " ".join(filter(None, advice))}

@@ -1,11 +1,14 @@
 """A loaded course: its lessons, and the graph of their prerequisites."""
 
+import contextlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from escola_tui.curriculum.files import AnyExercise, CourseFile, LessonFile, pick
+from escola_tui.base.errors import BrokenFiles
+from escola_tui.curriculum.files import AnyExercise, AnyQuestion, CourseFile, LessonFile, pick
 from escola_tui.curriculum.task import Task
+from escola_tui.curriculum.toml_source import read_text
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,32 @@ class Lesson:
     id: str
     file: LessonFile
     steps_by_locale: dict[str, tuple[Step, ...]]
+    folder: Path | None = None
 
     def title(self, locale: str) -> str:
         return pick(self.file.title, locale)
 
     def steps(self, locale: str) -> tuple[Step, ...]:
         return pick(self.steps_by_locale, locale)
+
+    def worked_example(self, locale: str) -> str | None:
+        """The Markdown of `example-<locale>.md`: the lesson's idea worked through on another problem."""
+        return pick(self._worked_examples, locale) if self._worked_examples else None
+
+    def worked_example_file(self, locale: str) -> Path | None:
+        """The file of a locale's worked example, if there is one."""
+        path = self.folder / f"example-{locale}.md" if self.folder else None
+        return path if path and path.is_file() else None
+
+    @cached_property
+    def _worked_examples(self) -> dict[str, str]:
+        """Read at first use, as few sessions need any. A file that cannot be read is for the checker to report."""
+        found = {}
+        for locale in self.steps_by_locale:
+            with contextlib.suppress(BrokenFiles):
+                if (path := self.worked_example_file(locale)) and (text := read_text(path).strip()):
+                    found[locale] = text
+        return found
 
     @cached_property
     def required(self) -> tuple[AnyExercise, ...]:
@@ -76,9 +99,25 @@ class Course:
     def exercises(self) -> dict[str, AnyExercise]:
         return {exercise.id: exercise for lesson in self.lessons.values() for exercise in lesson.file.exercises}
 
-    def task(self, exercise: str, locale: str) -> Task:
-        """Make what the runner and the Judge are given for an exercise."""
-        return self.exercises[exercise].task(self.file.language, locale)
+    def task(self, exercise: str, locale: str, seed: int = 0) -> Task:
+        """Make what the runner and the Judge are given for an exercise. Seed 0 is the variant as authored."""
+        key = exercise, self.locale_for(locale), seed
+        if key not in self._tasks:
+            self._tasks[key] = self.exercises[exercise].task(self.file.language, key[1], seed)
+        return self._tasks[key]
+
+    def hints(self, exercise: str, locale: str, seed: int = 0) -> tuple[str, ...]:
+        return self.exercises[exercise].hints_in(self.locale_for(locale), seed, self.file.language)
+
+    def question(self, lesson: str, question: str, seed: int = 0) -> AnyQuestion:
+        """One variant of a question, with its parameters filled in. Raises KeyError if there is no such question."""
+        by_id = {each.id: each for each in self.lessons[lesson].file.questions}
+        return by_id[question].variant(self.file.language, self.file.locales, seed)
+
+    @cached_property
+    def _tasks(self) -> dict[tuple[str, str, int], Task]:
+        """The tasks made so far: a screen asks for the same one at every key."""
+        return {}
 
     @cached_property
     def lesson_of(self) -> dict[str, str]:

@@ -1,13 +1,14 @@
 """What `course.toml` and `lesson.toml` may hold. `escola schema` prints these models."""
 
-from typing import Annotated, Literal, TypeVar, overload
+from typing import Annotated, Any, Literal, Self, TypeVar, overload
 
 from pydantic import Discriminator, Field, Tag
 
 from escola_tui.base.model import Model
-from escola_tui.curriculum.task import Case, KnownMistake, Language, Task
+from escola_tui.curriculum.generation.variants import Values, fill, fill_case, values_of
+from escola_tui.curriculum.task import Case, InputPatterns, KnownMistake, Language, Task
 
-FORMAT = 1
+FORMAT = 2
 T = TypeVar("T")
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
@@ -36,8 +37,23 @@ def pick(value: T | dict[str, T], locale: str) -> T:
     return value
 
 
-class Question(Model):
-    """The student types what the code prints."""
+Parameters = Annotated[
+    dict[str, Any],
+    Field(description="For each `{{name}}`: a list of values, of which the first is the authored one, or a pattern."),
+]
+Distractors = Annotated[Localized[tuple[str, ...]], Field(description="Lines to shuffle in that don't belong.")]
+
+
+def values_for(owner: "QuestionBase | ExerciseBase", language: Language, locale: str, seed: int) -> Values:
+    """The value of each parameter in one variant of a question or an exercise."""
+    if not owner.parameters:
+        return {}
+    parameters: dict[str, Any] = {name: pick(given, locale) for name, given in owner.parameters.items()}
+    return values_of(parameters, owner.id, seed, language, locale)
+
+
+class QuestionBase(Model):
+    """What every kind of question has."""
 
     id: Id
     code: Localized[str]
@@ -46,6 +62,48 @@ class Question(Model):
     stdin: Localized[str] = ""
     why: Text | None = Field(default=None, description="Shown once the question is answered.")
     after_step: int | None = Field(default=None, ge=1, description="Asked after this step; by default after the last.")
+    parameters: Parameters = {}
+
+    @property
+    def has_variants(self) -> bool:
+        return bool(self.parameters)
+
+    def variant(self, language: Language, locales: tuple[str, ...], seed: int = 0) -> Self:
+        """The question with its parameters filled in, in each locale."""
+        if not self.parameters:
+            return self
+        values = {locale: values_for(self, language, locale, seed) for locale in locales}
+        changes = {
+            name: {locale: fill(pick(given, locale), values[locale]) for locale in locales}
+            for name, given in self
+            if name in ("code", "answer", "argv", "stdin", "why", "prompt", "distractors") and given
+        }
+        return self.replace(**changes)
+
+
+class Question(QuestionBase):
+    """The student types what the code prints."""
+
+
+class PuzzleQuestion(QuestionBase):
+    """The student puts the lines of the code in order, so that it prints the answer."""
+
+    kind: Literal["puzzle"]
+    prompt: Text | None = Field(default=None, description="What the program is for.")
+    distractors: Distractors = ()
+
+    def task(self, language: Language, locale: str) -> Task:
+        """What the student's lines are checked against. Call it on a variant."""
+        argv, stdin = pick(self.argv, locale), pick(self.stdin, locale)
+        return Task(
+            id=self.id,
+            language=language,
+            prompt=pick(self.prompt, locale) if self.prompt else "",
+            solution=pick(self.code, locale),
+            cases=(Case(argv=argv, stdin=stdin, stdout=pick(self.answer, locale)),),
+            distractors=pick(self.distractors, locale),
+            locale=locale,
+        )
 
 
 class Mistake(Model):
@@ -56,7 +114,30 @@ class Mistake(Model):
     gap: Id | None = Field(default=None, description="The prerequisite that repeating this mistake reopens.")
 
 
-class Exercise(Model):
+class InputSpec(Model):
+    """Patterns from which more cases are made. They expect whatever the solution gives."""
+
+    let: Localized[str] = Field(default="", description="Values to use more than once: `n = 1..9, k = 0..n`.")
+    args: Localized[str] | None = Field(default=None, description="Arguments for `entry`: `0..9, list(word)`.")
+    expression: Localized[str] | None = Field(default=None, description="Code with holes: `Cart({{1..9}}).total`.")
+    argv: Localized[str] = Field(default="", description="The program's arguments: `word, 1..5`.")
+    stdin: Localized[str] = Field(default="", description="A line for each value: `name, 0..120`.")
+    files: Localized[str] = Field(default="", description="Files by name: `{'in.txt': list(word)}`.")
+    swap: Localized[str] = Field(
+        default="", description="Other values for the starter's variables or the prompt's numbers: `price = 1..9`."
+    )
+
+    def patterns(self, locale: str, values: Values) -> InputPatterns:
+        return InputPatterns(**{name: fill(pick(given, locale), values) for name, given in self})
+
+
+def _count(value: object) -> str:
+    return "<several>" if isinstance(value, list | tuple) else "<one>"
+
+
+class ExerciseBase(Model):
+    """What every kind of exercise has."""
+
     id: Id
     role: Literal["required", "review"] = "required"
     entry: Localized[str] | None = Field(default=None, description="The function that cases with `args` call.")
@@ -65,34 +146,84 @@ class Exercise(Model):
     starter: Localized[str] = ""
     solution: Localized[str]
     cases: Localized[Annotated[tuple[Case, ...], Field(min_length=1)]]
+    inputs: Annotated[
+        Annotated[InputSpec, Tag("<one>")] | Annotated[tuple[InputSpec, ...], Tag("<several>")], Discriminator(_count)
+    ] = ()
+    parameters: Parameters = {}
     must_use: tuple[str, ...] = ()
     must_not_use: tuple[str, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
 
-    def hints_in(self, locale: str) -> tuple[str, ...]:
-        return pick(self.hints, locale) if self.hints else ()
+    @property
+    def has_variants(self) -> bool:
+        return bool(self.parameters)
 
-    def task(self, language: Language, locale: str) -> Task:
+    @property
+    def input_specs(self) -> tuple[InputSpec, ...]:
+        return self.inputs if isinstance(self.inputs, tuple) else (self.inputs,)
+
+    def hints_in(self, locale: str, seed: int = 0, language: Language = "python") -> tuple[str, ...]:
+        return fill(pick(self.hints, locale), values_for(self, language, locale, seed)) if self.hints else ()
+
+    def task(self, language: Language, locale: str, seed: int = 0) -> Task:
+        values = values_for(self, language, locale, seed)
+
+        def text(given: str | dict[str, str]) -> str:
+            return fill(pick(given, locale), values)
+
         return Task(
             id=self.id,
             language=language,
-            prompt=pick(self.prompt, locale),
-            entry=pick(self.entry, locale) if self.entry else None,
-            starter=pick(self.starter, locale),
-            solution=pick(self.solution, locale),
-            cases=pick(self.cases, locale),
+            prompt=text(self.prompt),
+            entry=text(self.entry) if self.entry else None,
+            starter=text(self.starter),
+            solution=text(self.solution),
+            cases=tuple(fill_case(case, values, seed) for case in pick(self.cases, locale)),
             must_use=self.must_use,
             must_not_use=self.must_not_use,
             mistakes=tuple(
-                KnownMistake(code=pick(mistake.code, locale), message=pick(mistake.message, locale), gap=mistake.gap)
+                KnownMistake(code=text(mistake.code), message=text(mistake.message), gap=mistake.gap)
                 for mistake in self.mistakes
             ),
+            authored_cases=self.task(language, locale).cases if values and seed else (),
+            generators=tuple(spec.patterns(locale, values) for spec in self.input_specs),
+            distractors=fill(self._distractors_in(locale), values),
+            locale=locale,
+            seed=seed,
         )
+
+    def _distractors_in(self, locale: str) -> tuple[str, ...]:
+        return ()
+
+
+class Exercise(ExerciseBase):
+    """The student writes the code."""
+
+
+class PuzzleExercise(ExerciseBase):
+    """The student puts the lines of the solution in order, and indents them."""
+
+    kind: Literal["puzzle"]
+    distractors: Distractors = ()
+
+    def _distractors_in(self, locale: str) -> tuple[str, ...]:
+        return pick(self.distractors, locale)
+
+
+def _kind(value: object) -> str:
+    has_kind = "kind" in value if isinstance(value, dict) else hasattr(value, "kind")
+    return "<puzzle>" if has_kind else "<plain>"
 
 
 # Each kind is matched with `assert_never` where it is drawn, marked and proved, so mypy lists what a new one needs.
-AnyQuestion = Question
-AnyExercise = Exercise
+AnyQuestion = Question | PuzzleQuestion
+AnyExercise = Exercise | PuzzleExercise
+_TaggedQuestion = Annotated[
+    Annotated[Question, Tag("<plain>")] | Annotated[PuzzleQuestion, Tag("<puzzle>")], Discriminator(_kind)
+]
+_TaggedExercise = Annotated[
+    Annotated[Exercise, Tag("<plain>")] | Annotated[PuzzleExercise, Tag("<puzzle>")], Discriminator(_kind)
+]
 
 
 class LessonFile(Model):
@@ -103,8 +234,8 @@ class LessonFile(Model):
         default=(), description="Code that shows that a reply is teaching this lesson."
     )
     analogy: Text | None = None
-    questions: tuple[AnyQuestion, ...] = ()
-    exercises: tuple[AnyExercise, ...] = ()
+    questions: tuple[_TaggedQuestion, ...] = ()
+    exercises: tuple[_TaggedExercise, ...] = ()
 
 
 class ReplyLimits(Model):
@@ -120,7 +251,7 @@ class Persona(Model):
 
 
 class CourseFile(Model):
-    format: Literal[1]
+    format: Literal[1, 2]
     id: Id
     language: Language
     locales: tuple[Id, ...] = Field(min_length=1)

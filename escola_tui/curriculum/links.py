@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from escola_tui.base.errors import Problem
 from escola_tui.curriculum.course import Lesson
-from escola_tui.curriculum.files import Exercise
+from escola_tui.curriculum.files import AnyExercise
 from escola_tui.curriculum.toml_source import TomlSource
 
 Graph = Mapping[str, tuple[str, ...]]
@@ -70,14 +70,15 @@ def _questions(lesson: Lesson, source: TomlSource) -> Iterator[Problem]:
             yield source.problem(("questions", question.id, "after_step"), "course.no_such_step", count=steps)
 
 
-def _entry(exercise: Exercise, source: TomlSource) -> Iterator[Problem]:
+def _entry(exercise: AnyExercise, source: TomlSource) -> Iterator[Problem]:
     lists = exercise.cases.values() if isinstance(exercise.cases, dict) else [exercise.cases]
     names = exercise.entry.values() if isinstance(exercise.entry, dict) else [exercise.entry]
-    if not all(names) and any(case.args is not None for cases in lists for case in cases):
+    calls = [case.args for cases in lists for case in cases] + [spec.args for spec in exercise.input_specs]
+    if not all(names) and any(args is not None for args in calls):
         yield source.problem(("exercises", exercise.id, "entry"), "course.args_without_entry")
 
 
-def _gaps(exercise: Exercise, source: TomlSource, before: set[str], known: list[str]) -> Iterator[Problem]:
+def _gaps(exercise: AnyExercise, source: TomlSource, before: set[str], known: list[str]) -> Iterator[Problem]:
     for index, mistake in enumerate(exercise.mistakes):
         at = ("exercises", exercise.id, "mistakes", index, "gap")
         if mistake.gap is not None and mistake.gap not in known:

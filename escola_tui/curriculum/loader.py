@@ -58,13 +58,14 @@ def read_course_file(folder: Path) -> CourseFile:
 
 
 def load_course(folder: Path) -> Course:
-    reading = read_course(folder)
+    # The patterns of a built-in course are proved before it ships, and trying them all would slow every start.
+    reading = read_course(folder, try_patterns=folder.parent != CURRICULA)
     if reading.file is None or reading.problems:
         raise BrokenFiles(reading.problems)
     return Course(folder, reading.file, reading.lessons)
 
 
-def read_course(folder: Path) -> Reading:
+def read_course(folder: Path, *, try_patterns: bool = True) -> Reading:
     """Read a course, going on after a fault so that an author hears of all of them at once."""
     reading = Reading(folder)
     try:
@@ -86,6 +87,11 @@ def read_course(folder: Path) -> Reading:
         if not os.path.lexists(path := folder / "lessons" / name / "lesson.toml"):
             reading.problems.append(Problem(path, "", "course.missing_file"))
     reading.problems += broken_links(reading.lessons, reading.sources, reading.lesson_folders)
+    if reading.file and try_patterns:
+        from escola_tui.curriculum.format_2 import format_2_problems
+
+        for lesson in reading.lessons.values():
+            reading.problems += format_2_problems(reading.file, lesson.file, reading.sources[lesson.id])
     return reading
 
 
@@ -114,5 +120,5 @@ def _read_lesson(name: str, reading: Reading) -> None:
             problems += error.problems
     reading.problems += problems
     if file is not None:
-        reading.lessons[name] = Lesson(name, file, steps)
+        reading.lessons[name] = Lesson(name, file, steps, folder)
         reading.sources[name] = source

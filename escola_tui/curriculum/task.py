@@ -1,6 +1,6 @@
 """An exercise in one locale: all that the runner and the Judge need to know about it."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, JsonValue, model_validator
 from pydantic_core import PydanticCustomError
@@ -29,6 +29,8 @@ class Case(Model):
     stdout: str | None = None
     files: dict[str, str] = Field(default={}, description="Files in the folder before the run, by name.")
     files_after: dict[str, str] = Field(default={}, description="What files must hold after the run.")
+    drawing: bool = Field(default=False, description="The code must draw the picture that the solution draws.")
+    as_solution: bool = Field(default=False, description="The case expects whatever the solution gives.")
 
     @property
     def is_program(self) -> bool:
@@ -44,12 +46,45 @@ class Case(Model):
             raise PydanticCustomError("course.case_two_calls", "args and expression exclude each other")
         if self.is_program and self.expects_value:
             raise PydanticCustomError("course.case_no_call", "an expected value needs args or an expression")
-        if not (self.expects_value or self.raises or self.stdout is not None or self.files_after):
+        is_written = self.expects_value or self.raises or self.stdout is not None or self.files_after
+        if not (is_written or self.drawing or self.as_solution):
             raise PydanticCustomError("course.case_expects_nothing", "the case expects nothing")
         for name in (*self.files, *self.files_after):
             if not name.strip(".") or len(name) > _MAX_FILE_NAME or any(mark in name for mark in "/\\:\0"):
                 raise PydanticCustomError("course.case_file_name", "not a plain file name: {name}", {"name": name})
         return self
+
+
+class ValueSwap(Model):
+    """Another value for one of the starter's variables, or for one of the prompt's numbers."""
+
+    target: str | int | float
+    """The variable's name, or the number."""
+    code: str
+    """The new value, as a literal."""
+    original: str = ""
+    """The literal that the solution gives to the variable, by which it is found if the student renamed it."""
+
+
+class GeneratedCase(Case):
+    """A case that Escola made: its input from patterns, or its results from the solution."""
+
+    swaps: tuple[ValueSwap, ...] = ()
+    """What is changed in the code before it runs."""
+    value: Any = Field(default=None, exclude=True)
+    """What the solution returned, as the runner holds it. Not every value can be written as `expected`."""
+
+
+class InputPatterns(Model):
+    """How one kind of generated input is made, in one locale."""
+
+    let: str = ""
+    args: str | None = None
+    expression: str | None = None
+    argv: str = ""
+    stdin: str = ""
+    files: str = ""
+    swap: str = ""
 
 
 class KnownMistake(Model):
@@ -75,3 +110,11 @@ class Task(Model):
     must_use: tuple[str, ...] = ()
     must_not_use: tuple[str, ...] = ()
     mistakes: tuple[KnownMistake, ...] = ()
+    authored_cases: tuple[Case, ...] = ()
+    """In another variant, the cases of seed 0. They say what is compared, where `cases` await the solution."""
+    generators: tuple[InputPatterns, ...] = ()
+    distractors: tuple[str, ...] = ()
+    """For a puzzle: the lines that don't belong."""
+    locale: str = ""
+    seed: int = 0
+    """Which variant this is, and what its generated inputs are made from. 0 is the variant as authored."""

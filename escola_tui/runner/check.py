@@ -1,21 +1,34 @@
 """Check: code against an exercise's cases."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import Event
 
 from escola_tui.base.errors import BadInput
-from escola_tui.curriculum.task import Language, Task
+from escola_tui.curriculum.task import Case, Language, Task
 from escola_tui.runner.expectation import fault_of
 from escola_tui.runner.feedback.errors import diagnose
+from escola_tui.runner.generated import FailedCase, answered_inputs, first_failure, shrunk
 from escola_tui.runner.limits import CHECK, QUICK
+from escola_tui.runner.oracle import OracleStopped, with_results
 from escola_tui.runner.outcome import Execution, Halted, Missing, Outcome, Raised, Returned
 from escola_tui.runner.output import same_output
 from escola_tui.runner.process.case_runner import CaseRunner, program
+from escola_tui.runner.swaps import code_for
 from escola_tui.runner.values import same
 
-__all__ = ["Check", "Execution", "check", "check_many", "execute", "recognise"]
+__all__ = [
+    "Check",
+    "Execution",
+    "check",
+    "check_many",
+    "code_for",
+    "execute",
+    "generated_cases",
+    "recognise",
+    "with_results",
+]
 
 _MAX_REMEMBERED = 256
 _mistakes: dict[tuple[str, str], "Check"] = {}
@@ -39,41 +52,94 @@ class Check:
     """One for each case that was run. After a limit is hit, the rest are not."""
     faults: tuple[str, ...]
     violation: ConstructViolation | None = None
+    failure: FailedCase | None = None
+    """The first authored case that failed, or else the shrunk generated one."""
+    generated: int = 0
+    """How many generated cases there were. They are run only when all else is right."""
 
     @property
     def cases_passed(self) -> int:
+        """Of the authored cases."""
         return self.faults.count("")
 
     @property
     def passed(self) -> bool:
-        return self.cases_passed == self.cases_total and self.violation is None
+        return self.cases_passed == self.cases_total and self.violation is None and self.failure is None
 
     @property
     def fault(self) -> str:
         if self.violation:
             return "must_use" if self.violation.line is None else "must_not_use"
-        return next(filter(None, self.faults), "")
+        return self.failure.fault if self.failure else ""
+
+    @property
+    def failing_case(self) -> Case | None:
+        return self.failure.case if self.failure else None
+
+    @property
+    def failed_on_generated(self) -> bool:
+        return self.failure is not None and self.cases_passed == self.cases_total
 
 
-def check(task: Task, code: str, *, stop: Event | None = None) -> Check:
+def check(task: Task, code: str, *, stop: Event | None = None, seed: int | None = None, shrink: bool = True) -> Check:
+    """Run the authored cases, then those made from `seed`, which by default is the task's own."""
     _require_entry(task)
-    outcomes, faults = [], []
+    try:
+        return _check(task, code, stop, task.seed if seed is None else seed, shrink)
+    except OracleStopped:
+        outcome = Outcome(Halted("stopped"))
+        return Check(len(task.cases), (outcome,), ("stopped",), failure=FailedCase(task.cases[0], outcome, "stopped"))
+
+
+def _check(task: Task, code: str, stop: Event | None, seed: int, shrink: bool) -> Check:
+    cases = with_results(task, stop).cases
+    outcomes, faults, failure = [], [], None
     with CaseRunner(task.language, CHECK, stop) as case_runner:
-        for case in task.cases:
-            outcomes.append(outcome := case_runner.run(code, case, task.entry))
-            faults.append(fault_of(task, case, outcome))
+        for case in cases:
+            outcomes.append(outcome := case_runner.run(code_for(task.language, code, case), case, task.entry))
+            faults.append(fault := fault_of(task, case, outcome))
+            if fault and failure is None:
+                failure = FailedCase(case, outcome, fault)
             if isinstance(outcome.ending, Halted):
                 break
-    return Check(len(task.cases), tuple(outcomes), tuple(faults), None if any(faults) else _violation(task, code))
+        violation = None if failure else _violation(task, code)
+        result = Check(len(cases), tuple(outcomes), tuple(faults), violation, failure)
+        if not result.passed or not task.generators:
+            return result
+        inputs = answered_inputs(task, seed, stop)
+        found = first_failure(task, code, inputs, case_runner)
+    if found:
+        given, failure = found
+        if shrink and failure.fault != "stopped":
+            failure = shrunk(task, code, given, failure, stop)
+    return replace(result, failure=failure, generated=len(inputs))
+
+
+def generated_cases(task: Task, seed: int | None = None, *, stop: Event | None = None) -> tuple[Case, ...]:
+    """The generated cases of a check, with the solution's results; none if stopped.
+
+    A case may swap values in the code: run `code_for(task.language, code, case)`.
+    """
+    try:
+        return tuple(case for _, case in answered_inputs(task, task.seed if seed is None else seed, stop))
+    except OracleStopped:
+        return ()
 
 
 def check_many(task: Task, codes: Sequence[str], *, seconds: float, stop: Event | None = None) -> list[bool | None]:
-    """Whether each code passes the cases, or None for those not reached within `seconds`."""
+    """Whether each code passes the authored cases, or None for those not reached within `seconds`."""
     _require_entry(task)
+    try:
+        task = with_results(task, stop)
+    except OracleStopped:
+        return [None] * len(codes)
     verdicts: dict[str, bool | None] = {}
     with CaseRunner(task.language, QUICK, stop, seconds) as case_runner:
         for code in dict.fromkeys(codes):
-            faults = (fault_of(task, case, case_runner.run(code, case, task.entry)) for case in task.cases)
+            faults = (
+                fault_of(task, case, case_runner.run(code_for(task.language, code, case), case, task.entry))
+                for case in task.cases
+            )
             fault = next(filter(None, faults), "")
             verdicts[code] = None if fault == "stopped" else not fault
     return [verdicts[code] for code in codes]
@@ -95,8 +161,9 @@ def execute(
 
 def recognise(task: Task, result: Check, *, stop: Event | None = None) -> int | None:
     """The index of the known mistake that behaves as the checked code did, on every case."""
-    if result.passed or result.fault == "stopped":
+    if result.passed or result.failed_on_generated or result.fault == "stopped":
         return None
+    task = with_results(task).replace(generators=())
     cases = task.model_dump_json(include={"language", "entry", "cases", "must_use", "must_not_use"}, exclude_unset=True)
     for index, mistake in enumerate(task.mistakes):
         known = _mistakes.get((cases, mistake.code)) or check(task, mistake.code, stop=stop)

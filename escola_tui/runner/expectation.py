@@ -6,9 +6,10 @@ import re
 from functools import lru_cache
 
 from escola_tui.base.errors import BadInput
-from escola_tui.curriculum.task import Case, Language, Task
+from escola_tui.curriculum.task import Case, GeneratedCase, Language, Task
 from escola_tui.runner.harness.shapes import shape_of
 from escola_tui.runner.limits import CHECK
+from escola_tui.runner.oracle import with_results
 from escola_tui.runner.outcome import Exited, Finished, Halted, Missing, Outcome, Raised, Returned
 from escola_tui.runner.output import extra_lines, lines_of, same_output
 from escola_tui.runner.process.case_runner import CaseRunner
@@ -16,6 +17,9 @@ from escola_tui.runner.values import UNDEFINED, Value, from_json, from_shape, ki
 
 
 def expected_value(task: Task, case: Case) -> Value:
+    if isinstance(case, GeneratedCase):
+        value: Value = case.value
+        return value
     if case.expected_code is None:
         return from_json(case.expected)
     return _evaluate(task.language, case.expected_code.strip(), task.solution)
@@ -40,6 +44,8 @@ def _evaluate(language: Language, code: str, solution: str) -> Value:
 
 def fault_of(task: Task, case: Case, outcome: Outcome) -> str:
     """A short stable id, or "" if the case is met."""
+    if case.as_solution:
+        case = with_results(task).cases[task.cases.index(case)]
     return _ending_fault(task, case, outcome) or _output_fault(case, outcome) or _files_fault(case, outcome)
 
 

@@ -11,7 +11,9 @@ from escola_tui.runner.expectation import expected_value, wrong_file
 from escola_tui.runner.feedback import difference
 from escola_tui.runner.feedback.difference import Marked, excerpt, visible
 from escola_tui.runner.feedback.errors import explain, meant_by
+from escola_tui.runner.feedback.generated_card import generated_card
 from escola_tui.runner.limits import CHECK, LIVE, MEGABYTE, MEMORY, Limits
+from escola_tui.runner.oracle import with_results
 from escola_tui.runner.outcome import Execution, Exited, Halted, Missing, Outcome, Raised, Returned
 from escola_tui.runner.output import extra_lines, lines_of
 from escola_tui.runner.values import UNDEFINED, Value, from_json, kind_of, written
@@ -59,19 +61,21 @@ def run_card(language: Language, code: str, result: Execution, say: Translator) 
 def check_card(task: Task, code: str, result: Check, say: Translator) -> Card:
     if result.violation:
         return _violation_card(result.violation, code, say)
-    if result.passed:
-        printed = (_printed(case, outcome, say) for case, outcome in zip(task.cases, result.outcomes, strict=True))
+    if result.failure is None:
+        cases = with_results(task).cases
+        printed = (_printed(case, outcome, say) for case, outcome in zip(cases, result.outcomes, strict=True))
         rows = next(filter(None, printed), ())
         return Card(ok=True, headline=say("runner.passed", count=result.cases_total), rows=rows)
-    index, fault = next((index, fault) for index, fault in enumerate(result.faults) if fault)
-    case, outcome = task.cases[index], result.outcomes[index]
+    case, outcome, fault = result.failure.case, result.failure.outcome, result.failure.fault
     card = _failure(task, case, outcome, fault, code, say)
     never_ran = isinstance(outcome.ending, Raised) and outcome.ending.is_syntax
     if fault in ("stopped", "missing_function") or never_ran:
         return card
     given = _given(task, case, say) if case.is_program or outcome.called else ()
-    tally = say("runner.tally", passed=result.cases_passed, count=result.cases_total)
     rows = (*given, *card.rows, *_printed(case, outcome, say))
+    if result.failed_on_generated:
+        return generated_card(task, code, result.failure, card.replace(rows=rows), say)
+    tally = say("runner.tally", passed=result.cases_passed, count=result.cases_total)
     return card.replace(headline=f"{card.headline} {tally}", rows=rows)
 
 
