@@ -1,15 +1,14 @@
 """`escola course check`: proves a course sound, or lists all that is wrong with it."""
 
-import os
-from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from escola_tui.authoring import behaviour, completeness, giveaways, syllabus
-from escola_tui.authoring.runs import Runs
+from escola_tui.authoring import completeness, generalising, parameters, syllabus
+from escola_tui.authoring.proved import ProvedLessons
+from escola_tui.authoring.running import OnProgress, prove_lessons
 from escola_tui.authoring.subject import Subject
+from escola_tui.base import paths
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.model import closest
 from escola_tui.base.translator import Translator
@@ -19,11 +18,7 @@ from escola_tui.curriculum.steps import unclosed_fence
 from escola_tui.curriculum.toml_source import TomlSource
 from escola_tui.runner.process.runtimes import require
 
-Proof = Callable[[], Iterable[Problem]]
-# Told how many proofs are done, of how many.
-OnProgress = Callable[[int, int], None]
-
-_MAX_THREADS = 4
+SEEDS = 4
 
 
 @dataclass(frozen=True)
@@ -34,30 +29,49 @@ class Report:
     exercises: int
     questions: int
     problems: list[Problem]
+    warnings: list[Problem] = field(default_factory=list)
+    unchanged: int = 0
+    """How many lessons were proved before, and so had no code run."""
 
 
 def check_course(
-    folder: Path, say: Translator, *, only: Collection[str] = (), on_progress: OnProgress = lambda done, total: None
+    folder: Path,
+    say: Translator,
+    *,
+    only: Collection[str] = (),
+    seeds: int = SEEDS,
+    cache: Path | None = None,
+    on_progress: OnProgress = lambda done, total: None,
 ) -> Report:
-    """Prove a course. With `only`, code is run for those lessons alone; what needs no run is proved for all."""
+    """Prove a course. What needs no run is always proved for all of it.
+
+    With `only`, code is run for those lessons alone; with a `cache` folder, for those that changed since they passed.
+    """
     reading = read_course(folder)
-    problems = list(reading.problems)
+    found, unchanged = list(reading.problems), []
     if reading.file and reading.source:
         _known_lessons(only, reading)
-        subjects = [
-            Subject(lesson, reading.sources[lesson.id], reading.file.language, locale)
-            for locale in dict.fromkeys(reading.file.locales)
-            for lesson in reading.lessons.values()
-        ]
-        problems += _by_reading(reading, reading.file, reading.source, subjects)
+        subjects = _subjects(reading, reading.file)
+        found += _by_reading(reading, reading.file, reading.source, subjects)
         require(reading.file.language)
-        problems += _by_running([each for each in subjects if not only or each.lesson.id in only], say, on_progress)
+        proved = ProvedLessons(cache, folder, reading.file, seeds) if cache else None
+        chosen = [name for name in subjects if not only or name in only]
+        unchanged = [name for name in chosen if proved and proved.has(name)]
+        to_run = {name: subjects[name] for name in chosen if name not in unchanged}
+        for name, problems in prove_lessons(to_run, seeds, say, on_progress):
+            found += problems
+            # A lesson that was read only in part has had only that part proved.
+            if proved and not problems and not reading.problems:
+                proved.add(name)
+    lenient = () if folder.resolve().parent == paths.CURRICULA else generalising.TABLE_PASSES
     files = [lesson.file for lesson in reading.lessons.values()]
     return Report(
         lessons=len(files),
         exercises=sum(len(file.exercises) for file in files),
         questions=sum(len(file.questions) for file in files),
-        problems=_in_order(problems, say),
+        problems=_in_order([problem for problem in found if problem.key not in lenient], say),
+        warnings=_in_order([problem for problem in found if problem.key in lenient], say),
+        unchanged=len(unchanged),
     )
 
 
@@ -68,45 +82,31 @@ def _known_lessons(names: Collection[str], reading: Reading) -> None:
             raise BadInput("course.unknown_lesson_meant" if meant else "course.unknown_lesson", name=name, meant=meant)
 
 
-def _by_reading(reading: Reading, file: CourseFile, source: TomlSource, subjects: list[Subject]) -> Iterator[Problem]:
+def _subjects(reading: Reading, file: CourseFile) -> dict[str, list[Subject]]:
+    return {
+        name: [Subject(lesson, reading.sources[name], file.language, locale) for locale in dict.fromkeys(file.locales)]
+        for name, lesson in reading.lessons.items()
+    }
+
+
+def _by_reading(
+    reading: Reading, file: CourseFile, source: TomlSource, subjects: dict[str, list[Subject]]
+) -> Iterator[Problem]:
     yield from completeness.all_reachable(reading, file, source)
     yield from completeness.locales_complete(file, source, file.locales)
     for lesson in reading.lessons.values():
         yield from completeness.locales_complete(lesson.file, reading.sources[lesson.id], file.locales)
         yield from completeness.steps_match(lesson, reading.sources[lesson.id])
-    for subject in subjects:
-        if line := unclosed_fence(subject.markdown):
-            yield subject.in_page(line, "authoring.unclosed_fence")
-        yield from syllabus.constructs_exist(subject)
-        yield from syllabus.solutions_obey(subject)
-        yield from syllabus.taught_in_order(subject, reading.lessons)
-
-
-def _by_running(subjects: list[Subject], say: Translator, on_progress: OnProgress) -> list[Problem]:
-    runs = Runs()
-    proofs = [proof for subject in subjects for proof in _proofs(subject, runs, say)]
-    # The work is done by child processes. More of them than cores would only bring each nearer to its time limit.
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
-    try:
-        futures = [pool.submit(lambda proof: list(proof()), proof) for proof in proofs]
-        on_progress(0, len(proofs))
-        for done, _ in enumerate(as_completed(futures), 1):
-            on_progress(done, len(proofs))
-        return [problem for future in futures for problem in future.result()]
-    finally:
-        runs.stop.set()
-        pool.shutdown(cancel_futures=True)
-
-
-def _proofs(subject: Subject, runs: Runs, say: Translator) -> Iterator[Proof]:
-    for task in subject.tasks:
-        yield partial(behaviour.exercise_holds, subject, task, runs, say)
-    for example in subject.examples:
-        yield partial(behaviour.example_runs, subject, example, runs, say)
-    for question in subject.lesson.file.questions:
-        yield partial(behaviour.question_holds, subject, question, runs, say)
-    for passage in giveaways.passages(subject):
-        yield partial(giveaways.keeps_solutions, subject, passage, runs, say)
+        yield from completeness.worked_examples_complete(reading.sources[lesson.id], file.locales)
+        for subject in subjects[lesson.id]:
+            for page in subject.pages:
+                if line := unclosed_fence(page.markdown):
+                    yield page.in_page(line, "authoring.unclosed_fence")
+            yield from syllabus.constructs_exist(subject)
+            yield from syllabus.solutions_obey(subject)
+            yield from syllabus.taught_in_order(subject, reading.lessons)
+            yield from generalising.inputs_declared(subject)
+            yield from parameters.placeholders_match(subject)
 
 
 def _in_order(problems: list[Problem], say: Translator) -> list[Problem]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from escola_tui.base.errors import Problem
+from escola_tui.base.errors import BrokenFiles, Problem
 from escola_tui.base.model import Location, Model
 from escola_tui.curriculum.course import Lesson
-from escola_tui.curriculum.files import CourseFile, Exercise, Question
+from escola_tui.curriculum.files import CourseFile, ExerciseBase, QuestionBase
 from escola_tui.curriculum.links import reached
 from escola_tui.curriculum.loader import Reading
 from escola_tui.curriculum.task import Case
-from escola_tui.curriculum.toml_source import TomlSource
+from escola_tui.curriculum.toml_source import TomlSource, read_text
 
 _MAY_BE_BLANK = ("starter", "stdin", "argv")
 
@@ -57,18 +57,35 @@ def steps_match(lesson: Lesson, source: TomlSource) -> Iterator[Problem]:
             )
 
 
+def worked_examples_complete(source: TomlSource, locales: tuple[str, ...]) -> Iterator[Problem]:
+    """A worked example is optional, but a lesson that has one has it in every locale."""
+    if not any(source.path.parent.glob("example-*.md")):
+        return
+    for locale in locales:
+        path = source.path.with_name(f"example-{locale}.md")
+        try:
+            if not read_text(path).strip():
+                yield Problem(path, "", "course.empty")
+        except BrokenFiles as error:
+            yield from error.problems
+
+
 def _tables_by_locale(record: BaseModel, at: Location) -> Iterator[tuple[Location, dict[str, object]]]:
-    """Find the tables by locale: outside `personas` and cases, every table in a course's records is one."""
+    """Find the tables by locale: all those of a course's records, except `personas`, `parameters` and cases."""
     for key, value in record:
         if isinstance(value, dict) and key == "personas":
             for name, persona in value.items():
                 yield from _tables_by_locale(persona, (*at, key, name))
+        elif isinstance(value, dict) and key == "parameters":
+            yield from (((*at, key, name), given) for name, given in value.items() if isinstance(given, dict))
+        elif isinstance(value, BaseModel):
+            yield from _tables_by_locale(value, (*at, key))
         elif isinstance(value, dict) and value:
             yield (*at, key), value
         elif isinstance(value, tuple):
             for index, item in enumerate(value):
                 if isinstance(item, BaseModel) and not isinstance(item, Case):
-                    step = item.id if isinstance(item, Question | Exercise) else index
+                    step = item.id if isinstance(item, QuestionBase | ExerciseBase) else index
                     yield from _tables_by_locale(item, (*at, key, step))
 
 

@@ -37,21 +37,24 @@ def passages(subject: Subject) -> Iterator[LessonText]:
 
     for step in subject.lesson.steps_by_locale.get(locale, ()):
         yield LessonText(f"## {step.title}\n\n{step.body}", partial(subject.in_page, step.line))
+    for page in subject.pages:
+        if page.is_worked_example:
+            yield LessonText(page.markdown, partial(page.in_page, 1))
     if file.analogy:
         yield LessonText(pick(file.analogy, locale), at("analogy"))
-    for question in file.questions:
+    for question in subject.questions:
         yield LessonText(
             f"````{subject.language}\n{pick(question.code, locale)}\n````", at("questions", question.id, "code")
         )
         if question.why:
             yield LessonText(pick(question.why, locale), at("questions", question.id, "why"))
-    for exercise in file.exercises:
-        yield LessonText(pick(exercise.prompt, locale), at("exercises", exercise.id, "prompt"))
-        hints = exercise.hints_in(locale)
+    for exercise, task in zip(file.exercises, subject.tasks, strict=True):
+        yield LessonText(task.prompt, at("exercises", exercise.id, "prompt"))
+        hints = exercise.hints_in(locale, 0, subject.language)
         for index, hint in enumerate(hints):
             yield LessonText(hint, at("exercises", exercise.id, "hints", index), hints[:index])
-        for index, mistake in enumerate(exercise.mistakes):
-            yield LessonText(pick(mistake.message, locale), at("exercises", exercise.id, "mistakes", index, "message"))
+        for index, mistake in enumerate(task.mistakes):
+            yield LessonText(mistake.message, at("exercises", exercise.id, "mistakes", index, "message"))
 
 
 def keeps_solutions(subject: Subject, passage: LessonText, runs: Runs, say: Translator) -> Iterator[Problem]:
@@ -69,7 +72,7 @@ def keeps_solutions(subject: Subject, passage: LessonText, runs: Runs, say: Tran
 def _can_be_guarded(task: Task, runs: Runs) -> bool:
     """Whether the cases work and the starter fails. If not, that is reported once, and not again for every text."""
     try:
-        runs.check(task, task.solution)
+        runs.check(task.replace(generators=()), task.solution)
         return not runs.check(task, task.starter).passed
     except BadInput:
         return False

@@ -16,8 +16,8 @@ T = TypeVar("T")
 class Runs:
     """Runs code for the proofs, from any thread, and remembers each result."""
 
-    def __init__(self) -> None:
-        self.stop = Event()
+    def __init__(self, stop: Event | None = None) -> None:
+        self.stop = stop or Event()
         self._locks: dict[Hashable, Lock] = {}
         self._results: dict[Hashable, Any] = {}
 
@@ -25,8 +25,9 @@ class Runs:
         run = partial(execute, language, code, argv=argv, stdin=stdin, stop=self.stop)
         return self._once(("execute", code, argv, stdin), run)
 
-    def check(self, task: Task, code: str) -> Check:
-        return self._once(("check", _trial(task), code), partial(check, task, code, stop=self.stop))
+    def check(self, task: Task, code: str, seed: int | None = None) -> Check:
+        run = partial(check, task, code, stop=self.stop, seed=seed, shrink=False)
+        return self._once(("check", _trial(task), code, seed), run)
 
     def recognise(self, task: Task, code: str) -> int | None:
         """The known mistake that a student who wrote this code would be told of."""
@@ -55,4 +56,7 @@ class Runs:
 
 def _trial(task: Task) -> str:
     """All of a task that decides a check, without its words."""
-    return task.model_dump_json(include={"entry", "cases", "must_use", "must_not_use"}, exclude_unset=True)
+    fields = {"entry", "cases", "must_use", "must_not_use"}
+    if task.generators or any(case.as_solution or case.drawing for case in task.cases):
+        fields |= {"id", "solution", "generators", "locale", "seed"}
+    return task.model_dump_json(include=fields, exclude_unset=True)

@@ -53,18 +53,19 @@ def taught_in_order(subject: Subject, lessons: dict[str, Lesson]) -> Iterator[Pr
                 key = "authoring.taught_elsewhere" if name in teachers else "authoring.never_taught"
                 yield line, key, {"name": name, "line": line, "lessons": ", ".join(teachers.get(name, ()))}
 
-    for example in subject.examples:
+    examples = [(page, example) for page in subject.pages for example in page.examples]
+    for page, example in examples:
         # What the parser makes of code that is wrong on purpose says nothing about it.
         if not example.fault and example.raises not in ("SyntaxError", "IndentationError"):
             for line, key, values in untaught(example.code):
-                yield subject.in_page(example.line + line, key, **values)
+                yield page.in_page(example.line + line, key, **values)
     for at, code in _code_in_toml(subject):
         for _, key, values in untaught(code):
             yield subject.in_toml(at, key, **values)
 
 
 def _code_in_toml(subject: Subject) -> Iterator[tuple[Location, str]]:
-    for question in subject.lesson.file.questions:
+    for question in subject.questions:
         yield ("questions", question.id, "code"), pick(question.code, subject.locale)
     for task in subject.tasks:
         yield ("exercises", task.id, "starter"), task.starter

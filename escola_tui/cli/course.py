@@ -3,10 +3,12 @@
 import argparse
 import json
 import os
+import sys
 from pathlib import Path
 from typing import get_args
 
-from escola_tui.base.errors import Problem
+from escola_tui.base import paths
+from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import clean
 from escola_tui.base.translator import Translator
 from escola_tui.cli.questions import progress_bar
@@ -20,6 +22,8 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     check.add_argument("course", metavar="ID_OR_PATH", help=say("authoring.help_course"))
     check.add_argument("--json", action="store_true", help=say("authoring.help_json"))
     check.add_argument("--lesson", action="append", default=[], metavar="ID", help=say("authoring.help_lesson"))
+    check.add_argument("--seeds", type=int, metavar="N", help=say("authoring.help_seeds"))
+    check.add_argument("--no-cache", action="store_true", help=say("authoring.help_no_cache"))
     new = actions.add_parser("new", help=say("authoring.about_new"), description=say("authoring.about_new"))
     new.add_argument("path", metavar="PATH", help=say("authoring.help_path"))
     new.add_argument("--language", choices=get_args(Language), default="python", help=say("authoring.help_language"))
@@ -41,16 +45,23 @@ def _new(options: argparse.Namespace, say: Translator) -> int:
 
 
 def _check(options: argparse.Namespace, say: Translator) -> int:
-    from escola_tui.authoring.checker import check_course
+    from escola_tui.authoring.checker import SEEDS, check_course
 
     folder = find_course(options.course)
+    seeds = SEEDS if options.seeds is None else options.seeds
+    if seeds < 1:
+        raise BadInput("authoring.bad_seeds")
+    cache = None if options.no_cache else paths.home() / "cache" / "course-check"
     with progress_bar(say("authoring.checking")) as on_progress:
-        report = check_course(folder, say, only=options.lesson, on_progress=on_progress)
+        report = check_course(folder, say, only=options.lesson, seeds=seeds, cache=cache, on_progress=on_progress)
     counts = {"lessons": report.lessons, "exercises": report.exercises, "questions": report.questions}
     if options.json:
         problems = [_as_json(problem, folder, say) for problem in report.problems]
-        print(json.dumps({**counts, "problems": problems}, ensure_ascii=False, indent=2))
+        warnings = [_as_json(warning, folder, say) for warning in report.warnings]
+        print(json.dumps({**counts, "problems": problems, "warnings": warnings}, ensure_ascii=False, indent=2))
     else:
+        for warning in report.warnings:
+            print(clean(say("authoring.warning", sentence=warning.sentence(say))), file=sys.stderr)
         for problem in report.problems:
             print(clean(problem.sentence(say)))
         size = say.join([say(f"authoring.{name}", count=count) for name, count in counts.items()])
@@ -59,6 +70,8 @@ def _check(options: argparse.Namespace, say: Translator) -> int:
         )
         if options.lesson:
             print(say("authoring.only_some", lessons=say.join(options.lesson)))
+        if report.unchanged:
+            print(say("authoring.unchanged", count=report.unchanged))
     return 1 if report.problems else 0
 
 

@@ -1,7 +1,7 @@
 """A loaded course: its lessons, and the graph of their prerequisites."""
 
 import contextlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -27,7 +27,7 @@ class Lesson:
     id: str
     file: LessonFile
     steps_by_locale: dict[str, tuple[Step, ...]]
-    folder: Path | None = None
+    folder: Path | None = field(default=None, compare=False)
 
     def title(self, locale: str) -> str:
         return pick(self.file.title, locale)

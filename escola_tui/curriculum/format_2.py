@@ -16,17 +16,25 @@ _NEW_CASE_KEYS = ("drawing", "as_solution")
 _FEWEST_SEEDS = 3
 
 
-def format_2_problems(course: CourseFile, lesson: LessonFile, source: TomlSource) -> Iterator[Problem]:
-    items: list[tuple[Location, AnyQuestion | AnyExercise]] = []
-    items += [(("questions", question.id), question) for question in lesson.questions]
-    items += [(("exercises", exercise.id), exercise) for exercise in lesson.exercises]
-    for at, item in items:
-        if course.format < 2:
-            for location in _new_keys(item):
-                yield source.problem((*at, *location), "course.needs_format_2")
-        faults = list(_parameter_faults(item)) or list(_pattern_faults(item, course))
-        for location, key, values in faults[:1]:
-            yield source.problem((*at, *location), key, **values)
+def usable_part(course: CourseFile, lesson: LessonFile, source: TomlSource) -> tuple[LessonFile, list[Problem]]:
+    """The lesson without the questions and exercises that cannot be made, and all that is wrong in the new keys."""
+    problems = []
+    groups: dict[str, tuple[AnyQuestion | AnyExercise, ...]] = {
+        "questions": lesson.questions,
+        "exercises": lesson.exercises,
+    }
+    for group, items in groups.items():
+        usable = []
+        for item in items:
+            if course.format < 2:
+                problems += [source.problem((group, item.id, *at), "course.needs_format_2") for at in _new_keys(item)]
+            if fault := next(_parameter_faults(item), None) or next(_pattern_faults(item, course), None):
+                at, key, values = fault
+                problems.append(source.problem((group, item.id, *at), key, **values))
+            else:
+                usable.append(item)
+        groups[group] = tuple(usable)
+    return lesson.replace(**groups), problems
 
 
 def _new_keys(item: AnyQuestion | AnyExercise) -> Iterator[Location]:

@@ -5,7 +5,7 @@ a hint in one language or a lesson that nothing leads to, is left to the checker
 """
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput, BrokenFiles, Problem
@@ -88,10 +88,12 @@ def read_course(folder: Path, *, try_patterns: bool = True) -> Reading:
             reading.problems.append(Problem(path, "", "course.missing_file"))
     reading.problems += broken_links(reading.lessons, reading.sources, reading.lesson_folders)
     if reading.file and try_patterns:
-        from escola_tui.curriculum.format_2 import format_2_problems
+        from escola_tui.curriculum.format_2 import usable_part
 
-        for lesson in reading.lessons.values():
-            reading.problems += format_2_problems(reading.file, lesson.file, reading.sources[lesson.id])
+        for name, lesson in reading.lessons.items():
+            file, problems = usable_part(reading.file, lesson.file, reading.sources[name])
+            reading.lessons[name] = replace(lesson, file=file)
+            reading.problems += problems
     return reading
 
 

@@ -17,7 +17,9 @@ pytestmark = pytest.mark.slow
 def test_the_sample_course_is_sound():
     result = escola("course", "check", SAMPLE_COURSE, "--json")
     assert (result.returncode, result.stderr) == (0, "")
-    assert json.loads(result.stdout) == {"lessons": 3, "exercises": 3, "questions": 3, "problems": []}
+    report = json.loads(result.stdout)
+    assert {warning["kind"] for warning in report.pop("warnings")} == {"no_inputs"}
+    assert report == {"lessons": 3, "exercises": 3, "questions": 3, "problems": []}
 
 
 def test_a_course_with_faults_exits_1_and_lists_each_with_its_file_and_place(tmp_path):

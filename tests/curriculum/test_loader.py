@@ -65,7 +65,7 @@ FAULTS = [
     ("course.toml", '"argv"]', '"arvg"]', "roadmap[2]", "Did you mean `argv`?"),
     ("course.toml", '"javascript"', '"ruby"', "language", "'python', 'javascript'"),
     ("course.toml", '"en"]', '"../en"]', "locales[2]", "cannot be an id"),
-    ("course.toml", "format = 1", "format = 2\nnew_key = 1", "format", "newer version"),
+    ("course.toml", "format = 1", "format = 3\nnew_key = 1", "format", "newer version"),
 ]
 
 
