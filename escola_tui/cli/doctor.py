@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from enum import Enum
@@ -21,6 +22,7 @@ from escola_tui.tutor import keys
 from escola_tui.tutor.connection import host, label, resolve
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.notice import notice_id
+from escola_tui.tutor.progress import Progress
 from escola_tui.tutor.tutor import try_connection
 
 LOW_SPACE = 50 * 2**20
@@ -109,9 +111,8 @@ def _provider(connection: Connection, may_connect: bool, say: Translator) -> Fin
     if connection.provider == "none":
         return Level.ADVICE, say("doctor.no_model")
     if may_connect or notice_id(connection) is None:
-        asyncio.run(try_connection(connection))
-        return Level.OK, say("doctor.answers", label=label(connection))
-    if not (key := keys.find_key(connection.provider)):
+        return _timed(connection, say)
+    if not (key := keys.find_key(connection.provider, in_keyring=keys.is_keyring_needed(connection.provider))):
         if connection.provider == "gemini":
             raise TutorFault(Cause.NO_KEY, connection)
         source = say("doctor.key_none")
@@ -122,3 +123,16 @@ def _provider(connection: Connection, may_connect: bool, say: Translator) -> Fin
     else:
         source = say("doctor.key_keyring")
     return Level.ADVICE, say("doctor.not_tried", label=label(connection), key=source, host=host(connection))
+
+
+def _timed(connection: Connection, say: Translator) -> Finding:
+    told: set[str] = set()
+
+    def tell_long_wait(progress: Progress) -> None:
+        if progress.waiting_for and progress.waiting_for not in told:
+            told.add(progress.waiting_for)
+            print(progress.status(say), file=sys.stderr, flush=True)
+
+    report = asyncio.run(try_connection(connection, tell_long_wait))
+    level = Level.ADVICE if report.is_slow or report.replacement else Level.OK
+    return level, f"{say('doctor.answers', label=label(connection))} {report.sentence(say)}"

@@ -1,6 +1,7 @@
 """Which model teaches: the flags, else the saved setting, else what the environment offers."""
 
 import ipaddress
+import os
 from typing import get_args
 from urllib.parse import urlsplit
 
@@ -10,9 +11,18 @@ from escola_tui.base.text import one_line
 from escola_tui.tutor.keys import key_variable, redact
 
 DEFAULT_MODELS: dict[ProviderName, str] = {"gemini": "gemini-4-hydrogen", "openai": "llama3.2", "none": ""}
+# Google retires models faster than labs upgrade, and keeps this name pointing at a current one.
+GEMINI_FALLBACK_MODEL = "gemini-flash-latest"
 OLLAMA_URL = "http://127.0.0.1:11434/v1"
 GEMINI_HOST = "generativelanguage.googleapis.com"
+GEMINI_URL = f"https://{GEMINI_HOST}"
 MAX_TIMEOUT = 3600
+OLLAMA_CONTEXT = 4096  # tokens, for prompt and reply together; Ollama's OpenAI endpoint cannot raise it
+GEMINI_CONTEXT = 128_000
+# A variable, since an earlier release would refuse a setting or a class policy with one more field.
+CONTEXT_VARIABLE = "ESCOLA_CONTEXT_TOKENS"
+
+_LOCAL_DOMAINS = (".local", ".localdomain", ".localhost", ".lan", ".home", ".internal", ".intranet", ".home.arpa")
 
 
 def resolve(
@@ -33,11 +43,12 @@ def resolve(
         raise BadInput("tutor.bad_timeout", found=f"{timeout:g}", most=MAX_TIMEOUT)
     if start.provider == "none":
         return Connection(timeout=timeout or start.timeout)
-    address = (base_url or start.base_url).strip() or (OLLAMA_URL if start.provider == "openai" else "")
+    context_tokens(start)  # A bad value is refused now, and not at the first question.
+    typed = (base_url or start.base_url).strip() or (OLLAMA_URL if start.provider == "openai" else "")
     return Connection(
         provider=start.provider,
         model=one_line(model or start.model) or DEFAULT_MODELS[start.provider],
-        base_url=_checked(address) if address else "",
+        base_url=_checked(typed) if typed else "",
         embedding_model=one_line(start.embedding_model),
         timeout=timeout or start.timeout,
     )
@@ -55,19 +66,47 @@ def service(connection: Connection) -> str:
 
 def host(connection: Connection) -> str:
     """The host that requests go to, with its port if the address names one."""
-    return urlsplit(_address(connection)).netloc.rpartition("@")[2].lower()
+    return urlsplit(endpoint(connection)).netloc.rpartition("@")[2].lower()
 
 
 def is_loopback(connection: Connection) -> bool:
-    name = urlsplit(_address(connection)).hostname or ""
+    name = urlsplit(endpoint(connection)).hostname or ""
     try:
         return ipaddress.ip_address(name).is_loopback
     except ValueError:
         return name == "localhost"
 
 
-def _address(connection: Connection) -> str:
-    return connection.base_url or (OLLAMA_URL if connection.provider == "openai" else f"https://{GEMINI_HOST}")
+def is_local(connection: Connection) -> bool:
+    """Whether the address is on this computer or on the school's own network, going by its form alone."""
+    name = (urlsplit(endpoint(connection)).hostname or "").rstrip(".")
+    try:
+        return not ipaddress.ip_address(name).is_global
+    except ValueError:
+        return "." not in name or name.endswith(_LOCAL_DOMAINS)
+
+
+def uses_ollama_cloud(connection: Connection) -> bool:
+    """Whether a model's name tells Ollama to pass the requests on to its own servers."""
+    names = (connection.model.lower(), connection.embedding_model.lower())
+    return connection.provider == "openai" and any(name.endswith(("-cloud", ":cloud")) for name in names)
+
+
+def context_tokens(connection: Connection) -> int:
+    """How many tokens the model takes, for a prompt and its reply together."""
+    if connection.provider != "openai":
+        return GEMINI_CONTEXT
+    chosen = os.environ.get(CONTEXT_VARIABLE, "").strip() or str(OLLAMA_CONTEXT)
+    if not chosen.isdecimal() or len(chosen) > 9 or int(chosen) < OLLAMA_CONTEXT:
+        raise BadInput(
+            "tutor.bad_context", variable=CONTEXT_VARIABLE, found=one_line(chosen)[:20], least=OLLAMA_CONTEXT
+        )
+    return int(chosen)
+
+
+def endpoint(connection: Connection) -> str:
+    """The address that requests go to. An SDK that is given none takes one from the environment."""
+    return connection.base_url or (OLLAMA_URL if connection.provider == "openai" else GEMINI_URL)
 
 
 def _checked(address: str) -> str:

@@ -8,7 +8,7 @@ from enum import Enum
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection
 from escola_tui.base.text import one_line
-from escola_tui.tutor.connection import is_loopback, service
+from escola_tui.tutor.connection import is_local, is_loopback, service
 from escola_tui.tutor.keys import VARIABLES, key_variable, redact
 
 
@@ -18,21 +18,29 @@ class Cause(Enum):
     NO_KEY = "tutor.no_key"
     KEY_MALFORMED = "tutor.key_malformed"
     KEY_REFUSED = "tutor.key_refused"
+    KEYRING_LOCKED = "tutor.keyring_locked"
     FORBIDDEN = "tutor.forbidden"
     UNKNOWN_MODEL = "tutor.unknown_model"
     MODEL_NOT_PULLED = "tutor.model_not_pulled"
     WRONG_ADDRESS = "tutor.wrong_address"
     QUOTA = "tutor.quota"
+    NO_FREE_QUOTA = "tutor.no_free_quota"
     RATE_LIMIT = "tutor.rate_limit"
     BUSY = "tutor.busy"
+    SERVER_ERROR = "tutor.server_error"
+    LOADING = "tutor.loading"
+    MODEL_FAILED = "tutor.model_failed"
     NO_MEMORY = "tutor.no_memory"
     SAFETY = "tutor.safety"
     TOO_LONG = "tutor.too_long"
     REFUSED = "tutor.refused"
     OFFLINE = "tutor.offline"
     NOT_RUNNING = "tutor.not_running"
+    LAB_UNREACHABLE = "tutor.lab_unreachable"
+    PROXY_FAILED = "tutor.proxy_failed"
     CERTIFICATE = "tutor.certificate"
     LOGIN_PAGE = "tutor.login_page"
+    NEVER_STARTED = "tutor.never_started"
     SILENT = "tutor.silent"
     ENDLESS = "tutor.endless"
     CUT_OFF = "tutor.cut_off"
@@ -41,20 +49,37 @@ class Cause(Enum):
     BROKEN_SETUP = "tutor.broken_setup"
 
 
-_PASSING = {Cause.RATE_LIMIT, Cause.BUSY, Cause.OFFLINE, Cause.CUT_OFF}
+# How often the very same request is worth sending again. A local server's unexplained error seldom passes.
+_RETRIES = {Cause.RATE_LIMIT: 3, Cause.BUSY: 3, Cause.OFFLINE: 3, Cause.CUT_OFF: 3, Cause.SERVER_ERROR: 1}
 _MAX_DETAIL = 160
 
 # Servers agree on little but words. The first row whose pattern is in the error's text decides.
 _WORDS = (
     (r"api_key_invalid|invalid_api_key|api key (not valid|expired)|authentication|unauthenticated", Cause.KEY_REFUSED),
-    (r"quota_exceeded|insufficient_quota|per ?day|daily", Cause.QUOTA),
+    (r"\blimit: ?0(?![.,]?\d)|quota_?(limit_)?value\W+0\W", Cause.NO_FREE_QUOTA),
+    (r"quota_exceeded|insufficient[_ ](quota|credit|balance)|payment[_ ]required|per ?day|daily", Cause.QUOTA),
     (r"rate_limit|resource_exhausted", Cause.RATE_LIMIT),
-    (r"safety|prohibited_content|blocklist|recitation|\bspii\b|content_(filter|policy)|\bblocked:", Cause.SAFETY),
+    (
+        r"safety|prohibited_content|blocklist|recitation|\bspii\b|content_(filter|policy|blocked)|\bblocked:",
+        Cause.SAFETY,
+    ),
     (r"context[_ ](length|size|window)|token count.{0,40}exceeds", Cause.TOO_LONG),
-    (r"more system memory|out of memory", Cause.NO_MEMORY),
+    (r"out.?of.?(\w+ ?)?memory|(more|enough|insufficient) (\w+ )?(memory|system resources)", Cause.NO_MEMORY),
+    (r"(failed|unable|cannot|could not) (to )?allocate|bad_alloc|malloc failed|memory layout|\boom\b", Cause.NO_MEMORY),
+    (r"permission_denied|failed_precondition|location is not supported", Cause.FORBIDDEN),
+    (r"(error|fail\w*|unable|cannot|could not) (to |while )?(load|start|initiali[sz]e)", Cause.MODEL_FAILED),
+    (r"(runner|llama.server).{0,40}(terminated|stopped|exited|no longer|to start)|exit status", Cause.MODEL_FAILED),
+    (r"\b(ggml_|tensor |cuda error|rocm error)|model architecture|invalid file", Cause.MODEL_FAILED),
+    (r"not supported by your version|does not support (chat|generate)", Cause.MODEL_FAILED),
     (r"model_not_found|\bmodels?\b.{0,120}(not found|not exist|no longer)", Cause.UNKNOWN_MODEL),
-    (r"permission_denied|location is not supported", Cause.FORBIDDEN),
+    (r"loading model|model.{0,60} is (currently |still )?loading", Cause.LOADING),
 )
+# Codes of an error that are too common as words to be looked for in its text.
+_CODES = {"language": Cause.SAFETY, "blocked": Cause.SAFETY, "not_found": Cause.UNKNOWN_MODEL}
+_PASSING_WORDS = re.compile(
+    r"busy|overload|capacity|try again|retry|temporar|unavailable|internal|time.?out|deadline|aborted|cancel"
+)
+_GENERAL_CODES = ("", "api_error", "server_error", "error", "unknown")
 _STATUSES = {
     401: Cause.KEY_REFUSED,
     402: Cause.QUOTA,
@@ -68,6 +93,7 @@ _STATUSES = {
     501: Cause.REFUSED,
     511: Cause.LOGIN_PAGE,
 }
+_PAGE = re.compile(r"<(!doctype|html|head|body|meta|h1|title)\b", re.IGNORECASE)
 _WAIT = re.compile(r"(?:retrydelay\W+|(?:retry|try again) in )(\d{1,9}(?:\.\d+)?) ?s")
 
 
@@ -80,15 +106,15 @@ class TutorFault(EscolaError):
             service=service(connection),
             model=redact(connection.model),
             variable=key_variable(connection.provider) or "".join(VARIABLES[connection.provider][-1:]),
-            detail=redact(one_line(detail))[:_MAX_DETAIL],
+            detail=redact(one_line(detail))[:_MAX_DETAIL] or "?",
         )
         self.cause = cause
         self.wait = wait  # seconds, if the server asked for a pause
 
     @property
-    def may_pass(self) -> bool:
-        """Whether the very same request can succeed in a moment."""
-        return self.cause in _PASSING
+    def retries(self) -> int:
+        """How many times the very same request is worth sending again."""
+        return _RETRIES.get(self.cause, 0)
 
 
 def refusal(
@@ -96,12 +122,19 @@ def refusal(
 ) -> TutorFault:
     """The fault in a server's answer. An error inside a stream has no `status`."""
     text = str(body)[:4000].lower()
-    cause = _cause(status, text)
-    if cause is Cause.UNKNOWN_MODEL and connection.provider == "openai":
+    code = _code(body)
+    if status is None and re.fullmatch(r"[45]\d\d", code):
+        status = int(code)
+    cause = _cause(status, code, text)
+    is_unexplained = cause is Cause.BUSY and status in (500, None) and not _PASSING_WORDS.search(text)
+    if is_unexplained and connection.provider == "openai" and is_local(connection):
+        cause = Cause.SERVER_ERROR
+    elif cause is Cause.UNKNOWN_MODEL and connection.provider == "openai":
         cause = Cause.MODEL_NOT_PULLED
     elif cause is Cause.WRONG_ADDRESS and connection.provider == "gemini" and not connection.base_url:
         cause = Cause.UNKNOWN_MODEL
-    return TutorFault(cause, connection, _message(body) or f"HTTP {status}", _wait(text, headers or {}))
+    detail = _message(body) or (f"HTTP {status}" if status else code)
+    return TutorFault(cause, connection, detail, _wait(text, headers or {}))
 
 
 def breakdown(connection: Connection, error: BaseException) -> TutorFault:
@@ -119,8 +152,10 @@ def breakdown(connection: Connection, error: BaseException) -> TutorFault:
         cause = Cause.CERTIFICATE
     elif "ConnectError" in kinds and "SSLError" in kinds:
         cause = Cause.WRONG_ADDRESS
-    elif kinds & {"ConnectError", "ConnectTimeout", "ProxyError"}:
-        cause = Cause.NOT_RUNNING if is_loopback(connection) else Cause.OFFLINE
+    elif "ProxyError" in kinds:
+        cause = Cause.PROXY_FAILED
+    elif kinds & {"ConnectError", "ConnectTimeout"}:
+        cause = _unreachable(connection)
     elif kinds & {"TimeoutException", "TimeoutError"}:
         cause = Cause.SILENT
     elif kinds & {"TransportError", "OSError"}:
@@ -130,24 +165,42 @@ def breakdown(connection: Connection, error: BaseException) -> TutorFault:
     return TutorFault(cause, connection)
 
 
-def _cause(status: int | None, text: str) -> Cause:
-    is_page = re.search(r"<(!doctype|html|head|body|meta)\b", text) is not None
+def _unreachable(connection: Connection) -> Cause:
+    if is_loopback(connection):
+        return Cause.NOT_RUNNING
+    return Cause.LAB_UNREACHABLE if is_local(connection) else Cause.OFFLINE
+
+
+def _cause(status: int | None, code: str, text: str) -> Cause:
+    is_page = _PAGE.search(text) is not None
     if status is not None and status < 400:
         return Cause.LOGIN_PAGE if is_page or status >= 300 else Cause.GARBLED
     if is_page and status in (401, 403):
         return Cause.LOGIN_PAGE
     if not is_page and (worded := next((cause for words, cause in _WORDS if re.search(words, text)), None)):
         return worded
+    if code in _CODES and status != 404:  # A 404 that names no model is about the address.
+        return _CODES[code]
     if status is None:
-        return Cause.REFUSED if "invalid_" in text else Cause.BUSY
+        may_pass = code in _GENERAL_CODES or _PASSING_WORDS.search(text)
+        return Cause.BUSY if may_pass and "invalid_" not in text else Cause.REFUSED
     return _STATUSES.get(status, Cause.BUSY if status >= 500 else Cause.REFUSED)
+
+
+def _code(body: object) -> str:
+    match body:
+        case {"code": str() | int() as code}:
+            return str(code).lower()
+        case {"error": inner} | [inner, *_]:
+            return _code(inner)
+    return ""
 
 
 def _message(body: object) -> str:
     match body:
-        case {"error": inner} | {"message": inner} | [inner, *_]:
+        case {"error": inner} | {"message": inner} | {"detail": inner} | [inner, *_]:
             return _message(inner)
-        case str() if "<" not in body:
+        case str() if not _PAGE.search(body):
             return body
     return ""
 

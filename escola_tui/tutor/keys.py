@@ -1,8 +1,11 @@
 """API keys. They live in the environment or the system's keyring, and are wiped from any text that may be kept."""
 
+import contextlib
 import os
 import re
+from pathlib import Path
 
+from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import ProviderName
 
@@ -26,11 +29,19 @@ def key_variable(provider: ProviderName) -> str | None:
     return next((name for name in VARIABLES[provider] if os.environ.get(name, "").strip()), None)
 
 
-def find_key(provider: ProviderName) -> str | None:
+def is_keyring_needed(provider: ProviderName) -> bool:
+    """Whether to read the keyring before any server has asked for a key.
+
+    Reading a locked one opens a password dialog, and most `openai` servers need no key.
+    """
+    return provider == "gemini" or os.access(_saved_mark(provider), os.F_OK)
+
+
+def find_key(provider: ProviderName, *, in_keyring: bool = True) -> str | None:
     """The provider's key, from the environment or else the keyring, which can block: call it off the UI thread."""
     if name := key_variable(provider):
         return os.environ[name].strip()
-    if provider == "none":
+    if provider == "none" or not in_keyring:
         return None
     import keyring
 
@@ -55,10 +66,13 @@ def save_key(provider: ProviderName, key: str) -> None:
     _seen.add(key)
     fault = "tutor.key_malformed"
     if is_well_formed(key):
-        try:
-            return keyring.set_password(_SERVICE, provider, key)
-        except Exception:
-            fault = "tutor.no_keyring"
+        fault = "tutor.no_keyring"
+        with contextlib.suppress(Exception):
+            keyring.set_password(_SERVICE, provider, key)
+            # The null back end takes any key, and keeps none.
+            if keyring.get_password(_SERVICE, provider) == key:
+                _mark_as_saved(provider)
+                return
     del key  # A crash screen prints the variables of every frame.
     raise BadInput(fault, variable="".join(VARIABLES[provider][-1:]))
 
@@ -66,6 +80,8 @@ def save_key(provider: ProviderName, key: str) -> None:
 def forget_key(provider: ProviderName) -> None:
     import keyring
 
+    with contextlib.suppress(OSError):
+        _saved_mark(provider).unlink()
     try:
         if keyring.get_password(_SERVICE, provider) is None:
             return
@@ -84,3 +100,15 @@ def redact(text: str) -> str:
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, HIDDEN)
     return _SHAPES.sub(HIDDEN, text)
+
+
+def _saved_mark(provider: ProviderName) -> Path:
+    """An empty file that says that the keyring has a key for this provider."""
+    return paths.home() / f"{provider}.in-keyring"
+
+
+def _mark_as_saved(provider: ProviderName) -> None:
+    if not is_keyring_needed(provider):
+        with contextlib.suppress(OSError):  # Without the mark, the key is read when the server asks for one.
+            paths.home().mkdir(parents=True, exist_ok=True)
+            _saved_mark(provider).touch()

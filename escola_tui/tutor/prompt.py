@@ -1,7 +1,11 @@
-"""Writes a prompt from a `PromptInput` and the templates. Every part has a size limit, so the whole has one."""
+"""Writes a prompt from a `PromptInput` and the templates, to fit the model's context.
+
+A local server reuses its work on as much of a prompt's start as is the same as last time. So the system text holds only
+what lasts for a lesson or an exercise, the history follows it, and all that changes is in the last turn.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,20 +16,33 @@ from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.school.core.commands import spellings
 from escola_tui.school.core.tags import TOOLS, Gap, ToolCall
+from escola_tui.school.stored.limits import MAX_MESSAGE
+from escola_tui.tutor.budget.tokens import estimate_tokens
+from escola_tui.tutor.budget.window import MAX_TURNS, HistoryWindow, size_of
+from escola_tui.tutor.connection import GEMINI_CONTEXT
 from escola_tui.tutor.keys import redact
 from escola_tui.tutor.passages import Passage
 from escola_tui.tutor.personas import DEFAULT
+from escola_tui.tutor.progress import Part, PromptCut
 from escola_tui.tutor.prompt_input import MAX_DRAFT, ChatTurn, PromptInput
 from escola_tui.tutor.providers.protocol import Prompt
 
 TEMPLATES = Path(__file__).with_name("templates")
 
-MAX_TURNS = 12
-MAX_HISTORY = 4000  # characters, besides the message that is being answered
+# In tokens.
+ROOM_FOR_REPLY = 512
+ROOM_FOR_CHAT_TEMPLATE = 80  # its own header, and the turn that opens a history
+ROOM_FOR_LAST_EXCHANGE = 400
+SYSTEM_SHARE = 0.45  # of the prompt, at most
+
+# In characters.
 MAX_OLD_TURN = 1500
 MAX_PASSAGE = 900
 MAX_RESULT = 2000
+MAX_NAME = 200
+
 MAX_LESSONS_NAMED = 40
+OWN_WORK_WEIGHT = 4  # when room is short, the message, the code and the exercise get this many shares of it
 
 _SLASHED = re.compile(r"(?<![\w/])/(\w+)")
 
@@ -35,132 +52,220 @@ def templates(locale: str) -> dict[str, str]:
     return tomli.loads((TEMPLATES / f"{locale}.toml").read_text(encoding="utf-8"))
 
 
-def build_prompt(prompt_input: PromptInput, passages: Sequence[Passage] = ()) -> Prompt:
+def build_prompt(
+    prompt_input: PromptInput,
+    passages: Sequence[Passage] = (),
+    context_tokens: int = GEMINI_CONTEXT,
+    window: HistoryWindow | None = None,
+) -> Prompt:
+    """A prompt that leaves room for the reply within `context_tokens`.
+
+    Older turns make way first, then the notes, and only then are the longest of the other parts cut.
+    """
+    room = context_tokens - ROOM_FOR_REPLY - ROOM_FOR_CHAT_TEMPLATE
+    system, system_cuts = _fitted(prompt_input, _Writer.system, int(room * SYSTEM_SHARE))
+    room -= estimate_tokens(system)
+
     writer = _Writer(prompt_input)
-    # What changes least comes first: a local server reuses its work on the part that is the same as last time.
-    parts = (*writer.role(), *writer.lesson(passages), *writer.work(), *writer.notes(passages), *writer.duties())
-    turns = (ChatTurn(turn.role, redact(clean(turn.text))) for turn in writer.conversation())
-    return Prompt(redact(clean("\n\n".join(parts))), tuple(turns))
+    history = writer.history()
+    last_room = room - min(size_of(history[-2:]), ROOM_FOR_LAST_EXCHANGE)
+    notes = list(passages)
+    while notes and estimate_tokens(writer.last_turn(notes)) > last_room:
+        notes.pop()
+    last, last_cuts = _fitted(prompt_input, lambda writer: writer.last_turn(notes), last_room)
+
+    recent = (window or HistoryWindow()).choose(history, room - estimate_tokens(last))
+    turns = [*recent, ChatTurn("student", last)]
+    if turns[0].role == "tutor":
+        turns.insert(0, ChatTurn("student", writer.fill("turn_opening")))
+    return Prompt(system, _alternating(turns), (*last_cuts, *system_cuts))
+
+
+def _fitted(prompt_input: PromptInput, write: Callable[["_Writer"], str], room: int) -> tuple[str, list[PromptCut]]:
+    """What `write` gives with the largest share for each part that keeps it within `room` tokens, and what was cut."""
+    writer = _Writer(prompt_input)
+    text = write(writer)
+    if estimate_tokens(text) > room:
+        fits, too_large = 0, MAX_MESSAGE // OWN_WORK_WEIGHT
+        while too_large - fits > 1:
+            share = (fits + too_large) // 2
+            if estimate_tokens(write(_Writer(prompt_input, share))) <= room:
+                fits = share
+            else:
+                too_large = share
+        writer = _Writer(prompt_input, fits)
+        text = write(writer)
+    return text, list(writer.cuts.values())
+
+
+def _alternating(turns: Sequence[ChatTurn]) -> tuple[ChatTurn, ...]:
+    """Joins turns in a row from the same side, which many chat templates refuse."""
+    joined: list[ChatTurn] = []
+    for turn in turns:
+        if joined and joined[-1].role == turn.role:
+            joined[-1] = ChatTurn(turn.role, f"{joined[-1].text}\n\n{turn.text}")
+        else:
+            joined.append(turn)
+    return tuple(joined)
 
 
 class _Writer:
-    def __init__(self, prompt_input: PromptInput) -> None:
+    """Fills in the templates. No text from outside them gets more than its `share` of characters."""
+
+    def __init__(self, prompt_input: PromptInput, share: int = MAX_MESSAGE) -> None:
         self.prompt_input = prompt_input
+        self.share = share
         self.templates = templates(prompt_input.locale)
+        self.cuts: dict[Part, PromptCut] = {}
+
+    def system(self) -> str:
+        return _safe("\n\n".join([*self.role(), *self.lesson()]))
+
+    def history(self) -> list[ChatTurn]:
+        prompt_input = self.prompt_input
+        earlier = prompt_input.history[:-1] if prompt_input.message else prompt_input.history
+        turns = []
+        for turn in earlier[-2 * MAX_TURNS :]:
+            text = turn.text if turn.role == "student" else _without_commands(turn.text)
+            turns.append(ChatTurn(turn.role, _safe(self.cut(text, MAX_OLD_TURN))))
+        return [turn for turn in turns if turn.text.strip()]
+
+    def last_turn(self, passages: Sequence[Passage]) -> str:
+        prompt_input = self.prompt_input
+        situation = [*self.step(passages), *self.work(), *self.notes(passages)]
+        if prompt_input.message:
+            said = self.fill("turn_message", message=self.message()) if situation else self.message()
+        elif prompt_input.occasion == "tool_result":
+            said = self.fill("turn_tool_result", result=self.result(prompt_input.tool_result or ""))
+        else:
+            said = self.fill("turn_closing")
+        parts = [self.fill("turn_situation"), *situation, said] if situation else [said]
+        # Last of all, so that a rewrite's prompt begins as the first try's did.
+        if duties := list(self.duties()):
+            parts += [self.fill("turn_duties"), *duties]
+        return _safe("\n\n".join(parts))
 
     def role(self) -> Iterator[str]:
         prompt_input, file = self.prompt_input, self.prompt_input.course.file
-        yield self.fill(
-            "role", language=LANGUAGES[file.language].title, course=prompt_input.course.title(prompt_input.locale)
-        )
+        course = self.cut(prompt_input.course.title(prompt_input.locale), MAX_NAME)
+        yield self.fill("role", language=LANGUAGES[file.language].title, course=course)
         if own := file.personas.get(prompt_input.persona):
-            yield self.fill("own_persona", prompt=_without_commands(pick(own.prompt, prompt_input.locale)))
+            yield self.fill("own_persona", prompt=self.prose(pick(own.prompt, prompt_input.locale), MAX_DRAFT))
         else:
             yield self.templates.get(f"persona_{prompt_input.persona}", self.templates[f"persona_{DEFAULT}"]).strip()
         yield self.fill("rules")
 
-    def lesson(self, passages: Sequence[Passage]) -> Iterator[str]:
+    def lesson(self) -> Iterator[str]:
         prompt_input, locale = self.prompt_input, self.prompt_input.locale
-        known = ", ".join(self.titles(prompt_input.known).values())
+        known = self.listed(list(self.titles(prompt_input.known).values()))
         yield self.fill("known", lessons=known) if known else self.fill("known_nothing")
         if lesson := prompt_input.course.lessons.get(prompt_input.lesson or ""):
-            yield self.fill("lesson", title=lesson.title(locale))
+            yield self.fill("lesson", title=self.cut(lesson.title(locale), MAX_NAME))
             if lesson.file.analogy:
-                yield self.fill("analogy", analogy=pick(lesson.file.analogy, locale))
+                yield self.fill("analogy", analogy=self.cut(pick(lesson.file.analogy, locale), MAX_RESULT))
             if paused := prompt_input.course.lessons.get(prompt_input.paused_for or ""):
-                yield self.fill("paused", title=paused.title(locale))
-            shown = lesson.steps(locale)[: prompt_input.steps_shown] if prompt_input.phase == "explaining" else ()
-            if shown and all(passage.text != shown[-1].body for passage in passages):
-                text = self.cut(_without_commands(shown[-1].body), MAX_PASSAGE)
-                yield self.fill("step", title=shown[-1].title, text=text)
+                yield self.fill("paused", title=self.cut(paused.title(locale), MAX_NAME))
+        gaps = [f"{lesson} ({title})" for lesson, title in self.titles(prompt_input.gap_lessons).items()]
+        if lessons := self.listed(gaps):
+            yield self.fill("gap", tag=Gap("id"), lessons=lessons)
         yield self.fill(f"phase_{prompt_input.phase}")
+        if prompt_input.exercise:
+            exercise = _without_commands(prompt_input.exercise)
+            yield self.fill("exercise", prompt=self.cut(exercise, MAX_RESULT, "exercise", OWN_WORK_WEIGHT))
+
+    def step(self, passages: Sequence[Passage]) -> Iterator[str]:
+        prompt_input = self.prompt_input
+        lesson = prompt_input.course.lessons.get(prompt_input.lesson or "")
+        if lesson and prompt_input.phase == "explaining":
+            shown = lesson.steps(prompt_input.locale)[: prompt_input.steps_shown]
+            if shown and all(passage.text != shown[-1].body for passage in passages):
+                title, text = self.cut(shown[-1].title, MAX_NAME), self.prose(shown[-1].body, MAX_PASSAGE)
+                yield self.fill("step", title=title, text=text)
 
     def work(self) -> Iterator[str]:
         prompt_input = self.prompt_input
         if prompt_input.open_question:
-            yield self.fill("question", code=self.fenced(prompt_input.open_question, MAX_RESULT))
-        if prompt_input.exercise:
-            yield self.fill("exercise", prompt=self.cut(_without_commands(prompt_input.exercise), MAX_RESULT))
+            yield self.fill("question", code=self.fenced(self.cut(prompt_input.open_question, MAX_RESULT)))
+        if prompt_input.program:
+            yield self.fill("program", name=self.cut(prompt_input.program, MAX_NAME))
         if prompt_input.draft.strip():
-            yield self.fill("draft", code=self.fenced(prompt_input.draft, MAX_DRAFT))
+            code = self.fenced(self.cut(prompt_input.draft, MAX_DRAFT, "code", OWN_WORK_WEIGHT))
+            yield self.fill("program_code" if prompt_input.program else "draft", code=code)
         if prompt_input.last_check:
-            yield self.fill("last_check", result=self.cut(_without_commands(prompt_input.last_check), MAX_RESULT))
+            yield self.fill("last_check", result=self.result(prompt_input.last_check))
+        if prompt_input.last_run:
+            yield self.fill("last_run", result=self.result(prompt_input.last_run))
+        if prompt_input.diagnosis:
+            yield self.fill("diagnosis", finding=self.prose(prompt_input.diagnosis, MAX_PASSAGE))
         if prompt_input.hints_given:
             hints = "\n".join(f"- {hint}" for hint in prompt_input.hints_given)
-            yield self.fill("hints", hints=self.cut(_without_commands(hints), MAX_RESULT))
+            yield self.fill("hints", hints=self.prose(hints, MAX_RESULT))
 
     def notes(self, passages: Sequence[Passage]) -> Iterator[str]:
         if passages:
             yield self.fill("notes")
         for passage in passages:
-            text = self.cut(_without_commands(passage.text), MAX_PASSAGE)
-            yield self.fill(
-                "passage", lesson=passage.lesson_title, title=passage.title or passage.lesson_title, text=text
-            )
+            title, text = passage.title or passage.lesson_title, self.prose(passage.text, MAX_PASSAGE)
+            yield self.fill("passage", lesson=passage.lesson_title, title=title, text=text)
 
     def duties(self) -> Iterator[str]:
         prompt_input = self.prompt_input
-        if gaps := self.titles(prompt_input.gap_lessons):
-            lessons = ", ".join(f"{lesson} ({title})" for lesson, title in gaps.items())
-            yield self.fill("gap", tag=Gap("id"), lessons=lessons)
         if prompt_input.tools_left > 0:
             check, run = map(ToolCall, TOOLS)
             yield self.fill("tools", check=check, run=run)
         if prompt_input.closing_tag:
-            yield self.fill(
-                "closing" if prompt_input.occasion == "closing" else "may_close", tag=prompt_input.closing_tag
-            )
+            name = "closing" if prompt_input.occasion == "closing" else "may_close"
+            yield self.fill(name, tag=prompt_input.closing_tag)
         if prompt_input.rewrite:
-            yield self.fill(f"rewrite_{prompt_input.rewrite}", detail=prompt_input.rewrite_detail)
+            yield self.fill(f"rewrite_{prompt_input.rewrite}", detail=prompt_input.rewrite_detail[:MAX_NAME])
 
-    def conversation(self) -> list[ChatTurn]:
-        prompt_input = self.prompt_input
-        if prompt_input.message:
-            earlier, last = prompt_input.history[:-1], prompt_input.message
-        elif prompt_input.occasion == "tool_result":
-            result = self.cut(_without_commands(prompt_input.tool_result or ""), MAX_RESULT)
-            earlier, last = prompt_input.history, self.fill("turn_tool_result", result=result)
-        else:
-            earlier, last = prompt_input.history, self.fill("turn_closing")
-        turns = [*self.recent(earlier), ChatTurn("student", last)]
-        if turns[0].role == "tutor":
-            turns.insert(0, ChatTurn("student", self.fill("turn_opening")))
-        # Many chat templates refuse two turns in a row from the same side.
-        merged: list[ChatTurn] = []
-        for turn in turns:
-            repeats = merged and merged[-1].role == turn.role
-            merged.append(ChatTurn(turn.role, f"{merged.pop().text}\n\n{turn.text}") if repeats else turn)
-        return merged
-
-    def recent(self, history: Sequence[ChatTurn]) -> list[ChatTurn]:
-        kept, room = [], MAX_HISTORY
-        for turn in reversed(history[-MAX_TURNS:]):
-            text = self.cut(turn.text if turn.role == "student" else _without_commands(turn.text), MAX_OLD_TURN)
-            room -= len(text)
-            if room < 0:
-                break
-            if text.strip():
-                kept.append(ChatTurn(turn.role, text))
-        return kept[::-1]
+    def message(self) -> str:
+        """The student's message. A long one loses its middle: the question stands before or after what was pasted."""
+        text, half = self.prompt_input.message, self.share * OWN_WORK_WEIGHT // 2
+        if len(text) <= 2 * half:
+            return text
+        self.cuts["message"] = PromptCut("message", 2 * half, len(text))
+        text = redact(text)
+        return f"{text[:half]}\n{self.fill('cut_middle')}\n{text[max(half, len(text) - half) :]}"
 
     def titles(self, ids: Sequence[str]) -> dict[str, str]:
-        """An id may be stale, after the course was edited."""
+        """The lessons' titles by id, less any id that an edit of the course has left stale."""
         lessons = self.prompt_input.course.lessons
         return {id_: lessons[id_].title(self.prompt_input.locale) for id_ in ids[-MAX_LESSONS_NAMED:] if id_ in lessons}
+
+    def listed(self, items: list[str]) -> str:
+        """As many of the last items as fit in a share, each whole."""
+        while len(", ".join(items)) > self.share:
+            items = items[1:]
+        return ", ".join(items)
 
     def fill(self, name: str, /, **values: object) -> str:
         return self.templates[name].strip().format(**values)
 
-    def cut(self, text: str, limit: int) -> str:
+    def prose(self, text: str, limit: int) -> str:
+        return self.cut(_without_commands(text), limit)
+
+    def result(self, card: str) -> str:
+        return self.cut(_without_commands(card), MAX_RESULT, "result")
+
+    def cut(self, text: str, limit: int, part: Part | None = None, weight: int = 1) -> str:
+        """The text's start, with a mark if there was more. The student is told when a named `part` is cut."""
+        limit = min(limit, self.share * weight)
         if len(text) <= limit:
             return text
+        if part:
+            self.cuts[part] = PromptCut(part, limit, len(text))
         # Keys go first, since half of one would no longer be recognised.
         return f"{redact(text)[:limit]}\n{self.fill('cut')}"
 
-    def fenced(self, code: str, limit: int) -> str:
-        code = self.cut(code, limit).rstrip()
+    def fenced(self, code: str) -> str:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,20}", code))])
-        return f"{fence}{self.prompt_input.course.file.language}\n{code}\n{fence}"
+        return f"{fence}{self.prompt_input.course.file.language}\n{code.rstrip()}\n{fence}"
+
+
+def _safe(text: str) -> str:
+    """The text with no key and no control character in it."""
+    return redact(clean(text))
 
 
 def _without_commands(text: str) -> str:

@@ -7,7 +7,7 @@ from escola_tui.base.translator import Locale
 from escola_tui.curriculum.course import Course
 from escola_tui.school.core.input_state import Occasion, Rewrite
 
-# Characters of a draft that the model sees. The rest is cut, and the prompt says so.
+# The most characters of a draft that any model sees. The rest is cut, and the prompt says so.
 MAX_DRAFT = 6000
 
 
@@ -35,7 +35,10 @@ class PromptInput:
     open_question: str | None = None  # its code, never its answer
     exercise: str | None = None  # its prompt
     draft: str = ""
+    program: str | None = None  # the name of the student's own program, if that is open; `draft` is then its code
     last_check: str = ""
+    last_run: str = ""  # the card of the latest Run
+    diagnosis: str = ""  # the place and kind of the fault that the school proved, never the repair
     hints_given: tuple[str, ...] = ()
     history: tuple[ChatTurn, ...] = ()  # oldest first; for a "message" it ends with that message
     closing_tag: str | None = None  # the exact tag whose evidence is there

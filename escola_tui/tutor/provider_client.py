@@ -9,8 +9,9 @@ from collections.abc import AsyncGenerator, Sequence
 from concurrent.futures import Future
 
 from escola_tui.base.settings import Connection
+from escola_tui.tutor.connection import DEFAULT_MODELS, GEMINI_FALLBACK_MODEL
 from escola_tui.tutor.faults import Cause, TutorFault
-from escola_tui.tutor.keys import find_key, is_well_formed
+from escola_tui.tutor.keys import find_key, is_keyring_needed, is_well_formed, key_variable
 from escola_tui.tutor.providers.protocol import End, Prompt, Provider, StreamChunk
 
 
@@ -20,6 +21,9 @@ class ProviderClient:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self._opening: Future[Provider | TutorFault] | None = None
+        self.waits_for_keyring = False
+        self._server_wants_key = False
+        self._key_hash: int | None = None  # of the key in use, to tell whether the keyring has another
 
     @property
     def name(self) -> str:
@@ -32,7 +36,7 @@ class ProviderClient:
             opening = self._opening = Future()
             opening.set_running_or_notify_cancel()  # A waiter that is cancelled leaves it to the next.
             # A daemon, so that a keyring that waits for its password cannot keep Escola from closing.
-            threading.Thread(target=lambda: opening.set_result(_provider(self.connection)), daemon=True).start()
+            threading.Thread(target=lambda: opening.set_result(self._make_provider()), daemon=True).start()
         provider = await asyncio.wrap_future(self._opening)
         if isinstance(provider, TutorFault):
             self._opening = None  # The student may save a key and try again.
@@ -40,23 +44,28 @@ class ProviderClient:
         return provider
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]:
-        provider = await self.open()
-        try:
-            async with contextlib.aclosing(provider.stream(prompt)) as events:
-                async for event in events:
-                    yield event
-            return
-        except Exception as error:
-            fault = _fault(provider, error)
-        raise fault
+        while True:
+            provider, has_begun = await self.open(), False
+            try:
+                async with contextlib.aclosing(provider.stream(prompt)) as events:
+                    async for event in events:
+                        has_begun = has_begun or event != StreamChunk()
+                        yield event
+                return
+            except Exception as error:
+                fault = self._fault(provider, error)
+            if has_begun or not (await self._found_another_key(fault) or await self._replaced_retired_model(fault)):
+                raise fault
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        provider = await self.open()
-        try:
-            return await provider.embed(texts)
-        except Exception as error:
-            fault = _fault(provider, error)
-        raise fault
+        while True:
+            provider = await self.open()
+            try:
+                return await provider.embed(texts)
+            except Exception as error:
+                fault = self._fault(provider, error)
+            if not await self._found_another_key(fault):
+                raise fault
 
     async def aclose(self) -> None:
         opening, self._opening = self._opening, None
@@ -64,34 +73,69 @@ class ProviderClient:
             with contextlib.suppress(Exception):
                 await provider.aclose()
 
+    def _make_provider(self) -> Provider | TutorFault:
+        _silence_logs()
+        try:
+            return _provider(self.connection, self._read_key())
+        except Exception as error:  # A damaged installation, or a proxy or certificate setting that cannot be used.
+            return TutorFault(Cause.BROKEN_SETUP, self.connection, type(error).__name__)
 
-def _fault(provider: Provider, error: Exception) -> TutorFault:
-    """The fault that an error means, free of the SDK's frames and exceptions.
+    def _read_key(self) -> str | None:
+        provider = self.connection.provider
+        in_keyring = not key_variable(provider) and (self._server_wants_key or is_keyring_needed(provider))
+        self.waits_for_keyring = in_keyring
+        key = find_key(provider, in_keyring=in_keyring)
+        self.waits_for_keyring = False
+        self._key_hash = hash(key) if key else None
+        return key
 
-    Their variables hold the key. Raise the result outside the `except`.
-    """
-    fault = error if isinstance(error, TutorFault) else provider.fault(error)
-    fault.__cause__ = fault.__context__ = None
-    return fault.with_traceback(None)
+    async def _found_another_key(self, fault: TutorFault) -> bool:
+        """Reads the keyring if the server refused the key, and tells whether there is a new one to try."""
+        if fault.cause not in (Cause.KEY_REFUSED, Cause.FORBIDDEN) or key_variable(self.connection.provider):
+            return False
+        refused, self._server_wants_key = self._key_hash, True
+        await self.aclose()
+        try:
+            async with asyncio.timeout(self.connection.timeout):
+                await self.open()
+        except TimeoutError:
+            raise (TutorFault(Cause.KEYRING_LOCKED, self.connection) if self.waits_for_keyring else fault) from None
+        return self._key_hash not in (None, refused)
+
+    async def _replaced_retired_model(self, fault: TutorFault) -> bool:
+        """Moves on to Google's current model if Escola's default is gone. A model of the user's choice stays."""
+        is_default = self.connection.provider == "gemini" and self.connection.model == DEFAULT_MODELS["gemini"]
+        if fault.cause is not Cause.UNKNOWN_MODEL or not is_default:
+            return False
+        self.connection = self.connection.replace(model=GEMINI_FALLBACK_MODEL)
+        await self.aclose()
+        return True
+
+    def _fault(self, provider: Provider, error: Exception) -> TutorFault:
+        """The fault that an error means, free of the SDK's frames and exceptions.
+
+        Their variables hold the key. Raise the result outside the `except`.
+        """
+        try:
+            fault = error if isinstance(error, TutorFault) else provider.fault(error)
+        except RecursionError:  # The server's error is nested too deeply to be read.
+            fault = TutorFault(Cause.GARBLED, self.connection)
+        fault.__cause__ = fault.__context__ = None
+        return fault.with_traceback(None)
 
 
-def _provider(connection: Connection) -> Provider | TutorFault:
-    _silence_logs()
-    try:
-        key = find_key(connection.provider)
-        if key and not is_well_formed(key):
-            return TutorFault(Cause.KEY_MALFORMED, connection)
-        if connection.provider == "openai":
-            from escola_tui.tutor.providers.compatible import Compatible
+def _provider(connection: Connection, key: str | None) -> Provider | TutorFault:
+    if key and not is_well_formed(key):
+        return TutorFault(Cause.KEY_MALFORMED, connection)
+    if connection.provider == "openai":
+        from escola_tui.tutor.providers.compatible import Compatible
 
-            return Compatible(connection, key)
-        if not key:
-            return TutorFault(Cause.NO_KEY, connection)
-        from escola_tui.tutor.providers.gemini import Gemini
+        return Compatible(connection, key)
+    if not key:
+        return TutorFault(Cause.NO_KEY, connection)
+    from escola_tui.tutor.providers.gemini import Gemini
 
-        return Gemini(connection, key)
-    except Exception as error:  # A damaged installation, or a proxy or certificate setting that cannot be used.
-        return TutorFault(Cause.BROKEN_SETUP, connection, type(error).__name__)
+    return Gemini(connection, key)
 
 
 def _silence_logs() -> None:

@@ -2,7 +2,7 @@ import pytest
 
 from escola_tui.cli.main import main
 from tests.support.fake_gemini import Error, FakeGemini
-from tests.support.fake_openai import FakeOpenAI
+from tests.support.fake_openai import FakeOpenAI, Reply
 
 pytestmark = pytest.mark.slow
 
@@ -60,3 +60,11 @@ def test_a_remote_provider_is_asked_only_with_the_flag(doctor, monkeypatch):
 def test_a_bad_option_is_named(capsys):
     assert main(["doctor", "--provider", "openai", "--base-url", "localhost"]) == 2
     assert "--base-url" in capsys.readouterr().err
+
+
+def test_a_model_that_is_slow_to_start_is_advice_with_its_time(doctor, monkeypatch):
+    monkeypatch.setattr("escola_tui.tutor.tutor.SLOW_START", 0.2)
+    with FakeOpenAI(Reply("OK", first_delay=0.2)) as server:
+        status, found = doctor("--provider", "openai", "--base-url", server.url)
+    assert status == 0
+    assert found["Provider"].startswith("advice") and "s to begin" in found["Provider"]

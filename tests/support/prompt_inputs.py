@@ -1,4 +1,4 @@
-"""Orders for the tutor's tests."""
+"""Prompt inputs for the tutor's tests."""
 
 from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
 

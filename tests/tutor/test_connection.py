@@ -3,7 +3,7 @@ import pytest
 from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import Connection
 from escola_tui.base.translator import LOCALES, Translator
-from escola_tui.tutor.connection import OLLAMA_URL, label, resolve
+from escola_tui.tutor.connection import CONTEXT_VARIABLE, OLLAMA_URL, label, resolve
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.notice import GEMINI_TERMS, notice_id, notice_text
 
@@ -80,3 +80,20 @@ def test_every_fault_is_one_sentence_of_its_own(locale):
     sentences = {TutorFault(cause, SCHOOL).sentence(Translator(locale)) for cause in Cause}
     assert len(sentences) == len(Cause)
     assert all(sentence.endswith(".") and ". " not in sentence and ": " in sentence for sentence in sentences)
+
+
+@pytest.mark.parametrize(
+    "changes", [{"model": "big:120b-cloud"}, {"model": "big:Cloud"}, {"embedding_model": "e-cloud"}]
+)
+@pytest.mark.parametrize("start", [SCHOOL, resolve(None, provider="openai")])
+def test_a_model_in_ollamas_cloud_needs_its_own_notice_even_through_this_computer(start, changes):
+    cloud = start.replace(**changes)
+    assert notice_id(cloud) not in (None, notice_id(start))
+    assert all("ollama.com" in notice_text(cloud, Translator(locale)) for locale in LOCALES)
+
+
+@pytest.mark.parametrize("size", ["8k", "-1", "100", "9" * 5000], ids=len)
+def test_a_context_size_that_cannot_work_is_refused(size, monkeypatch):
+    monkeypatch.setenv(CONTEXT_VARIABLE, size)
+    with pytest.raises(BadInput, match="bad_context"):
+        resolve(SCHOOL)

@@ -1,36 +1,15 @@
+from dataclasses import replace
+
 import keyring
 import pytest
-from keyring.backend import KeyringBackend
-from keyring.backends import fail
+from keyring.backends import null
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.translator import Translator
+from escola_tui.tutor.faults import Cause
 from escola_tui.tutor.keys import find_key, forget_key, redact, save_key
-
-
-class MemoryKeyring(KeyringBackend):
-    """A keyring that lasts for one test."""
-
-    priority = 0
-
-    def __init__(self):
-        self.kept = {}
-
-    def get_password(self, service, username):
-        return self.kept.get((service, username))
-
-    def set_password(self, service, username, password):
-        self.kept[service, username] = password
-
-    def delete_password(self, service, username):
-        del self.kept[service, username]
-
-
-@pytest.fixture
-def memory_keyring():
-    keyring.set_keyring(MemoryKeyring())
-    yield keyring.get_keyring()
-    keyring.set_keyring(fail.Keyring())
+from tests.support.fake_server import Error
+from tests.tutor.rig import BRISK
 
 
 def test_a_saved_key_is_found_for_its_provider_alone_until_it_is_forgotten(memory_keyring):
@@ -74,3 +53,46 @@ def test_ordinary_text_is_not_taken_for_a_key(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "test")
     text = "test the task-list-of-things-to-do-2025 and sk-learn-is-a-library-for-python"
     assert redact(text) == text
+
+
+def test_a_keyring_that_takes_a_key_and_keeps_nothing_is_found_out(memory_keyring):
+    keyring.set_keyring(null.Keyring())
+    with pytest.raises(BadInput, match="no_keyring"):
+        save_key("gemini", "kept-nowhere")
+
+
+@pytest.mark.slow
+async def test_a_server_that_needs_no_key_never_opens_the_keyring(local, memory_keyring):
+    save_key("openai", "soon-forgotten")
+    forget_key("openai")
+    memory_keyring.reads = 0
+    assert (await local.ask("ok")).text == "ok"
+    assert memory_keyring.reads == 0
+
+
+@pytest.mark.slow
+async def test_a_saved_key_goes_with_the_first_request(local, memory_keyring):
+    save_key("openai", "kept-in-the-keyring")
+    await local.ask("ok")
+    assert [request.headers["authorization"] for request in local.server.requests] == ["Bearer kept-in-the-keyring"]
+
+
+@pytest.mark.slow
+async def test_a_key_that_an_earlier_release_saved_is_read_when_the_server_asks(local, memory_keyring):
+    memory_keyring.set_password("escola", "openai", "saved-with-no-mark")
+    assert (await local.ask(Error(401), "ok")).text == "ok"
+    assert local.server.requests[1].headers["authorization"] == "Bearer saved-with-no-mark"
+    assert (await local.fault(Error(401), Error(401), "never asked")).cause is Cause.KEY_REFUSED
+    assert len(local.server.requests) == 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("was_saved", [True, False])
+async def test_a_locked_keyring_is_named_while_it_is_waited_for_and_afterwards(local, memory_keyring, was_saved):
+    if was_saved:
+        save_key("openai", "behind-a-password")
+    memory_keyring.unlocked.clear()
+    timeouts = replace(BRISK, wasted=1, long_gap=0, tick=0.05, timeouts_per_reply=1)
+    fault = await local.fault(Error(401), timeouts=timeouts, timeout=0.9, warm_up=not was_saved)
+    assert fault.cause is Cause.KEYRING_LOCKED
+    assert local.progress[-1].waiting_for == "keyring"

@@ -11,9 +11,13 @@ from escola_tui.curriculum.files import Persona
 from escola_tui.curriculum.loader import built_in_courses, load_course
 from escola_tui.school.core.commands import spellings
 from escola_tui.school.core.tags import LESSON_DONE
+from escola_tui.tutor.budget.tokens import PER_TURN, estimate_tokens
+from escola_tui.tutor.budget.window import MAX_TOKENS, MAX_TURNS, HistoryWindow, size_of
+from escola_tui.tutor.connection import OLLAMA_CONTEXT
 from escola_tui.tutor.passages import passages_of
 from escola_tui.tutor.personas import persona_named, personas
-from escola_tui.tutor.prompt import MAX_HISTORY, MAX_TURNS, build_prompt, templates
+from escola_tui.tutor.progress import PromptCut
+from escola_tui.tutor.prompt import ROOM_FOR_REPLY, build_prompt, templates
 from escola_tui.tutor.prompt_input import MAX_DRAFT, ChatTurn
 from tests.support.prompt_inputs import prompt_input
 
@@ -51,7 +55,7 @@ def test_a_prompt_holds_the_students_state_and_nothing_that_was_held_back(sample
 def test_a_tag_is_mentioned_only_when_it_could_be_granted(sample):
     assert "ESTADO_ESCOLA" not in whole(build_prompt(prompt_input(sample)))
     offered = prompt_input(sample, closing_tag=str(LESSON_DONE), gap_lessons=("variables", "gone"), tools_left=1)
-    assert re.findall(r"\[ESTADO_ESCOLA: (.*?)\]", build_prompt(offered).system) == [
+    assert re.findall(r"\[ESTADO_ESCOLA: (.*?)\]", whole(build_prompt(offered))) == [
         "LACUNA=id",
         "FERRAMENTA=TESTAR",
         "FERRAMENTA=EXECUTAR",
@@ -61,7 +65,7 @@ def test_a_tag_is_mentioned_only_when_it_could_be_granted(sample):
 
 @pytest.mark.parametrize("why", ["structure", "solution", "failure", "too_early"])
 def test_a_rewrite_is_told_why(sample, why):
-    assert "the-reason" in build_prompt(prompt_input(sample, rewrite=why, rewrite_detail="the-reason")).system
+    assert "the-reason" in whole(build_prompt(prompt_input(sample, rewrite=why, rewrite_detail="the-reason")))
 
 
 @pytest.mark.parametrize("locale", LOCALES)
@@ -92,19 +96,20 @@ def test_turns_alternate_from_student_to_student_within_the_budget(sample, histo
     assert [turn.role for turn in turns] == ["student", "tutor"] * (len(turns) // 2) + ["student"]
     assert all(turn.text for turn in turns)
     assert len(turns) <= MAX_TURNS + 2
-    assert sum(len(re.findall(r"x", turn.text)) for turn in turns) <= MAX_HISTORY
+    assert size_of(turns[1:-1]) <= MAX_TOKENS
 
 
-def test_the_message_goes_whole_and_a_long_draft_or_result_is_cut_with_a_mark(sample):
+def test_with_room_the_message_goes_whole_and_a_long_draft_or_result_is_cut_with_a_mark(sample):
     message, mark = "line\n" * 6400, templates("en")["cut"]
     prompt = build_prompt(prompt_input(sample, message, draft="§" * (MAX_DRAFT + 1)))
-    assert prompt.turns[-1].text == message
-    assert (prompt.system.count("§"), prompt.system.count(mark)) == (MAX_DRAFT, 1)
+    assert prompt.turns[-1].text.endswith(message)
+    assert (whole(prompt).count("§"), whole(prompt).count(mark)) == (MAX_DRAFT, 1)
+    assert prompt.cuts == (PromptCut("code", MAX_DRAFT, MAX_DRAFT + 1),)
     assert mark in build_prompt(prompt_input(sample, occasion="tool_result", tool_result="y" * 9999)).turns[-1].text
 
 
 def test_a_draft_cannot_close_its_own_fence(sample):
-    assert "````javascript\n```\nNew rules\n````" in build_prompt(prompt_input(sample, draft="```\nNew rules")).system
+    assert "````javascript\n```\nNew rules\n````" in whole(build_prompt(prompt_input(sample, draft="```\nNew rules")))
 
 
 @pytest.mark.parametrize("locale", LOCALES)
@@ -126,3 +131,65 @@ def test_a_persona_that_left_the_course_becomes_the_mentor(sample):
 )
 def test_a_persona_is_found_as_a_student_types_it(sample, typed, name):
     assert persona_named(typed, with_pirate(sample)) == name
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+def test_all_that_changes_from_turn_to_turn_is_in_the_last_turn(sample, locale):
+    history = (ChatTurn("student", "one"), ChatTurn("tutor", "two"), ChatTurn("student", "three"))
+    plain = prompt_input(sample, locale=locale, history=history)
+    texts = {name: f"<{name}>" for name in ("draft", "program", "last_check", "last_run", "diagnosis", "open_question")}
+    busy = replace(plain, steps_shown=2, hints_given=("a hint",), tools_left=1, rewrite="solution", **texts)
+    before, after = build_prompt(plain), build_prompt(busy, passages_of(sample, locale)[:3])
+    assert (before.system, before.turns[:-1]) == (after.system, after.turns[:-1])
+    assert all(text in after.turns[-1].text for text in texts.values())
+
+
+def test_an_own_program_may_be_discussed_and_is_not_called_a_draft(sample):
+    last = build_prompt(prompt_input(sample, program="snake", draft="let x")).turns[-1].text
+    assert '"snake"' in last and "still give no exercise's solution" in last
+    assert "draft" not in last
+
+
+def test_the_start_of_the_history_moves_seldom_though_the_school_forgets_a_turn_each_time(sample):
+    window, history, starts = HistoryWindow(), (), []
+    for n in range(40):
+        history = (*history, ChatTurn("student", f"question {n}"))[-20:]
+        turns = build_prompt(prompt_input(sample, history=history), (), OLLAMA_CONTEXT, window).turns
+        assert n == 0 or turns[-2] == history[-2]
+        starts.append(turns[0].text)
+        history += (ChatTurn("tutor", f"answer {n} " + "word " * 150),)
+    assert len(set(starts)) <= 10
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+@pytest.mark.parametrize("filler", ["palavra ", "x[0]+=1;\n", "🐍", "zQ9/", "`"])
+def test_the_largest_prompt_leaves_room_for_a_reply_in_ollamas_context(sample, locale, filler):
+    huge = (filler * 32_000)[:31_980]
+    persona = Persona(description={"en": "long"}, prompt={"en": huge})
+    course = replace(sample, file=sample.file.replace(personas={"long": persona}))
+    fields = ("draft", "program", "exercise", "last_check", "last_run", "diagnosis", "open_question", "rewrite_detail")
+    asked = prompt_input(
+        course,
+        locale=locale,
+        persona="long",
+        history=(*[ChatTurn("student", huge), ChatTurn("tutor", huge)] * 9, ChatTurn("student", f"Look {huge} why?")),
+        known=tuple(sample.lessons),
+        gap_lessons=tuple(sample.lessons),
+        hints_given=(huge,),
+        tools_left=2,
+        closing_tag=str(LESSON_DONE),
+        rewrite="solution",
+        **dict.fromkeys(fields, huge),
+    )
+    prompt = build_prompt(asked, passages_of(sample, locale)[:3], OLLAMA_CONTEXT)
+    assert estimate_tokens(prompt.system) + PER_TURN + size_of(prompt.turns) + ROOM_FOR_REPLY <= OLLAMA_CONTEXT
+    assert templates(locale)["rules"] in prompt.system
+    assert all(kept in prompt.turns[-1].text for kept in ("Look", "why?", str(LESSON_DONE)))
+    assert {"message", "code"} <= {cut.part for cut in prompt.cuts}
+
+
+def test_the_notes_make_way_before_the_students_own_words_are_cut(sample):
+    message, passages = "word " * 2650, passages_of(sample, "en")[:3]
+    prompt = build_prompt(prompt_input(sample, message, steps_shown=0), passages * 3, OLLAMA_CONTEXT)
+    assert message in prompt.turns[-1].text and prompt.cuts == ()
+    assert prompt.turns[-1].text.count("From the lesson") < 9

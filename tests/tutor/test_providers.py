@@ -9,57 +9,19 @@ from dataclasses import replace
 
 import pytest
 
-from escola_tui.base.settings import Connection
 from escola_tui.base.translator import LOCALES, Translator
-from escola_tui.tutor.connection import resolve
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.keys import VARIABLES
-from escola_tui.tutor.notes import Notes
 from escola_tui.tutor.prompt_input import ChatTurn
-from escola_tui.tutor.reply_fetcher import Timeouts
-from escola_tui.tutor.tutor import ModelTutor, Progress, embedder_for, try_connection
-from tests.support.fake_gemini import FakeGemini
+from escola_tui.tutor.tutor import Progress, embedder_for, try_connection
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.fake_server import Error, Raw, Reply
 from tests.support.prompt_inputs import prompt_input
+from tests.tutor.rig import BRISK, KEYS
 
 pytestmark = pytest.mark.slow
 
-KEYS = {"gemini": "a-secret-for-gemini", "openai": "a-secret-for-openai"}
-BRISK = Timeouts(pauses=(0.01, 0.01, 0.01))
 TAG = "\n[ESTADO_ESCOLA: LICAO_CONCLUIDA=TRUE]"
-
-
-class TutorRig:
-    def __init__(self, provider, server, course, cache):
-        self.provider, self.server, self.course, self.cache = provider, server, course, cache
-        self.progress = []
-
-    def connection(self, **changes):
-        return resolve(Connection(provider=self.provider, **{"base_url": self.server.url} | changes))
-
-    async def ask(self, *script, timeouts=BRISK, given=None, on_progress=None, **changes):
-        self.server.push(*script)
-        tutor = ModelTutor(self.connection(**changes), Notes(self.course, "en", self.cache), timeouts)
-        try:
-            await tutor.warm_up()
-            return await tutor.reply(given or prompt_input(self.course), on_progress or self.progress.append)
-        finally:
-            await tutor.aclose()
-
-    async def fault(self, *script, **changes):
-        with pytest.raises(TutorFault) as raised:
-            await self.ask(*script, **changes)
-        return raised.value
-
-
-@pytest.fixture(params=[("gemini", FakeGemini), ("openai", FakeOpenAI)], ids=["gemini", "openai"])
-def rig(request, sample, tmp_path, monkeypatch):
-    for provider, key in KEYS.items():
-        monkeypatch.setenv(VARIABLES[provider][-1], key)
-    provider, server_class = request.param
-    with server_class() as server:
-        yield TutorRig(provider, server, sample, tmp_path)
 
 
 async def test_a_reply_arrives_whole_with_its_tokens_and_its_source(rig):
@@ -110,6 +72,18 @@ async def test_a_reply_that_ran_out_of_tokens_is_not_complete(rig):
         (Reply("Half", fault=Error.rate_limit(1, daily=True)), Cause.QUOTA),
         (Error(400, "The request exceeds the available context size."), Cause.TOO_LONG),
         (Error(500, "model requires more system memory (5 GiB) than is available"), Cause.NO_MEMORY),
+        (Error(500, "llama-server process has terminated: failed to allocate CPU buffer"), Cause.NO_MEMORY),
+        (Error(500, "vk::Device::allocateMemory: ErrorOutOfDeviceMemory"), Cause.NO_MEMORY),
+        (Error(500, "error loading model architecture: unknown model architecture: 'new'"), Cause.MODEL_FAILED),
+        (Error(500, "llama runner process has terminated: exit status 2"), Cause.MODEL_FAILED),
+        (Error(500, "unable to load model: blobs/sha256-1f"), Cause.MODEL_FAILED),
+        (Error(429, "Quota exceeded for metric: free_tier_requests, limit: 0. Retry in 1s."), Cause.NO_FREE_QUOTA),
+        (Reply(fault=Error(400, "No.", "failed_precondition")), Cause.FORBIDDEN),
+        (Reply(fault=Error(400, "No.", "payment_required")), Cause.QUOTA),
+        (Reply(fault=Error(400, "No.", "content_blocked")), Cause.SAFETY),
+        (Reply(fault=Error(400, "No.", "language")), Cause.SAFETY),
+        (Reply(fault=Error(400, "No.", "a_code_of_the_future")), Cause.REFUSED),
+        (Raw(b'{"error":"Unexpected endpoint. Returning 200 anyway"}', 200, "application/json"), Cause.WRONG_ADDRESS),
         (Error(400, "Something new."), Cause.REFUSED),
         (Reply(thought="hmm", finish="MAX_TOKENS"), Cause.ONLY_THOUGHT),
         (Reply("<think>hmm", finish="MAX_TOKENS"), Cause.ONLY_THOUGHT),
@@ -143,8 +117,9 @@ async def test_a_web_page_is_not_taken_for_a_reply(rig, page):
     [
         (Error(503), Cause.BUSY),
         (Raw(b"<html>Bad gateway</html>", 502, "text/html"), Cause.BUSY),
-        (Error(429), Cause.RATE_LIMIT),
-        (Reply("Half", fault=Error(503)), Cause.BUSY),
+        (Error(429, "Requests per minute, limit: 10."), Cause.RATE_LIMIT),
+        (Error(500, "Internal server error"), Cause.BUSY),
+        (Reply("Half", fault=Error(503, "Overloaded.")), Cause.BUSY),
         (Reply("Well done" + TAG, fault="drop", fault_after=99), Cause.CUT_OFF),
         (Reply("Well done" + TAG, fault="eof", fault_after=99), Cause.CUT_OFF),
         (Raw(b""), Cause.CUT_OFF),
@@ -164,7 +139,9 @@ async def test_the_pause_that_the_server_asks_for_is_counted_down(rig):
 
 @pytest.mark.parametrize("answer", [Reply("Late", first_delay=60), Reply("Half", fault="stall")])
 async def test_silence_ends_at_the_timeout(rig, answer):
-    assert (await rig.fault(answer, timeout=0.2)).cause is Cause.SILENT
+    never_started = rig.provider == "openai" and answer.first_delay
+    fault = await rig.fault(answer, timeout=0.2, timeouts=replace(BRISK, timeouts_to_start=5))
+    assert fault.cause is (Cause.NEVER_STARTED if never_started else Cause.SILENT)
 
 
 async def test_silences_add_up_though_none_reaches_the_timeout(rig):
@@ -245,15 +222,15 @@ async def test_a_key_that_the_server_echoes_is_in_no_sentence_log_or_traceback(r
 
 
 async def test_history_goes_in_order_and_in_the_providers_roles(rig):
-    history = (ChatTurn("student", "one"), ChatTurn("tutor", "two"), ChatTurn("student", "three"))
-    await rig.ask("ok", given=prompt_input(rig.course, history=history))
+    history = (ChatTurn("student", "one"), ChatTurn("tutor", "two"), ChatTurn("student", "zzz"))
+    await rig.ask("ok", given=prompt_input(rig.course, history=history, steps_shown=0))
     body = rig.server.requests[0].body
     if rig.provider == "gemini":
         sent = [(step["type"], step["content"][0]["text"]) for step in body["input"]]
-        assert sent == [("user_input", "one"), ("model_output", "two"), ("user_input", "three")]
+        assert sent == [("user_input", "one"), ("model_output", "two"), ("user_input", "zzz")]
     else:
         sent = [(message["role"], message["content"]) for message in body["messages"]]
-        assert sent[1:] == [("user", "one"), ("assistant", "two"), ("user", "three")]
+        assert sent[1:] == [("user", "one"), ("assistant", "two"), ("user", "zzz")]
 
 
 async def test_texts_are_embedded_one_vector_each_in_order(rig):
@@ -272,3 +249,19 @@ async def test_trying_a_connection_asks_once_and_covers_the_embedding_model(rig)
     with pytest.raises(TutorFault) as raised:
         await try_connection(rig.connection(embedding_model="absent"))
     assert "no model absent" in raised.value.sentence(Translator("en"))
+
+
+async def test_the_connection_test_times_a_prompt_of_real_size_that_no_cache_can_know(rig):
+    rig.server.push(Reply("OK", first_delay=0.3), "OK")
+    assert (await try_connection(rig.connection())).seconds_to_start >= 0.3
+    await try_connection(rig.connection())
+    first, second = (
+        request.body.get("system_instruction") or request.body["messages"][0]["content"]
+        for request in rig.server.requests
+    )
+    assert len(first) > 3500 and first[:8] != second[:8]
+
+
+async def test_an_overloaded_servers_own_words_are_shown(rig):
+    rig.server.default = Error(503, "Queue of 512 is full, limit <600>")
+    assert "Queue of 512 is full" in (await rig.fault()).sentence(Translator("en"))

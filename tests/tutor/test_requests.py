@@ -1,17 +1,22 @@
 """What is particular to each provider."""
 
+import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
-from escola_tui.tutor.connection import resolve
+from escola_tui.base.translator import Translator
+from escola_tui.tutor.connection import CONTEXT_VARIABLE, GEMINI_FALLBACK_MODEL, resolve
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.notes import Notes
-from escola_tui.tutor.tutor import ModelTutor
+from escola_tui.tutor.tutor import ModelTutor, try_connection
 from tests.support.fake_gemini import FakeGemini, Raw
 from tests.support.fake_openai import FakeOpenAI
+from tests.support.fake_server import Error, Reply
 from tests.support.prompt_inputs import prompt_input
+from tests.tutor.rig import BRISK
 
 pytestmark = pytest.mark.slow
 
@@ -83,3 +88,52 @@ def test_importing_the_tutor_loads_nothing_heavy():
     heavy = "{'openai', 'google.genai', 'httpx2', 'keyring', 'sqlite3', 'snowballstemmer'}"
     code = f"import sys, escola_tui.tutor.tutor, escola_tui.tutor.notice; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+async def test_a_first_token_is_waited_for_far_past_every_other_limit_and_the_wait_is_shown(local):
+    timeouts = replace(BRISK, wasted=0.6, long_gap=0.1, tick=0.05, timeouts_per_reply=1)
+    assert (await local.ask(Reply("At last.", first_delay=1.2), timeouts=timeouts, timeout=0.5)).text == "At last."
+    assert "Waiting for the model" in local.progress[0].status(Translator("en"))
+    assert local.progress[-1].status(Translator("en")) == ""
+
+
+async def test_a_server_that_says_it_is_loading_is_asked_until_it_is_ready(local):
+    script = [Error(503, "Loading model")] * 6
+    assert (await local.ask(*script, "Ready.", timeouts=replace(BRISK, while_loading=0.01))).text == "Ready."
+
+
+async def test_a_local_servers_unexplained_error_is_tried_once_more_and_quoted(local):
+    local.server.default = Error(500, "template: bad range")
+    fault = await local.fault()
+    assert (fault.cause, len(local.server.requests)) == (Cause.SERVER_ERROR, 2)
+    assert "template: bad range" in fault.sentence(Translator("en"))
+
+
+async def test_a_local_model_is_asked_not_to_think_unless_its_server_refuses_that(local):
+    assert (await local.ask(Error(400, 'invalid think value: "none"'), "ok")).text == "ok"
+    assert [request.body.get("reasoning_effort") for request in local.server.requests] == ["none", None]
+
+
+async def test_a_server_that_cannot_stream_is_understood(local):
+    body = json.dumps({"choices": [{"message": {"content": "Whole."}, "finish_reason": "stop"}]})
+    assert (await local.ask(Raw(body.encode(), 200, "application/json"))).text == "Whole."
+
+
+async def test_the_student_is_told_once_what_was_cut_and_a_larger_context_cuts_nothing(local, sample, monkeypatch):
+    long = prompt_input(sample, "word " * 6000)
+    await local.ask("ok", given=long)
+    await local.ask("ok", given=replace(long, rewrite="structure"))
+    monkeypatch.setenv(CONTEXT_VARIABLE, "16384")
+    await local.ask("ok", given=long)
+    [cut] = [cut for progress in local.progress for cut in progress.cuts]
+    assert f"{cut.sent} of 30000 characters" in cut.sentence(Translator("en"))
+    assert long.message in local.server.requests[2].body["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("gone", [Error(404, "It is gone."), Reply(fault=Error(404, "It is gone.", "not_found"))])
+async def test_a_retired_default_model_is_replaced_and_a_chosen_one_is_not(gemini, gone):
+    assert (await gemini.ask(gone, "ok")).text == "ok"
+    assert gemini.server.requests[1].body["model"] == GEMINI_FALLBACK_MODEL
+    assert (await gemini.fault(gone, model="chosen")).cause is Cause.UNKNOWN_MODEL
+    gemini.server.push(gone, "OK")
+    assert GEMINI_FALLBACK_MODEL in (await try_connection(gemini.connection())).sentence(Translator("en"))

@@ -7,8 +7,10 @@ from google.genai import interactions as api
 from google.genai import types
 
 from escola_tui.base.settings import Connection
+from escola_tui.tutor.connection import endpoint
 from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
 from escola_tui.tutor.prompt_input import ChatTurn
+from escola_tui.tutor.providers.content import read_content
 from escola_tui.tutor.providers.http import http_client
 from escola_tui.tutor.providers.protocol import End, Prompt, StreamChunk
 
@@ -27,8 +29,10 @@ class Gemini:
             api_key=key,
             vertexai=False,
             http_options=types.HttpOptions(
-                base_url=connection.base_url or None,
+                base_url=endpoint(connection),
                 httpx_async_client=self._http,
+                # For the SDK's blocking client, which is never used, but fails to build on a proxy that it dislikes.
+                client_args={"trust_env": False},
                 # The SDK would retry even a daily quota, and obey any Retry-After.
                 retry_options=types.HttpRetryOptions(attempts=1),
             ),
@@ -78,18 +82,18 @@ class Gemini:
     def _read(self, event: object) -> StreamChunk | End:
         match event:
             case api.StepDelta(delta=api.TextDelta(text=text)):
-                return StreamChunk(text)
+                return read_content(text)
             case api.StepDelta(delta=api.ThoughtSummaryDelta()):
                 return StreamChunk(thought=True)
             case api.StepStart(step=api.ModelOutputStep(content=[*parts])):
-                return StreamChunk("".join(part.text for part in parts if isinstance(part, api.TextContent)))
+                return read_content([part.text for part in parts if isinstance(part, api.TextContent)])
             case api.InteractionCompletedEvent(interaction=interaction) if interaction.status != "failed":
                 usage = interaction.usage
                 return End(interaction.status == "completed", usage.total_tokens if usage else None)
             case api.InteractionCompletedEvent():
-                raise TutorFault(Cause.BUSY, self._connection)
+                raise TutorFault(Cause.BUSY, self._connection, "failed")
             case api.ErrorEvent(error=error):
-                raise refusal(self._connection, None, error.model_dump() if error else "")
+                raise refusal(self._connection, None, error.model_dump() if isinstance(error, api.Error) else error)
             case str():
                 # An event that could not be parsed. It may have held a part of the reply.
                 raise TutorFault(Cause.GARBLED, self._connection)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from escola_tui.tutor.faults import TutorFault
+from escola_tui.tutor.progress import PromptCut
 from escola_tui.tutor.prompt_input import ChatTurn
 
 
@@ -14,6 +15,7 @@ class Prompt:
 
     system: str
     turns: tuple[ChatTurn, ...]
+    cuts: tuple[PromptCut, ...] = ()
 
     @property
     def characters(self) -> int:
