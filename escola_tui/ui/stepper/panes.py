@@ -11,9 +11,8 @@ from escola_tui.runner.tracing.values import SAME, value_text
 from escola_tui.ui.text import Block, literal
 
 CHANGED = "●"
-# Of the output so far, the end that can be scrolled through.
-OUTPUT_LINES = 60
-OUTPUT_CHARACTERS = 4000
+# How much of the output is read for each line that is wanted.
+CHARACTERS_PER_LINE = 120
 MAX_NAME_WIDTH = 12
 _ROLES = {"plain": "", "changed": "bold underline $accent", "same": "italic $secondary", "faint": "$muted"}
 
@@ -67,15 +66,15 @@ def _row(row: VariableRow, width: int, say: Translator) -> list[Block]:
     return blocks
 
 
-def output_blocks(trace: Trace, index: int, since: int, say: Translator) -> list[Block]:
-    """The end of the output since the screen was last cleared, with what came after the step `since` marked."""
+def output_blocks(trace: Trace, index: int, since: int, count: int, say: Translator) -> list[Block]:
+    """The last `count` lines of the output since the screen was last cleared. Those after step `since` are marked."""
     end = trace.steps[index].printed
     if not end:
         return [Block(literal(f"  {say('stepper.no_output')}", "italic $muted"))]
     new = trace.steps[since].printed if since >= 0 else 0
     clearings = bisect_right(trace.cleared, end - 1)
     top = trace.cleared[clearings - 1] if clearings else 0
-    lines = trace.output[max(top, end - OUTPUT_CHARACTERS) : end].removesuffix("\n").split("\n")[-OUTPUT_LINES:]
+    lines = trace.output[max(top, end - count * CHARACTERS_PER_LINE) : end].removesuffix("\n").split("\n")[-count:]
     start = end - len("\n".join(lines)) - (1 if trace.output[end - 1] == "\n" else 0)
     blocks = [Block(Content.styled("  ⋮", "$muted"))] if start > top else []
     for line in lines:

@@ -16,13 +16,15 @@ from escola_tui.runner.tracing.narration import advice, limit_notice, narrate
 from escola_tui.runner.tracing.trace import Trace
 from escola_tui.ui.stepper.listing import CodeListing
 from escola_tui.ui.stepper.panes import CHANGED, output_blocks, variable_blocks
-from escola_tui.ui.text import Block, literal, with_code
+from escola_tui.ui.text import Block, lay_out, literal, with_code
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.text_page import TextPage
 
 MIN_PANE_WIDTH = 36
 # PgUp and PgDn leap further in a run of more steps than this.
 LONG_RUN = 500
+# Of the output, what can be scrolled through while its pane has the focus. Otherwise only what fits is laid out.
+OUTPUT_LINES = 300
 
 
 class StepPosition(Widget):
@@ -87,6 +89,7 @@ class StepperScreen(Screen[None]):
         self.trace, self._say = trace, say
         start = None if start_line is None else trace.visit(start_line, start_visit)
         self.index = (trace.call_step or 0) if start is None else start
+        self._since = self.index - 1
         self._leap = 100 if len(trace.steps) > LONG_RUN else 10
         self._position = StepPosition(trace, say)
         self._listing = CodeListing(trace)
@@ -115,10 +118,18 @@ class StepperScreen(Screen[None]):
         yield self._keys
 
     def on_mount(self) -> None:
+        self._shown_at = self.app.size
         self._show(self.index)
 
     def on_resize(self, event: events.Resize) -> None:
-        self._share_width(event.size.width)
+        if event.size != self._shown_at:
+            self._shown_at = event.size
+            self._share_width(event.size.width)
+            self._show(self.index, self._since)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget is self._output:
+            self._show_output()
 
     def action_move(self, count: int) -> None:
         self._show(self.index + count)
@@ -162,14 +173,20 @@ class StepperScreen(Screen[None]):
     def _show(self, index: int, since: int | None = None) -> None:
         trace, say = self.trace, self._say
         self.index = index = max(0, min(index, len(trace.steps) - 1))
-        since = index - 1 if since is None else since
+        self._since = since = index - 1 if since is None else since
         self._position.go_to(index)
         self._listing.go_to(index)
         self._variables.show(variable_blocks(trace, index, since, say))
-        self._output.show(output_blocks(trace, index, since, say))
-        self._narration.show(self._sentences())
-        self._narration.set_class(trace.steps[index].kind == "end" and not trace.execution.ok, "-long")
+        self._show_output()
+        sentences = self._sentences()
+        self._narration.show(sentences)
+        # A fixed height keeps the panes still, and spares each step a new layout.
+        self._narration.set_class(len(lay_out(sentences, self.app.size.width - 2)) > 2, "-long")
         self._keys.show(self._hints())
+
+    def _show_output(self) -> None:
+        count = OUTPUT_LINES if self.focused is self._output else self.app.size.height
+        self._output.show(output_blocks(self.trace, self.index, self._since, count, self._say))
 
     def _sentences(self) -> list[Block]:
         kind = self.trace.steps[self.index].kind

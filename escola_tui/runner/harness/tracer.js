@@ -1,0 +1,421 @@
+// Records a JavaScript run step by step. The probes that `runner/tracing/instrument.py` adds to the code call in here.
+// Values are read only through their descriptors, so no getter, `toString` or proxy trap of the student's is ever run.
+"use strict";
+const { types } = require("util");
+const { prepare } = require("./source.js");
+
+const { getOwnPropertyDescriptor, getPrototypeOf, is, keys } = Object;
+const { stringify } = JSON;
+const unbound = (method) => Function.prototype.call.bind(method);
+const eachOfMap = unbound(Map.prototype.entries);
+const eachOfSet = unbound(Set.prototype.values);
+const sizeOfMap = unbound(getOwnPropertyDescriptor(Map.prototype, "size").get);
+const sizeOfSet = unbound(getOwnPropertyDescriptor(Set.prototype, "size").get);
+const sourceOf = unbound(Function.prototype.toString);
+const dateText = unbound(Date.prototype.toJSON);
+const timeOf = unbound(Date.prototype.getTime);
+const patternOf = unbound(getOwnPropertyDescriptor(RegExp.prototype, "source").get);
+
+// The first steps go at once, so they are seen even if the process must be killed.
+const EAGER_STEPS = 20;
+const BATCH = 100;
+// Marks that stand where there is no value to read.
+const ABSENT = Symbol("<empty>");
+const ACCESSOR = Symbol("<getter>");
+
+function own(object, key) {
+  const found = getOwnPropertyDescriptor(object, key);
+  return found === undefined ? ABSENT : "value" in found ? found.value : ACCESSOR;
+}
+
+function nameOf(callable) {
+  const name = types.isProxy(callable) ? "" : own(callable, "name");
+  return typeof name === "string" ? name : "";
+}
+
+function* prototypesOf(value) {
+  for (let each = getPrototypeOf(value); each && !types.isProxy(each); each = getPrototypeOf(each)) yield each;
+}
+
+function classOf(value) {
+  for (const prototype of prototypesOf(value)) {
+    const maker = own(prototype, "constructor");
+    if (typeof maker === "function") return maker;
+  }
+  return Object;
+}
+
+// The objects that the variables reach. It tells which have changed since it was last asked.
+class Heap {
+  objects = new WeakMap();
+  privateFields = new WeakMap(); // By prototype: how to read the `#fields` of its class.
+  count = 0;
+  visit = 0;
+  work = 0;
+
+  constructor(limits, code) {
+    this.limits = limits;
+    this.code = code;
+    // Only such code can put a getter in an array, whose items are many times faster to read directly.
+    this.definesProperties = /defineProp|__defineGetter__/.test(code);
+  }
+
+  // A simple value's text; or an object's number, and then the object is added to `found`.
+  describe(value, found) {
+    if (typeof value === "string") {
+      const { characters } = this.limits;
+      return value.length > characters ? stringify(value.slice(0, characters)).slice(0, -1) + "…" : stringify(value);
+    }
+    if (value === ABSENT || value === ACCESSOR) return value.description;
+    if (typeof value === "bigint") return `${value}n`.replace(/(?<=.{200}).+/, "…");
+    if (value === null || (typeof value !== "object" && typeof value !== "function"))
+      return is(value, -0) ? "-0" : String(value);
+    let known = this.objects.get(value);
+    if (known === undefined) this.objects.set(value, (known = this.meet(value)));
+    if (typeof known === "string") return known;
+    found.push(known);
+    return known.number;
+  }
+
+  meet(value) {
+    if (types.isProxy(value)) return "<Proxy>";
+    const object = (name, shape, read) => ({ number: ++this.count, value, name, shape, read, size: -1, seen: [] });
+    if (typeof value === "function") {
+      if (!sourceOf(value).startsWith("class")) return `<function ${nameOf(value) || "=>"}>`;
+      const name = `class ${nameOf(value)}`;
+      return keys(value).length && this.isOwn(value) ? object(name, "fields", this.fields) : `<${name}>`;
+    }
+    const maker = classOf(value);
+    const name = nameOf(maker) || "Object";
+    if (Array.isArray(value)) return object(name, "list", this.elements);
+    if (types.isTypedArray(value) && !this.isOwn(maker)) return object(name, "list", this.elements);
+    if (types.isMap(value)) return object(name, "map", this.entries);
+    if (types.isSet(value)) return object(name, "set", this.members);
+    if (types.isNativeError(value)) return object(name, "tuple", this.message);
+    if (types.isDate(value)) return object(name, "tuple", this.date);
+    if (types.isRegExp(value)) return `/${patternOf(value)}/`;
+    if (types.isGeneratorObject(value)) return "<Generator>";
+    if (value === globalThis || value === process || own(value, Symbol.toStringTag) !== ABSENT) return "<Object>";
+    if (maker !== Object) return this.isOwn(maker) ? object(name, "fields", this.fields) : `<${name}>`;
+    // One of Node's modules is a plain object too, but with functions that are not the student's.
+    const foreign = keys(value).filter((key) => typeof own(value, key) === "function" && !this.isOwn(own(value, key)));
+    return foreign.length > 2 ? "<module>" : object(name, "fields", this.fields);
+  }
+
+  isOwn(callable) {
+    return !types.isProxy(callable) && this.code.includes(sourceOf(callable));
+  }
+
+  // Each of these fills `items` and gives the object's whole size.
+  elements(value, items) {
+    const { length } = value;
+    const isPlain = !this.definesProperties && getPrototypeOf(value) === Array.prototype;
+    for (let index = 0; index < length && index < this.limits.items; index++) {
+      items.push((isPlain ? value[index] : undefined) ?? own(value, index));
+    }
+    return length;
+  }
+
+  entries(value, items) {
+    for (const [key, item] of eachOfMap(value)) if (items.push(key, item) >= 2 * this.limits.items) break;
+    return sizeOfMap(value);
+  }
+
+  members(value, items) {
+    for (const item of eachOfSet(value)) if (items.push(item) >= this.limits.items) break;
+    return sizeOfSet(value);
+  }
+
+  message(value, items) {
+    const message = own(value, "message");
+    return message === ABSENT ? 0 : items.push(message);
+  }
+
+  date(value, items) {
+    return items.push(dateText(new Date(timeOf(value))));
+  }
+
+  fields(value, items) {
+    const names = keys(value);
+    let size = names.length;
+    this.work += size >> 3;
+    for (const name of names) if (items.push(name, own(value, name)) >= 2 * this.limits.items) break;
+    for (const prototype of prototypesOf(value)) {
+      for (const [name, read] of this.privateFields.get(prototype) ?? []) {
+        const held = read(value);
+        if (held && ++size <= this.limits.items) items.push(name, held[0]);
+      }
+    }
+    return size;
+  }
+
+  // Looks at all that these objects reach, the nearest first.
+  changes(queue) {
+    const visit = ++this.visit;
+    const changed = {};
+    let reached = 0;
+    for (const each of queue) {
+      if (each.visit === visit) continue;
+      each.visit = visit;
+      if (++reached > this.limits.objects) {
+        if (each.size >= 0) changed[each.number] = null;
+        each.size = -1;
+        continue;
+      }
+      const items = [];
+      const size = each.read.call(this, each.value, items);
+      if (size !== each.size || items.some((item, index) => !is(item, each.seen[index]))) {
+        Object.assign(each, { size, seen: items, children: [] });
+        const isName = (index) => each.shape === "fields" && index % 2 === 0;
+        const shown = items.map((item, index) => (isName(index) ? item : this.describe(item, each.children)));
+        changed[each.number] = [each.name, each.shape, size, shown];
+        this.work += items.length >> 1;
+      }
+      queue.push(...each.children);
+    }
+    this.work += queue.length;
+    return changed;
+  }
+}
+
+// One call of the student's code, or the file itself. The probes call its methods, from `at` to `fields`.
+class Call {
+  site = 0;
+  scope = 0;
+  readers = [];
+  values = new Map();
+  objects = new Map();
+  result = undefined;
+  error = ABSENT;
+  active = false;
+
+  constructor(recorder, name) {
+    this.recorder = recorder;
+    this.name = name;
+    this.number = ++recorder.calls;
+  }
+
+  at(site, readers, kind = "line") {
+    if (this.recorder.stopped) return;
+    this.error = ABSENT;
+    this.look(site, readers);
+    this.recorder.step(this, kind);
+  }
+
+  look(site, readers) {
+    this.site = this.scope = site;
+    this.readers = readers;
+  }
+
+  enter(site, readers) {
+    const { recorder } = this;
+    if (recorder.stopped) return IDLE;
+    const call = new Call(recorder, recorder.functions[site]);
+    call.at(site, readers, "call");
+    return call;
+  }
+
+  gives(site, value) {
+    this.result = { site, value };
+    return value;
+  }
+
+  raise(error) {
+    if (is(error, this.error)) return;
+    this.error = error;
+    this.result = undefined;
+    this.recorder.step(this, "error", error);
+  }
+
+  exit() {
+    if (this.result) this.site = this.result.site;
+    if (this.error === ABSENT) this.recorder.step(this, "return", this.result?.value);
+    this.recorder.leave(this);
+  }
+
+  pause(kind, value) {
+    if (kind) this.recorder.step(this, kind, kind === "yield" ? value : ABSENT);
+    this.recorder.leave(this);
+    return value;
+  }
+
+  resume(value) {
+    this.recorder.step(this, "resume");
+    return value;
+  }
+
+  fields(prototype, readers) {
+    this.recorder.heap.privateFields.set(prototype, readers);
+  }
+
+  // What has changed among its variables since the last step, or nothing.
+  changes(heap, names, more = []) {
+    const now = new Map();
+    names.forEach((name, index) => {
+      try {
+        now.set(name, this.readers[index]());
+      } catch {
+        // It has no value yet.
+      }
+    });
+    for (const [name, value] of more) if (!now.has(name)) now.set(name, value);
+    let changed;
+    for (const [name, value] of now) {
+      if (this.values.has(name) && is(this.values.get(name), value)) continue;
+      const found = [];
+      (changed ??= { __proto__: null })[name] = heap.describe(value, found);
+      if (found.length) this.objects.set(name, found[0]);
+      else this.objects.delete(name);
+    }
+    for (const name of this.values.keys()) {
+      if (now.has(name)) continue;
+      (changed ??= { __proto__: null })[name] = null;
+      this.objects.delete(name);
+    }
+    this.values = now;
+    return changed;
+  }
+}
+
+// What the probes of a function get once the recording is over.
+const second = (_, value) => value;
+const nothing = () => {};
+const IDLE = {
+  ...{ at: nothing, look: nothing, raise: nothing, exit: nothing, fields: nothing },
+  ...{ enter: () => IDLE, gives: second, pause: second, resume: (value) => value },
+};
+
+// Turns the probes' calls into steps, and sends them in batches.
+class Recorder {
+  calls = 0;
+  steps = 0;
+  batch = [];
+  stopped = false;
+  stackChanged = true;
+
+  constructor(wire, { limits, code, scopes, functions, assigned }) {
+    Object.assign(this, { wire, limits, scopes, functions });
+    this.heap = new Heap(limits, code);
+    // Names that are assigned and never declared become properties of the global object.
+    this.undeclared = assigned.filter((name) => !(name in globalThis));
+    this.file = new Call(this, "<module>");
+    this.file.active = true;
+    this.stack = [this.file];
+  }
+
+  step(top, kind, value = ABSENT) {
+    if (this.stopped) return;
+    const { heap, stack } = this;
+    if (!top.active) {
+      if (stack.length > this.limits.depth) return this.cut("depth");
+      top.active = this.stackChanged = true;
+      stack.push(top);
+    }
+    while (stack.at(-1) !== top) this.leave(stack.at(-1));
+    const roots = [];
+    const shown = value === ABSENT ? null : heap.describe(value, roots);
+    const variables = {};
+    for (let depth = stack.length - 1; depth >= 0; depth--) {
+      const call = stack[depth];
+      // Another call of the same function has variables of its own, and is the usual cause of a deep stack.
+      if (call === top || call.name !== top.name || depth > stack.length - 4) {
+        const changed = call.changes(heap, this.scopes[call.scope] ?? [], depth ? [] : this.globals());
+        if (changed) variables[call.number] = changed;
+      }
+      if (call.objects.size) roots.push(...call.objects.values());
+    }
+    const step = [kind, top.site, shown, variables, heap.changes(roots)];
+    if (this.stackChanged) {
+      const names = {};
+      for (const call of stack) if (!call.announced) [names[call.number], call.announced] = [call.name, true];
+      step.push(
+        stack.map((call) => call.number),
+        names,
+      );
+      this.stackChanged = false;
+    }
+    this.batch.push(step);
+    if (++this.steps >= this.limits.steps || heap.work > this.limits.work) this.cut("steps");
+    else if (this.steps < EAGER_STEPS || this.batch.length >= BATCH) this.flush();
+  }
+
+  globals() {
+    return this.undeclared.map((name) => [name, own(globalThis, name)]).filter(([, value]) => value !== ABSENT);
+  }
+
+  leave(call) {
+    while (call.active && call !== this.file) {
+      this.stack.pop().active = false;
+      this.stackChanged = true;
+    }
+  }
+
+  // Puts the steps so far on the wire, ahead of whatever comes next.
+  handOver() {
+    if (!this.batch.length) return;
+    const { batch } = this;
+    this.batch = [];
+    this.wire.hold("data", "trace", stringify(batch));
+  }
+
+  flush() {
+    this.handOver();
+    this.wire.flush();
+  }
+
+  // Stops recording, and lets the program go on.
+  cut(reason) {
+    this.batch.push(["cut", reason]);
+    this.stopped = true;
+    this.flush();
+  }
+
+  stop() {
+    if (this.steps) this.step(this.file, "end");
+    this.stopped = true;
+    this.flush();
+  }
+}
+
+// A function turned into text shows what the student wrote. The pieces are that and the probes, in turns.
+function hideProbes(pieces, code) {
+  const { toString } = {
+    toString() {
+      const text = sourceOf(this);
+      const start = code.indexOf(text);
+      if (start < 0) return text;
+      let offset = 0;
+      const kept = pieces.map((piece, index) => {
+        const part = piece.slice(Math.max(0, start - offset), Math.max(0, start + text.length - offset));
+        offset += piece.length;
+        return index % 2 ? "" : part;
+      });
+      return kept.join("");
+    },
+  };
+  Function.prototype.toString = toString;
+}
+
+function compiles(code) {
+  try {
+    return Boolean(prepare(code, nothing));
+  } catch {
+    return false;
+  }
+}
+
+// Begins to record, and gives the function that ends it. It sets `options.trace.code`, which is then what runs.
+function start(_send, { trace }, wire) {
+  const { pieces } = trace;
+  const code = pieces.join("");
+  // A syntax error is told in the engine's own words, about the code as it was written.
+  if (!compiles(pieces.filter((_, index) => index % 2 === 0).join("")) || !compiles(code)) return nothing;
+  trace.code = code;
+  const recorder = new Recorder(wire, trace);
+  Object.defineProperty(globalThis, "$$file", { value: recorder.file, configurable: true });
+  hideProbes(pieces, code);
+  wire.beforeSend = () => recorder.handOver();
+  return () => recorder.stop();
+}
+
+module.exports = { start };
