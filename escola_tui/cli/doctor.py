@@ -57,11 +57,13 @@ def run(options: argparse.Namespace, say: Translator) -> int:
         say("doctor.data"): lambda: _data_folder(home, say),
         say("doctor.provider"): lambda: _provider(connection, options.connect, say),
     }
-    faults = 0
+    faults, ready = 0, say("doctor.ready")
     for name, (level, sentence) in _findings(checks, say):
         print(clean(f"{say(level.value):<8} {name}: {sentence}"), flush=True)
         faults += level is Level.FAULT
-    print("\n" + (say("doctor.faults", count=faults) if faults else say("doctor.ready")))
+        if name == say("doctor.provider") and level is Level.ADVICE and _is_tried(connection, options.connect):
+            ready = say("doctor.ready_but_model")
+    print("\n" + (say("doctor.faults", count=faults) if faults else ready))
     return 1 if faults else 0
 
 
@@ -110,7 +112,7 @@ def _data_folder(home: Path, say: Translator) -> Finding:
 def _provider(connection: Connection, may_connect: bool, say: Translator) -> Finding:
     if connection.provider == "none":
         return Level.ADVICE, say("doctor.no_model")
-    if may_connect or notice_id(connection) is None:
+    if _is_tried(connection, may_connect):
         return _timed(connection, say)
     if not (key := keys.find_key(connection.provider, in_keyring=keys.is_keyring_needed(connection.provider))):
         if connection.provider == "gemini":
@@ -123,6 +125,10 @@ def _provider(connection: Connection, may_connect: bool, say: Translator) -> Fin
     else:
         source = say("doctor.key_keyring")
     return Level.ADVICE, say("doctor.not_tried", label=label(connection), key=source, host=host(connection))
+
+
+def _is_tried(connection: Connection, may_connect: bool) -> bool:
+    return connection.provider != "none" and (may_connect or notice_id(connection) is None)
 
 
 def _timed(connection: Connection, say: Translator) -> Finding:
