@@ -7,13 +7,13 @@ const { inspect } = require("util");
 const vm = require("vm");
 const { guardNetwork } = require("./imports.js");
 const { asAsyncExpression, asCommonJs, compiles, importerFor } = require("./source.js");
-const { Trial } = require("./trial.js");
+const { Trial, afterQueued } = require("./trial.js");
 const { connect } = require("./wire.js");
 
 const LONGEST_VALUE = 10_000;
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const HAND_OVER = "__handOver";
-const { clearTimeout, setImmediate } = globalThis;
+const { clearTimeout } = globalThis;
 
 const inBlock = (code, before = "") => `{${before}${code}\n}`;
 const inAsync = (code) => `(async () => ${inBlock(code)})`;
@@ -64,7 +64,7 @@ class ConsoleTrial extends Trial {
     try {
       const value = script.runInThisContext({ breakOnSigint: true, timeout, displayErrors: false });
       if (isAsync) value.then((settled) => this.show(settled), this.fail);
-      else this.show(value);
+      else this.show(this.isDeclaration(value) ? undefined : value);
     } catch (error) {
       if (!/^ERR_SCRIPT_EXECUTION_/.test(error?.code)) throw error;
       this.end({ limit: "timeout" });
@@ -89,6 +89,12 @@ class ConsoleTrial extends Trial {
       this.declared.set(name, Object.getOwnPropertyDescriptor(globalThis, name));
       Reflect.defineProperty(globalThis, name, { get, set, configurable: true, enumerable: true });
     }
+  }
+
+  // In a block, unlike anywhere else, declaring a function has the function as its value.
+  isDeclaration(value) {
+    const isDeclared = typeof value === "function" && this.declared.has(value.name);
+    return isDeclared && this.request.code.replace(/[\s;]+$/, "").endsWith(String(value));
   }
 
   show(value) {
@@ -120,7 +126,7 @@ class ConsoleTrial extends Trial {
     this.timers.forEach((timer) => clearTimeout(timer));
     this.timers.clear();
     if (now) this.report("nothing");
-    else setImmediate(() => this.report("request"));
+    else afterQueued(() => this.report("request"));
   }
 }
 

@@ -27,6 +27,7 @@ const NEVER_READ = new RegExp(`^(?:${OF_THE_WEB})$`);
 const RENEWED = new Map([
   [globalThis, new Set(["console"])],
   [process, new Set(["stdin", "stdout", "stderr", "argv", "_eventsCount", "_events", "_exiting"])],
+  [RegExp, new Set(ownKeys(RegExp).filter((key) => getOwnPropertyDescriptor(RegExp, key).set))], // The last match.
 ]);
 
 const snapshots = new Map();

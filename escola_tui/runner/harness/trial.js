@@ -18,6 +18,9 @@ const SHORTEST_MS = 4;
 const RUN_ACTION = new vm.Script("action()");
 let timedContext;
 
+// After an uncaught error, Node runs the next immediate before the promises that were waiting. So it takes two.
+const afterQueued = (action) => setImmediate(() => setImmediate(action));
+
 class Trial {
   // What to do when the program next runs out of work.
   next = () => this.end({});
@@ -124,7 +127,7 @@ class Trial {
     } finally {
       this.wire.closed = true;
       if (now || !this.reach.isTrusted || this.modules.isSpoilt) this.report("nothing");
-      else setImmediate(() => this.report(this.whatIsNext()));
+      else afterQueued(() => this.report(this.whatIsNext()));
     }
   }
 
@@ -141,4 +144,4 @@ class Trial {
   }
 }
 
-module.exports = { Trial };
+module.exports = { Trial, afterQueued };

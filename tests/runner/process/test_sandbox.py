@@ -17,6 +17,7 @@ from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Execution
 from escola_tui.runner.process import landlock, launch, runtimes
 from escola_tui.runner.process.case_runner import CaseRunner, program
+from escola_tui.runner.process.folder import Folder
 from escola_tui.runner.process.javascript import permission_flags
 from escola_tui.runner.process.pool import POOL
 from escola_tui.runner.process.runtimes import RUNTIMES
@@ -50,6 +51,9 @@ def diary(home):
         (PY, "while True: print(1)", "output_flood", "printed too much"),
         (PY, "xs = [0] * 10**10", "memory", "too much memory"),
         (PY, "xs = []\nwhile True: xs.append(' ' * 10**6 + str(len(xs)))", "memory", "too much memory"),
+        (PY, "xs = []\nwhile True: xs.append(len(xs))", "memory", "too much memory"),
+        (PY, "def f(d):\n    while True: d[len(d)] = [d]\nimport random\nf({})", "memory", "too much memory"),
+        (PY, "import os\nwhile True: os.mkdir('a'); os.chdir('a')", "file_size", "wrote too much"),
         (PY, "f = open('a', 'w')\nwhile True: f.write('x' * 10**5)", "file_size", "wrote too much"),
         (PY, "for n in range(10**6): open(str(n), 'w').close()", "file_size", "wrote too much"),
         (PY, "def f(): f()\nf()", "RecursionError", "kept calling itself"),
@@ -58,6 +62,7 @@ def diary(home):
         (JS, "for (;;) console.log('x'.repeat(30))", "output_flood", "printed too much"),
         (JS, "const xs = []; for (;;) xs.push(Array(1e6).fill(1))", "memory", "too much memory"),
         (JS, "const xs = []; for (;;) xs.push(Buffer.alloc(1e7, 1))", "memory", "too much memory"),
+        (JS, "let s = 'x'; for (;;) s += s", "memory", "too much memory"),
         (JS, "for (;;) require('fs').appendFileSync('a', 'x'.repeat(1e6))", "file_size", "wrote too much"),
     ],
 )
@@ -66,7 +71,11 @@ def test_each_limit_has_its_own_message(language, code, error, words):
     with CaseRunner(
         language, replace(CHECK, **shorter.get(words, {"cpu_seconds": 20, "wall_seconds": 120}))
     ) as case_runner:
-        result = Execution("", case_runner.run(code, program((), "", {})).ending)
+        outcome = case_runner.run(code, program((), "", {}))
+        folder = case_runner.folder.path
+    result = Execution("", outcome.ending)
+    assert outcome.stderr == ""
+    assert not folder.exists() or not list(folder.iterdir())
     assert result.error == error
     assert words in run_card(language, code, result, Translator("en")).as_text()
     assert not run_card(language, code, result, Translator("pt-BR")).ok
@@ -141,6 +150,18 @@ def test_the_kernel_confines_with_no_help_from_the_interpreter(language, diary, 
     assert ran.stdout.split() == ["denied"] * (len(steps) - 1) + ["done"], ran.stderr
     assert diary.stat().st_mode & 0o400
     assert diary.read_text(encoding="utf-8") == "mine"
+
+
+def test_folders_of_any_depth_are_removed():
+    folder = Folder()
+    for _ in range(1500):
+        (folder.path / "outer").mkdir()
+        for inner in folder.path.glob("a"):
+            inner.rename(folder.path / "outer/a")
+        (folder.path / "outer").rename(folder.path / "a")
+    assert folder.is_overfull()
+    folder.remove()
+    assert not folder.path.exists()
 
 
 def test_a_private_folder_inside_a_library_folder_is_left_out(tmp_path):
