@@ -11,7 +11,8 @@ const eachOfMap = unbound(Map.prototype.entries);
 const eachOfSet = unbound(Set.prototype.values);
 const sizeOfMap = unbound(getOwnPropertyDescriptor(Map.prototype, "size").get);
 const sizeOfSet = unbound(getOwnPropertyDescriptor(Set.prototype, "size").get);
-const sourceOf = unbound(Function.prototype.toString);
+const TO_STRING = Function.prototype.toString;
+const sourceOf = unbound(TO_STRING);
 const dateText = unbound(Date.prototype.toJSON);
 const timeOf = unbound(Date.prototype.getTime);
 const patternOf = unbound(getOwnPropertyDescriptor(RegExp.prototype, "source").get);
@@ -377,8 +378,8 @@ class Recorder {
   }
 }
 
-// A function turned into text shows what the student wrote. The pieces are that and the probes, in turns.
-function hideProbes(pieces, code) {
+// A `toString` for functions that shows what the student wrote. The pieces are that and the probes, in turns.
+function withoutProbes(pieces, code) {
   const { toString } = {
     toString() {
       const text = sourceOf(this);
@@ -393,7 +394,7 @@ function hideProbes(pieces, code) {
       return kept.join("");
     },
   };
-  Function.prototype.toString = toString;
+  return toString;
 }
 
 function compiles(code) {
@@ -408,14 +409,19 @@ function compiles(code) {
 function start(_send, { trace }, wire) {
   const { pieces } = trace;
   const code = pieces.join("");
+  const written = pieces.filter((_, index) => index % 2 === 0).join("");
   // A syntax error is told in the engine's own words, about the code as it was written.
-  if (!compiles(pieces.filter((_, index) => index % 2 === 0).join("")) || !compiles(code)) return nothing;
+  if (!compiles(written) || !compiles(code)) return nothing;
   trace.code = code;
   const recorder = new Recorder(wire, trace);
   Object.defineProperty(globalThis, "$$file", { value: recorder.file, configurable: true });
-  hideProbes(pieces, code);
+  const toString = (Function.prototype.toString = withoutProbes(pieces, code));
   wire.beforeSend = () => recorder.handOver();
-  return () => recorder.stop();
+  return () => {
+    recorder.stop();
+    // Left as it is, the change has the process ended, as it must be if the code could name the recorder.
+    if (Function.prototype.toString === toString && !written.includes("$$")) Function.prototype.toString = TO_STRING;
+  };
 }
 
 module.exports = { start };

@@ -12,6 +12,7 @@ from escola_tui.runner.live import LiveRun, LiveTerminal, OnData
 from escola_tui.runner.process.case_runner import program
 from escola_tui.runner.process.folder import Files
 from escola_tui.runner.process.terminal import Terminal
+from escola_tui.runner.swaps import code_for
 from escola_tui.runner.tracing.sites import Site, python_sites
 from escola_tui.runner.tracing.trace import Trace, TraceBuilder
 from escola_tui.runner.values import from_json, written
@@ -54,6 +55,7 @@ class TracedRun:
         entry: str | None = None,
     ) -> None:
         self._language: Language = language
+        code = code_for(language, code, case) if case else code
         self._code = re.sub(r"\r\n?", "\n", code.removeprefix("\ufeff"))
         self._live = live = LiveRun(language, self._code, argv, files, on_output, on_wants_input)
         self._terminal: _RecordingTerminal
