@@ -182,7 +182,8 @@ def test_a_run_that_writes_too_much_gives_back_the_files_as_they_were():
 
 
 MODULE = (
-    "export let n = 1, m = 2;\nexport function up() { n++ }\nconst k = 3;\nexport { k as three };\nexport default 4"
+    "export let n = 1, m = 2;\nexport function up() { n++ }\n"
+MODULE += "const k = 3;\nexport { k as three };\nexport default 4"
 )
 
 
@@ -190,14 +191,16 @@ MODULE = (
     ("language", "code", "files", "shown"),
     [
         ("python", "import a\nfrom b import f\nprint(a.n, f())",
-         {"a.py": "n = 1\nif __name__ == '__main__': print('no')", "b.py": "\ufeffimport a\nf = lambda: a.n + 1"}, "1 2"),
+         {"a.py": "n = 1\nif __name__ == '__main__': print('no')", "b.py": "\ufeffimport a\nf = lambda: a.n + 1"},
+         "1 2"),
         ("python", "import random; print(random.randint(1, 1))", {"random.py": "mine = 1"}, "1"),
         ("javascript", "console.log(require('./a').n, require('./a.js') === require('./b'))",
          {"a.js": "exports.n = 1; if (require.main === module) throw 1", "b.js": "module.exports = require('./a')"},
          "1 true"),
         ("javascript", "import four, { up, m, three as t } from './a.js';\nimport * as a from './a.js';\n"
                        "up(); console.log(a.n, m, t, four)", {"a.js": MODULE}, "2 2 3 4"),
-        ("javascript", "import('./a.js').then((a) => console.log(a.default, require('./a').m))", {"a.js": MODULE}, "4 2"),
+        ("javascript", "import('./a.js').then((a) => console.log(a.default, require('./a').m))",
+         {"a.js": MODULE}, "4 2"),
         ("javascript", "import f from './a.js'; console.log(f())",
          {"a.js": "import b from './b.js';\nexport default function f() { return b.n }", "b.js": "exports.n = 5"}, "5"),
     ],
@@ -212,8 +215,10 @@ def test_a_program_imports_the_students_others(language, code, files, shown):
     [
         ("python", "import ação\n\nação.f()", "ação.py", "def f():\n    1 / 0", "ZeroDivisionError", 3),
         ("python", "\n\nimport a", "a.py", "x = 1\nx = = 2", "SyntaxError", 3),
-        ("javascript", "const a = require('./ação');\n\na.f()", "ação.js", "exports.f = () =>\n  null.x", "TypeError", 3),
-        ("javascript", "\n\nimport { f } from './a.js'; f()", "a.js", "export const f = () =>\n  g()", "ReferenceError", 3),
+        ("javascript", "const a = require('./ação');\n\na.f()",
+         "ação.js", "exports.f = () =>\n  null.x", "TypeError", 3),
+        ("javascript", "\n\nimport { f } from './a.js'; f()",
+         "a.js", "export const f = () =>\n  g()", "ReferenceError", 3),
         ("javascript", "\n\nrequire('./a')", "a.js", "let x;\nx = = 2", "SyntaxError", 3),
     ],
 )  # fmt: skip
