@@ -9,11 +9,14 @@ def start() -> int:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # What is imported is there to stay, so the garbage collector need never look at it.
     gc.disable()
-    from escola_tui.cli.main import main
+    try:
+        from escola_tui.cli.main import main
 
-    gc.freeze()
-    gc.enable()
-    return main()
+        gc.freeze()
+        gc.enable()
+        return main()
+    except KeyboardInterrupt:  # While still loading, before `main` could catch it.
+        return 130
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from escola_tui.cli.parser import TranslatedParser
 CRASHED = 70
 COMMANDS = {
     "status": "status",
+    "portfolio": "portfolio",
     "doctor": "doctor",
     "teacher": "teacher",
     "class": "classes",
@@ -78,7 +79,7 @@ def _run(arguments: list[str], say: Translator) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     if name is None:
-        listing = (f"  {command:<9}{say(f'cli.about_{command}')}" for command in COMMANDS)
+        listing = (f"  {command:<11}{say(f'cli.about_{command}')}" for command in COMMANDS)
         parser.epilog = "\n".join([say("cli.commands"), *listing])
         parser.add_argument("--version", action="version", version=f"escola {__version__}", help=say("cli.version"))
     parser.add_argument("--lang", choices=LOCALES, help=say("cli.lang"))

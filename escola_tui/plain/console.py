@@ -1,9 +1,12 @@
 """`escola --plain`: take one line, finish that turn, take the next."""
 
 import asyncio
+import errno
 import signal
 from collections.abc import Coroutine
 
+from escola_tui.base.platform import on_termination
+from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course
 from escola_tui.plain import speech
 from escola_tui.plain.keyboard import Keyboard
@@ -13,13 +16,26 @@ from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Leave, Present, Tell
 from escola_tui.school.core.input_state import Drafting, Running, Waiting
 from escola_tui.school.cue import Cue, cue
-from escola_tui.school.rules import pages
+from escola_tui.school.rules import pages, puzzles
 from escola_tui.school.stored.message import Message
 from escola_tui.storage.profiles import Profile
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.session import StudySession
-from escola_tui.study.updates import Arriving, Changed, NoticeDue, NotSaved, Printed, Update, WantsInput
+from escola_tui.study.updates import (
+    Arriving,
+    Changed,
+    Drawn,
+    NoticeDue,
+    NotSaved,
+    PassedCode,
+    Printed,
+    Traced,
+    Update,
+    WantsInput,
+)
 from escola_tui.tutor.connection import label
+
+LAST_SECONDS = 5
 
 
 class Console:
@@ -36,6 +52,7 @@ class Console:
         self._program_waits = False
         self._mid_line = False
         self._counting_down = False
+        self._told_of_wait = False
         self._cue: Cue | None = None
         self._last_page: Message | None = None
         self._delivered = True
@@ -46,9 +63,10 @@ class Console:
         loop = asyncio.get_running_loop()
         usual = signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(self._interrupt))
         try:
-            await self._greet()
-            while not (self._leaving or self._failure):
-                await self._next_turn()
+            with on_termination(lambda: loop.call_soon_threadsafe(self._lose_terminal), LAST_SECONDS):
+                await self._greet()
+                while not (self._leaving or self._failure):
+                    await self._next_turn()
         finally:
             signal.signal(signal.SIGINT, usual)
             await self._session.close()
@@ -87,16 +105,27 @@ class Console:
         ticket = self._session.input_state.ticket
         if line is None and was_waiting:
             self._session.dispatch(Command(Verb.END))
+        elif line is None and self._keyboard.is_terminal:
+            self._lose_terminal()
         elif line is None:
             if isinstance(self._session.input_state.mode, Drafting):
                 self._session.dispatch(i.Escaped())
             self._leaving = True
+        elif isinstance(self._session.input_state.mode, Drafting) and not _ends_text(line):
+            # A step for each line of a long paste would take seconds.
+            self._session.dispatch(i.Typed("\n".join([line, *self._keyboard.lines_until(_ends_text)])))
         else:
             self._session.dispatch(i.Typed(line))
             # A command such as `/hint` leaves the program waiting as it was.
             command = commands.parse(line)
             if was_waiting and isinstance(command, Command) and command.verb is not Verb.END:
                 self._program_waits = ticket == self._session.input_state.ticket
+
+    def _lose_terminal(self) -> None:
+        """Leave, and keep the lines typed since `/code`: nobody can type `/end` any more."""
+        self._leaving = True
+        self._woken.set()
+        self._session.dispatch(i.TerminalClosed())
 
     def _interrupt(self) -> None:
         """Ctrl+C is Esc, and leaves when there is nothing to escape from."""
@@ -113,11 +142,23 @@ class Console:
             case Present():
                 self._present(update)
             case Printed(text):
-                print(text, end="", flush=True)
-                self._mid_line = not text.endswith("\n")
+                self._print_output(clean(text))
+            case Drawn(picture, finished=True):
+                from escola_tui.drawing.description import describe
+
+                self._write(f"{describe(picture, self._say)}\n{self._say('plain.svg')}")
+            case Traced(trace):
+                from escola_tui.plain.steps import steps_text
+
+                self._write(steps_text(trace, self._say))
+            case PassedCode():
+                self._write(speech.passed_code_text(update, self._session.course.file.language, self._say))
             case WantsInput():
                 self._program_waits = True
-            case Arriving(retry_in=seconds):
+            case Arriving(retry_in=seconds, status=status):
+                if status and not self._told_of_wait:
+                    self._write(status)
+                self._told_of_wait = bool(status)
                 if seconds and not self._counting_down:
                     self._write(self._say("plain.retrying", seconds=seconds))
                 self._counting_down = seconds is not None
@@ -131,6 +172,11 @@ class Console:
                 self._program_waits &= isinstance(self._session.input_state.mode, Running)
                 self._mention_delivery()
         self._woken.set()
+
+    def _print_output(self, text: str) -> None:
+        if text:
+            _print(text)
+            self._mid_line = not text.endswith("\n")
 
     def _introduce(self) -> None:
         """Once it is known who teaches, and before the first page."""
@@ -152,6 +198,8 @@ class Console:
                 self._write(speech.help_text(self._say))
             case Present("progress"):
                 self._write(speech.progress_text(session.context, session.state))
+            case Present("puzzle") if puzzle := puzzles.open_puzzle(session.context, session.state):
+                self._write(speech.puzzle_text(puzzle, self._say))
             case Present("settings"):
                 usage = session.state.usage
                 tokens = self._say("plain.tokens", today=usage.on(session.context.today), total=usage.total)
@@ -184,7 +232,7 @@ class Console:
             self._write(problem.sentence(self._say))
 
     def _write(self, text: str) -> None:
-        print(("\n" if self._mid_line else "") + text + "\n", flush=True)
+        _print(("\n" if self._mid_line else "") + text + "\n\n")
         self._mid_line = False
 
     def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
@@ -198,3 +246,15 @@ class Console:
         if not task.cancelled() and (error := task.exception()):
             self._failure = error
             self._woken.set()
+
+
+def _ends_text(line: str) -> bool:
+    return line.lstrip().startswith("/") and commands.parse(line) in (Command(Verb.END), Command(Verb.CANCEL))
+
+
+def _print(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        if error.errno != errno.EIO:  # That one is a terminal that was closed, and the session is ending anyway.
+            raise

@@ -5,6 +5,7 @@ import codecs
 import io
 import sys
 from collections import deque
+from collections.abc import Callable
 
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES
@@ -17,6 +18,7 @@ class Keyboard:
         self._lines: deque[str] = deque()
         self._partial = ""
         self._ended = sys.stdin is None
+        self.is_terminal = sys.stdin is not None and sys.stdin.isatty()
         self._after_cr = False
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")(errors="replace")
         self._reading: asyncio.Future[bytes] | None = None
@@ -29,6 +31,13 @@ class Keyboard:
             self._reading = None
             self._take(data)
         return self._lines.popleft() if self._lines else None
+
+    def lines_until(self, is_last: Callable[[str], bool]) -> list[str]:
+        """Take the lines that have already arrived, up to the first that `is_last`, which stays."""
+        taken = []
+        while self._lines and not is_last(self._lines[0]):
+            taken.append(self._lines.popleft())
+        return taken
 
     def _take(self, data: bytes) -> None:
         text = self._decoder.decode(data, final=not data)

@@ -3,12 +3,15 @@
 import re
 
 from escola_tui.base.translator import Translator
+from escola_tui.curriculum.task import Language
 from escola_tui.school import progress
 from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import queue, review
-from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.message import Message, fenced
+from escola_tui.school.stored.puzzle import Puzzle
 from escola_tui.school.stored.state import State
+from escola_tui.study.updates import PassedCode
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})\s*([\w-]*)[^`]*")
 _CODE_OR_BOLD = re.compile(r"(`+).+?\1|(?<![\w*)\]])\*\*(?=[^\s*])([^*\n]+)(?<=\S)\*\*(?![\w*])")
@@ -65,14 +68,36 @@ def progress_text(context: StepContext, state: State) -> str:
             notes.append(say(f"study.because_{entry.cause}", title=context.title(entry.injected_for)))
         elif needs := tuple(need for need in course.lessons[entry.lesson].file.requires if need not in state.mastery):
             notes.append(say("study.needs", titles=context.titles(needs)))
+        if added := progress.added_later(course, state, entry.lesson):
+            notes.append(say("study.added", count=len(added)))
         if entry.lesson in due:
             notes.append(say("study.review_due"))
         elif standing and standing.review_on:
             notes.append(say("study.review_on", day=standing.review_on))
-        if (day := state.assigned.get(entry.lesson)) and entry.status != "done":
+        if (day := state.assigned.get(entry.lesson)) and (entry.status != "done" or level == "deferred"):
             notes.append(say("study.assigned_for", day=day))
         lines.append(f"{number}. {context.title(entry.lesson)}: {'; '.join(notes)}.")
     return _lines(*lines)
+
+
+def puzzle_text(puzzle: Puzzle, say: Translator) -> str:
+    kept = [f"{number}. {line}" for number, line in enumerate(puzzle.kept, 1)]
+    loose = [f"{number}. {line}" for number, line in enumerate(puzzle.loose, len(kept) + 1)]
+    return _lines(
+        say("plain.puzzle"),
+        *([say("plain.puzzle_kept"), *kept] if kept else []),
+        say("plain.puzzle_loose", count=puzzle.missing, total=len(loose)),
+        *loose,
+    )
+
+
+def passed_code_text(passed: PassedCode, language: Language, say: Translator) -> str:
+    return _lines(
+        say("workshop.mine_title", title=passed.title, exercise=passed.exercise),
+        _from_markdown(fenced(passed.code, language), say),
+        say("workshop.reference_title"),
+        _from_markdown(fenced(passed.reference, language), say),
+    )
 
 
 def _from_markdown(text: str, say: Translator) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 from escola_tui.school.core.input_state import Drafting, InputState, Running, Waiting
 from escola_tui.school.core.permissions import permissions
 from escola_tui.school.core.step_context import StepContext
-from escola_tui.school.rules import guards, pages
+from escola_tui.school.rules import guards, pages, puzzles
 from escola_tui.school.stored.state import State
 
 Cue = Literal[
@@ -14,7 +14,10 @@ Cue = Literal[
     "waiting",
     "running",
     "checking",
+    "diagnosing",
     "retry",
+    "playing",
+    "puzzle",
     "placement",
     "question",
     "ready",
@@ -34,11 +37,17 @@ def cue(context: StepContext, state: State, input_state: InputState) -> Cue:
             return "waiting"
         case Running("run", None):
             return "running"
+        case Running("diagnosis"):
+            return "diagnosing"
         case Running():
             return "checking"
     may_ask_model = context.model_teaches(state) and permissions(context, state).ask
     if input_state.retry and input_state.retry.occasion != "closing" and may_ask_model:
         return "retry"
+    if input_state.program is not None:
+        return "playing"
+    if puzzles.open_puzzle(context, state) and not guards.earned(context, state):
+        return "puzzle"
     if guards.earned(context, state):
         return "ready"
     if pages.open_question(context, state):

@@ -3,17 +3,31 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
+from escola_tui.curriculum.files import PuzzleQuestion
 from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.commands import Command, Unknown, Verb
-from escola_tui.school.core.effects import Effect, FeedProgram
-from escola_tui.school.core.input_state import Drafting, InputState, Request, Running, Waiting
+from escola_tui.school.core.effects import CancelDiagnosis, Effect, FeedProgram
+from escola_tui.school.core.input_state import Drafting, Idle, InputState, Request, Running, Waiting
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.core.step_context import StepContext
-from escola_tui.school.rules import actions, conversation, flow, guards, pages, practice, questions, teacher
+from escola_tui.school.rules import (
+    actions,
+    conversation,
+    extra_practice,
+    flow,
+    guards,
+    ladder,
+    pages,
+    practice,
+    programs,
+    questions,
+    running,
+    teacher,
+)
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
-from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.message import Message, fenced
 from escola_tui.school.stored.state import Place, State
 
 
@@ -58,12 +72,26 @@ def _handle(builder: StepBuilder, event: i.Input) -> None:
             pass
         case i.Edited(exercise, code), _:
             practice.save_draft(builder, exercise, code)
+        case i.ProgramEdited(name, code), _:
+            programs.save(builder, name, code)
+        case i.ExampleChosen(code), _:
+            programs.play_with(builder, code)
+        case i.PuzzleTried(code), _:
+            actions.try_puzzle(builder, code)
+        case i.FilesLeft() as left, _:
+            running.keep_files(builder, left)
+        case i.DiagnosisReady(diagnosis), _:
+            ladder.keep_diagnosis(builder, diagnosis)
         case i.DraftFound(exercise, code), _:
             practice.offer_other_draft(builder, exercise, code)
         case i.Directed(directive), _:
             teacher.obey(builder, directive)
         case i.Escaped(), _:
             _escape(builder)
+        case i.TerminalClosed(), Drafting(overflowed=False) as drafting if drafting.text.strip():
+            _keep_unfinished(builder, drafting)
+        case i.TerminalClosed(), _:
+            builder.rest()
 
         case i.Typed(line), Drafting() as drafting:
             _accumulate(builder, drafting, line)
@@ -115,11 +143,18 @@ def _take_result(builder: StepBuilder, result: i.Input, request: Request | None)
             builder.show(Message(voice="fault", text=result.sentence))
         case i.NotesFound():
             conversation.notes_found(builder, result)
+        case i.CheckEnded() if isinstance(asked := pages.open_question(builder.context, builder.state), PuzzleQuestion):
+            questions.puzzle_checked(builder, asked, result.code, result.passed)
         case i.CheckEnded():
             practice.checked(builder, result, by_tutor=request is not None)
             if request:
                 flow.settle(builder)
                 conversation.tool_ended(builder, request, result.card.as_text())
+        case i.DiagnosisEnded():
+            ladder.diagnosis_ended(builder, result)
+        case i.ToolEnded():
+            if result.card:
+                builder.show(Message(voice="run", card=result.card))
         case i.RunEnded():
             if request and result.output:
                 builder.speak("output", result.output)
@@ -133,7 +168,8 @@ def _take_result(builder: StepBuilder, result: i.Input, request: Request | None)
 def _read_line(builder: StepBuilder, line: str) -> None:
     """Take a typed line as a command, an answer or a message."""
     text = line.strip()
-    match commands.parse(line), pages.open_question(builder.context, builder.state):
+    in_lesson = builder.input_state.program is None
+    match commands.parse(line), in_lesson and pages.open_question(builder.context, builder.state):
         case Command() as command, _:
             _handle(builder, command)
         case Unknown(typed, meant), _:
@@ -142,6 +178,8 @@ def _read_line(builder: StepBuilder, line: str) -> None:
             )
         case None, _ if not text:
             pass
+        case None, PuzzleQuestion() if text != questions.DONT_KNOW and not text.endswith("?"):
+            actions.obey(builder, Command(Verb.ORDER, text))
         case None, question if question and (text == questions.DONT_KNOW or not text.endswith("?")):
             if too_large(text):
                 builder.tell("school.text_too_large", limit=MAX_TEXT_BYTES // 1024)
@@ -181,6 +219,9 @@ def _hand_in(builder: StepBuilder, drafting: Drafting) -> None:
             conversation.send(builder, text.strip("\n"))
         case Drafting("message"):
             builder.tell("school.nothing_sent")
+        case Drafting("code", text=text) if name := builder.input_state.program:
+            if programs.save(builder, name, text) and not builder.context.full_screen:
+                builder.tell("school.draft_saved", count=len(text.splitlines()))
         case Drafting("code", None):
             builder.tell("school.code_not_saved")
         case Drafting("code", str(exercise), text):
@@ -188,9 +229,26 @@ def _hand_in(builder: StepBuilder, drafting: Drafting) -> None:
                 builder.tell("school.draft_saved", count=len(text.splitlines()))
 
 
+def _keep_unfinished(builder: StepBuilder, drafting: Drafting) -> None:
+    """Save code that never got its `/end`, with the version that it replaces in the chat. A message is not sent."""
+    if drafting.what == "message" or not (drafting.exercise or builder.input_state.program):
+        builder.rest()
+        builder.speak("code", fenced(drafting.text), builder.say("school.unfinished"))
+        return
+    if builder.input_state.program:
+        earlier = programs.code_of(builder.state, builder.input_state)
+    else:
+        earlier = builder.state.work_on(drafting.exercise or "").draft or ""
+    if earlier.strip():
+        builder.speak("code", fenced(earlier, builder.course.file.language), builder.say("school.old_draft_title"))
+    _hand_in(builder, drafting)
+
+
 def _escape(builder: StepBuilder) -> None:
     if isinstance(builder.input_state.mode, Drafting) and not builder.context.full_screen:
         builder.tell("school.nothing_sent")
+    if isinstance(builder.input_state.mode, Idle | Running):
+        builder.effects.append(CancelDiagnosis())
     builder.interrupt()
 
 
@@ -199,6 +257,8 @@ def _welcome_back(builder: StepBuilder) -> None:
     if stop and not (stop.explained or stop.answered or stop.detour or stop.steps_shown > 1):
         # A lesson that has barely begun is still the gap between two lessons.
         flow.offer_review(builder)
+    if not builder.state.extra:
+        extra_practice.offer_added(builder)
     if builder.state.unanswered:
         builder.keep_for_retry(Request("message"))
 
@@ -206,6 +266,8 @@ def _welcome_back(builder: StepBuilder) -> None:
 def _drop_stale_job(builder: StepBuilder, before: Place, input_state: InputState) -> None:
     """End the running job if the student has moved: its result must not land in another lesson or exercise."""
     if before != builder.state.place:
+        if before.exercise and before.exercise != builder.state.exercise:
+            builder.effects.append(CancelDiagnosis())
         if builder.input_state.ticket == input_state.ticket and isinstance(input_state.mode, Waiting | Running):
             builder.interrupt()
         if before.lesson != builder.state.lesson:

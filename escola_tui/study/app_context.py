@@ -48,6 +48,8 @@ class AppContext:
     """Whether `$EDITOR` would open in front of the student, which it does only in their own terminal."""
     may_list_students: bool = True
     """Whether the other students of this computer may be listed and switched to."""
+    diagnoses_ahead: bool = False
+    """Whether a failed check starts a diagnosis in the background. A simulated student needs none."""
     clock: Callable[[], datetime] = local_time
     services: type[TutorServices] = TutorServices
 

@@ -1,14 +1,15 @@
 """What the tutor and the Judge are each told about the student's state."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from escola_tui.curriculum.course import Course
-from escola_tui.curriculum.files import pick
+from escola_tui.curriculum.files import AnyQuestion, PuzzleQuestion, pick
 from escola_tui.judge.verdict import Guarded, ReviewContext
 from escola_tui.school.core import tags
 from escola_tui.school.core.input_state import Request
 from escola_tui.school.core.step_context import StepContext
-from escola_tui.school.rules import guards, pages, queue
+from escola_tui.school.rules import guards, ladder, pages, queue
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import TOOLS_PER_TURN
 from escola_tui.school.stored.replay import apply
@@ -16,8 +17,10 @@ from escola_tui.school.stored.state import State
 from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
 
 
-def prompt_input_for(context: StepContext, state: State, request: Request) -> PromptInput:
-    """Gather all that the tutor's prompt may hold."""
+def prompt_input_for(
+    context: StepContext, state: State, request: Request, program: tuple[str, str] | None = None, last_run: str = ""
+) -> PromptInput:
+    """Gather all that the tutor's prompt may hold. `program` is the name and code of an own program that is open."""
     course, stop, phase = context.course, state.stop, state.phase
     assert phase != "review", "the tutor is off in a review"
     exercise, question, closing = (
@@ -26,18 +29,20 @@ def prompt_input_for(context: StepContext, state: State, request: Request) -> Pr
         guards.earned(context, state),
     )
     needs = course.prerequisites(stop.lesson) if stop else ()
-    steps = len(course.lessons[stop.lesson].steps(context.locale)) if stop else 0
-    return PromptInput(
+    lesson = state.lesson_in_view if stop or state.extra else None
+    steps = len(course.lessons[lesson].steps(context.locale)) if lesson else 0
+    diagnosis = ladder.diagnosis_of_draft(context, state, exercise) if exercise else None
+    about_the_lesson = PromptInput(
         course=course,
         locale=context.say.locale,
         persona=context.persona_named(state.persona) or "mentor",
         phase=phase,
         occasion=request.occasion,
-        lesson=stop.lesson if stop else None,
-        steps_shown=steps - guards.steps_left(context, stop) if stop else 0,
+        lesson=lesson,
+        steps_shown=steps - guards.steps_left(context, stop) if stop else steps,
         known=tuple(lesson for lesson in state.mastery if lesson in course.lessons),
         paused_for=stop.injected_for if stop and stop.injected_for in course.lessons else None,
-        open_question=pick(question.code, state.question.locale) if question and state.question else None,
+        open_question=_in_view(question, state.question.locale) if question and state.question else None,
         exercise=exercise and context.task(state, exercise).prompt,
         draft=context.draft(state, exercise) if exercise else "",
         last_check=state.last_check.as_text() if exercise and state.last_check else "",
@@ -49,6 +54,14 @@ def prompt_input_for(context: StepContext, state: State, request: Request) -> Pr
         tool_result="\n\n".join(request.tool_results) or None,
         rewrite=request.rewrite,
         rewrite_detail=request.rewrite_detail,
+        diagnosis=diagnosis.text if diagnosis else "",
+        last_run=last_run,
+    )
+    if program is None:
+        return about_the_lesson
+    without_exercise = replace(about_the_lesson, exercise=None, last_check="", hints_given=(), diagnosis="")
+    return replace(
+        without_exercise, program=program[0], draft=program[1], closing_tag=None, gap_lessons=(), tools_left=0
     )
 
 
@@ -79,7 +92,7 @@ def review_context(course: Course, state: State, guarded: Iterable[f.Guard], *, 
     return ReviewContext(
         language=course.file.language,
         exercises=tuple(
-            Guarded(course.task(guard.exercise, guard.locale), guard.draft)
+            Guarded(course.task(guard.exercise, guard.locale, state.work_on(guard.exercise).seed), guard.draft)
             for guard in guarded
             if guard.exercise in course.exercises
         ),
@@ -102,3 +115,9 @@ def verdicts_on(course: Course, facts: Iterable[f.Fact]) -> Iterator[tuple[f.Jud
 def lessons_reached(course: Course, state: State) -> list[str]:
     started = (stop.lesson for stop in state.queue if stop.started)
     return [lesson for lesson in dict.fromkeys([*state.mastery, *started]) if lesson in course.lessons]
+
+
+def _in_view(question: AnyQuestion, locale: str) -> str:
+    """A question's code. A puzzle's is its solution, so the tutor gets those lines in the order of the alphabet."""
+    code = pick(question.code, locale)
+    return "\n".join(sorted(map(str.strip, code.splitlines()))) if isinstance(question, PuzzleQuestion) else code

@@ -12,19 +12,31 @@ from typing import TYPE_CHECKING
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.text import clean
 from escola_tui.school.core import inputs as i
-from escola_tui.school.core.effects import AskTutor, CheckDraft, Job, RunCode, SearchNotes, Tell
+from escola_tui.school.core.effects import (
+    AskTutor,
+    CheckDraft,
+    Diagnose,
+    Job,
+    RunCode,
+    SearchNotes,
+    Tell,
+    TraceCode,
+    TryLine,
+)
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import MAX_RECORDED_REPLY
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import State
 from escola_tui.study.tutor_services import TutorServices
-from escola_tui.study.updates import Arriving, Printed, Update, WantsInput
+from escola_tui.study.updates import Arriving, Update
+from escola_tui.study.workshop import Workshop
 from escola_tui.tutor.keys import redact
 
 if TYPE_CHECKING:
     from escola_tui.judge.verdict import ReviewContext, Verdict
-    from escola_tui.runner.live import LiveRun
+    from escola_tui.study.live_job import LiveJob
+    from escola_tui.tutor.progress import Progress
 
 MAX_TOOL_OUTPUT = 4000
 
@@ -38,9 +50,14 @@ class RunningJob:
     context: StepContext
     current_state: Callable[[], State]
     services: TutorServices
+    workshop: Workshop
     report: Callable[[Update], None]
+    dispatch: Callable[[i.Input], None]
+    program: tuple[str, str] | None = None
+    """The name and the code of the student's own program, if one is open."""
+    last_run: str = ""
     _stop: threading.Event = field(default_factory=threading.Event)
-    _program: "LiveRun | None" = None
+    _program: "LiveJob | None" = None
     _typed_ahead: list[str | None] = field(default_factory=list)
 
     async def run(self) -> i.Result:
@@ -52,7 +69,9 @@ class RunningJob:
                     return await self._search(self.job)
                 case CheckDraft():
                     return await asyncio.to_thread(self._check, self.job)
-                case RunCode(stdin=None):
+                case Diagnose():
+                    return await self.workshop.diagnoses.answer(self.job, self.ticket, self.context.say)
+                case RunCode(stdin=None) | TraceCode() | TryLine():
                     return await self._run_live(self.job)
                 case RunCode():
                     return await asyncio.to_thread(self._run_once, self.job)
@@ -69,14 +88,14 @@ class RunningJob:
         self._stop.set()
         if self._program:
             self._program.stop()
+        if isinstance(self.job, Diagnose):
+            self.workshop.diagnoses.cancel()
 
     def feed(self, line: str | None) -> None:
         if self._program is None:
             self._typed_ahead.append(line)
-        elif line is None:
-            self._program.close_input()
         else:
-            self._program.send(line)
+            self._program.feed(line)
 
     def _report(self, update: Update) -> None:
         if not self._stop.is_set():
@@ -85,16 +104,12 @@ class RunningJob:
     async def _ask(self, job: AskTutor) -> i.Replied:
         from escola_tui.judge.verdict import Allowed
         from escola_tui.study import briefing
-        from escola_tui.tutor.prompt_input import MAX_DRAFT
 
         self._report(Arriving())
-        prompt_input = briefing.prompt_input_for(self.context, self.current_state(), job.request)
-        if len(prompt_input.draft) > MAX_DRAFT and prompt_input.occasion == "message" and not prompt_input.rewrite:
-            text = self.context.say("school.draft_cut", sent=MAX_DRAFT, length=len(prompt_input.draft))
-            self._report(Tell(Message(voice="school", text=text)))
-        reply = await self.services.tutor.reply(
-            prompt_input, lambda so_far: self._report(Arriving(so_far.characters, so_far.retry_in))
+        prompt_input = briefing.prompt_input_for(
+            self.context, self.current_state(), job.request, self.program, self.last_run
         )
+        reply = await self.services.tutor.reply(prompt_input, self._report_progress)
 
         self._report(Arriving(len(reply.text), judging=True))
         # The draft may have changed while the reply arrived.
@@ -113,6 +128,12 @@ class RunningJob:
         )
         outcome = verdict.reply if isinstance(verdict, Allowed) else verdict.kind
         return i.Replied(self.ticket, judged, outcome, reply.tokens, reply.source)
+
+    def _report_progress(self, progress: "Progress") -> None:
+        say = self.context.say
+        for cut in progress.cuts:
+            self._report(Tell(Message(voice="school", text=cut.sentence(say))))
+        self._report(Arriving(progress.characters, progress.retry_in, status=progress.status(say)))
 
     def _judge(self, reply: str, review_context: "ReviewContext") -> "Verdict":
         from escola_tui.judge.review import review
@@ -135,7 +156,9 @@ class RunningJob:
         result = check(job.task, job.code, stop=self._stop)
         mistake = None if result.passed else recognise(job.task, result, stop=self._stop)
         card = check_card(job.task, job.code, result, self.context.say)
-        return i.CheckEnded(self.ticket, job.task.id, job.code, result.passed, card, result.fault, mistake)
+        return i.CheckEnded(
+            self.ticket, job.task.id, job.code, result.passed, card, result.fault, mistake, result.failing_case
+        )
 
     def _run_once(self, job: RunCode) -> i.RunEnded:
         from escola_tui.runner.check import execute
@@ -148,25 +171,10 @@ class RunningJob:
             output += "\n…"
         return i.RunEnded(self.ticket, run_card(language, job.code, result, self.context.say), output)
 
-    async def _run_live(self, job: RunCode) -> i.RunEnded:
-        from escola_tui.runner.feedback.cards import run_card
-        from escola_tui.runner.live import LiveRun
+    async def _run_live(self, job: RunCode | TraceCode | TryLine) -> i.Result:
+        from escola_tui.study.live_job import LiveJob
 
-        loop = asyncio.get_running_loop()
-
-        def from_thread(update: Update) -> None:
-            if not self._stop.is_set():
-                loop.call_soon_threadsafe(self._report, update)
-
-        self._program = LiveRun(
-            job.language,
-            job.code,
-            job.argv,
-            job.files,
-            lambda text: from_thread(Printed(text)),
-            lambda: from_thread(WantsInput()),
-        )
+        self._program = LiveJob(job, self.workshop, self.context.say, self._report, self.dispatch)
         for line in self._typed_ahead:
-            self.feed(line)
-        result = await asyncio.to_thread(self._program.run)
-        return i.RunEnded(self.ticket, run_card(job.language, job.code, result, self.context.say), "")
+            self._program.feed(line)
+        return await self._program.run(self.ticket)

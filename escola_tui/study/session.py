@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from functools import partial
-from typing import Protocol, assert_never
+from typing import Protocol
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection
@@ -13,12 +13,14 @@ from escola_tui.base.text import clean
 from escola_tui.classroom.student.link import Synced, link_of
 from escola_tui.classroom.student.membership import is_broken
 from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.task import Task
 from escola_tui.school.core import effects as e
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.commands import Command
 from escola_tui.school.core.input_state import Idle, InputState
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.machine import step
+from escola_tui.school.rules import programs
 from escola_tui.school.stored.facts import message_of
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import State
@@ -29,7 +31,8 @@ from escola_tui.study.class_sync import ClassSync
 from escola_tui.study.consent import Consent
 from escola_tui.study.jobs import RunningJob
 from escola_tui.study.tutor_services import TutorServices
-from escola_tui.study.updates import Changed, NotSaved, Update
+from escola_tui.study.updates import Changed, NotSaved, PassedCode, Update
+from escola_tui.study.workshop import Workshop
 from escola_tui.tutor.keys import redact
 from escola_tui.tutor.personas import persona_named, personas
 
@@ -61,10 +64,13 @@ class StudySession:
         self.input_state = InputState()
         self.class_sync = ClassSync(link, self._hear_from_class) if (link := link_of(self.profile)) else None
         self._membership_ended = self.class_sync is None and is_broken(self.profile)
+        self.workshop = Workshop()
+        self._last_run = ""
         self._report = report
         self._spawn = spawn
         self._running: RunningJob | None = None
         self._worker: Cancellable | None = None
+        self._diagnosing: Cancellable | None = None
         self._background: list[Cancellable] = []
         self._services: TutorServices | None = None
         self._retired: list[TutorServices] = []
@@ -118,13 +124,17 @@ class StudySession:
             self._background.append(self._spawn(self.class_sync.keep_syncing()))
 
     def look_ahead(self) -> None:
-        """Do what could wait for the first frame: find the course's language, and load the model's SDK."""
+        """Do what could wait for the first frame: start the course's interpreter, and load the model's SDK."""
+        from escola_tui.runner.process.pool import warm_up
         from escola_tui.runner.process.runtimes import require
 
         try:
             require(self.course.file.language)
         except EscolaError as error:
             self.tell(Message(voice="fault", text=error.sentence(self.app_context.say)))
+        else:
+            if self.app_context.full_screen:
+                warm_up(self.course.file.language)
         if self.app_context.full_screen and self.context.model_teaches(self.state):
             self._background.append(self._spawn(self.services.tutor.warm_up()))
 
@@ -137,7 +147,12 @@ class StudySession:
         except EscolaError as error:
             self._refuse(event, error)
             return
+        was_about = self.input_state.place, self.input_state.program
         self.input_state = decision.input_state
+        if was_about != (self.input_state.place, self.input_state.program) or isinstance(event, i.CheckEnded):
+            self._last_run = ""
+        elif isinstance(event, i.RunEnded):
+            self._last_run = event.card.as_text()
         for message in filter(None, (message_of(entry.fact) for entry in from_elsewhere)):
             self.tell(message)
         for effect in decision.effects:
@@ -175,6 +190,8 @@ class StudySession:
 
     async def close(self) -> None:
         self._cancel()
+        self._cancel_diagnosis()
+        self.workshop.close()
         for work in self._background:
             work.cancel()
         with contextlib.suppress(EscolaError), self.progress_store.writing():
@@ -202,18 +219,74 @@ class StudySession:
                 self._report(effect)
             case e.CancelJob():
                 self._cancel()
-            case e.AskTutor() | e.SearchNotes() | e.CheckDraft() | e.RunCode():
-                self._running = RunningJob(
-                    effect, self.input_state.ticket, self.context, lambda: self.state, self.services, self._report
-                )
-                self._worker = self._spawn(self._run_job(self._running))
+            case e.DiagnoseAhead(task, code):
+                if self.app_context.diagnoses_ahead:
+                    self._diagnosing = self._spawn(self._diagnose_ahead(task, code))
+            case e.CancelDiagnosis():
+                self._cancel_diagnosis()
+            case e.ShowPassedCode(exercise):
+                self._show_passed_code(exercise)
+            case e.SaveDrawing(name):
+                self._save_drawing(name)
             case e.FeedProgram(line):
                 if self._running:
                     self._running.feed(line)
             case e.AcceptNotice():
                 self.consent.accept()
             case _:
-                assert_never(effect)
+                self._start(effect)
+
+    def _start(self, job: e.Job) -> None:
+        name = self.input_state.program
+        self._running = RunningJob(
+            job,
+            self.input_state.ticket,
+            self.context,
+            lambda: self.state,
+            self.services,
+            self.workshop,
+            self._report,
+            self.dispatch,
+            (name, programs.code_of(self.state, self.input_state)) if name else None,
+            self._last_run,
+        )
+        self._worker = self._spawn(self._run_job(self._running))
+
+    async def _diagnose_ahead(self, task: Task, code: str) -> None:
+        # Nobody asked for it, so a fault goes unmentioned. `/why` would meet it again, and say so.
+        with contextlib.suppress(EscolaError, OSError):
+            if found := await self.workshop.diagnoses.of(task, code, self.app_context.say):
+                self.dispatch(i.DiagnosisReady(found.diagnosis))
+
+    def _cancel_diagnosis(self) -> None:
+        self.workshop.diagnoses.cancel()
+        if self._diagnosing:
+            self._diagnosing.cancel()
+        self._diagnosing = None
+
+    def _show_passed_code(self, exercise: str) -> None:
+        from escola_tui.study.passed_code import passed_code
+
+        say = self.app_context.say
+        try:
+            solved = passed_code(self.course, self.state, self.progress_store.log).get(exercise)
+        except EscolaError as error:
+            self.tell(Message(voice="fault", text=error.sentence(say)))
+            return
+        if solved is None:
+            self.tell(Message(voice="school", text=say("workshop.not_passed")))
+            return
+        title = self.context.title(self.course.lesson_of[exercise])
+        self._report(PassedCode(exercise, title, solved.task.prompt, solved.code, solved.task.solution))
+
+    def _save_drawing(self, name: str) -> None:
+        say = self.app_context.say
+        try:
+            self.tell(
+                Message(voice="school", text=say("workshop.drawing_saved", path=self.workshop.save_drawing(name)))
+            )
+        except EscolaError as error:
+            self.tell(Message(voice="fault", text=error.sentence(say)))
 
     async def _run_job(self, running: RunningJob) -> None:
         result = await running.run()
@@ -245,6 +318,10 @@ def _cleaned(event: i.Input) -> i.Input:
             return i.Drafted(redact(clean(text)), to)
         case i.Edited(exercise, code):
             return i.Edited(exercise, redact(clean(code)))
+        case i.ProgramEdited(name, code):
+            return i.ProgramEdited(name, redact(clean(code)))
+        case i.ExampleChosen(code) | i.PuzzleTried(code):
+            return type(event)(redact(clean(code)))
         case Command(verb, argument):
             return Command(verb, redact(clean(argument)))
         case _:

@@ -25,16 +25,18 @@ def status(context: StepContext, state: State) -> dict[str, object]:
     return {
         "course": course.id,
         "phase": state.phase,
-        "lesson": state.review.lesson if state.review else state.lesson,
+        "lesson": state.lesson_in_view,
         "exercise": exercise,
         "draft": context.draft(state, exercise) if exercise else "",
         "persona": state.persona,
         "passed": ended("alone", "helped"),
         "passed_with_help": ended("helped"),
+        "guided": [name for name, work in state.work.items() if work.guided and work.outcome == "helped"],
         "confirmed": [name for name, work in state.work.items() if work.confirmed],
         "deferred": ended("deferred"),
         "excused": ended("excused"),
         "reviews_due": [waiting.lesson for waiting in review.due(context, state)],
+        "programs": sorted(state.programs),
         "tokens_today": state.usage.on(context.today),
         "queue": [
             {

@@ -1,9 +1,14 @@
 """What a session tells its front end, in the order in which it should be shown."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.school.core.effects import Leave, Present, Tell
+
+if TYPE_CHECKING:
+    from escola_tui.drawing.picture import Picture
+    from escola_tui.runner.tracing.trace import Trace
 
 
 @dataclass(frozen=True)
@@ -18,11 +23,13 @@ class Arriving:
     characters: int = 0
     retry_in: int | None = None
     judging: bool = False
+    status: str = ""
+    """What a long wait is for, as a line to show."""
 
 
 @dataclass(frozen=True)
 class Printed:
-    """Output of the running program, which may end in mid-line."""
+    """Output of the running program. It may end in mid-line, and hold colours and cursor moves."""
 
     text: str
 
@@ -30,6 +37,34 @@ class Printed:
 @dataclass(frozen=True)
 class WantsInput:
     """The running program is waiting for a line."""
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """What the running program has drawn so far."""
+
+    picture: "Picture"
+    finished: bool
+
+
+@dataclass(frozen=True)
+class Traced:
+    """A run was recorded, for the stepper. It opens where `start_line` runs for the `start_visit`th time."""
+
+    trace: "Trace"
+    start_line: int | None = None
+    start_visit: int = 1
+
+
+@dataclass(frozen=True)
+class PassedCode:
+    """The student's own code that passed an exercise, with the reference solution."""
+
+    exercise: str
+    title: str
+    prompt: str
+    code: str
+    reference: str
 
 
 @dataclass(frozen=True)
@@ -46,4 +81,17 @@ class NotSaved:
     error: EscolaError
 
 
-Update = Tell | Present | Leave | Changed | Arriving | Printed | WantsInput | NoticeDue | NotSaved
+Update = (
+    Tell
+    | Present
+    | Leave
+    | Changed
+    | Arriving
+    | Printed
+    | WantsInput
+    | Drawn
+    | Traced
+    | PassedCode
+    | NoticeDue
+    | NotSaved
+)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--public", type=Path, help="the folder with model-answers.jsonl and novice-code.jsonl")
+    parser.add_argument("--public", type=Path, help="the folder with the public data; see docs/measurements.md")
     parser.add_argument("--rival", nargs=2, metavar=("MARKER", "COMMAND"), help="another app whose start is timed too")
     parser.add_argument("only", nargs="*", help="the benchmarks to run; all by default")
     options = parser.parse_args()
@@ -21,8 +21,11 @@ def main():
         ["chat"],
         ["grading", *public("novice-code.jsonl")],
         ["judge", *public("model-answers.jsonl")],
+        ["stepper"],
+        ["diagnosis", *public("novice-repairs.jsonl")],
         ["placement"],
         ["notes"],
+        ["prompts"],
         ["mutants", "--course", "python"],
         ["mutants", "--course", "javascript"],
         ["classroom"],

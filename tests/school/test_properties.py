@@ -16,8 +16,9 @@ from escola_tui.school.rules import guards, queue
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.card import Card
 from escola_tui.school.stored.directives import Assign, Excuse
+from escola_tui.school.stored.puzzle import Puzzle
 from escola_tui.school.stored.replay import apply, replay
-from escola_tui.school.stored.state import State
+from escola_tui.school.stored.state import Diagnosis, State
 from escola_tui.study.briefing import prompt_input_for
 from escola_tui.tutor.prompt import build_prompt
 from tests.support.scripted_student import ScriptedStudent, make_course
@@ -28,13 +29,14 @@ GRAPH = {"a": [], "b": ["a"], "c": ["a"], "d": ["b", "c"]}
 COURSE = make_course(GRAPH, ["a", "d"])
 EDITED = make_course({"c": [], "n": [], "a": ["n"], "d": ["a", "c"]})
 MARK = "COMMANDTEXT"
-# What follows /multiline or /code is the first line of the student's own text, not part of the command.
-OWN_TEXT = (Command(Verb.MULTILINE), Command(Verb.CODE))
+# What follows these is the student's own text, or the name of their program, and not part of the command.
+OWN_TEXT = (Command(Verb.MULTILINE), Command(Verb.CODE), Command(Verb.PLAY), Command(Verb.RENAME))
 COMMANDS = [
     f"/{name} {'why?' if commands.parse(f'/{name}') in OWN_TEXT else MARK}"
     for name in (*commands.spellings(), "nonsense")
 ]
 LINES = ["/next", "/skip", "/check", "/hint", "/end", "/cancel", "/goto d", "/goto b", "/review", "7", "8", "?", "why?"]
+LINES += ["/practice", "/stuck", "/why", "/play", "/back", "/back", "/order 1"]
 TAGS = [*map(str, guards.CLOSING_TAG.values()), *(f"[ESTADO_ESCOLA: LACUNA={name}]" for name in "abz")]
 TAGS += ["[ESTADO_ESCOLA: FERRAMENTA=TESTAR]", "[ESTADO_ESCOLA: FERRAMENTA=EXECUTAR]", "Lesson complete!"]
 
@@ -50,6 +52,11 @@ def play(student, random, *, edits):
             return student.end_check(True) if roll < 0.5 else student.end_check(False, random.choice([0, None]))
         case Running("run") if roll < 0.9:
             return student.send(i.RunEnded(student.input_state.ticket, Card(ok=True, headline="Ran."), ""))
+        case Running("diagnosis") if roll < 0.9:
+            exercise = student.state.exercise
+            diagnosis = Diagnosis(exercise=exercise, code="", kind="value", text="Line 1.")
+            puzzle = random.choice([None, Puzzle(loose=("x",), missing=1)])
+            return student.send(i.DiagnosisEnded(student.input_state.ticket, exercise, diagnosis, puzzle=puzzle))
         case Drafting():
             return student.type(random.choice(["/end", "/cancel", "/next", "text"]))
     roll, name = random.random(), str(random.random())

@@ -101,9 +101,9 @@ class ScriptedStudent:
     def end_check(self, passed, mistake=None):
         card = Card(ok=passed, headline="Passed." if passed else "Failed.")
         draft = self.context.draft(self.state, self.state.exercise)
-        return self.send(
-            i.CheckEnded(self.input_state.ticket, self.state.exercise, draft, passed, card, mistake=mistake)
-        )
+        exercise = self.state.exercise
+        case = None if passed else self.context.task(self.state, exercise).cases[0]
+        return self.send(i.CheckEnded(self.input_state.ticket, exercise, draft, passed, card, "", mistake, case))
 
     def check(self, passed=True, mistake=None):
         return self.type("/check").end_check(passed, mistake)

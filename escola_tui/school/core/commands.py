@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from escola_tui.base.model import closest
 from escola_tui.base.text import fold
@@ -14,13 +15,30 @@ class Verb(StrEnum):
     NEXT = "next"
     SKIP = "skip"
     NEVER = "never"
+    STUCK = "stuck"
     HINT = "hint"
+    WHY = "why"
+    EXAMPLE = "example"
+    PUZZLE = "puzzle"
+    ORDER = "order"
     CODE = "code"
     RUN = "run"
+    TRACE = "trace"
     CHECK = "check"
     SHOW = "show"
     STARTER = "starter"
     SOLUTION = "solution"
+    MINE = "mine"
+    PRACTICE = "practice"
+    PLAY = "play"
+    BACK = "back"
+    OPEN = "open"
+    TRY = "try"
+    PROGRAMS = "programs"
+    RENAME = "rename"
+    DELETE = "delete"
+    FILES = "files"
+    SVG = "svg"
     MULTILINE = "multiline"
     END = "end"
     CANCEL = "cancel"
@@ -66,6 +84,7 @@ class Unknown:
     meant: str | None
 
 
+@cache
 def spellings() -> dict[str, Verb]:
     """Every command's name in every language, without its slash."""
     return {verb.spelt(Translator(locale))[1:]: verb for locale in LOCALES for verb in Verb}

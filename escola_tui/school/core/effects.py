@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from escola_tui.curriculum.task import Language, Task
+from escola_tui.curriculum.task import Case, Language, Task
 from escola_tui.school.core.input_state import Request
 from escola_tui.school.stored.message import Message
 
@@ -41,10 +41,69 @@ class RunCode:
     argv: tuple[str, ...] = ()
     stdin: str | None = None
     """None: the student types the program's input as it runs."""
-    files: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str | bytes] = field(default_factory=dict)
+    folder: str | None = None
+    """The key of `State.files` under which the files that it leaves are kept. None keeps none."""
 
 
-Job = AskTutor | SearchNotes | CheckDraft | RunCode
+@dataclass(frozen=True)
+class TraceCode:
+    """Record a run for the stepper."""
+
+    run: RunCode
+    case: Case | None = None
+    """The exercise's case to run, with the function `entry`, instead of the program alone."""
+    entry: str | None = None
+    start_line: int | None = None
+    start_visit: int = 1
+    """The stepper opens where `start_line` runs for this time."""
+
+
+@dataclass(frozen=True)
+class TryLine:
+    """Run one line in the console, which keeps its variables."""
+
+    run: RunCode
+
+
+@dataclass(frozen=True)
+class Diagnose:
+    """Find the nearest program that passes, and say where it differs or make a puzzle of it."""
+
+    task: Task
+    code: str
+    wanted: Literal["why", "puzzle"]
+    seed: int = 0
+
+
+Job = AskTutor | SearchNotes | CheckDraft | RunCode | TraceCode | TryLine | Diagnose
+
+
+@dataclass(frozen=True)
+class DiagnoseAhead:
+    """Begin a diagnosis in the background, so that it is ready if the student asks. It holds nothing up."""
+
+    task: Task
+    code: str
+
+
+@dataclass(frozen=True)
+class CancelDiagnosis:
+    """Stop the diagnosis that runs in the background, if one does."""
+
+
+@dataclass(frozen=True)
+class ShowPassedCode:
+    """Find on the log the code that passed an exercise, and show it beside the reference solution."""
+
+    exercise: str
+
+
+@dataclass(frozen=True)
+class SaveDrawing:
+    """Write the latest drawing to an SVG file."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -76,7 +135,7 @@ class Tell:
 class Present:
     """Something that each front end shows in its own way. `starter` asks before the draft is replaced."""
 
-    what: Literal["help", "progress", "lesson", "editor", "starter", "settings"]
+    what: Literal["help", "progress", "lesson", "editor", "starter", "settings", "programs", "console", "puzzle"]
     lesson: str | None = None
 
 
@@ -85,4 +144,16 @@ class Leave:
     """Close the app."""
 
 
-Effect = Job | CancelJob | FeedProgram | AcceptNotice | Tell | Present | Leave
+Effect = (
+    Job
+    | CancelJob
+    | DiagnoseAhead
+    | CancelDiagnosis
+    | FeedProgram
+    | AcceptNotice
+    | ShowPassedCode
+    | SaveDrawing
+    | Tell
+    | Present
+    | Leave
+)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from escola_tui.curriculum.task import Case
 from escola_tui.school.core.tags import Tool
 from escola_tui.school.stored.state import Place
 
@@ -38,11 +39,13 @@ class Waiting:
 
 @dataclass(frozen=True)
 class Running:
-    """The student's code is being run or checked."""
+    """The student's code is being run, checked or diagnosed."""
 
-    what: Literal["run", "check"]
+    what: Literal["run", "check", "diagnosis"]
     request: Request | None = None
     """The tutor's turn, when the tutor asked for this."""
+    tool: Literal["program", "console", "stepper"] = "program"
+    """What a run is for."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,25 @@ class Drafting:
     exercise: str | None = None
     text: str = ""
     overflowed: bool = False
+
+
+@dataclass(frozen=True)
+class MissedQuestion:
+    """The code of a question that was just answered wrongly."""
+
+    code: str
+    argv: tuple[str, ...]
+    stdin: str
+
+
+@dataclass(frozen=True)
+class FailedCase:
+    """The case that the open exercise just failed, and where a diagnosis found the run to first go wrong."""
+
+    exercise: str
+    case: Case
+    line: int | None = None
+    visit: int = 1
 
 
 Mode = Idle | Waiting | Running | Drafting
@@ -68,3 +90,11 @@ class InputState:
     retry: Request | None = None
     place: Place | None = None
     """Where the last step left the student. Another window or a merge may have moved the state since."""
+    program: str | None = None
+    """The name of the student's own program that is in the editor, in place of the exercise."""
+    unsaved_example: str = ""
+    """The example that `program` began as. It becomes one of the student's programs only once it is changed."""
+    examples: tuple[str, ...] = ()
+    """Those of the latest message that had any, for `/open`."""
+    to_step: MissedQuestion | FailedCase | None = None
+    """What `/trace` steps through when it is given no arguments."""

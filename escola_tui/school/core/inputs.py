@@ -1,14 +1,18 @@
 """All that can happen to the school."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from escola_tui.curriculum.task import Case
 from escola_tui.school.core.approved import Approved
 from escola_tui.school.core.commands import Command
-from escola_tui.school.core.input_state import Rewrite
+from escola_tui.school.core.input_state import FailedCase, Rewrite
 from escola_tui.school.stored.card import Card
 from escola_tui.school.stored.directives import Directive
 from escola_tui.school.stored.facts import Judged
+from escola_tui.school.stored.puzzle import Puzzle
+from escola_tui.school.stored.state import Diagnosis
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,11 @@ class Escaped:
 
 
 @dataclass(frozen=True)
+class TerminalClosed:
+    """The student can type no more."""
+
+
+@dataclass(frozen=True)
 class Drafted:
     """A text of many lines from the paste panel. It is never a command or an answer."""
 
@@ -52,6 +61,43 @@ class Edited:
 
     exercise: str
     code: str
+
+
+@dataclass(frozen=True)
+class ProgramEdited:
+    """The code of one of the student's own programs changed in the editor."""
+
+    name: str
+    code: str
+
+
+@dataclass(frozen=True)
+class ExampleChosen:
+    """The student wants to play with an example of a lesson or a reply."""
+
+    code: str
+
+
+@dataclass(frozen=True)
+class PuzzleTried:
+    """The lines of the open puzzle, as the student has put them together."""
+
+    code: str
+
+
+@dataclass(frozen=True)
+class FilesLeft:
+    """A run ended or was stopped, and had changed these files of its folder. None is a deleted one."""
+
+    folder: str
+    changed: Mapping[str, bytes | None]
+
+
+@dataclass(frozen=True)
+class DiagnosisReady:
+    """The diagnosis that ran in the background ended."""
+
+    diagnosis: Diagnosis
 
 
 @dataclass(frozen=True)
@@ -111,6 +157,28 @@ class CheckEnded:
     card: Card
     fault: str = ""
     mistake: int | None = None
+    failing_case: Case | None = None
+
+
+@dataclass(frozen=True)
+class DiagnosisEnded:
+    """The diagnosis that the student asked for ended."""
+
+    ticket: int
+    exercise: str
+    diagnosis: Diagnosis | None
+    """None: the code already passes."""
+    failure: FailedCase | None = None
+    puzzle: Puzzle | None = None
+    """There is one if one was wanted."""
+
+
+@dataclass(frozen=True)
+class ToolEnded:
+    """A line of the console, or a recording for the stepper, ended. Neither goes on the log."""
+
+    ticket: int
+    card: Card | None = None
 
 
 @dataclass(frozen=True)
@@ -130,5 +198,17 @@ class WorkFailed:
     sentence: str
 
 
-Result = Replied | TutorFailed | NotesFound | CheckEnded | RunEnded | WorkFailed
-Input = Opened | Refreshed | Tick | Typed | Command | Escaped | Drafted | Edited | DraftFound | Directed | Result
+Result = Replied | TutorFailed | NotesFound | CheckEnded | RunEnded | ToolEnded | DiagnosisEnded | WorkFailed
+FromStudent = Typed | Command | Escaped | Drafted | Edited | ProgramEdited | ExampleChosen | PuzzleTried
+Input = (
+    FromStudent
+    | Opened
+    | Refreshed
+    | Tick
+    | TerminalClosed
+    | DraftFound
+    | Directed
+    | FilesLeft
+    | DiagnosisReady
+    | Result
+)

@@ -1,9 +1,20 @@
 """Collects the facts and effects of one `step`."""
 
+import zlib
 from dataclasses import replace
 
 from escola_tui.school.core.effects import CancelJob, Effect, Job, Tell
-from escola_tui.school.core.input_state import Idle, InputState, Mode, Request, Running, Waiting
+from escola_tui.school.core.examples import examples_of
+from escola_tui.school.core.input_state import (
+    FailedCase,
+    Idle,
+    InputState,
+    MissedQuestion,
+    Mode,
+    Request,
+    Running,
+    Waiting,
+)
 from escola_tui.school.core.permissions import Permissions, permissions
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.stored import facts as f
@@ -34,7 +45,7 @@ class StepBuilder:
         self.facts.append(fact)
         self.state = apply(self.state, fact)
         if message := f.message_of(fact):
-            self.effects.append(Tell(message))
+            self.show(message)
 
     def speak(self, voice: Voice, text: str, title: str = "", *, in_context: bool = False) -> None:
         """Add a message to the chat and to the log."""
@@ -47,6 +58,9 @@ class StepBuilder:
     def show(self, message: Message) -> None:
         """Add a message to the chat, and not to the log."""
         self.effects.append(Tell(message))
+        examples = examples_of(message, self.course.file.language)
+        if examples or message.voice == "lesson":
+            self.input_state = replace(self.input_state, examples=examples)
 
     def switch(self, mode: Mode, job: Job | None = None) -> None:
         """Enter a mode, ending the job of the one before. A tutor's turn that is cut short is kept for a retry."""
@@ -67,6 +81,8 @@ class StepBuilder:
                 self.tell("school.reply_cancelled")
             case Running("check"):
                 self.tell("school.check_stopped")
+            case Running("diagnosis"):
+                self.tell("ladder.stopped")
             case Running():
                 self.tell("school.stopped")
         self.rest()
@@ -78,3 +94,16 @@ class StepBuilder:
 
     def keep_for_retry(self, request: Request | None) -> None:
         self.input_state = replace(self.input_state, retry=request)
+
+    def start(self, mode: Running, job: Job) -> None:
+        """Run the student's code. Replacing another run needs no word; cutting a reply short does."""
+        if isinstance(self.input_state.mode, Waiting):
+            self.interrupt()
+        self.switch(mode, job)
+
+    def offer_to_step(self, what: MissedQuestion | FailedCase | None) -> None:
+        self.input_state = replace(self.input_state, to_step=what)
+
+    def new_seed(self, purpose: str) -> int:
+        """A number above 0 that differs from one moment and one purpose to the next."""
+        return zlib.crc32(f"{self.context.now.isoformat()} {purpose}".encode(errors="replace")) % 1_000_000 + 1

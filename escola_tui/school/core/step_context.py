@@ -51,10 +51,10 @@ class StepContext:
         return state.work_on(exercise).locale or self.locale
 
     def task(self, state: State, exercise: str) -> Task:
-        return self.course.task(exercise, self.locale_of(state, exercise))
+        return self.course.task(exercise, self.locale_of(state, exercise), state.work_on(exercise).seed)
 
     def hints(self, state: State, exercise: str) -> tuple[str, ...]:
-        return self.course.exercises[exercise].hints_in(self.locale_of(state, exercise))
+        return self.course.hints(exercise, self.locale_of(state, exercise), state.work_on(exercise).seed)
 
     def draft(self, state: State, exercise: str) -> str:
         draft = state.work_on(exercise).draft

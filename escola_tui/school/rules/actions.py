@@ -4,18 +4,43 @@ from typing import assert_never
 
 from escola_tui.base.model import closest
 from escola_tui.school.core.commands import Command, Verb
-from escola_tui.school.core.effects import AcceptNotice, Leave, Present, SearchNotes
-from escola_tui.school.core.input_state import Drafting, Idle, Waiting
+from escola_tui.school.core.effects import AcceptNotice, CheckDraft, Leave, Present, SaveDrawing, SearchNotes
+from escola_tui.school.core.input_state import Drafting, Idle, Running, Waiting
 from escola_tui.school.core.step_builder import StepBuilder
-from escola_tui.school.rules import conversation, flow, guards, pages, practice, questions, queue, review, teacher
+from escola_tui.school.rules import (
+    conversation,
+    extra_practice,
+    flow,
+    guards,
+    ladder,
+    pages,
+    practice,
+    programs,
+    puzzles,
+    questions,
+    queue,
+    review,
+    running,
+    teacher,
+)
 from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import Review, Stop
+
+# These act on the lesson, which waits untouched while one of the student's own programs is open.
+_ON_THE_LESSON = (
+    *(Verb.NEXT, Verb.SKIP, Verb.NEVER, Verb.CHECK, Verb.STARTER, Verb.ORDER),
+    *(Verb.STUCK, Verb.HINT, Verb.WHY, Verb.EXAMPLE, Verb.PUZZLE),
+)
 
 
 def obey(builder: StepBuilder, command: Command) -> None:
     """Carry out a `/` command."""
     argument = command.argument
     first_line = argument and f"{argument}\n"
+    if builder.input_state.program is not None and command.verb in _ON_THE_LESSON:
+        builder.tell("workshop.lesson_waits")
+        return
     match command.verb:
         case Verb.NEXT:
             _next(builder)
@@ -28,12 +53,47 @@ def obey(builder: StepBuilder, command: Command) -> None:
         case Verb.GOTO:
             _goto(builder, argument)
         case Verb.READ:
-            if lesson := _lesson(builder, argument or builder.state.lesson or "", Verb.READ):
+            if lesson := _lesson(builder, argument or builder.state.lesson_in_view or "", Verb.READ):
                 _read(builder, lesson)
         case Verb.REVIEW:
             _review(builder)
-        case Verb.HINT | Verb.RUN | Verb.CHECK | Verb.STARTER:
+        case Verb.PRACTICE:
+            _practice(builder, argument)
+        case Verb.STUCK if builder.context.open_exercise(builder.state) is None:
+            _help_outside_an_exercise(builder)
+        case Verb.PUZZLE if puzzles.open_puzzle(builder.context, builder.state):
+            builder.effects.append(Present("puzzle"))
+        case Verb.STUCK | Verb.HINT | Verb.WHY | Verb.EXAMPLE | Verb.PUZZLE | Verb.CHECK | Verb.STARTER:
             _on_exercise(builder, command)
+        case Verb.ORDER:
+            _order(builder, argument)
+        case Verb.RUN:
+            running.run(builder, argument)
+        case Verb.TRACE:
+            running.trace(builder, argument)
+        case Verb.TRY:
+            running.try_line(builder, argument)
+        case Verb.FILES:
+            running.show_files(builder, argument)
+        case Verb.DELETE:
+            running.delete(builder, argument)
+        case Verb.PLAY:
+            programs.play(builder, argument)
+        case Verb.BACK if builder.state.extra and builder.input_state.program is None:
+            extra_practice.end(builder)
+        case Verb.BACK:
+            programs.back(builder)
+        case Verb.OPEN:
+            programs.open_example(builder, argument)
+        case Verb.PROGRAMS:
+            programs.list_all(builder)
+        case Verb.RENAME:
+            programs.rename(builder, argument)
+        case Verb.SVG:
+            name = builder.input_state.program or builder.state.exercise or builder.say("workshop.drawing")
+            builder.effects.append(SaveDrawing(argument or name))
+        case Verb.MINE:
+            practice.show_passed_code(builder, argument)
         case Verb.CODE:
             _code(builder, first_line)
         case Verb.SHOW:
@@ -80,12 +140,56 @@ def obey(builder: StepBuilder, command: Command) -> None:
 
 def show(builder: StepBuilder) -> None:
     """Repeat what the student is looking at."""
+    if builder.input_state.program is not None:
+        programs.show(builder)
+        return
     if page := pages.in_view(builder.context, builder.state):
         builder.show(page)
     else:
         builder.effects.append(Present("progress"))
     if exercise := builder.context.open_exercise(builder.state):
         practice.show_draft(builder, exercise)
+    if not builder.context.full_screen and puzzles.open_puzzle(builder.context, builder.state):
+        builder.effects.append(Present("puzzle"))
+
+
+def try_puzzle(builder: StepBuilder, code: str) -> None:
+    """Mark an arrangement of the open puzzle by running it. In an exercise, it becomes the draft."""
+    exercise = builder.context.open_exercise(builder.state)
+    if task := puzzles.question_task(builder.context, builder.state):
+        builder.start(Running("check"), CheckDraft(task, code))
+    elif exercise and practice.save_draft(builder, exercise, code):
+        if not builder.context.full_screen:
+            practice.show_draft(builder, exercise)
+        practice.check(builder, exercise)
+
+
+def _order(builder: StepBuilder, order: str) -> None:
+    puzzle = puzzles.open_puzzle(builder.context, builder.state)
+    if puzzle is None:
+        builder.tell("ladder.no_puzzle")
+    elif code := puzzles.arranged(puzzle, order):
+        try_puzzle(builder, code)
+    else:
+        builder.tell("ladder.bad_order", count=len(puzzle.kept) + len(puzzle.loose))
+
+
+def _help_outside_an_exercise(builder: StepBuilder) -> None:
+    if pages.open_question(builder.context, builder.state):
+        builder.tell("ladder.in_a_question")
+    elif builder.state.lesson and (analogy := pages.analogy(builder.context, builder.state.lesson)):
+        builder.show(Message(voice="hint", title=builder.say("ladder.another_way"), text=analogy))
+    else:
+        builder.tell("school.all_done" if builder.state.phase == "finished" else "school.no_exercise")
+
+
+def _practice(builder: StepBuilder, name: str) -> None:
+    if builder.state.review:
+        builder.tell("school.next_needs_review")
+    elif not name:
+        extra_practice.practise(builder, None)
+    elif lesson := _lesson(builder, name, Verb.PRACTICE):
+        extra_practice.practise(builder, lesson)
 
 
 def _next(builder: StepBuilder) -> None:
@@ -97,11 +201,14 @@ def _next(builder: StepBuilder) -> None:
             builder.tell("school.next_needs_answer")
         case "explaining", Stop() as stop:
             builder.keep_for_retry(None)
+            builder.offer_to_step(None)
             questions.continue_explanation(builder, stop)
         case "practice", Stop() as stop:
             builder.tell(
                 "school.next_needs_pass", count=len(guards.exercises_left(builder.course, builder.state, stop))
             )
+        case "practice", None:
+            builder.tell("ladder.practice_open")
         case "review", _:
             builder.tell("school.next_needs_review")
         case _:
@@ -118,7 +225,9 @@ def _skip(builder: StepBuilder) -> None:
         case "explaining", Stop() as stop, _:
             builder.record(f.ExplanationEnded(lesson=stop.lesson, skipped=True))
         case "practice", Stop() as stop, _ if left := guards.exercises_left(builder.course, builder.state, stop):
-            practice.defer(builder, left[0])
+            ladder.defer(builder, left[0])
+        case "practice", None, _:
+            extra_practice.end(builder)
         case _:
             _next(builder)
 
@@ -129,6 +238,8 @@ def _goto(builder: StepBuilder, name: str) -> None:
     mastery = builder.state.mastery.get(lesson)
     if lesson == builder.state.lesson:
         builder.tell("school.already_there")
+    elif (left := extra_practice.unfinished(builder.course, builder.state, lesson)) and not builder.state.review:
+        extra_practice.begin(builder, left[0])
     elif mastery and mastery.how == "done" and all(stop.lesson != lesson for stop in builder.state.queue):
         _read(builder, lesson)
     else:
@@ -136,6 +247,8 @@ def _goto(builder: StepBuilder, name: str) -> None:
             questions.end_placement(builder)
         if builder.state.review:
             review.put_off(builder, builder.state.review)
+        programs.close(builder)
+        extra_practice.end(builder)
         builder.record(f.LessonWanted(lesson=lesson, by="student"))
 
 
@@ -163,6 +276,8 @@ def _review(builder: StepBuilder) -> None:
     if builder.state.review:
         builder.tell("school.next_needs_review")
     elif waiting := review.due(builder.context, builder.state):
+        programs.close(builder)
+        extra_practice.end(builder)
         review.begin(builder, waiting[0])
     else:
         builder.tell("school.no_review")
@@ -173,14 +288,20 @@ def _on_exercise(builder: StepBuilder, command: Command) -> None:
     match command.verb:
         case _ if exercise is None:
             builder.tell("school.no_exercise" if builder.state.phase != "finished" else "school.all_done")
-        case Verb.RUN:
-            practice.run(builder, exercise, command.argument)
         case Verb.CHECK:
             practice.check(builder, exercise)
-        case Verb.HINT if not builder.may.hint:
+        case Verb.STUCK | Verb.HINT | Verb.WHY | Verb.EXAMPLE | Verb.PUZZLE if not builder.may.hint:
             builder.tell(builder.may.refusal)
+        case Verb.STUCK:
+            ladder.climb(builder, exercise)
         case Verb.HINT:
-            practice.hint(builder, exercise)
+            ladder.hint(builder, exercise)
+        case Verb.WHY:
+            ladder.why(builder, exercise)
+        case Verb.EXAMPLE:
+            ladder.example(builder, exercise)
+        case Verb.PUZZLE:
+            ladder.puzzle(builder, exercise)
         case _ if builder.context.full_screen:
             builder.effects.append(Present("starter"))
         case _:
@@ -191,12 +312,13 @@ def _on_exercise(builder: StepBuilder, command: Command) -> None:
 
 def _code(builder: StepBuilder, first_line: str) -> None:
     exercise = builder.context.open_exercise(builder.state)
-    if exercise is None:
+    has_editor = exercise is not None or builder.input_state.program is not None
+    if not has_editor:
         builder.tell("school.no_exercise")
     if not builder.context.full_screen:
-        # Even with no exercise: the lines that follow are code, and must not be taken for answers or messages.
+        # Even with no editor: the lines that follow are code, and must not be taken for answers or messages.
         builder.switch(Drafting("code", exercise, first_line))
-    elif exercise:
+    elif has_editor:
         builder.effects.append(Present("editor"))
 
 

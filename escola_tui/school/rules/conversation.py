@@ -8,7 +8,7 @@ from escola_tui.school.core.effects import AskTutor, SearchNotes
 from escola_tui.school.core.input_state import Drafting, Request, Rewrite, Running, Waiting
 from escola_tui.school.core.inputs import NotesFound, Replied
 from escola_tui.school.core.step_builder import StepBuilder
-from escola_tui.school.rules import flow, guards, pages, practice, queue
+from escola_tui.school.rules import flow, guards, ladder, pages, practice, queue, running
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import MAX_MESSAGE, MAX_TEXT_BYTES, NEAR_PREREQUISITES, too_large
 from escola_tui.school.stored.message import Message
@@ -57,7 +57,7 @@ def retry(builder: StepBuilder) -> None:
 
 def close(builder: StepBuilder, tag: tags.Concluded) -> None:
     """Give the tutor a closing turn, as a phase's evidence has just come in. With no model, the school takes it."""
-    if not builder.context.model_teaches(builder.state):
+    if not builder.context.model_teaches(builder.state) or builder.input_state.program is not None:
         flow.issue(builder, tag)
     elif not isinstance(builder.input_state.mode, Drafting):
         ask(builder, Request("closing"))
@@ -71,6 +71,8 @@ def replied(builder: StepBuilder, request: Request, result: Replied) -> None:
     reply = result.reply
     if not isinstance(reply, Approved):
         _rewrite(builder, request, reply, result.judged.rule)
+    elif builder.input_state.program is not None:
+        _show(builder, request, reply, result.source)
     elif early := queue.too_early(builder.course, builder.state, reply.code, _own_code(builder)):
         _hold_back(builder, request, early)
     else:
@@ -101,7 +103,8 @@ def notes_found(builder: StepBuilder, result: NotesFound) -> None:
 def _show(builder: StepBuilder, request: Request, reply: Approved, source: str | None) -> None:
     if reply.prose:
         title = builder.say("school.drawn_from", title=builder.context.titles((source,))) if source else ""
-        helps = None if request.occasion == "closing" else builder.context.open_exercise(builder.state)
+        is_about_exercise = request.occasion != "closing" and builder.input_state.program is None
+        helps = builder.context.open_exercise(builder.state) if is_about_exercise else None
         builder.record(
             f.Said(message=Message(voice="tutor", text=reply.prose, title=title), in_context=True, helps=helps)
         )
@@ -127,7 +130,7 @@ def _use_tools(builder: StepBuilder, request: Request) -> None:
     if request.tools_waiting and exercise:
         tool, *rest = request.tools_waiting
         request = replace(request, tools_waiting=tuple(rest), tools_used=request.tools_used + 1)
-        (practice.check if tool == "TESTAR" else practice.run_for_tutor)(builder, exercise, request)
+        (practice.check if tool == "TESTAR" else running.run_for_tutor)(builder, exercise, request)
     elif builder.context.model_teaches(builder.state):
         ask(builder, Request("tool_result", tools_used=request.tools_used, tool_results=request.tool_results))
 
@@ -146,6 +149,10 @@ def _rewrite(builder: StepBuilder, request: Request, why: Rewrite, detail: str) 
     if request.rewrite is None and builder.context.model_teaches(builder.state):
         ask(builder, replace(request, rewrite=why, rewrite_detail=detail))
         return
+    if builder.input_state.program is not None:
+        key = "workshop.fallback" if why == "solution" else "workshop.fallback_unusable"
+        builder.speak("guide", builder.say(key), in_context=True)
+        return
     if guards.earned(builder.context, builder.state):
         builder.speak("guide", builder.say("school.fallback_ready"), in_context=True)
         return
@@ -154,7 +161,7 @@ def _rewrite(builder: StepBuilder, request: Request, why: Rewrite, detail: str) 
     opening = builder.say(openings.get(why, "school.fallback_unusable"), title=detail)
     if exercise and builder.context.hints(builder.state, exercise):
         builder.speak("guide", opening, in_context=True)
-        practice.hint(builder, exercise)
+        ladder.hint(builder, exercise)
     else:
         analogy = pages.analogy(builder.context, lesson) if lesson else ""
         builder.speak("guide", f"{opening} {analogy or builder.say('school.fallback_ask')}", in_context=True)

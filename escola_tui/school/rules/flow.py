@@ -2,12 +2,14 @@
 
 from typing import Literal
 
-from escola_tui.curriculum.files import pick
+from escola_tui.curriculum.files import PuzzleExercise, pick
 from escola_tui.school.core import tags
+from escola_tui.school.core.effects import Present
 from escola_tui.school.core.step_builder import StepBuilder
-from escola_tui.school.rules import guards, pages, practice, questions, queue, review
+from escola_tui.school.rules import extra_practice, guards, pages, practice, questions, queue, review
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import REVIEWS_IN_A_ROW
+from escola_tui.school.stored.state import ExtraPractice
 
 
 def settle(builder: StepBuilder) -> None:
@@ -25,6 +27,11 @@ def settle(builder: StepBuilder) -> None:
 
     if (under_way := builder.state.review) and not _reviewable(builder):
         builder.record(f.ReviewEnded(lesson=under_way.lesson, outcome="put_off"))
+    if (extra := builder.state.extra) and not _practicable(builder, extra):
+        extra_practice.end(builder)
+    if builder.state.extra:
+        _open(builder, builder.state.extra.exercise)
+        return
     if not builder.state.review and builder.state.lesson is None:
         offer_review(builder)
     if builder.state.review:
@@ -60,6 +67,8 @@ def offer_review(builder: StepBuilder) -> None:
 def request(builder: StepBuilder, tag: tags.Tag, by: Literal["model", "school"], tools_used: int = 0) -> bool:
     """Put a tag through its guard and, if it is granted, carry it out. The caller runs a granted tool."""
     refusal = guards.refusal(builder.context, builder.state, tag, tools_used)
+    if by == "model" and builder.input_state.program is not None:
+        refusal = "wrong_phase"  # The talk is about the student's own program, and the lesson waits untouched.
     builder.record(f.TagDecided(tag=str(tag), by=by, refusal=refusal))
     if refusal:
         return False
@@ -71,8 +80,13 @@ def request(builder: StepBuilder, tag: tags.Tag, by: Literal["model", "school"],
         case tags.LESSON_DONE, stop if stop:
             builder.record(f.LessonDone(lesson=stop.lesson, detour=stop.detour))
             review.schedule_first(builder, stop.lesson)
-            key = "school.detour_done" if stop.detour else "school.lesson_done"
-            builder.speak("right", builder.say(key, title=builder.context.titles((stop.lesson,))))
+            title = builder.context.titles((stop.lesson,))
+            if stop.detour:
+                builder.speak("right", builder.say("school.detour_done", title=title))
+            elif left := extra_practice.unfinished(builder.course, builder.state, stop.lesson):
+                builder.speak("guide", builder.say("school.lesson_put_off", title=title, count=len(left)))
+            else:
+                builder.speak("right", builder.say("school.lesson_done", title=title))
         case tags.Gap(lesson), stop if stop:
             queue.inject(builder, stop.lesson, "gap", (lesson,), evidence=str(tag))
     return True
@@ -90,6 +104,13 @@ def _reviewable(builder: StepBuilder) -> bool:
     work = builder.state.work_on(under_way.exercise)
     still_there = builder.course.lesson_of.get(under_way.exercise) == under_way.lesson
     return still_there and work.outcome != "excused" and not work.solved
+
+
+def _practicable(builder: StepBuilder, extra: ExtraPractice) -> bool:
+    """Whether extra practice can go on. A merged log may have solved it, or moved on to a lesson or a review."""
+    state = builder.state
+    still_there = builder.course.lesson_of.get(extra.exercise) == extra.lesson
+    return still_there and not (state.work_on(extra.exercise).solved or state.lesson or state.review)
 
 
 def _start(builder: StepBuilder, lesson: str) -> None:
@@ -114,6 +135,8 @@ def _open(builder: StepBuilder, exercise: str) -> None:
         builder.record(f.Said(message=pages.exercise(builder.context, builder.state, exercise)))
         if not builder.context.full_screen and builder.context.draft(builder.state, exercise).strip():
             practice.show_draft(builder, exercise)
+        if isinstance(builder.course.exercises[exercise], PuzzleExercise):
+            builder.effects.append(Present("puzzle"))
 
 
 def _finish(builder: StepBuilder) -> None:
@@ -121,7 +144,12 @@ def _finish(builder: StepBuilder) -> None:
         return
     builder.record(f.CourseFinished())
     course, say, locale = builder.course, builder.say, builder.context.locale
-    ways = [mastery.how for lesson, mastery in builder.state.mastery.items() if lesson in course.lessons]
+    ways = [
+        mastery.how
+        for lesson, mastery in builder.state.mastery.items()
+        if lesson in course.lessons
+        if all(builder.state.work_on(exercise.id).outcome != "deferred" for exercise in course.lessons[lesson].required)
+    ]
     outcomes = [work.outcome for exercise, work in builder.state.work.items() if exercise in course.exercises]
     counts = {
         "school.ending_done": ways.count("done"),

@@ -3,7 +3,7 @@
 import shlex
 from typing import assert_never
 
-from escola_tui.curriculum.files import AnyQuestion, Exercise, Question, pick
+from escola_tui.curriculum.files import AnyQuestion, Exercise, PuzzleExercise, PuzzleQuestion, Question, pick
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import guards
 from escola_tui.school.stored.message import Message, fenced
@@ -23,7 +23,9 @@ def open_question(context: StepContext, state: State) -> AnyQuestion | None:
         return None
     if state.phase != "placement" and (state.phase, state.lesson) != ("explaining", asked.lesson):
         return None
-    return next((q for q in context.course.lessons[asked.lesson].file.questions if q.id == asked.question), None)
+    if all(question.id != asked.question for question in context.course.lessons[asked.lesson].file.questions):
+        return None
+    return context.course.question(asked.lesson, asked.question, asked.seed)
 
 
 def question(context: StepContext, state: State) -> Message:
@@ -33,6 +35,8 @@ def question(context: StepContext, state: State) -> Message:
     match asked:
         case Question():
             text = _what_does_it_print(context, asked, state.question.locale)
+        case PuzzleQuestion():
+            text = _put_in_order(context, asked, state.question.locale)
         case _:
             assert_never(asked)
     if state.phase == "placement":
@@ -43,21 +47,32 @@ def question(context: StepContext, state: State) -> Message:
 
 
 def _what_does_it_print(context: StepContext, asked: Question, locale: str) -> str:
-    say = context.say
-    parts = [say("school.question"), fenced(pick(asked.code, locale), context.course.file.language)]
+    parts = [context.say("school.question"), fenced(pick(asked.code, locale), context.course.file.language)]
+    parts += _what_it_is_given(context, asked, locale)
+    if "\n" in pick(asked.answer, locale).strip():
+        parts.append(context.say("school.question_lines"))
+    return "\n\n".join(parts)
+
+
+def _put_in_order(context: StepContext, asked: PuzzleQuestion, locale: str) -> str:
+    parts = [pick(asked.prompt, locale)] if asked.prompt else []
+    parts += [context.say("ladder.order_to_print"), fenced(pick(asked.answer, locale), "output")]
+    return "\n\n".join(parts + _what_it_is_given(context, asked, locale))
+
+
+def _what_it_is_given(context: StepContext, asked: AnyQuestion, locale: str) -> list[str]:
+    say, parts = context.say, []
     if argv := pick(asked.argv, locale):
         parts.append(say("school.question_argv", argv=shlex.join(argv)))
     if stdin := pick(asked.stdin, locale):
         parts.append(say("school.question_stdin", lines=say.join([f"`{line}`" for line in stdin.splitlines()])))
-    if "\n" in pick(asked.answer, locale).strip():
-        parts.append(say("school.question_lines"))
-    return "\n\n".join(parts)
+    return parts
 
 
 def exercise(context: StepContext, state: State, exercise_id: str) -> Message:
     """An exercise's prompt."""
     match context.course.exercises[exercise_id]:
-        case Exercise():
+        case Exercise() | PuzzleExercise():
             text = context.task(state, exercise_id).prompt
         case other:
             assert_never(other)
@@ -67,6 +82,8 @@ def exercise(context: StepContext, state: State, exercise_id: str) -> Message:
 def exercise_title(context: StepContext, state: State) -> str:
     if state.review:
         return context.say("school.review_exercise")
+    if state.extra:
+        return context.say("ladder.extra_exercise")
     asked = guards.exercises_of(context.course, state.stop) if state.stop else []
     if len(asked) < 2 or state.exercise not in asked:
         return context.say("school.exercise")

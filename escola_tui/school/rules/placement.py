@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.files import Question
 from escola_tui.school.rules.knowledge import chances
 
 # Lesson id, question id, and whether the answer was right (None: "I don't know"). The ids may be stale.
@@ -26,7 +27,7 @@ def next_question(course: Course, answers: Answers) -> tuple[str, str] | None:
         lesson: question.id
         for lesson in course.order
         for question in reversed(course.lessons[lesson].file.questions)
-        if (lesson, question.id) not in asked
+        if (lesson, question.id) not in asked and isinstance(question, Question)
     }
     beginner = all(right is None for _, _, right in answers)
     if not left or len(answers) >= (BEGINNER_QUESTIONS if beginner else MAX_QUESTIONS):

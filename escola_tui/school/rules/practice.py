@@ -1,13 +1,12 @@
-"""Work on an exercise: the draft, hints, runs, checks and what they show about the student."""
+"""Work on an exercise: the draft, checks, and what they show about the student."""
 
-import shlex
-
+from escola_tui.base.model import closest
 from escola_tui.school.core import tags
-from escola_tui.school.core.effects import CheckDraft, RunCode
-from escola_tui.school.core.input_state import Request, Running, Waiting
+from escola_tui.school.core.effects import CancelDiagnosis, CheckDraft, DiagnoseAhead, ShowPassedCode
+from escola_tui.school.core.input_state import FailedCase, MissedQuestion, Request, Running
 from escola_tui.school.core.inputs import CheckEnded
 from escola_tui.school.core.step_builder import StepBuilder
-from escola_tui.school.rules import guards, pages, queue, review
+from escola_tui.school.rules import extra_practice, guards, ladder, queue, review
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import FAILURES_TO_DEFER, MAX_TEXT_BYTES, too_large
 from escola_tui.school.stored.message import Message, fenced
@@ -22,6 +21,8 @@ def save_draft(builder: StepBuilder, exercise: str, code: str) -> bool:
         builder.tell("school.draft_too_large", limit=MAX_TEXT_BYTES // 1024)
         return False
     if exercise in builder.course.exercises and code != builder.context.draft(builder.state, exercise):
+        if isinstance(builder.input_state.to_step, MissedQuestion):
+            builder.offer_to_step(None)
         builder.record(
             f.DraftSaved(exercise=exercise, code=code, locale=builder.context.locale_of(builder.state, exercise))
         )
@@ -42,39 +43,8 @@ def offer_other_draft(builder: StepBuilder, exercise: str, code: str) -> None:
 
 def check(builder: StepBuilder, exercise: str, request: Request | None = None) -> None:
     job = CheckDraft(builder.context.task(builder.state, exercise), builder.context.draft(builder.state, exercise))
-    _make_way(builder)
-    builder.switch(Running("check", request), job)
-
-
-def run(builder: StepBuilder, exercise: str, arguments: str) -> None:
-    """Run the draft, with arguments as they were typed."""
-    lexer = shlex.shlex(arguments, posix=True)
-    # A backslash belongs to a Windows path, and `#` is just a character.
-    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
-    try:
-        argv = tuple(lexer)
-    except ValueError:
-        builder.tell("school.run_open_quote")
-        return
-    task = builder.context.task(builder.state, exercise)
-    # An exercise about files finds its first case's files in the folder, as a check would.
-    job = RunCode(task.language, builder.context.draft(builder.state, exercise), argv, files=task.cases[0].files)
-    _make_way(builder)
-    builder.switch(Running("run"), job)
-
-
-def _make_way(builder: StepBuilder) -> None:
-    """Say that a reply is being cut short. A run or a check that replaces another needs no word."""
-    if isinstance(builder.input_state.mode, Waiting):
-        builder.interrupt()
-
-
-def run_for_tutor(builder: StepBuilder, exercise: str, request: Request) -> None:
-    """Run the draft with the first case's arguments and input: a tool takes nothing from the model."""
-    task = builder.context.task(builder.state, exercise)
-    case = task.cases[0]
-    job = RunCode(task.language, builder.context.draft(builder.state, exercise), case.argv, case.stdin, case.files)
-    builder.switch(Running("run", request), job)
+    builder.effects.append(CancelDiagnosis())
+    builder.start(Running("check", request), job)
 
 
 def checked(builder: StepBuilder, result: CheckEnded, *, by_tutor: bool) -> None:
@@ -96,20 +66,35 @@ def checked(builder: StepBuilder, result: CheckEnded, *, by_tutor: bool) -> None
             by_tutor=by_tutor,
         )
     )
+    builder.offer_to_step(FailedCase(exercise, result.failing_case) if result.failing_case else None)
     work = builder.state.work_on(exercise)
     if under_review:
         if result.passed and under_review.exercise == exercise:
             review.succeed(builder, under_review)
     elif result.passed and not work.solved:
         builder.record(f.Passed(exercise=exercise, how="helped" if work.helped else "alone"))
-    elif not (result.passed or work.settled or by_tutor):
-        repeated = result.mistake is not None and work.mistakes.count(result.mistake) > 1
-        gap = mistake.gap if mistake and repeated else None
-        if gap and builder.state.lesson and not guards.refusal(builder.context, builder.state, tags.Gap(gap)):
-            queue.inject(builder, builder.state.lesson, "gap", (gap,), evidence=exercise)
-        elif work.failed == FAILURES_TO_DEFER:
-            hints_left = work.hints < len(builder.context.hints(builder.state, exercise))
-            builder.tell("school.try_a_hint" if hints_left else "school.may_defer")
+        if ladder.PUZZLE in work.rungs and not builder.state.extra:
+            builder.speak("guide", builder.say("ladder.guided"))
+        if builder.state.extra:
+            extra_practice.succeed(builder)
+    elif not (result.passed or work.solved or by_tutor):
+        _after_failure(builder, result)
+
+
+def _after_failure(builder: StepBuilder, result: CheckEnded) -> None:
+    """Take a detour if a known mistake shows a gap for the second time. Otherwise get help ready."""
+    exercise, lesson = result.exercise, builder.state.lesson
+    task, work = builder.context.task(builder.state, exercise), builder.state.work_on(exercise)
+    if result.mistake is not None and work.mistakes.count(result.mistake) > 1 and not work.settled:
+        gap = task.mistakes[result.mistake].gap
+        if gap and lesson and not guards.refusal(builder.context, builder.state, tags.Gap(gap)):
+            queue.inject(builder, lesson, "gap", (gap,), evidence=exercise)
+            return
+    if result.code.strip():
+        builder.effects.append(DiagnoseAhead(task, result.code))
+    if work.failed == FAILURES_TO_DEFER:
+        hints_left = work.hints < len(builder.context.hints(builder.state, exercise))
+        builder.tell("school.try_a_hint" if hints_left else "school.may_defer")
 
 
 def _advice_on_mistake(builder: StepBuilder, result: CheckEnded, message: str) -> str:
@@ -118,33 +103,6 @@ def _advice_on_mistake(builder: StepBuilder, result: CheckEnded, message: str) -
     if result.fault in _DIFFERENCES:
         return " ".join([message, *(legend for key in _LEGENDS if (legend := builder.say(key)) in advice)])
     return f"{advice}\n{message}".strip()
-
-
-def hint(builder: StepBuilder, exercise: str) -> None:
-    """Give the next authored hint, or repeat the last."""
-    given, total = builder.state.work_on(exercise).hints, len(builder.context.hints(builder.state, exercise))
-    if given < total:
-        builder.record(f.HintGiven(exercise=exercise, number=given + 1))
-        builder.record(f.Said(message=pages.hint(builder.context, builder.state, exercise, given + 1)))
-    elif total:
-        builder.show(pages.hint(builder.context, builder.state, exercise, total))
-        builder.tell("school.last_hint")
-    else:
-        builder.tell("school.no_hints")
-
-
-def defer(builder: StepBuilder, exercise: str) -> None:
-    """Put an exercise off, once its hints and a few checks have been tried."""
-    work = builder.state.work_on(exercise)
-    hints, checks = len(builder.context.hints(builder.state, exercise)) - work.hints, FAILURES_TO_DEFER - work.failed
-    lacking = [
-        builder.say(key, count=n) for key, n in (("school.hints_left", hints), ("school.checks_left", checks)) if n > 0
-    ]
-    if lacking:
-        builder.tell("school.cannot_defer", lacking=builder.say.join(lacking))
-    else:
-        builder.record(f.Deferred(exercise=exercise))
-        builder.speak("guide", builder.say("school.deferred"))
 
 
 def show_solution(builder: StepBuilder) -> None:
@@ -159,3 +117,23 @@ def show_solution(builder: StepBuilder) -> None:
         task = builder.context.task(builder.state, exercise)
         title = builder.say("school.solution_title", title=builder.context.title(builder.course.lesson_of[exercise]))
         builder.show(Message(voice="code", title=title, text=fenced(task.solution, task.language)))
+
+
+def show_passed_code(builder: StepBuilder, name: str) -> None:
+    """Show the student's own code for an exercise or a lesson, or for the exercise that they last passed."""
+    state, course = builder.state, builder.course
+    solved = [exercise for exercise in course.exercises if state.work_on(exercise).solved]
+    lesson = queue.lesson_named(course, state, name) if name and name not in course.exercises else None
+    if lesson:
+        wanted = [exercise for exercise in solved if course.lesson_of[exercise] == lesson]
+    else:
+        wanted = [exercise for exercise in solved if exercise == (name or state.last_passed)]
+    if not builder.may.solution:
+        builder.tell(builder.may.refusal)
+    elif wanted:
+        builder.effects += map(ShowPassedCode, wanted)
+    elif not name or lesson or name in course.exercises:
+        builder.tell("workshop.not_passed")
+    else:
+        meant = closest(name[:80], solved)
+        builder.tell("workshop.no_exercise_meant" if meant else "workshop.no_exercise", name=name[:80], meant=meant)

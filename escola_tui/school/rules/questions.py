@@ -3,7 +3,9 @@
 from typing import assert_never
 
 from escola_tui.base.text import fold
-from escola_tui.curriculum.files import AnyQuestion, Question, pick
+from escola_tui.curriculum.files import AnyQuestion, PuzzleQuestion, Question, pick
+from escola_tui.school.core.effects import Present
+from escola_tui.school.core.input_state import MissedQuestion
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.rules import guards, pages, placement
 from escola_tui.school.rules.answers import is_right
@@ -51,34 +53,65 @@ def continue_explanation(builder: StepBuilder, stop: Stop) -> None:
 
 def answer(builder: StepBuilder, question: AnyQuestion, typed: str) -> None:
     """Mark an answer. Any answer closes the question: it is there to make the student think, not to test them."""
-    asked, placing = builder.state.question, builder.state.phase == "placement"
-    assert asked
-    expected = pick(question.answer, asked.locale)
-    right = None if typed.strip() == DONT_KNOW else _mark(question, typed, asked.locale)
+    assert builder.state.question
+    expected = pick(question.answer, builder.state.question.locale)
+    right = None if typed.strip() == DONT_KNOW else would_be_right(builder, question, typed)
     builder.speak("answer", typed)
-    builder.record(f.QuestionAnswered(lesson=asked.lesson, question=question.id, right=right, placement=placing))
-    if placing:
-        # The same question comes again in its lesson, so the placement doesn't give its answer away.
-        return
-    why = pick(question.why, asked.locale) if question.why else ""
-    if right:
-        builder.speak("right", f"{builder.say('school.answer_right')} {why}".strip())
-    else:
-        missed = "school.answer_nearly" if is_right(fold(typed), fold(expected)) else "school.answer_wrong"
-        opening = builder.say("school.answer_unknown" if right is None else missed)
-        builder.speak("wrong", f"{opening}\n\n{fenced(expected, 'output')}\n\n{why}".strip())
-    if stop := builder.state.stop:
-        continue_explanation(builder, stop)
+    _close(builder, question, right, nearly=is_right(fold(typed), fold(expected)))
 
 
-def _mark(question: AnyQuestion, typed: str, locale: str) -> bool:
+def puzzle_checked(builder: StepBuilder, question: PuzzleQuestion, code: str, passed: bool) -> None:
+    """Close a puzzle question with the result of running the student's order of its lines."""
+    builder.speak("answer", code.rstrip())
+    _close(builder, question, passed)
+
+
+def would_be_right(builder: StepBuilder, question: AnyQuestion, typed: str) -> bool:
+    """Whether a typed line answers the open question rightly."""
+    assert builder.state.question
     match question:
         case Question():
-            return is_right(typed, pick(question.answer, locale))
+            return is_right(typed, pick(question.answer, builder.state.question.locale))
+        case PuzzleQuestion():
+            return False  # It is marked by running.
         case _:
             assert_never(question)
 
 
-def _ask(builder: StepBuilder, lesson: str, question: str) -> None:
-    builder.record(f.QuestionAsked(lesson=lesson, question=question, locale=builder.context.locale))
+def _close(builder: StepBuilder, question: AnyQuestion, right: bool | None, *, nearly: bool = False) -> None:
+    asked, placing = builder.state.question, builder.state.phase == "placement"
+    assert asked
+    builder.offer_to_step(None)
+    builder.record(f.QuestionAnswered(lesson=asked.lesson, question=question.id, right=right, placement=placing))
+    if placing:
+        # The same question comes again in its lesson, so the placement doesn't give its answer away.
+        return
+    locale = asked.locale
+    code, why = pick(question.code, locale), pick(question.why, locale) if question.why else ""
+    if right:
+        builder.speak("right", f"{builder.say('school.answer_right')} {why}".strip())
+    else:
+        missed = "school.answer_nearly" if nearly else "school.answer_wrong"
+        opening = builder.say("school.answer_unknown" if right is None else missed)
+        if isinstance(question, PuzzleQuestion):
+            shown = fenced(code, builder.course.file.language)
+        else:
+            shown = fenced(pick(question.answer, locale), "output")
+        builder.speak("wrong", f"{opening}\n\n{shown}\n\n{why}".strip())
+        builder.offer_to_step(MissedQuestion(code, pick(question.argv, locale), pick(question.stdin, locale)))
+        if not builder.context.full_screen:  # There the cue line offers it.
+            builder.tell("workshop.offer_step")
+    if stop := builder.state.stop:
+        continue_explanation(builder, stop)
+
+
+def _ask(builder: StepBuilder, lesson: str, question_id: str) -> None:
+    """Ask a question, with other parameters if the student has met it before."""
+    state, question = builder.state, builder.course.question(lesson, question_id)
+    was_met = lesson in state.mastery or any((lesson, question_id) == asked[:2] for asked in state.placement)
+    builder.record(f.QuestionAsked(lesson=lesson, question=question_id, locale=builder.context.locale))
+    if was_met and question.has_variants:
+        builder.record(f.QuestionVaried(seed=builder.new_seed(question_id)))
     builder.record(f.Said(message=pages.question(builder.context, builder.state)))
+    if isinstance(question, PuzzleQuestion):
+        builder.effects.append(Present("puzzle"))

@@ -6,6 +6,7 @@ from typing import Literal
 from escola_tui.base.text import fold
 from escola_tui.curriculum.course import Course
 from escola_tui.school.core.step_builder import StepBuilder
+from escola_tui.school.rules import variants
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.state import Cause, State, Stop
 
@@ -75,7 +76,7 @@ def _something_new(builder: StepBuilder, lesson: str) -> str | None:
         exercises, key=lambda exercise: preference.index(builder.state.work_on(exercise).outcome), default=None
     )
     if chosen and builder.state.work_on(chosen).settled:
-        builder.record(f.ExerciseReset(exercise=chosen))
+        variants.start_again(builder, chosen)
     return chosen
 
 

@@ -2,7 +2,7 @@
 
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.core.step_context import StepContext
-from escola_tui.school.rules import schedule
+from escola_tui.school.rules import schedule, variants
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.state import Review, State
 
@@ -20,10 +20,15 @@ def due(context: StepContext, state: State) -> list[Review]:
 
 
 def _exercise(context: StepContext, state: State, lesson_id: str) -> str | None:
-    """Choose a review's exercise: a deferred one, else one kept for review, else a required one."""
+    """Choose a review's exercise.
+
+    A deferred one comes first; then a fresh variant of one that was passed with a puzzle; then one kept for review; and
+    a required one in a lesson that keeps none.
+    """
     lesson = context.course.lessons[lesson_id]
     kept = sorted(lesson.kept_for_review, key=lambda exercise: state.work_on(exercise.id).passed)
-    candidates = [*_deferred(context, state, lesson_id), *(e.id for e in (*kept, *reversed(lesson.required)))]
+    varied = [name for name in _guided(context, state, lesson_id) if context.course.exercises[name].has_variants]
+    candidates = [*_deferred(context, state, lesson_id), *varied, *(e.id for e in (*kept, *reversed(lesson.required)))]
     return next((exercise for exercise in candidates if state.work_on(exercise).outcome != "excused"), None)
 
 
@@ -32,10 +37,16 @@ def _deferred(context: StepContext, state: State, lesson: str) -> list[str]:
     return [exercise.id for exercise in exercises if state.work_on(exercise.id).outcome == "deferred"]
 
 
+def _guided(context: StepContext, state: State, lesson: str) -> list[str]:
+    """The exercises that were passed with a puzzle, and not since then unaided."""
+    works = {exercise.id: state.work_on(exercise.id) for exercise in context.course.lessons[lesson].file.exercises}
+    return [exercise for exercise, work in works.items() if work.guided and not work.confirmed]
+
+
 def begin(builder: StepBuilder, review: Review) -> None:
     work = builder.state.work_on(review.exercise)
     if work.solved:
-        builder.record(f.ExerciseReset(exercise=review.exercise))
+        variants.start_again(builder, review.exercise)
     builder.record(f.ReviewOpened(lesson=review.lesson, exercise=review.exercise))
     key = "school.review_deferred" if work.outcome == "deferred" else "school.review_begins"
     builder.speak(
@@ -49,7 +60,7 @@ def schedule_first(builder: StepBuilder, lesson: str) -> None:
         builder.state.work_on(exercise.id).outcome for exercise in builder.course.lessons[lesson].file.exercises
     }
     mastery = builder.state.mastery[lesson]
-    if "deferred" in outcomes:
+    if "deferred" in outcomes or (mastery.memory is None and _guided(builder.context, builder.state, lesson)):
         _schedule(builder, lesson, "Again")
     elif mastery.how == "done" and mastery.memory is None:
         _schedule(builder, lesson, "Hard" if "helped" in outcomes else "Good")

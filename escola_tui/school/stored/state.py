@@ -193,6 +193,8 @@ class State(Model):
     """The student's own programs by name, the last changed at the end."""
     files: Annotated[dict[str, dict[str, str]], SINCE_FORMAT_2] = {}
     """What programs left in their folder, in base 64 by name: for each exercise, and under "" for own programs."""
+    help_contact: Annotated[str, SINCE_FORMAT_2] = ""
+    """Whom a student in distress can turn to at their school, as the teacher wrote it."""
 
     @property
     def format(self) -> int:
@@ -207,6 +209,12 @@ class State(Model):
     def stop(self) -> Stop | None:
         """The visit to the current lesson."""
         return next((stop for stop in self.queue if stop.lesson == self.lesson), None)
+
+    @property
+    def lesson_in_view(self) -> str | None:
+        """The lesson of the review or the extra practice that is under way, else the current one."""
+        aside = self.review or self.extra
+        return aside.lesson if aside else self.lesson
 
     @property
     def phase(self) -> Phase:

@@ -1,0 +1,41 @@
+"""`escola portfolio`: a student's work as files that run without Escola."""
+
+import argparse
+from pathlib import Path
+
+from escola_tui.base import paths
+from escola_tui.base.errors import BadInput
+from escola_tui.base.text import clean
+from escola_tui.base.translator import Translator
+from escola_tui.storage.profiles import profile_named
+from escola_tui.storage.progress_store import ProgressStore
+from escola_tui.study.app_context import AppContext
+from escola_tui.study.passed_code import passed_code
+from escola_tui.study.portfolio import portfolio, write_portfolio
+
+
+def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
+    parser.add_argument("folder", metavar="DIR", help=say("cli.portfolio_folder"))
+    parser.add_argument("--course", metavar="ID_OR_PATH", required=True, help=say("cli.course"))
+    parser.add_argument("--student", metavar="NAME", required=True, help=say("cli.student"))
+
+
+def run(options: argparse.Namespace, say: Translator) -> int:
+    app_context, folder = AppContext(paths.home(), say), Path(options.folder).expanduser()
+    profile = profile_named(app_context.home, options.student)
+    if not profile.exists:
+        raise BadInput("workshop.portfolio_no_student", name=profile.name)
+    if folder.exists() and not folder.is_dir():
+        raise BadInput("workshop.portfolio_not_a_folder", path=folder)
+    course = app_context.course(options.course, profile)
+    store = ProgressStore(profile.progress_folder(course.id), course)
+    solved = passed_code(course, store.state, store.log)
+    files = portfolio(course, store.state, solved, say)
+    if not files:
+        print(clean(say("workshop.portfolio_empty", name=profile.name)))
+        return 0
+    for spare in write_portfolio(folder, files):
+        print(clean(say("workshop.portfolio_set_aside", path=spare)))
+    own = sum(bool(code.strip()) for code in store.state.programs.values())
+    print(clean(say("workshop.portfolio_written", exercises=len(solved), programs=own, path=folder)))
+    return 0
