@@ -182,8 +182,7 @@ def test_a_run_that_writes_too_much_gives_back_the_files_as_they_were():
 
 
 MODULE = (
-    "export let n = 1, m = 2;\nexport function up() { n++ }\n"
-MODULE += "const k = 3;\nexport { k as three };\nexport default 4"
+    "export let n = 1, m = 2;\nexport function up() { n++ }\nconst k = 3;\nexport { k as three };\nexport default 4"
 )
 
 

@@ -49,7 +49,6 @@ class Trial {
     guardNetwork(this.reach.code);
     if (!this.request.details) this.modules.preload(code);
     if (options && "trace" in options) {
-      this.modules.isSpoilt = true;
       this.stopTracing = optional("tracer")?.start(this.send, options, this.wire);
     }
     const body = prepare(typeof options?.trace?.code === "string" ? options.trace.code : code, require);

@@ -72,7 +72,7 @@ class Trial:
         self.wire = Wire(request["mark"], request["eager"])
         self.is_program = request["args"] is None and request["expression"] is None
         self.program = CompiledProgram.of(request["code"], request["expression"])
-        self.level = reach.ANYTHING if request["options"] else self.program.reach.level
+        self.level = max(self.program.reach.level, reach.LIBRARY if request["options"] else reach.NOTHING)
         self.names: dict[str, Any] = {}
         self.built_ins = built_ins_for(self.wire, self.give_up)
         self.programs: dict[str, bytes] = {}
