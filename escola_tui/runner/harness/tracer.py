@@ -253,6 +253,8 @@ class _Call:
     def changes(self, heap: _Heap) -> dict[str, object]:
         changed: dict[str, object] = {}
         scope, values = self.frame.f_locals, self.values
+        if self.name == "<module>" and scope is not self.frame.f_globals:
+            scope = {**self.frame.f_globals, **scope}  # From Python 3.13, inside a comprehension.
         for name, value in scope.items():
             if values.get(name, _ABSENT) is not value:
                 values[name] = value
@@ -290,6 +292,8 @@ class _Recorder:
         code = frame.f_code
         if code.co_filename != FILE or (self.stack and not code.co_flags & _IS_FUNCTION):
             return None  # The library, or the body of a class.
+        if code.co_name == "__annotate__":
+            return None  # From Python 3.14, annotations are a hidden function.
         if len(self.stack) > self.limits["depth"]:
             self.cut("depth")
             return None
