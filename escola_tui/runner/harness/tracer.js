@@ -378,20 +378,34 @@ class Recorder {
   }
 }
 
-// A `toString` for functions that shows what the student wrote. The pieces are that and the probes, in turns.
+// What the student wrote between two offsets of the code that runs. The pieces are that and the probes, in turns.
+function writtenBetween(pieces, start, end) {
+  let offset = 0;
+  const kept = pieces.map((piece, index) => {
+    const part = piece.slice(Math.max(0, start - offset), Math.max(0, end - offset));
+    offset += piece.length;
+    return index % 2 ? "" : part;
+  });
+  return kept.join("");
+}
+
+// Makes the columns in an error's stack those of the code as it was written.
+function mendColumns(error, pieces, code) {
+  if (!types.isNativeError(error) || typeof error.stack !== "string") return;
+  const stack = error.stack.replace(/(?<=[ (]main\.js:)(\d+):(\d+)/g, (_, line, column) => {
+    const start = code.split("\n", line - 1).reduce((offset, text) => offset + text.length + 1, 0);
+    return `${line}:${writtenBetween(pieces, start, start + Number(column) - 1).length + 1}`;
+  });
+  Reflect.set(error, "stack", stack);
+}
+
+// A `toString` for functions that shows what the student wrote.
 function withoutProbes(pieces, code) {
   const { toString } = {
     toString() {
       const text = sourceOf(this);
       const start = code.indexOf(text);
-      if (start < 0) return text;
-      let offset = 0;
-      const kept = pieces.map((piece, index) => {
-        const part = piece.slice(Math.max(0, start - offset), Math.max(0, start + text.length - offset));
-        offset += piece.length;
-        return index % 2 ? "" : part;
-      });
-      return kept.join("");
+      return start < 0 ? text : writtenBetween(pieces, start, start + text.length);
     },
   };
   return toString;
@@ -405,7 +419,8 @@ function compiles(code) {
   }
 }
 
-// Begins to record, and gives the function that ends it. It sets `options.trace.code`, which is then what runs.
+// Begins to record, and gives the function that ends it.
+// It sets `trace.code`, which is then what runs, and `trace.mend`, for the error that ends the run.
 function start(_send, { trace }, wire) {
   const { pieces } = trace;
   const code = pieces.join("");
@@ -413,6 +428,7 @@ function start(_send, { trace }, wire) {
   // A syntax error is told in the engine's own words, about the code as it was written.
   if (!compiles(written) || !compiles(code)) return nothing;
   trace.code = code;
+  trace.mend = (error) => mendColumns(error, pieces, code);
   const recorder = new Recorder(wire, trace);
   Object.defineProperty(globalThis, "$$file", { value: recorder.file, configurable: true });
   const toString = (Function.prototype.toString = withoutProbes(pieces, code));
