@@ -1,0 +1,1 @@
+"""What a turtle drew: the picture, and how it is shown, saved, described and compared."""
