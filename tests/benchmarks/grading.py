@@ -10,9 +10,13 @@ import time
 import venv
 from pathlib import Path
 
+from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.curriculum.task import Task
 from escola_tui.runner.check import check, check_many
+from escola_tui.runner.limits import tight
+from escola_tui.runner.outcome import Halted
 from escola_tui.runner.process import runtimes
+from escola_tui.runner.process.case_runner import CaseRunner
 from tests.benchmarks.figures import Figures
 from tests.support.command import ESCOLA
 
@@ -21,6 +25,7 @@ FUNCTION = Task(language="python", entry="total", cases=CASES)
 FUNCTION_CODE = "def total(xs):\n    result = 0\n    for x in xs:\n        result += x\n    return result\n"
 PROGRAM = Task(language="python", cases=[{"stdin": f"{n}\n2\n", "stdout": str(n * 2)} for n in range(6)])
 PROGRAM_CODE = "print(int(input('a? ')) * int(input('b? ')))"
+LIBRARY_CODE = f"import random\n{FUNCTION_CODE}"
 NODE = Task(language="javascript", entry="total", cases=CASES)
 NODE_CODE = "const total = (xs) => xs.reduce((a, b) => a + b, 0);"
 
@@ -34,6 +39,7 @@ def speed(figures, rounds, bare_python):
         "python": lambda: start(bare_python, "-c", "pass"),
         "function": lambda: check(FUNCTION, FUNCTION_CODE).passed,
         "program": lambda: check(PROGRAM, PROGRAM_CODE).passed,
+        "library": lambda: check(FUNCTION, LIBRARY_CODE).passed,
         "many": lambda: all(check_many(FUNCTION, hundred, seconds=60)),
     }
     if runtimes.version("javascript"):
@@ -48,14 +54,31 @@ def speed(figures, rounds, bare_python):
     median = {name: statistics.median(values) for name, values in times.items()}
 
     def ratio(name, baseline):
-        return {"value": median[name] / median[baseline], "detail": f"{median[name]:.0f} / {median[baseline]:.0f} ms"}
+        return {"value": median[name] / median[baseline], "detail": f"{median[name]:.1f} / {median[baseline]:.1f} ms"}
 
     for name in ("function", "program"):
         title = f"Checking a Python {name} (6 cases), against python -c pass"
-        figures.at_most(title, target=4, unit="x", **ratio(name, "python"))
+        figures.at_most(title, target=0.7, unit="x", **ratio(name, "python"))
+    figures.note("The same function in a file that imports random", unit="x", **ratio("library", "python"))
     figures.note("100 right codes in one batch, against one check", unit="x", **ratio("many", "function"))
     if "node" in median:
         figures.note("Checking a JavaScript function, against node -e 0", unit="x", **ratio("javascript", "node"))
+
+
+def search(figures, task, right, endless):
+    """Trials of different codes, as a search for a repair makes them."""
+    comment = LANGUAGES[task.language].comment
+    mixes = {"that all end": [right], "of which a third never end": [right, right, endless]}
+    for name, codes in mixes.items():
+        trials = [(f"{codes[n % len(codes)]}\n{comment} {n}", task.cases[-1]) for n in range(600)]
+        with CaseRunner(task.language, tight(0.003)) as case_runner:
+            case_runner.run(*trials[0], task.entry)
+            began = time.perf_counter()
+            outcomes = case_runner.run_many(trials, task.entry)
+            rate = len(trials) / (time.perf_counter() - began)
+        halted = sum(isinstance(outcome.ending, Halted) for outcome in outcomes)
+        title = f"{LANGUAGES[task.language].title} trials a second, {name}"
+        figures.at_least(title, round(rate), 200, detail=f"{halted} of {len(trials)} halted")
 
 
 def agreement(figures, path):
@@ -78,6 +101,9 @@ def main():
         # An empty environment: start-up hooks of installed packages would slow the baseline and flatter the ratio.
         venv.create(folder, symlinks=sys.platform != "win32")
         speed(figures, options.rounds, Path(folder, "Scripts" if sys.platform == "win32" else "bin", "python"))
+    search(figures, FUNCTION, FUNCTION_CODE, "def total(xs):\n    while xs: pass")
+    if runtimes.version("javascript"):
+        search(figures, NODE, NODE_CODE, "function total(xs) { while (xs); }")
     if options.public:
         agreement(figures, options.public)
     return figures.exit_status

@@ -16,6 +16,8 @@ _HAS_TIMERS = hasattr(_signal, "setitimer")
 _SHORT_SECONDS = 0.1
 _AGAIN_SECONDS = 0.0005
 _POLL_SECONDS = 0.01
+# Windows has only such ticks, of 16 ms. Any shorter limit would end some trials at once.
+_SHORTEST_WITHOUT_TIMERS = 0.035
 
 _action: "Callable[[FrameType | None], None] | None" = None
 _deadline = float("inf")
@@ -35,7 +37,7 @@ def start(seconds: float | None, action: "Callable[[FrameType | None], None]") -
     _action = action
     if seconds is None:
         return
-    _deadline = time.process_time() + seconds
+    _deadline = time.process_time() + (seconds if _HAS_TIMERS else max(seconds, _SHORTEST_WITHOUT_TIMERS))
     if _HAS_TIMERS:
         _signal.setitimer(_signal.ITIMER_REAL if seconds < _SHORT_SECONDS else _signal.ITIMER_PROF, seconds)
     elif not _is_watched:

@@ -36,6 +36,12 @@ class TrialExchange:
 
     def follow(self, is_stopped: Callable[[], bool], interrupts: tuple[Limit, ...] = ()) -> Ending:
         """At the limits in `interrupts` the harness is asked to end the trial. At any other it must be killed."""
+        ending = self._follow(is_stopped, interrupts)
+        if isinstance(ending, Halted) and ending.limit == "timeout" and self._watch.was_filling_memory():
+            return Halted("memory", ending.line)
+        return ending
+
+    def _follow(self, is_stopped: Callable[[], bool], interrupts: tuple[Limit, ...]) -> Ending:
         try:
             limit = self._until_over(is_stopped)
             if limit is None:

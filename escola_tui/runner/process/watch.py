@@ -13,6 +13,9 @@ MEMORY_MARGIN = 128 * MEGABYTE
 CPU_MARGIN = 0.1
 # What a second of sleep earns a program that someone watches: it may compute for four fifths of its time for ever.
 _CPU_FOR_SLEEP = 4
+# Code that has grown by this much in the second half of its time, and by a fifth of all it holds, is filling memory.
+_STEADY_GROWTH = 16 * MEGABYTE
+_NEARLY_FULL = 0.85 * MEMORY
 
 
 class LimitWatch:
@@ -25,6 +28,7 @@ class LimitWatch:
         self._looked = time.monotonic()
         self._wall = self._cpu = 0.0
         self._cpu_seen: float | None = None
+        self._peak = self._peak_at_half_time = 0
 
     def follow(self, pid: int) -> None:
         self.pid, self._cpu_seen = pid, None
@@ -36,6 +40,11 @@ class LimitWatch:
 
     def note_typing(self) -> None:
         self._wall = self._cpu = 0
+
+    def was_filling_memory(self) -> bool:
+        """Whether code that ran out of time was on its way to the memory limit, which a faster computer reaches."""
+        growth = self._peak - self._peak_at_half_time
+        return self._peak > _NEARLY_FULL or growth >= max(_STEADY_GROWTH, self._peak / 5)
 
     def exceeded(self) -> Limit | None:
         now = time.monotonic()
@@ -53,6 +62,9 @@ class LimitWatch:
             self._cpu = max(0, self._cpu - _CPU_FOR_SLEEP * elapsed)
             self._terminal.allow_for_sleep(elapsed)
         self._looked, self._cpu_seen = now, usage.cpu_seconds
+        self._peak = max(self._peak, usage.memory)
+        if self._cpu <= self._limits.cpu_seconds / 2:
+            self._peak_at_half_time = self._peak
         if usage.memory > MEMORY + MEMORY_MARGIN:
             return "memory"
         if self._cpu > self._limits.cpu_seconds + CPU_MARGIN:

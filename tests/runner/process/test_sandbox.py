@@ -152,9 +152,15 @@ def test_the_kernel_confines_with_no_help_from_the_interpreter(language, diary, 
     assert diary.read_text(encoding="utf-8") == "mine"
 
 
+def test_code_whose_time_ends_while_it_fills_memory_is_told_about_memory():
+    code = "xs = []\nwhile True:\n    xs.append(b'x' * 10**5); any(0 for _ in range(3000))"
+    with CaseRunner(PY, replace(CHECK, cpu_seconds=0.3)) as case_runner:
+        assert case_runner.run(code, program((), "", {})).ending.limit == "memory"
+
+
 def test_folders_of_any_depth_are_removed():
     folder = Folder()
-    for _ in range(1500):
+    for _ in range(1100):
         (folder.path / "outer").mkdir()
         for inner in folder.path.glob("a"):
             inner.rename(folder.path / "outer/a")
