@@ -1,0 +1,1 @@
+"""Finds the nearest program that passes, and tells the student where and how theirs differs from it."""

@@ -1,0 +1,1 @@
+"""The small changes that are tried on a program."""

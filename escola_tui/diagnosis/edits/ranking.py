@@ -1,0 +1,53 @@
+"""All the edits of a program, the likeliest first, given how it fails."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from escola_tui.diagnosis.edits.edit import Edit, Ingredients
+from escola_tui.diagnosis.edits.expressions import expression_edits
+from escola_tui.diagnosis.edits.spelling import spelling_edits
+from escola_tui.diagnosis.edits.statements import statement_edits
+from escola_tui.diagnosis.edits.tokens import token_edits
+from escola_tui.diagnosis.source.program import ParsedProgram
+from escola_tui.diagnosis.trials.screening import Behaviour
+
+
+def ranked_edits(
+    program: ParsedProgram, ingredients: Ingredients, behaviour: Behaviour, only: Collection[int] | None = None
+) -> list[Edit]:
+    """The edits, with the doubt about their line added to their cost. With `only`, just those of these lines."""
+    if behaviour[0].error == "SyntaxError":
+        edits = list(spelling_edits(program, ingredients))
+        line = behaviour[0].line or next(
+            (node.start_point.row + 1 for node in program.nodes if node.is_error or node.is_missing), 0
+        )
+        doubts = {edit.line: 0.0 if line - 1 <= edit.line <= line else 1.5 for edit in edits}
+    else:
+        edits = [
+            *token_edits(program, ingredients),
+            *expression_edits(program, ingredients, only),
+            *statement_edits(program, ingredients, only),
+        ]
+        doubts = _doubts(program, ingredients, behaviour)
+    return sorted(
+        Edit(edit.cost + (doubts[edit.line] if edit.start < edit.end else min(doubts[edit.line], 0.5)), *edit[1:])
+        for edit in edits
+        if only is None or edit.line in only
+    )
+
+
+def _doubts(program: ParsedProgram, ingredients: Ingredients, behaviour: Behaviour) -> dict[int, float]:
+    """How unlikely each line is to be the wrong one."""
+    doubts: dict[int, float] = defaultdict(float)
+    theirs = {(line.depth, line.tokens) for each in ingredients.references for line in each.listing.lines}
+    failures = [result for result in behaviour if not result.passed]
+    crash_lines = {result.line for result in failures}
+    crash = max(crash_lines) if crash_lines and 0 not in crash_lines else 0
+    for line in program.listing.lines:
+        if (line.depth, line.tokens) in theirs:
+            doubts[line.number] += 0.75
+        if line.number in crash_lines:
+            doubts[line.number] -= 0.75
+        elif crash:
+            doubts[line.number] += 0.5 if line.number < crash else 2.5
+    return doubts

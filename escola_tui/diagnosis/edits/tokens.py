@@ -1,0 +1,114 @@
+"""Changes to one word or sign: an operator, a number, a name, a bracket."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher, get_close_matches
+
+from tree_sitter import Node
+
+from escola_tui.diagnosis.edits.edit import Edit, Ingredients, replace, rewrite
+from escola_tui.diagnosis.source.program import (
+    ASSIGNMENTS,
+    BINARY,
+    CALLS,
+    MEMBERS,
+    NUMBERS,
+    SUBSCRIPTS,
+    TEXTS,
+    ParsedProgram,
+    field,
+    is_variable,
+    parts,
+    text,
+)
+
+_ORDERINGS = frozenset({"<", "<=", ">", ">="})
+
+
+def token_edits(program: ParsedProgram, ingredients: Ingredients) -> Iterator[Edit]:
+    yield from _unknown_names(program, ingredients)
+    for node in program.nodes:
+        if node.type in BINARY | ASSIGNMENTS | {"update_expression"}:
+            yield from _operators(program, node)
+        elif node.type in NUMBERS and node.is_named:
+            yield from _numbers(node, ingredients)
+        elif node.type in TEXTS:
+            yield from (
+                replace(node, other, 3 - 2 * _likeness(text(node), other)) for other in sorted(ingredients.texts)
+            )
+        elif node.type in CALLS | SUBSCRIPTS | MEMBERS:
+            yield from _brackets(node)
+        elif not node.child_count:
+            yield from _words(program, node, ingredients)
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one, other).quick_ratio()
+
+
+def _operators(program: ParsedProgram, node: Node) -> Iterator[Edit]:
+    for sign in (child for child in node.children if not child.is_named):
+        for group in program.dialect.operators:
+            if sign.type in group:
+                for other in group:
+                    is_common = {sign.type, other} <= _ORDERINGS or len(group) == 2 or {sign.type, other} == {"+", "-"}
+                    yield replace(sign, other, 1.5 if is_common else 3)
+        if sign.type == "=" and node.parent is not None and node.parent.type == "parenthesized_expression":
+            yield replace(sign, program.dialect.equal, 1)
+        elif sign.type == program.dialect.equal and node.parent and node.parent.type == "expression_statement":
+            yield replace(sign, "=", 1)
+
+
+def _numbers(node: Node, ingredients: Ingredients) -> Iterator[Edit]:
+    if re.fullmatch(r"[0-9]{1,15}", text(node)):
+        yield from (replace(node, str(int(text(node)) + step), 2) for step in (1, -1))
+    yield from (replace(node, other, 2.5) for other in sorted(ingredients.numbers | {"0", "1"}))
+
+
+def _brackets(node: Node) -> Iterator[Edit]:
+    """Square brackets for round ones, the other way about, and a call's forgotten ones."""
+    owner = text(node.children[0])
+    inside = text(node)[len(owner) :].strip()[1:-1]
+    if node.type in SUBSCRIPTS:
+        yield replace(node, f"{owner}({inside})", 0.5 if node.children[0].type in MEMBERS else 5)
+    elif node.type in CALLS and len(parts(field(node, "arguments"))) == 1 and node.children[0].type == "identifier":
+        yield replace(node, f"{owner}[{inside}]", 4)
+    elif node.type in CALLS and not inside:
+        yield replace(node, owner, 4)
+    elif node.type in MEMBERS and field(node.parent, "function") != node:
+        yield replace(node, f"{text(node)}()", 1.5)
+
+
+def _words(program: ParsedProgram, node: Node, ingredients: Ingredients) -> Iterator[Edit]:
+    word = text(node)
+    for group in program.dialect.siblings:
+        if word in group and word not in program.variables:
+            yield from (replace(node, other, 2.5) for other in group)
+    if word in program.dialect.borrowed and word not in program.known and node.is_named:
+        yield replace(node, program.dialect.borrowed[word], 0.5)
+    if field(node.parent, "attribute", "property") == node:
+        yield from (replace(node, other, 3.5 - 2 * _likeness(word, other)) for other in sorted(ingredients.members))
+        usual = [each for group in program.dialect.siblings for each in group]
+        yield from (replace(node, other, 2) for other in get_close_matches(word, [*usual, "length"], 2, 0.7))
+    elif not is_variable(node):
+        return
+    elif field(node.parent, "function") == node:
+        yield from (replace(node, other, 3.5) for other in sorted(ingredients.functions | set(program.functions)))
+    elif word not in program.functions and node.parent is not None and "param" not in node.parent.type:
+        for other in program.variables_at(node.start_point.row + 1):
+            sorts = {program.sort_named(word), program.sort_named(other)} - {"unknown"}
+            yield replace(node, other, 2.5 if len(sorts) < 2 else 4)
+
+
+def _unknown_names(program: ParsedProgram, ingredients: Ingredients) -> Iterator[Edit]:
+    """A name that means nothing is changed wherever it stands, and a misnamed function gets the exercise's name."""
+    for name in program.unknown_names:
+        lines = sorted({node.start_point.row + 1 for node in program.uses if text(node) == name})
+        near = get_close_matches(name, sorted(program.known), 2, 0.7)
+        for other in dict.fromkeys([*near, *program.variables]):
+            yield rewrite(program, program.renamed({name: other}), lines[0], 1 - _likeness(name, other), len(lines))
+    wanted = [name for each in ingredients.references[:1] for name in each.functions if name not in program.functions]
+    for name in program.functions:
+        lines = sorted({node.start_point.row + 1 for node in program.uses if text(node) == name})
+        for other in wanted if lines else ():
+            yield rewrite(program, program.renamed({name: other}), lines[0], 1 - _likeness(name, other), len(lines))

@@ -1,0 +1,1 @@
+"""Code as lines and as a tree, and the reference solution under a student's names."""
