@@ -66,7 +66,7 @@ class Modules {
     if (!isBuiltin(name)) {
       this.isSpoilt = true;
       const file = /^\.\//.test(name) && [name, `${name}.js`].find((it) => /\.[cm]?js$/.test(it) && isFile(it));
-      return file ? this.program(path.posix.normalize(file)) : requireFromFolder(name);
+      return file ? this.program(path.posix.normalize(file)) : this.other(name);
     }
     const bare = name.replace(/^node:/, "");
     const [top] = bare.split("/");
@@ -77,6 +77,16 @@ class Modules {
     const module = require(name);
     this.reach.add(module);
     return module;
+  }
+
+  // A JSON file, or a package that isn't there.
+  other(name) {
+    try {
+      return requireFromFolder(name);
+    } catch (error) {
+      Error.captureStackTrace(error, this.require); // Node's own frames may have pushed the student's out.
+      throw error;
+    }
   }
 
   startTurtle() {

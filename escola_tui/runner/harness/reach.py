@@ -33,7 +33,8 @@ _HARMLESS_DUNDERS = _names(
     """__name__ __qualname__ __module__ __doc__ __main__ __file__ __init__ __post_init__ __str__ __repr__ __len__
     __eq__ __ne__ __lt__ __le__ __gt__ __ge__ __hash__ __bool__ __add__ __sub__ __mul__ __truediv__ __neg__ __iter__
     __next__ __getitem__ __setitem__ __contains__ __call__ __enter__ __exit__ __slots__ __classcell__ __future__
-    __annotations__ __firstlineno__ __static_attributes__ __classdictcell__"""
+    __annotations__ __firstlineno__ __static_attributes__ __classdictcell__ __annotate__ __annotate_func__
+    __conditional_annotations__"""
 )
 _INTROSPECTION = _names(
     """getattr setattr delattr vars globals locals eval exec compile breakpoint gi_frame cr_frame ag_frame tb_frame
@@ -49,39 +50,55 @@ _OF_LIBRARY = _names(
 _IMMUTABLE = (int, float, complex, str, bytes, tuple, frozenset, type(None))
 
 
+# Each of its instructions that acts on a name acts on the second. Some versions keep flags beside a name's number.
+_SAMPLE = compile("a; import b; a.b = 1; del a.b", "", "exec")
+
+
+def _arguments_of(operation: str, code: "CodeType") -> list[int]:
+    operations, arguments = code.co_code[::2], code.co_code[1::2]
+    found, place = [], -1
+    while (place := operations.find(OPCODES[operation], place + 1)) >= 0:
+        start = place
+        while operations[start - 1] == OPCODES["EXTENDED_ARG"]:
+            start -= 1
+        found.append(int.from_bytes(arguments[start : place + 1]))
+    return found
+
+
 def _named_by(operation: str, code: "CodeType") -> list[str]:
     """The names that the code's instructions of this kind act on."""
-    operations, arguments = code.co_code[::2], code.co_code[1::2]
-    names, place = [], -1
-    while (place := operations.find(OPCODES[operation], place + 1)) >= 0:
-        names.append(code.co_names[arguments[place]])
-    return names
+    return [
+        code.co_names[argument // _arguments_of(operation, _SAMPLE)[0]] for argument in _arguments_of(operation, code)
+    ]
 
 
 class Reach:
     """Reads compiled code for its `level`, and for the plain `modules` that it imports, which it loads."""
 
     def __init__(self, codes: "list[CodeType]") -> None:
-        self.level = NOTHING
-        self._is_large = False
+        self.modules: set[str] = set()
         self._names: set[str] = set()
         self._operations = bytearray()
         self._imported: set[str] = set()
         self._assigned: set[str] = set()
+        try:
+            self.level = self._level_of(codes)
+        except LookupError:
+            self.level = ANYTHING  # A later Python, with instructions that are not known here.
+
+    def _level_of(self, codes: "list[CodeType]") -> int:
         for code in codes:
             self._read(code)
         self.modules = self._imported & _PLAIN_MODULES
         for name in self.modules:
             __import__(name)
         if self._reaches_anything():
-            self.level = ANYTHING
-        elif self._reaches_library():
-            self.level = LIBRARY
+            return ANYTHING
+        return LIBRARY if self._reaches_library() else NOTHING
 
     def _read(self, code: "CodeType") -> None:
         self._operations += code.co_code[::2]
         self._names.update(code.co_names)
-        self._is_large |= len(code.co_names) > 256  # An instruction's one byte no longer tells its name.
         self._imported.update(_named_by("IMPORT_NAME", code))
         self._assigned.update(_named_by("STORE_ATTR", code), _named_by("DELETE_ATTR", code))
         for constant in code.co_consts:
@@ -92,7 +109,7 @@ class Reach:
 
     def _reaches_anything(self) -> bool:
         names = self._names
-        if self._is_large or self._imported - _PLAIN_MODULES or names & _INTROSPECTION or names & _OF_STREAMS:
+        if self._imported - _PLAIN_MODULES or names & _INTROSPECTION or names & _OF_STREAMS:
             return True
         if any(name.startswith("__") for name in names - _HARMLESS_DUNDERS):
             return True

@@ -34,6 +34,7 @@ const snapshots = new Map();
 const isObject = (value) => (typeof value === "object" && value !== null) || typeof value === "function";
 const countListeners = () => process.eventNames().reduce((count, name) => count + process.listenerCount(name), 0);
 const countPending = () => process.getActiveResourcesInfo().filter((kind) => kind !== "Immediate").length;
+const hasPendingWork = () => countPending() > atStart.pending;
 let atStart;
 
 function read(object, key) {
@@ -127,7 +128,7 @@ class Reach {
       let isSame = true;
       forEach.call(this.watched, (snapshot) => (isSame &&= snapshot.isUnchanged()));
       /^/.test(""); // RegExp remembers the last match.
-      return isSame && countListeners() === atStart.listeners && countPending() <= atStart.pending;
+      return isSame && countListeners() === atStart.listeners && !hasPendingWork();
     } catch {
       return false;
     }
@@ -150,4 +151,4 @@ function rememberStart() {
   };
 }
 
-module.exports = { Reach, rememberStart };
+module.exports = { Reach, hasPendingWork, rememberStart };

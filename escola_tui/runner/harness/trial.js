@@ -5,7 +5,7 @@ const { types } = require("util");
 const vm = require("vm");
 const { BUILT_IN_GLOBALS, failure } = require("./failure.js");
 const { FOLDER, Modules, guardNetwork, optional } = require("./imports.js");
-const { Reach } = require("./reset.js");
+const { Reach, hasPendingWork } = require("./reset.js");
 const { shapeOf } = require("./shapes.js");
 const { FILE, asAsyncExpression, declaredIn, prepare } = require("./source.js");
 const { Wire, connect, exit, receive } = require("./wire.js");
@@ -37,7 +37,11 @@ class Trial {
     this.reach = Reach.of(`${request.code}\n${request.expression ?? ""}`);
     this.modules = new Modules(this.reach, this.send);
     this.module = { exports: {}, filename: path.join(FOLDER, FILE), path: FOLDER };
-    this.fail = (error) => this.result || this.end(failure(error, this));
+    this.fail = (error) => {
+      if (this.result) return;
+      request.options?.trace?.mend?.(error);
+      this.end(failure(error, this));
+    };
   }
 
   load() {
@@ -125,7 +129,7 @@ class Trial {
       this.modules.turtle?.finish();
     } finally {
       this.wire.closed = true;
-      if (now || !this.reach.isTrusted || this.modules.isSpoilt) this.report("nothing");
+      if (now || !this.reach.isTrusted || this.modules.isSpoilt || hasPendingWork()) this.report("nothing");
       else afterQueued(() => this.report(this.whatIsNext()));
     }
   }

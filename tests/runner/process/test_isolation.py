@@ -23,6 +23,7 @@ IN_PYTHON = [
     ("type(input).mark = 1", "print(hasattr(input, 'mark'))"),
     ("ExceptionGroup.mark = 1", "print(hasattr(ExceptionGroup, 'mark'))"),
     ("import math; math.pi = 3", "import math; print(math.pi)"),
+    ("".join(f"v{n} = 0\n" for n in range(300)) + "import math; math.pi = 3", "import math; print(math.pi)"),
     ("import math; del math.e", "import math; print(math.e)"),
     ("import math as m\nfor m.tau in [1]: pass", "import math; print(math.tau)"),
     ("import math; setattr(math, 'p' + 'i', 3)", "import math; print(math.pi)"),
@@ -117,7 +118,7 @@ ORDINARY = {
     PY: [
         "def f(xs):\n    return sum(x * x for x in xs)\nprint(f([1]), input('? '))",
         "import math, sys\ntry: int(input())\nexcept ValueError: sys.exit(math.floor(1.5))",
-        "class A:\n    def __init__(self): self.n = 1\nA().m",
+        "total: int = 0\nclass A:\n    n: int\n    def __init__(self): self.n = 1\nA().m",
         "import json, random\nfrom collections import Counter\nprint(json.dumps(Counter('ab')), random.random())",
         "with open('a', 'w') as file: file.write('x')",
         "def f(): f()\nf()",
