@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from escola_tui.base.translator import Translator
 from escola_tui.drawing.picture import WHITE, Bounds, Picture, Point, bounds_of
-from escola_tui.drawing.shapes import Shape, shapes_in
+from escola_tui.drawing.shapes import OPEN_KINDS, Shape, shapes_in
 
 _MOST_LINES = 12
 _MOST_NAMED = 4
@@ -154,6 +154,6 @@ def _looks(shapes: list[Shape], say: Translator) -> list[str]:
 
 
 def _where(shape: Shape, say: Translator) -> str:
-    if shape.kind in ("line", "arc", "spiral", "curve", "zigzag", "path"):
+    if shape.kind in OPEN_KINDS:
         return say("drawing.from_to", start=place_text(shape.points[0]), end=place_text(shape.points[-1]))
     return say("drawing.at" if shape.kind == "text" else "drawing.centred", centre=place_text(shape.centre))

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from escola_tui.drawing.picture import Bounds, Dot, Fill, Picture, Point, Stamp, Stroke, Writing, bounds_of
 
+OPEN_KINDS = ("line", "arc", "spiral", "curve", "zigzag", "path")
 _POLYGONS = {5: "pentagon", 6: "hexagon", 8: "octagon"}
 _FEWEST_SIDES_OF_A_CIRCLE = 12
 _NEAR = 0.5
@@ -30,7 +32,7 @@ class Shape:
     pen: float = 1
     text: str = ""
 
-    @property
+    @cached_property
     def bounds(self) -> Bounds:
         return bounds_of(self.points)
 

@@ -1,11 +1,11 @@
 """The pane that shows what the turtle drew."""
 
 import asyncio
+import textwrap
 from itertools import groupby
 
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -65,8 +65,8 @@ class DrawingPane(Widget):
             self._repaint()
 
     def _painted(self, picture: Picture, columns: int, rows: int) -> list[Strip]:
-        notes = Text(" ".join(note_texts(picture, self._say))).wrap(self.app.console, columns) if picture.notes else []
-        below = [Strip([Segment(line.plain)]) for line in notes][: rows - 1]
+        notes = textwrap.wrap(" ".join(note_texts(picture, self._say)), columns)
+        below = [Strip([Segment(line)]) for line in notes[: rows - 1]]
         grid = cells_of(picture, columns, rows - len(below))
         if picture.marks:
             bounds = bounds_of_marks(picture.marks)
