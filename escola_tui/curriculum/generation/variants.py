@@ -48,14 +48,17 @@ def _chosen(
 
 def _sampled(pattern: str, earlier: Values, key: str | None, language: Language, locale: str) -> Any:
     from escola_tui.curriculum.generation.choices import ChoiceSequence
-    from escola_tui.curriculum.generation.patterns import BadPattern, parse_value
+    from escola_tui.curriculum.generation.patterns import BadPattern, OneOf, parse_value
     from escola_tui.curriculum.generation.sampler import NoValue, PatternSampler
 
+    parsed = parse_value(pattern)
+    if key and isinstance(parsed, OneOf):
+        parsed = OneOf(parsed.options[1:])  # As in a list, the first option is the authored variant's own.
     for attempt in range(_TRIES):
         sampler = PatternSampler(ChoiceSequence(key and f"{key}/{attempt}"), language, locale)
         sampler.names.update(earlier)
         try:
-            return sampler.sample(parse_value(pattern))
+            return sampler.sample(parsed)
         except NoValue:
             continue
     raise BadPattern("course.pattern_no_value")
