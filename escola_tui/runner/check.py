@@ -30,6 +30,7 @@ __all__ = [
     "with_results",
 ]
 
+_CODES_AT_A_TIME = 8
 _MAX_REMEMBERED = 256
 _mistakes: dict[tuple[str, str], "Check"] = {}
 
@@ -133,15 +134,17 @@ def check_many(task: Task, codes: Sequence[str], *, seconds: float, stop: Event 
         task = with_results(task, stop)
     except OracleStopped:
         return [None] * len(codes)
-    verdicts: dict[str, bool | None] = {}
+    verdicts: dict[str, bool | None] = dict.fromkeys(codes, True)
     with CaseRunner(task.language, QUICK, stop, seconds) as case_runner:
-        for code in dict.fromkeys(codes):
-            faults = (
-                fault_of(task, case, case_runner.run(code_for(task.language, code, case), case, task.entry))
-                for case in task.cases
-            )
-            fault = next(filter(None, faults), "")
-            verdicts[code] = None if fault == "stopped" else not fault
+        # A few codes at a time, so that the first get their verdicts even if time runs out for the rest.
+        distinct = list(verdicts)
+        for start in range(0, len(distinct), _CODES_AT_A_TIME):
+            for case in task.cases:
+                left = [code for code in distinct[start : start + _CODES_AT_A_TIME] if verdicts[code]]
+                trials = [(code_for(task.language, code, case), case) for code in left]
+                for code, outcome in zip(left, case_runner.run_many(trials, task.entry), strict=True):
+                    fault = fault_of(task, case, outcome)
+                    verdicts[code] = None if fault == "stopped" else not fault
     return [verdicts[code] for code in codes]
 
 
@@ -151,12 +154,12 @@ def execute(
     *,
     argv: Sequence[str] = (),
     stdin: str = "",
-    files: Mapping[str, str] | None = None,
+    files: Mapping[str, str | bytes] | None = None,
     stop: Event | None = None,
 ) -> Execution:
     with CaseRunner(language, CHECK, stop) as case_runner:
         outcome = case_runner.run(code, program(tuple(argv), stdin, files or {}))
-    return Execution(outcome.stdout, outcome.ending)
+    return Execution(outcome.stdout, outcome.ending, outcome.data)
 
 
 def recognise(task: Task, result: Check, *, stop: Event | None = None) -> int | None:

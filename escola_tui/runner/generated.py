@@ -6,7 +6,7 @@ from threading import Event
 from escola_tui.curriculum.generation.inputs import GeneratedInput, identity, inputs_of, simpler_inputs
 from escola_tui.curriculum.task import Case, Task
 from escola_tui.runner.expectation import fault_of
-from escola_tui.runner.limits import CHECK, QUICK
+from escola_tui.runner.limits import CHECK, QUICK, tight
 from escola_tui.runner.oracle import answer
 from escola_tui.runner.outcome import Halted, Outcome
 from escola_tui.runner.process.case_runner import CaseRunner
@@ -15,6 +15,7 @@ from escola_tui.runner.swaps import code_for
 # Shrinking is bounded by trials and not by the clock, so that every computer shows the same case.
 _SHRINK_TRIALS = 60
 _TRIALS_FOR_A_HALT = 15
+_BATCH_SECONDS = 0.05
 _MAX_REMEMBERED = 64
 _remembered: dict[tuple[str, int], list[tuple[GeneratedInput, Case]]] = {}
 
@@ -44,8 +45,13 @@ def answered_inputs(task: Task, seed: int, stop: Event | None) -> list[tuple[Gen
 def first_failure(
     task: Task, code: str, inputs: list[tuple[GeneratedInput, Case]], case_runner: CaseRunner
 ) -> tuple[GeneratedInput, FailedCase] | None:
-    for given, case in inputs:
-        if failure := _failure(task, code, case, case_runner):
+    """The first of these inputs on which the code fails."""
+    # All go in one batch, where a loop that never ends costs little. Only a run with the full limits can fail the code.
+    limits, case_runner.limits = case_runner.limits, tight(_BATCH_SECONDS)
+    outcomes = case_runner.run_many([(code_for(task.language, code, case), case) for _, case in inputs], task.entry)
+    case_runner.limits = limits
+    for (given, case), outcome in zip(inputs, outcomes, strict=True):
+        if fault_of(task, case, outcome) and (failure := _failure(task, code, case, case_runner)):
             return given, failure
     return None
 

@@ -6,13 +6,17 @@ import unicodedata
 from escola_tui.runner.values import close
 
 _NUMBER = re.compile(r"(-?\d{1,30}(?:\.\d{1,30})?(?:e[-+]?\d{1,3})?)", re.ASCII)
+# What formatting a number, a price or a time for a locale puts where a reader sees a space.
+HARD_SPACES = "\xa0\u2007\u2009\u202f"
+_HARD_SPACE = re.compile(f"[{HARD_SPACES}]")
 # Nobody asks for this many digits: a number so long is a float printed whole, with its rounding error.
 _UNROUNDED_DIGITS = 14
 
 
 def lines_of(text: str) -> list[str]:
-    """Blind to the kind of line end, to Unicode composition, and to spaces and blank lines at the end."""
-    lines = [line.rstrip(" \t") for line in re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text))]
+    """The lines as they look: blind to the kind of line end or of space, to composition, and to blanks at the end."""
+    text = _HARD_SPACE.sub(" ", unicodedata.normalize("NFC", text))
+    lines = [line.rstrip(" \t") for line in re.split(r"\r\n?|\n", text)]
     while lines and not lines[-1]:
         lines.pop()
     return lines

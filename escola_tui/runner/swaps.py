@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from escola_tui.curriculum.task import Case, GeneratedCase, Language, ValueSwap
 
@@ -20,16 +20,31 @@ _ASSIGNMENTS = {
 }
 
 
+class _CodeParts(NamedTuple):
+    """What can be swapped in some code, in order."""
+
+    assignments: list[tuple[str, str, _Span]]
+    """Each name, with the value that it is given and the value's place."""
+    numbers: list[tuple[float, _Span]]
+    pauses: list[_Span]
+    """The argument of each `time.sleep`."""
+
+
 def swaps_of(case: Case) -> tuple[ValueSwap, ...]:
     return case.swaps if isinstance(case, GeneratedCase) else ()
 
 
 def code_for(language: Language, code: str, case: Case) -> str:
-    """The code as a case runs it. Every line keeps its number."""
-    if not (swaps := swaps_of(case)):
+    """The code as a case runs it. Every line keeps its number.
+
+    A generated case also cuts each `time.sleep` to nothing, or a countdown that pauses would take minutes to check.
+    """
+    edits = {span: swap.code for swap in swaps_of(case) for span in _places(language, code, swap.target, swap.original)}
+    if isinstance(case, GeneratedCase) and language == "python" and "sleep" in code:
+        edits |= dict.fromkeys(_contents(language, code).pauses, "0")
+    if not edits:
         return code
     source = code.encode(errors="replace")
-    edits = {span: swap.code for swap in swaps for span in _places(language, code, swap.target, swap.original)}
     pieces, done = [], 0
     for (start, end), literal in sorted(edits.items(), key=lambda edit: (edit[0][0], -edit[0][1])):
         if start >= done:
@@ -47,11 +62,11 @@ def absent(language: Language, code: str, case: Case) -> list[ValueSwap]:
 
 def first_value(language: Language, code: str, name: str) -> str:
     """The code of the first value that a variable is given, or "" if it is given none."""
-    return next((value for target, value, _ in _contents(language, code)[0] if target == name), "")
+    return next((value for target, value, _ in _contents(language, code).assignments if target == name), "")
 
 
 def _places(language: Language, code: str, target: str | int | float, original: str) -> list[_Span]:
-    assignments, numbers = _contents(language, code)
+    assignments, numbers, _ = _contents(language, code)
     if not isinstance(target, str):
         return [span for number, span in numbers if number == target]
     named = [(value, span) for name, value, span in assignments if name == target]
@@ -66,11 +81,11 @@ def _same_literal(one: str, other: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _contents(language: Language, code: str) -> tuple[list[tuple[str, str, _Span]], list[tuple[float, _Span]]]:
-    """The assignments (name, value and its place) and the numbers of some code, in order."""
+def _contents(language: Language, code: str) -> _CodeParts:
     import tree_sitter
 
-    assignments, numbers = [], []
+    assignments, numbers, pauses = parts = _CodeParts([], [], [])
+    sleeps = ("time.sleep", "sleep") if "from time import" in code else ("time.sleep",)
     waiting = [tree_sitter.Parser(_grammar(language)).parse(code.encode(errors="replace")).root_node]
     while waiting:
         node = waiting.pop()
@@ -79,12 +94,14 @@ def _contents(language: Language, code: str) -> tuple[list[tuple[str, str, _Span
             target, value = map(node.child_by_field_name, _ASSIGNMENTS[node.type])
             if target and value:
                 assignments += [(_text(name), _text(it), it.byte_range) for name, it in _pairs(target, value)]
+        elif node.type == "call" and _text(node.children[0]) in sleeps:
+            pauses += [argument.byte_range for argument in node.children[-1].named_children[:1]]
         elif node.type in _NUMBERS:
             try:
                 numbers.append((float(_text(node)), node.byte_range))
             except ValueError:
                 continue  # Hexadecimal, or imaginary: no prompt gives a number so.
-    return assignments, numbers
+    return parts
 
 
 def _pairs(

@@ -51,3 +51,15 @@ def test_a_missing_file_is_a_sentence(tmp_path):
     result = escola("grade", "--batch", tmp_path / "nowhere.jsonl")
     assert result.returncode == 2
     assert "nowhere.jsonl does not exist" in result.stderr
+
+
+def test_a_courses_exercise_is_checked_as_in_the_app_and_advised_on_in_the_rows_language():
+    row = {"course": "python", "exercise": "minutes-in-a-week", "code": "print(10080 + 0)"}
+    rows = [row | {"lang": "pt-BR"}, row | {"lang": "en"}, row | {"code": "print(7 * 24 * 60)"}]
+    rows += [row | {"exercise": "minutes-in-a-wek"}, row | {"course": None}]
+    result = escola("grade", "--batch", "-", stdin="\n".join(map(json.dumps, rows)))
+    portuguese, english, right = map(json.loads, result.stdout.splitlines())
+    assert not english["passed"] and "calculation" in english["advice"] and "conta" in portuguese["advice"]
+    assert (right["passed"], right["advice"]) == (True, "")
+    misspelt, courseless = result.stderr.splitlines()
+    assert "minutes-in-a-week" in misspelt and "`course`" in courseless

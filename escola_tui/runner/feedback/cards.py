@@ -12,10 +12,11 @@ from escola_tui.runner.feedback import difference
 from escola_tui.runner.feedback.difference import Marked, excerpt, visible
 from escola_tui.runner.feedback.errors import explain, meant_by
 from escola_tui.runner.feedback.generated_card import generated_card
+from escola_tui.runner.feedback.printed_question import printed_question
 from escola_tui.runner.limits import CHECK, LIVE, MEGABYTE, MEMORY, Limits
 from escola_tui.runner.oracle import with_results
 from escola_tui.runner.outcome import Execution, Exited, Halted, Missing, Outcome, Raised, Returned
-from escola_tui.runner.output import extra_lines, lines_of
+from escola_tui.runner.output import HARD_SPACES, extra_lines, lines_of
 from escola_tui.runner.values import UNDEFINED, Value, from_json, kind_of, written
 from escola_tui.school.stored.card import Card, Row
 
@@ -40,6 +41,11 @@ _KINDS = {
 }
 _JAVASCRIPT_KINDS = _KINDS | {"list": "runner.kind_array", "dict": "runner.kind_object"}
 _UNFILLED = {"python": "runner.unfilled_braces", "javascript": "runner.unfilled_template"}
+_PRINTED_QUESTION = {"python": "runner.printed_question", "javascript": "runner.logged_question"}
+_MADE_BY_CODE = {
+    "runner.colour_codes": [visible("\x1b"), "\\u001b"],
+    "runner.hard_space": [visible(space) for space in HARD_SPACES],
+}
 _PRINT = {"python": "print", "javascript": "console.log"}
 # Of what a halted program printed. More would push the advice off a small screen.
 _ENDLESS_LINES = 3
@@ -116,7 +122,10 @@ def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, sa
             card = _text_card(headline, case.files_after[name], found or "", task.language, say)
             missing = say("runner.file_missing" if found is None else "runner.file_empty", name=visible(name))
             return card if found else card.replace(advice=missing)
-    return _output_card(case.stdout or "", outcome.stdout, fault, task.language, say)
+    card = _output_card(case.stdout or "", outcome.stdout, fault, task.language, say)
+    if case.stdin and (line := printed_question(code, case.stdout or "", outcome.stdout)):
+        return card.replace(advice=say(_PRINTED_QUESTION[task.language], line=line), line=line)
+    return card
 
 
 def _output_card(expected: str, actual: str, fault: str, language: Language, say: Translator) -> Card:
@@ -179,15 +188,26 @@ def _value_advice(expected: Value, actual: Value, language: Language, say: Trans
 def _with_legend(advice: str, pair: tuple[Marked, Marked], say: Translator) -> str:
     shown = pair[0].text + pair[1].text
     signs = {difference.SPACE: "runner.legend_space", difference.TAB: "runner.legend_tab", "⟨U+": "runner.legend_code"}
+    # The code itself makes these characters, so the legend's word about pasted text would mislead.
+    for key, marks in _MADE_BY_CODE.items():
+        if any(mark in pair[1].text and mark not in pair[0].text for mark in marks):
+            advice = f"{advice} {say(key)}".strip()
+        shown = re.sub("|".join(map(re.escape, marks)), "", shown)
     return " ".join(filter(None, [advice, *(say(key) for sign, key in signs.items() if sign in shown)]))
 
 
 def _error_card(error: Raised, language: Language, code: str, say: Translator) -> Card:
     line = _line_in(code, error.line)
-    explanation = explain(error, _lines(code)[line - 1] if line else "", language, say)
+    source = _lines(code)[line - 1] if line else ""
+    explanation = explain(error, error.origin.text if error.origin else source, language, say)
     told = error.message if error.name == "throw" else ": ".join(filter(None, [error.name, error.message]))
     rows = (*_source(code, line, say, explanation.culprit), Row(label=say("runner.row_error"), text=excerpt(told)))
     headline = say("runner.error_at", line=line) if line else say("runner.error")
+    if origin := error.origin:
+        place = {"line": origin.line, "file": visible(origin.file)}
+        inside = Row(label=say("runner.row_line_of", **place), text=excerpt(origin.text.strip()))
+        rows = (*_source(code, line, say), inside, rows[-1])
+        headline = say("runner.error_in_file", **place)
     if error.name == "RecursionError" or error.message.startswith("Maximum call stack"):
         headline = say("runner.recursion")
     return Card(ok=False, headline=headline, rows=rows, advice=explanation.advice, line=line)

@@ -55,7 +55,8 @@ def test_a_program_is_shown_with_its_input_and_the_first_difference_marked():
 
 
 @pytest.mark.parametrize(
-    ("printed", "shown", "legend"), [("a  b", "a··b", "·"), ("a\\tb", "a→b", "→"), ("a\\xa0b", "a⟨U+00A0⟩b", "⟨U+")]
+    ("printed", "shown", "legend"),
+    [("a  b", "a··b", "·"), ("a\\tb", "a→b", "→"), ("a\\u200b b", "a⟨U+200B⟩ b", "pasted")],
 )
 def test_invisible_differences_are_made_visible(printed, shown, legend):
     card = card_for(f"print('{printed}')", [{"stdout": "a b"}])
@@ -140,3 +141,44 @@ def test_a_mark_always_lies_within_text_that_is_safe_to_draw(expected, actual, s
     for side in difference.in_output("a" * shared + expected, "a" * shared + actual):
         assert not any(map(difference.is_invisible, side.text))
         assert side.mark is None or 0 <= side.mark[0] < side.mark[1] <= len(side.text)
+
+
+@pytest.mark.parametrize("printed", ["\\033[32mR$ 5\\033[m", "R$\\xa05", "R$\\u202f5"])
+def test_colours_and_hard_spaces_do_not_fail_the_right_text(printed):
+    assert card_for(f"print('{printed}')", [{"stdout": "R$ 5"}]).ok
+    assert "pasted" not in card_for(f"print('{printed}0')", [{"stdout": "R$ 5"}]).advice
+
+
+@pytest.mark.parametrize(("returned", "cause"), [("\\033[1mR$ 5", "colour code"), ("R$\\xa05", "non-breaking")])
+def test_in_a_returned_text_they_are_named_and_not_blamed_on_pasting(returned, cause):
+    advice = card_for(f"double_it = lambda n: '{returned}'", [{"args": [1], "expected": "R$ 5"}]).advice
+    assert cause in advice and "pasted" not in advice
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("print('Type a number')\nprint(int(input()) * 2)", 1),
+        ("print('Type a number')\nprint(int(input()) * 3)", 1),
+        (
+            "total = 0\nfor i in range(1):\n    print('Number', i, ':')\n\n    total += int(input())\nprint(total * 2)",
+            3,
+        ),
+        ("i = 1\nprint(f'Number {i}?')\nprint(int(input()) * 2)", 2),
+    ],
+)
+def test_a_question_printed_before_a_read_is_sent_into_input(code, line):
+    card = card_for(code, [{"stdin": "21\n", "stdout": "42"}])
+    assert "`input(...)`" in card.advice and card.line == line
+
+
+def test_a_question_logged_before_a_read_is_explained_in_javascript():
+    code = "console.log('Number?');\nconsole.log(require('fs').readFileSync(0, 'utf8') * 2);"
+    assert "question that line 1" in card_for(code, [{"stdin": "21\n", "stdout": "42"}], "javascript").advice
+
+
+@pytest.mark.parametrize(
+    "code", ["n = 0\nprint('So far', n)\nprint(int(input()) * 2)", "print(int(input()) * 2)\nprint('Bye')"]
+)
+def test_other_extra_lines_are_not_taken_for_questions(code):
+    assert "input(" not in card_for(code, [{"stdin": "21\n", "stdout": "42"}]).advice
