@@ -26,7 +26,7 @@ CONTEXT = 2
 
 
 class CodeListing(TextPage):
-    """It is laid out once for each width, and a step only repaints it."""
+    """It is laid out once for each width, and a step repaints only the lines with marks."""
 
     def __init__(self, trace: Trace) -> None:
         super().__init__(id="listing")
@@ -47,7 +47,7 @@ class CodeListing(TextPage):
         step = trace.steps[index]
         # While a case's call runs, the file has ended and waits at no line.
         waiting = step.waiting_at[1:] if trace.is_in_case(index) else step.waiting_at
-        self._marks = {}
+        marked_before, self._marks = self._marks, {}
         if index and index != trace.call_step and trace.steps[index - 1].kind == "line":
             self._marks[trace.steps[index - 1].line] = "last"
         self._marks |= dict.fromkeys(waiting, "waiting")
@@ -55,7 +55,9 @@ class CodeListing(TextPage):
         failed = step.kind == "end" and isinstance(trace.execution.ending, Raised) and not trace.cut
         self._marks[self._current] = "error" if failed else _MARK_OF_STEP.get(step.kind, "next")
         self._follow()
-        self.refresh()
+        for row, number in enumerate(self._line_of_row):
+            if number in marked_before or number in self._marks:
+                self.refresh_line(row)
 
     def lines_at(self, width: int) -> list[TextLine]:
         rows: list[TextLine] = []

@@ -16,6 +16,7 @@ from escola_tui.runner.tracing.narration import advice, limit_notice, narrate
 from escola_tui.runner.tracing.trace import Trace
 from escola_tui.ui.stepper.listing import CodeListing
 from escola_tui.ui.stepper.panes import CHANGED, output_blocks, variable_blocks
+from escola_tui.ui.stepper.step_pane import StepPane
 from escola_tui.ui.text import Block, lay_out, literal, with_code
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.text_page import TextPage
@@ -52,17 +53,6 @@ class StepPosition(Widget):
         return Content.assemble(title, "  ", bar, "  ", (position, "bold"))
 
 
-class OutputTail(TextPage):
-    """The output so far, which keeps its last line in view."""
-
-    def reflow(self) -> None:
-        super().reflow()
-        self.jump_to(len(self.lines))
-
-    def _go_to_start(self) -> None:
-        self.jump_to(len(self.lines))
-
-
 class StepperScreen(Screen[None]):
     """It opens where `start_line` runs for the `start_visit`th time, or else at a case's call or the first step."""
 
@@ -90,11 +80,12 @@ class StepperScreen(Screen[None]):
         start = None if start_line is None else trace.visit(start_line, start_visit)
         self.index = (trace.call_step or 0) if start is None else start
         self._since = self.index - 1
+        self._output_shown: tuple[int, int, int] | None = None
         self._leap = 100 if len(trace.steps) > LONG_RUN else 10
         self._position = StepPosition(trace, say)
         self._listing = CodeListing(trace)
-        self._variables = TextPage(id="variables")
-        self._output = OutputTail(id="output")
+        self._variables = StepPane(id="variables")
+        self._output = StepPane(id="output", follows_end=True)
         self._narration = TextPage(id="narration")
         self._narration.can_focus = False
         self._keys = KeyBar(id="footer")
@@ -164,7 +155,11 @@ class StepperScreen(Screen[None]):
     def _share_width(self, width: int) -> None:
         """The code gets what its longest line needs, as long as the variables keep a fair part."""
         most = max(width // 2, min(width - MIN_PANE_WIDTH, width * 3 // 5))
-        self._left.styles.width = min(most, max(width * 2 // 5, self._listing.natural_width + 2))
+        self._left.styles.width = left = min(most, max(width * 2 // 5, self._listing.natural_width + 2))
+        # Told their widths now, less their margins, the panes have their text in the very first frame.
+        self._output.fit(left - 1)
+        self._variables.fit(width - left - 2)
+        self._narration.fit(width - 1)
 
     def _skip_to(self, index: int) -> None:
         """All that changed on the way there is marked."""
@@ -186,7 +181,11 @@ class StepperScreen(Screen[None]):
 
     def _show_output(self) -> None:
         count = OUTPUT_LINES if self.focused is self._output else self.app.size.height
-        self._output.show(output_blocks(self.trace, self.index, self._since, count, self._say))
+        steps = self.trace.steps
+        wanted = steps[self.index].printed, steps[max(0, self._since)].printed, count
+        if wanted != self._output_shown:
+            self._output_shown = wanted
+            self._output.show(output_blocks(self.trace, self.index, self._since, count, self._say))
 
     def _sentences(self) -> list[Block]:
         kind = self.trace.steps[self.index].kind

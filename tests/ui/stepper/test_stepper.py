@@ -97,6 +97,18 @@ async def test_output_from_before_the_screen_was_cleared_is_gone(stepping):
         assert user.reads("secondsecond") and not user.reads("firstfirst")
 
 
+async def test_many_variables_can_be_scrolled_to_and_fit_again_after_a_resize(stepping):
+    code = "; ".join(f"v{n} = {n} + 100" for n in range(30)) + "\nv29 = 5 + 5\n"
+    async with stepping(traced("python", code), 2) as user:
+        assert user.reads("v0 = 100") and not user.reads("v29 = 129")
+        await user.press(*["down"] * 15)
+        await user.press("enter")
+        assert user.reads("● v29 = 10 was 129")
+        await user.pilot.resize_terminal(*WIDE)
+        await user.settle()
+        assert user.reads("v0 = 100") and user.reads("● v29 = 10 was 129")
+
+
 async def test_a_program_that_cannot_start_shows_its_error(stepping):
     async with stepping(traced("python", "x = 1\nif x\n    print(x)\n"), 3, 2) as user:
         await user.press("enter", "o", "u", "l", "pagedown", "left")
