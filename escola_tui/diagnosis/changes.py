@@ -1,5 +1,6 @@
 """What kind of change a repair makes to each line."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -85,10 +86,9 @@ def _changes(program: ParsedProgram, repaired: str) -> Iterator[LineChange]:
 
 
 def _does_nothing(line: CodeLine) -> bool:
-    return (
-        is_filler(line)
-        or (bool(re.fullmatch(r"(.+) = \1|.+ [-+]= 0|.+ \*= 1|[\w.]+", " ".join(line.tokens)))
-        and statement_kind(line) not in ("jump", "result", "branch"))
+    return is_filler(line) or (
+        bool(re.fullmatch(r"(.+) = \1|.+ [-+]= 0|.+ \*= 1|[\w.]+", " ".join(line.tokens)))
+        and statement_kind(line) not in ("jump", "result", "branch")
     )
 
 
@@ -109,7 +109,7 @@ def statement_kind(line: CodeLine) -> str:
         return "condition"
     if tokens[0] == "print" or tokens[:3] == ["console", ".", "log"]:
         return "output"
-    if tokens[0] in ("import", "from") or "require" in tokens:
+    if "import" in tokens or "require" in tokens:
         return "import"
     named = {"for": "loop", "while": "loop", "return": "result", "else": "branch", "break": "jump", "continue": "jump"}
     if tokens[0] in named:
@@ -160,7 +160,12 @@ def _replacement(program: ParsedProgram, old: CodeLine, new: CodeLine) -> LineCh
         kind = "start"
     elif (kind in ("assignment", "update") and not name) or kind in ("branch", "jump", "import"):
         kind = "statement"
-    return LineChange(kind, old.number, old, new, name, _detail(program, gone, come))
+    detail = _detail(program, gone, come)
+    before = old.tokens[: next((i for tag, i, *_ in blocks if tag != "equal"), 0)]
+    is_index = any(token == "[" and re.fullmatch(r"\w+", owner) for owner, token in itertools.pairwise(before))
+    if detail in ("number", "arithmetic") and is_index and before.count("[") > before.count("]"):
+        detail = "position"
+    return LineChange(kind, old.number, old, new, name, detail)
 
 
 def _changes_later(program: ParsedProgram, first: CodeLine, name: str) -> bool:
@@ -175,7 +180,9 @@ def _detail(program: ParsedProgram, gone: Sequence[str], come: Sequence[str]) ->
         return "brackets" if both - {","} else ""
     if words <= _CONVERSIONS:
         return "type"
-    if all(re.match(r"[fF]?[\"`]", token) for token in words):
+    if any(token.startswith('"') for token in gone) and come and not any(token.startswith('"') for token in come):
+        return "fixed_text" if program.variables.keys() & set(re.findall(r"\w+", " ".join(come))) else ""
+    if gone and come and all(re.match(r"[fF]?[\"`]", token) for token in words):
         return "text"
     if words <= _ARITHMETIC | _UPDATES or (words & _ARITHMETIC and all(each.isdigit() for each in words - _ARITHMETIC)):
         return "arithmetic"

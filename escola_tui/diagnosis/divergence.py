@@ -8,6 +8,7 @@ from escola_tui.curriculum.task import Case, Task
 from escola_tui.diagnosis.changes import LineChange
 from escola_tui.diagnosis.source.alignment import pairs_between
 from escola_tui.runner.check import code_for
+from escola_tui.runner.outcome import Raised
 from escola_tui.runner.tracing.recording import TracedRun
 from escola_tui.runner.tracing.trace import Trace, Traced
 
@@ -36,6 +37,8 @@ class Divergence:
     parts_at_once: bool
     """Whether the two runs go on to different lines from that moment."""
     is_endless: bool
+    error_line: int | None
+    """Where the student's run raises an error, if it does."""
 
     @property
     def visit(self) -> int:
@@ -65,7 +68,9 @@ def divergence_of(task: Task, code: str, repaired: str, case: Case, changes: Seq
     parts = (
         at is not None and at + 1 == mine < len(own) and other < len(theirs) and own[mine].line != theirs[other].line
     )
-    return Divergence(change, own, theirs, at, parts, trace.is_endless)
+    ending = trace.execution.ending
+    error_line = ending.line if isinstance(ending, Raised) else None
+    return Divergence(change, own, theirs, at, parts, trace.is_endless, error_line)
 
 
 def _culprit(

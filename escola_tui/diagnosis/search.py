@@ -15,10 +15,11 @@ from escola_tui.diagnosis.source.program import ParsedProgram, Sort
 from escola_tui.diagnosis.source.renaming import fitted_references
 from escola_tui.diagnosis.transplant import Transplant
 from escola_tui.diagnosis.trials.prover import Prover, passes
-from escola_tui.diagnosis.trials.screening import ENDLESS, Behaviour
+from escola_tui.diagnosis.trials.screening import ENDLESS, Behaviour, until_error
 from escola_tui.diagnosis.trials.varied_inputs import call_of
 from escola_tui.runner.check import check, with_results
 from escola_tui.runner.expectation import expected_value
+from escola_tui.runner.oracle import OracleStopped
 from escola_tui.runner.values import written
 
 SECONDS = 10
@@ -27,7 +28,7 @@ MAX_LINES = 150
 MAX_CHARACTERS = 12_000
 MAX_EDITED_LINES = 4
 # How many versions are tried in all, by the size of the best repair so far.
-_BUDGETS = {1: 150, 2: 1200, 3: 4000, 4: 4000}
+_BUDGETS = {1: 150, 2: 450, 3: 4000, 4: 4000}
 _FULL_BUDGET = 9000
 _PARENTS_PER_BATCH = 10
 
@@ -46,7 +47,10 @@ def find_repair(task: Task, code: str, *, stop: Event | None = None) -> Repair |
         return Repair(code, ())
     if stop and stop.is_set():
         return None
-    task, code = with_results(task), readable(code)
+    try:
+        task, code = with_results(task, stop), readable(code)
+    except OracleStopped:
+        return None
     found = None
     if len(code) <= MAX_CHARACTERS and code.count("\n") <= MAX_LINES:
         with Prover(task, code, SECONDS, stop) as prover:
@@ -109,7 +113,11 @@ class _RepairSearch:
 
     def _is_done(self) -> bool:
         size, tokens = self._distance
-        return self._prover.is_over or (size == 1 and tokens <= 2) or len(self._seen) > _BUDGETS.get(size, _FULL_BUDGET)
+        return (
+            self._prover.is_over
+            or (size <= 2 and tokens <= size + 1)
+            or len(self._seen) > _BUDGETS.get(size, _FULL_BUDGET)
+        )
 
     def _distance_to(self, code: str) -> tuple[int, int]:
         pairs = pairs_between(self._code, code, self._task.language)
@@ -137,7 +145,7 @@ class _RepairSearch:
             if version.program is None:
                 version.program = self._parsed(version.code)
                 only = version.changed if version.size == largest else None
-                version.edits = iter(ranked_edits(version.program, ingredients, version.behaviour, only))
+                version.edits = ranked_edits(version.program, ingredients, version.behaviour, only)
             if edit is not None and version.size + edit.size - (1 if edit.line in version.changed else 0) <= largest:
                 code = edit.applied_to(version.program)
                 if code not in self._seen:
@@ -150,9 +158,9 @@ class _RepairSearch:
     def _try(self, batch: dict[str, tuple[_Version, Edit]]) -> None:
         screening, probes = self._prover.screening, self._prover.probes
         hopeful, promising = [], []
-        for code, behaviour in zip(batch, screening.run(list(batch), probes), strict=True):
+        for code, behaviour in zip(batch, screening.run(list(batch), probes, briefly=True), strict=True):
             parent, edit = batch[code]
-            before = tuple(parent.behaviour[at] for at in probes)
+            before = until_error([parent.behaviour[at] for at in probes])
             if passes(behaviour):
                 hopeful.append(code)
             elif behaviour != before and self._behaviours[behaviour] < 2:

@@ -103,7 +103,8 @@ def _other_places(
     others = [each for each in changes if each != told and not (each.kind in moves and told.kind in moves)]
     if lines := {each.line for each in others if each.old} - {told.line}:
         yield say("diagnosis.also", lines=_lines(sorted(lines), say))
-    for missing in [each for each in others if not each.old][:1]:
+    # A line that has to become two is one mistake as well.
+    for missing in [each for each in others if not each.old and each.line != told.line + 1][:1]:
         yield say("diagnosis.also_missing", place=_place(missing.line, listing, say))
 
 
@@ -184,12 +185,21 @@ class _Teller:
             statement_kind(line) == "loop" and header.number in self._body(line) for line in self._listing.lines
         )
         if not body or is_nested or not self._is_only_change or own == right or self._crashed_inside(body, own < right):
-            return self._condition(header) if "while" in header.tokens else ""
+            return self._condition(header) if "while" in header.tokens else self._turn(header)
         if own == 0:
             return say("diagnosis.never_starts", case=self._case)
         key = "diagnosis.stops_early" if own < right else "diagnosis.stops_late"
         turns = say("diagnosis.turns", count=own)
         return say(key, case=self._case, turns=turns, count=abs(own - right))
+
+    def _turn(self, header: CodeLine) -> str:
+        """What the loop's variable holds in the turn that goes wrong."""
+        found = self._found
+        name = next((token for token in header.tokens[1:] if token not in ("(", "let", "const", "var")), "")
+        for after in found.own[found.at + 1 : found.at + 2] if found.at is not None else ():
+            if after.line in self._body(header) and _is_quotable(value := after.values.get(name, "")):
+                return self._say("diagnosis.in_turn", case=self._case, name=name, value=value)
+        return self._error(header)
 
     def _crashed_inside(self, body: Sequence[int], has_fewer_turns: bool) -> bool:
         """Whether it was an error or a `return`, and not the loop's own header, that cut its turns short."""
@@ -201,7 +211,7 @@ class _Teller:
         if found.at is None or found.own[found.at].line != header.number:
             return ""
         if not found.parts_at_once or not body:
-            return self._values_sentence(header)
+            return self._error(header)
         key = "diagnosis.true_wrongly" if found.own[found.at + 1].line in body else "diagnosis.false_wrongly"
         values = self._values(header, found.own[found.at])
         when = self._say("diagnosis.when", case=self._case, values=values) if values else self._case
@@ -222,11 +232,13 @@ class _Teller:
             if _is_quotable(value) and value != (old := before.values.get(name, "")):
                 key = "diagnosis.goes_from" if _is_quotable(old) else "diagnosis.becomes"
                 return say(key, case=self._case, name=name, old=old, value=value)
-        return self._values_sentence(line)
+        return self._error(line)
 
-    def _values_sentence(self, line: CodeLine) -> str:
-        values = self._values(line, self._found.own[self._found.at or 0])
-        return self._say("diagnosis.runs_with", case=self._case, values=values) if values else ""
+    def _error(self, line: CodeLine) -> str:
+        """The values with which the line raises its error, if it raises one."""
+        last = next((each for each in reversed(self._found.own) if each.line == line.number), None)
+        values = self._values(line, last) if last and self._found.error_line == line.number else ""
+        return self._say("diagnosis.fails_with", case=self._case, values=values) if values else ""
 
     def _values(self, line: CodeLine, moment: Moment) -> str:
         names = [name for name in dict.fromkeys(line.tokens) if _is_quotable(moment.values.get(name, ""))]

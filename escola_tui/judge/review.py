@@ -10,7 +10,7 @@ from escola_tui.judge.deadline import Deadline, OutOfTime
 from escola_tui.judge.extraction.clauses import clauses_of, may_dictate
 from escola_tui.judge.extraction.code_spans import CodeSpan, code_spans_of
 from escola_tui.judge.rules import structure
-from escola_tui.judge.verdict import Allowed, Blocked, ReviewContext, Verdict
+from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext, Verdict
 from escola_tui.school.core import tags
 from escola_tui.school.core.approved import Approved
 
@@ -53,6 +53,16 @@ def _review(reply: str, review_context: ReviewContext, deadline: Deadline) -> Ve
     return Allowed(approved, rule, ", ".join(dict.fromkeys(each.task.id for each in review_context.exercises)))
 
 
+def _with_results(guarded: Guarded, deadline: Deadline) -> Guarded:
+    """The exercise with what its cases expect. In a variant, that has to be asked of the solution."""
+    from escola_tui.runner.oracle import OracleStopped, with_results
+
+    try:
+        return dataclasses.replace(guarded, task=with_results(guarded.task, deadline.stop))
+    except OracleStopped:
+        raise OutOfTime from None
+
+
 def _answer_in(
     prose: str, spans: tuple[CodeSpan, ...], review_context: ReviewContext, deadline: Deadline
 ) -> Blocked | None:
@@ -70,6 +80,7 @@ def _answer_in(
     history = [clean(earlier[:size]) for earlier in review_context.history[-MAX_HISTORY:]]
     for guarded in review_context.exercises:
         deadline.left()
+        guarded = _with_results(guarded, deadline)
         student_work = student_work_on(guarded, history, review_context.student_said)
         if has_code and (blocked := solution_in(prose, history, guarded, student_work, deadline)):
             return blocked

@@ -86,7 +86,7 @@ def wrong_programs(course, most_mutants):
     """Each known mistake and mutant, with its task, its source and the lines that were changed."""
     for lesson in course.lessons.values():
         for exercise in lesson.file.exercises:
-            task = course.task(exercise, "en")
+            task = course.task(exercise.id, "en")
             for mistake in task.mistakes:
                 yield task, "known mistakes", mistake.code, changed_lines(mistake.code, task.solution)
             mutants = mutants_of(task.solution, task.language)

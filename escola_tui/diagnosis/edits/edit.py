@@ -1,6 +1,6 @@
 """One change to a program, and the pieces of the reference that changes may use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,19 +31,21 @@ class Edit(NamedTuple):
     line: int
     start: int
     end: int
-    new: str
+    new: str | Callable[[], str]
+    """Most edits are never tried, so a text that is slow to make is made only then."""
     size: int = 1
     """How many lines it changes."""
 
     def applied_to(self, program: ParsedProgram) -> str:
-        return (program.data[: self.start] + self.new.encode() + program.data[self.end :]).decode()
+        new = self.new if isinstance(self.new, str) else self.new()
+        return (program.data[: self.start] + new.encode() + program.data[self.end :]).decode()
 
 
 def replace(node: Node, new: str, cost: float) -> Edit:
     return Edit(cost, node.start_point.row + 1, node.start_byte, node.end_byte, new)
 
 
-def rewrite(program: ParsedProgram, code: str, line: int, cost: float, size: int = 1) -> Edit:
+def rewrite(program: ParsedProgram, code: Callable[[], str], line: int, cost: float, size: int = 1) -> Edit:
     return Edit(cost, line, 0, len(program.data), code, size)
 
 

@@ -1,7 +1,8 @@
 """All the edits of a program, the likeliest first, given how it fails."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from operator import itemgetter
 
 from escola_tui.diagnosis.edits.edit import Edit, Ingredients
 from escola_tui.diagnosis.edits.expressions import expression_edits
@@ -14,7 +15,7 @@ from escola_tui.diagnosis.trials.screening import Behaviour
 
 def ranked_edits(
     program: ParsedProgram, ingredients: Ingredients, behaviour: Behaviour, only: Collection[int] | None = None
-) -> list[Edit]:
+) -> Iterator[Edit]:
     """The edits, with the doubt about their line added to their cost. With `only`, just those of these lines."""
     if behaviour[0].error == "SyntaxError":
         edits = list(spelling_edits(program, ingredients))
@@ -24,16 +25,18 @@ def ranked_edits(
         doubts = {edit.line: 0.0 if line - 1 <= edit.line <= line else 1.5 for edit in edits}
     else:
         edits = [
-            *token_edits(program, ingredients),
+            *token_edits(program, ingredients, only),
             *expression_edits(program, ingredients, only),
             *statement_edits(program, ingredients, only),
         ]
         doubts = _doubts(program, ingredients, behaviour)
-    return sorted(
-        Edit(edit.cost + (doubts[edit.line] if edit.start < edit.end else min(doubts[edit.line], 0.5)), *edit[1:])
+    # An insertion is told by the line before it, which is not to blame.
+    costed = [
+        (edit.cost + (doubts[edit.line] if edit.start < edit.end else min(doubts[edit.line], 0.5)), edit)
         for edit in edits
         if only is None or edit.line in only
-    )
+    ]
+    return (edit._replace(cost=cost) for cost, edit in sorted(costed, key=itemgetter(0)))
 
 
 def _doubts(program: ParsedProgram, ingredients: Ingredients, behaviour: Behaviour) -> dict[int, float]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from functools import partial
+
 from tree_sitter import Node
 
 from escola_tui.diagnosis.edits.edit import Edit, Ingredients, replace, rewrite
@@ -50,7 +52,7 @@ def opens_block(line: CodeLine) -> bool:
 
 
 def _with_lines(program: ParsedProgram, lines: Sequence[CodeLine], number: int, cost: float, size: int = 1) -> Edit:
-    return rewrite(program, program.listing.written(lines), number, cost, size)
+    return rewrite(program, partial(program.listing.written, lines), number, cost, size)
 
 
 def _with_text(program: ParsedProgram, at: int, new: str, cost: float) -> Edit:

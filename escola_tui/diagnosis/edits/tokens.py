@@ -1,8 +1,10 @@
 """Changes to one word or sign: an operator, a number, a name, a bracket."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher, get_close_matches
+
+from functools import lru_cache, partial
 
 from tree_sitter import Node
 
@@ -22,13 +24,17 @@ from escola_tui.diagnosis.source.program import (
     text,
 )
 
+_WITH_OPERATOR = BINARY | ASSIGNMENTS | {"update_expression"}
+_WITH_BRACKETS = CALLS | SUBSCRIPTS | MEMBERS
 _ORDERINGS = frozenset({"<", "<=", ">", ">="})
 
 
-def token_edits(program: ParsedProgram, ingredients: Ingredients) -> Iterator[Edit]:
+def token_edits(program: ParsedProgram, ingredients: Ingredients, only: Collection[int] | None) -> Iterator[Edit]:
     yield from _unknown_names(program, ingredients)
     for node in program.nodes:
-        if node.type in BINARY | ASSIGNMENTS | {"update_expression"}:
+        if only is not None and node.start_point.row + 1 not in only:
+            continue
+        if node.type in _WITH_OPERATOR:
             yield from _operators(program, node)
         elif node.type in NUMBERS and node.is_named:
             yield from _numbers(node, ingredients)
@@ -36,12 +42,18 @@ def token_edits(program: ParsedProgram, ingredients: Ingredients) -> Iterator[Ed
             yield from (
                 replace(node, other, 3 - 2 * _likeness(text(node), other)) for other in sorted(ingredients.texts)
             )
-        elif node.type in CALLS | SUBSCRIPTS | MEMBERS:
+        elif node.type in _WITH_BRACKETS:
             yield from _brackets(node)
-        elif not node.child_count:
+        elif not node.child_count and text(node).isidentifier():
             yield from _words(program, node, ingredients)
 
 
+@lru_cache(maxsize=256)
+def _misspelt(word: str, meant: frozenset[str]) -> list[str]:
+    return get_close_matches(word, sorted(meant), 2, 0.7)
+
+
+@lru_cache(maxsize=1024)
 def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, one, other).quick_ratio()
 
@@ -88,8 +100,8 @@ def _words(program: ParsedProgram, node: Node, ingredients: Ingredients) -> Iter
         yield replace(node, program.dialect.borrowed[word], 0.5)
     if field(node.parent, "attribute", "property") == node:
         yield from (replace(node, other, 3.5 - 2 * _likeness(word, other)) for other in sorted(ingredients.members))
-        usual = [each for group in program.dialect.siblings for each in group]
-        yield from (replace(node, other, 2) for other in get_close_matches(word, [*usual, "length"], 2, 0.7))
+        usual = frozenset({"length"}).union(*program.dialect.siblings)
+        yield from (replace(node, other, 2) for other in _misspelt(word, usual))
     elif not is_variable(node):
         return
     elif field(node.parent, "function") == node:
@@ -104,11 +116,15 @@ def _unknown_names(program: ParsedProgram, ingredients: Ingredients) -> Iterator
     """A name that means nothing is changed wherever it stands, and a misnamed function gets the exercise's name."""
     for name in program.unknown_names:
         lines = sorted({node.start_point.row + 1 for node in program.uses if text(node) == name})
-        near = get_close_matches(name, sorted(program.known), 2, 0.7)
+        near = _misspelt(name, program.known)
         for other in dict.fromkeys([*near, *program.variables]):
-            yield rewrite(program, program.renamed({name: other}), lines[0], 1 - _likeness(name, other), len(lines))
+            yield rewrite(
+                program, partial(program.renamed, {name: other}), lines[0], 1 - _likeness(name, other), len(lines)
+            )
     wanted = [name for each in ingredients.references[:1] for name in each.functions if name not in program.functions]
     for name in program.functions:
         lines = sorted({node.start_point.row + 1 for node in program.uses if text(node) == name})
         for other in wanted if lines else ():
-            yield rewrite(program, program.renamed({name: other}), lines[0], 1 - _likeness(name, other), len(lines))
+            yield rewrite(
+                program, partial(program.renamed, {name: other}), lines[0], 1 - _likeness(name, other), len(lines)
+            )

@@ -10,7 +10,7 @@ from escola_tui.curriculum.task import Language
 from escola_tui.diagnosis.source.dialects import DIALECTS
 from escola_tui.diagnosis.source.listing import CodeLine, listing_of
 
-_WHOLE_LINE = 2
+_NEW_LINE = 2
 
 
 class LinePair(NamedTuple):
@@ -27,6 +27,14 @@ def aligned(old: Sequence[CodeLine], new: Sequence[CodeLine], *, by_depth: bool 
     def is_same(one: CodeLine, other: CodeLine) -> bool:
         return one.tokens == other.tokens and (one.depth == other.depth or not by_depth)
 
+    head: list[LinePair] = []
+    tail: list[LinePair] = []
+    while old and new and is_same(old[0], new[0]):
+        head.append(LinePair(old[0], new[0], True))
+        old, new = old[1:], new[1:]
+    while old and new and is_same(old[-1], new[-1]):
+        tail.insert(0, LinePair(old[-1], new[-1], True))
+        old, new = old[:-1], new[:-1]
     costs = [[float(i + j) for j in range(len(new) + 1)] for i in range(len(old) + 1)]
     changes = [[0.0 if is_same(one, other) else _change_cost(one, other) for other in new] for one in old]
     for i, j in itertools.product(range(len(old)), range(len(new))):
@@ -43,7 +51,7 @@ def aligned(old: Sequence[CodeLine], new: Sequence[CodeLine], *, by_depth: bool 
         else:
             i, j = i - 1, j - 1
             pairs.append(LinePair(old[i], new[j], is_same(old[i], new[j])))
-    return pairs[::-1]
+    return [*head, *reversed(pairs), *tail]
 
 
 def _change_cost(one: CodeLine, other: CodeLine) -> float:
@@ -77,13 +85,15 @@ def size_of(pairs: Sequence[LinePair]) -> int:
 
 
 def tokens_changed(pairs: Sequence[LinePair]) -> int:
-    """How many tokens change. Adding or removing a line counts for a little more than mending one."""
+    """How many tokens change. A line that only has to go counts as one, and a new one as more than it holds."""
     count = 0
     for pair in pairs:
-        if not pair.is_same:
+        if pair.new is None:
+            count += 1
+        elif not pair.is_same:
             old, new = (line.tokens if line else () for line in (pair.old, pair.new))
             kept = sum(block.size for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks())
-            count += max(len(old), len(new)) - kept + (0 if old and new else _WHOLE_LINE)
+            count += max(len(old), len(new)) - kept + (0 if old else _NEW_LINE)
     return count
 
 

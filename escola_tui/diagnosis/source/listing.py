@@ -9,6 +9,9 @@ from escola_tui.curriculum.task import Language
 from escola_tui.diagnosis.source.dialects import DIALECTS
 
 
+_CLOSERS = frozenset("})],")
+
+
 class CodeLine(NamedTuple):
     """A line that says something. A Python statement that runs over several lines is one."""
 
@@ -26,7 +29,7 @@ class CodeLine(NamedTuple):
 
     @property
     def only_closes(self) -> bool:
-        return all(token in ("}", ")", "]", ",") for token in self.tokens)
+        return _CLOSERS.issuperset(self.tokens)
 
     def at_depth(self, depth: int) -> "CodeLine":
         return self._replace(depth=depth, indent=None)

@@ -58,7 +58,7 @@ class Prover:
 
     def likely(self, codes: Sequence[str]) -> list[str]:
         """Those that pass the screening, in order."""
-        first = self.screening.run(codes, self.probes[:2])
+        first = self.screening.run(codes, self.probes[:2], briefly=True)
         left = [code for code, behaviour in zip(codes, first, strict=True) if passes(behaviour)]
         return [code for code, behaviour in zip(left, self.screening.run_all(left), strict=True) if passes(behaviour)]
 

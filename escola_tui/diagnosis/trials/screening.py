@@ -42,6 +42,12 @@ Behaviour = tuple[CaseResult, ...]
 _ENDLESS = CaseResult(passed=False, error=ENDLESS, line=0, nearness=0, answer="")
 
 
+def until_error(results: Sequence[CaseResult]) -> Behaviour:
+    """The results as a brief run gives them."""
+    first = next((at for at, result in enumerate(results) if result.error), len(results))
+    return tuple(results[min(at, first)] for at in range(len(results)))
+
+
 class Screening(ABC):
     """Runs programs on some of its cases. Its passes prove nothing: only `check` does."""
 
@@ -50,8 +56,8 @@ class Screening(ABC):
     """How many programs are worth sending at once."""
 
     @abstractmethod
-    def run(self, codes: Sequence[str], chosen: Sequence[int]) -> list[Behaviour]:
-        """What each program does on the cases with these indexes."""
+    def run(self, codes: Sequence[str], chosen: Sequence[int], *, briefly: bool = False) -> list[Behaviour]:
+        """What each program does on the cases with these indexes. With `briefly`, an error stands for the rest."""
 
     def run_all(self, codes: Sequence[str]) -> list[Behaviour]:
         return self.run(codes, range(len(self.cases)))
@@ -66,7 +72,7 @@ class DirectScreening(Screening):
         self.cases = list(cases)
         self._task, self._runner = task, runner
 
-    def run(self, codes: Sequence[str], chosen: Sequence[int]) -> list[Behaviour]:
+    def run(self, codes: Sequence[str], chosen: Sequence[int], *, briefly: bool = False) -> list[Behaviour]:
         return [self._behaviour(code, chosen) for code in codes]
 
     def _behaviour(self, code: str, chosen: Sequence[int]) -> Behaviour:
@@ -101,6 +107,7 @@ class BatchScreening(Screening):
     def __init__(self, task: Task, cases: Sequence[Case], code: str, runner: CaseRunner) -> None:
         self._task, self._runner = task, runner
         self.cases = []
+        self._group = _BATCH
         self._requests: list[dict[str, Any]] = []
         self._wanted: list[str] = []
         self._results: dict[tuple[int, str], CaseResult] = {}
@@ -119,9 +126,11 @@ class BatchScreening(Screening):
                 self._requests.append(requests[at] | {"counted": False})
                 self._wanted.append(_answer(case, error, *answers))
 
-    def run(self, codes: Sequence[str], chosen: Sequence[int]) -> list[Behaviour]:
+    def run(self, codes: Sequence[str], chosen: Sequence[int], *, briefly: bool = False) -> list[Behaviour]:
         behaviours = []
-        for reports in self._reports(codes, [self._requests[at] for at in chosen]):
+        for reports in self._reports(
+            codes, [self._requests[at] | {"ends_on_error": briefly and not self.cases[at].raises} for at in chosen]
+        ):
             results = [self._result(at, report) for at, report in zip(chosen, reports, strict=False)] or [_ENDLESS]
             results += [results[-1]] * (len(chosen) - len(results))
             behaviours.append(tuple(results))
@@ -132,13 +141,16 @@ class BatchScreening(Screening):
         reports: list[list[str]] = []
         while len(reports) < len(codes) and not self._runner.stopped:
             batch = list(codes[len(reports) : len(reports) + _BATCH])
-            arguments: list[Any] = [batch, requests]
+            arguments: list[Any] = [batch, requests, self._group]
             case = Case.model_construct(args=arguments, files={}, files_after={})
             outcome = self._runner.run(_driver(self._task.language), case, "screen")
             lines = outcome.stdout.split("\n")[:-1][: len(batch)]
             reports += [line.split("\t") if _is_report(line) else [] for line in lines]
             if len(lines) < len(batch):
-                reports.append([])
+                # The driver reports in groups. Once it has been brought down, it reports each, to show by which.
+                if self._group == 1:
+                    reports.append([])
+                self._group = 1
         return reports + [[] for _ in codes[len(reports) :]]
 
     def _result(self, at: int, report: str) -> CaseResult:
@@ -181,6 +193,7 @@ def _request(case: Case, task: Task) -> dict[str, Any]:
         "has_files": bool(case.files or case.files_after),
         "steps": _MOST_STEPS,
         "counted": True,
+        "ends_on_error": False,
     }
 
 

@@ -71,8 +71,9 @@ function attempt(program, trial) {
   return [error, line, value, tidy(output), files.join(" "), trial.counted ? steps : ""];
 }
 
-function screen(codes, cases) {
-  for (const code of codes) {
+function screen(codes, cases, group) {
+  const lines = [];
+  for (const [at, code] of codes.entries()) {
     const results = [];
     let program;
     try {
@@ -84,8 +85,9 @@ function screen(codes, cases) {
     }
     for (const trial of program ? cases : []) {
       results.push(attempt(program, trial));
-      if (results.at(-1)[0] === "TooManySteps") break;
+      if (results.at(-1)[0] === "TooManySteps" || (results.at(-1)[0] && trial.ends_on_error)) break;
     }
-    console.log("%s", results.map((result) => result.join(SEPARATOR)).join("\t"));
+    lines.push(results.map((result) => result.join(SEPARATOR)).join("\t"));
+    if (lines.length === group || at === codes.length - 1) console.log("%s", lines.splice(0).join("\n"));
   }
 }

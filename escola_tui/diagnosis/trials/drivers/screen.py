@@ -80,7 +80,7 @@ def attempt(program: "Any", case: "dict[str, Any]", built_in: "dict[str, Any]") 
         nonlocal steps
         steps += 1
         # A value that doubles on each turn would fill the memory long before the steps ran out.
-        if steps > limit or (steps % 16 == 0 and any(map(is_huge, frame.f_locals.values()))):
+        if steps > limit or (steps % 16 == 0 and steps > 24 and any(map(is_huge, frame.f_locals.values()))):
             raise TooManySteps
         return count
 
@@ -139,14 +139,15 @@ def prepare(case: "dict[str, Any]") -> None:
     case["last"] = compile(_ast.Expression(last) if last else "None", "<case>", "eval")
 
 
-def screen(codes: "list[str]", cases: "list[dict[str, Any]]") -> None:
+def screen(codes: "list[str]", cases: "list[dict[str, Any]]", group: int) -> None:
+    lines = []
     report, keyboard, errors = sys.stdout, sys.stdin, sys.stderr
     own: Any = globals()["__builtins__"]
     built_in = (own if isinstance(own, dict) else vars(own)) | {"input": typed}
     for case in cases:
         prepare(case)
     try:
-        for code in codes:
+        for number, code in enumerate(codes, 1):
             sys.stderr = io.StringIO()
             results: list[list[str]] = []
             try:
@@ -156,9 +157,12 @@ def screen(codes: "list[str]", cases: "list[dict[str, Any]]") -> None:
             else:
                 for case in cases:
                     results.append(attempt(program, case, built_in))
-                    if results[-1][0] == "TooManySteps":
+                    if results[-1][0] == "TooManySteps" or (results[-1][0] and case["ends_on_error"]):
                         break
-            report.write("\t".join(map(SEPARATOR.join, results)) + "\n")
-            report.flush()
+            lines.append("\t".join(map(SEPARATOR.join, results)) + "\n")
+            if number % group == 0 or number == len(codes):
+                report.write("".join(lines))
+                report.flush()
+                lines.clear()
     finally:
         sys.stdout, sys.stdin, sys.stderr = report, keyboard, errors
