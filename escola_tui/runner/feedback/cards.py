@@ -10,7 +10,7 @@ from escola_tui.runner.check import Check, ConstructViolation
 from escola_tui.runner.expectation import expected_value, wrong_file
 from escola_tui.runner.feedback import difference
 from escola_tui.runner.feedback.difference import Marked, excerpt, visible
-from escola_tui.runner.feedback.errors import explain, meant_by
+from escola_tui.runner.feedback.errors import explain, explain_halt, explain_result, meant_by
 from escola_tui.runner.feedback.generated_card import generated_card
 from escola_tui.runner.feedback.printed_question import printed_question
 from escola_tui.runner.limits import CHECK, LIVE, MEGABYTE, MEMORY, Limits
@@ -56,7 +56,8 @@ def run_card(language: Language, code: str, result: Execution, say: Translator) 
         case Raised() as error:
             return _error_card(error, language, code, say)
         case Halted() as halt:
-            return _halt_card(halt, LIVE, code, say)
+            card, cause = _halt_card(halt, LIVE, code, say), explain_halt(halt, language, code, say)
+            return card.replace(advice=cause.advice) if cause else card
         case Exited(status, line):
             return Card(ok=not status, headline=say("runner.exited", status=status), line=_line_in(code, line))
     silent = not result.stdout and re.search(r"^(def|(async )?function) ", code, re.MULTILINE)
@@ -74,13 +75,21 @@ def check_card(task: Task, code: str, result: Check, say: Translator) -> Card:
         return Card(ok=True, headline=say("runner.passed", count=result.cases_total), rows=rows)
     case, outcome, fault = result.failure.case, result.failure.outcome, result.failure.fault
     card = _failure(task, case, outcome, fault, code, say)
+    cause = None
+    if not isinstance(outcome.ending, Raised | Missing) and fault not in (
+        "printed_not_returned",
+        "returned_not_printed",
+    ):
+        wanted = written(expected_value(task, case), task.language) if fault == "wrong_value" else None
+        if cause := explain_result(task, code, case, outcome, wanted, say):
+            card = card.replace(advice=cause.advice, line=cause.line or card.line)
     never_ran = isinstance(outcome.ending, Raised) and outcome.ending.is_syntax
     if fault in ("stopped", "missing_function") or never_ran:
         return card
     given = _given(task, case, say) if case.is_program or outcome.called else ()
     rows = (*given, *card.rows, *_printed(case, outcome, say))
     if result.failed_on_generated:
-        return generated_card(task, code, result.failure, card.replace(rows=rows), say)
+        return generated_card(task, code, result.failure, card.replace(rows=rows), say, has_cause=cause is not None)
     tally = say("runner.tally", passed=result.cases_passed, count=result.cases_total)
     return card.replace(headline=f"{card.headline} {tally}", rows=rows)
 
@@ -93,7 +102,7 @@ def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, sa
         case _, Missing(defined):
             return _missing_card(task.entry or "", defined, code, say)
         case _, Raised() if fault.startswith("error:"):
-            card = _error_card(ending, task.language, code, say)
+            card = _error_card(ending, task.language, code, say, task, case)
             if case.raises:
                 return card.replace(advice=say("runner.other_error", name=case.raises))
             if not case.is_program and not outcome.called and not ending.is_syntax and _is_outside(card.line, code):
@@ -196,10 +205,12 @@ def _with_legend(advice: str, pair: tuple[Marked, Marked], say: Translator) -> s
     return " ".join(filter(None, [advice, *(say(key) for sign, key in signs.items() if sign in shown)]))
 
 
-def _error_card(error: Raised, language: Language, code: str, say: Translator) -> Card:
+def _error_card(
+    error: Raised, language: Language, code: str, say: Translator, task: Task | None = None, case: Case | None = None
+) -> Card:
     line = _line_in(code, error.line)
     source = _lines(code)[line - 1] if line else ""
-    explanation = explain(error, error.origin.text if error.origin else source, language, say)
+    explanation = explain(error, error.origin.text if error.origin else source, language, say, code, task, case)
     told = error.message if error.name == "throw" else ": ".join(filter(None, [error.name, error.message]))
     rows = (*_source(code, line, say, explanation.culprit), Row(label=say("runner.row_error"), text=excerpt(told)))
     headline = say("runner.error_at", line=line) if line else say("runner.error")

@@ -10,8 +10,8 @@ from escola_tui.school.stored.card import Card, Row
 _WRONG_RESULTS = ("wrong_output", "wrong_value", "wrong_file", "extra_lines")
 
 
-def generated_card(task: Task, code: str, failure: FailedCase, card: Card, say: Translator) -> Card:
-    """Retell `card`, which is what an authored case would have shown for the same failure."""
+def generated_card(task: Task, code: str, failure: FailedCase, card: Card, say: Translator, *, has_cause: bool) -> Card:
+    """Retell `card`, which an authored case would have shown. With `has_cause`, its advice names the very mistake."""
     swaps = swaps_of(failure.case)
     if missing := absent(task.language, code, failure.case):
         return _missing_card(missing, say)
@@ -23,6 +23,8 @@ def generated_card(task: Task, code: str, failure: FailedCase, card: Card, say: 
         headline, advice = say("runner.swapped"), say("runner.swapped_numbers_advice")
     if failure.fault not in _WRONG_RESULTS:
         advice = f"{card.headline} {card.advice}".strip()
+    elif has_cause:
+        advice = f"{card.advice} {advice}" if swaps else card.advice
     rows = card.rows
     if swaps:
         changes = "\n".join(_change(swap, say) for swap in swaps)
