@@ -115,8 +115,10 @@ class _RecordingTerminal(Terminal):
         if channel == "trace":
             self._builder.add_steps(payload)
             self._busy_since = time.monotonic()
-        else:
-            super().data(channel, payload)
+            return
+        if channel == "draw":
+            self._builder.add_drawing(payload)
+        super().data(channel, payload)
 
     def write(self, stream: str, text: str, limits: Limits) -> bool:
         self._builder.add_output(text[: limits.characters])

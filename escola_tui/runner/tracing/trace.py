@@ -12,6 +12,7 @@ The harness sends JSON lists of steps on the channel "trace", in order with the 
 
 import json
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -71,6 +72,8 @@ class Trace:
     """Where the typed lines stand in `output`."""
     cleared: list[int] = field(default_factory=list)
     """Where in `output` the program cleared the screen."""
+    drawn: list[tuple[int, Any]] = field(default_factory=list)
+    """The turtle's records, each with the first step that shows it."""
     cut: str = ""
     """The limit, "steps" or "depth", at which the recording ended before the program did."""
     call: str = ""
@@ -107,6 +110,12 @@ class Trace:
         """None for an object that is not yet there, or is beyond what was recorded."""
         found = _latest(self.objects.get(number, []), index)
         return Contents(*found) if found else None
+
+    def drawn_by(self, index: int) -> list[Any]:
+        """The turtle's records up to a step. The end has them all, unless the recording was cut."""
+        if index == len(self.steps) - 1 and not self.cut:
+            index = sys.maxsize
+        return [record for _, record in self.drawn[: bisect_right(self.drawn, index, key=itemgetter(0))]]
 
     def visit(self, line: int, count: int = 1) -> int | None:
         """The step at which a line is about to run for the nth time, or for the last if it runs fewer.
@@ -172,6 +181,9 @@ class TraceBuilder:
             self._printed += len(self._output[-1])
         if typed:
             self.trace.typed.append((start, self._printed))
+
+    def add_drawing(self, record: Any) -> None:
+        self.trace.drawn.append((len(self.trace.steps), record))
 
     def begin_call(self) -> None:
         if not self.trace.cut:

@@ -1,5 +1,7 @@
 """The stepper: forwards and backwards through a recorded run."""
 
+from typing import TYPE_CHECKING
+
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -18,8 +20,11 @@ from escola_tui.ui.stepper.listing import CodeListing
 from escola_tui.ui.stepper.panes import CHANGED, output_blocks, variable_blocks
 from escola_tui.ui.stepper.step_pane import StepPane
 from escola_tui.ui.text import Block, lay_out, literal, with_code
-from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
+from escola_tui.ui.widgets.key_bar import key_hint
 from escola_tui.ui.widgets.text_page import TextPage
+
+if TYPE_CHECKING:
+    from escola_tui.ui.widgets.drawing_pane import DrawingPane
 
 MIN_PANE_WIDTH = 36
 # PgUp and PgDn leap further in a run of more steps than this.
@@ -88,7 +93,15 @@ class StepperScreen(Screen[None]):
         self._output = StepPane(id="output", follows_end=True)
         self._narration = TextPage(id="narration")
         self._narration.can_focus = False
-        self._keys = KeyBar(id="footer")
+        # A KeyBar would have the whole screen laid out again whenever a hint changes.
+        self._keys = Static(id="footer")
+        self._keys.auto_links = False
+        self._drawing: DrawingPane | None = None
+        self._records_drawn = -1
+        if trace.drawn:
+            from escola_tui.ui.widgets import drawing_pane
+
+            self._drawing = drawing_pane.DrawingPane(say)
         self._left = Vertical(self._listing, self._output, id="left")
 
     def compose(self) -> ComposeResult:
@@ -105,7 +118,8 @@ class StepperScreen(Screen[None]):
         if notice := limit_notice(self.trace, say):
             yield Static(literal(f"! {notice}"), id="notice")
         yield self._narration
-        yield Horizontal(self._left, self._variables, id="panes")
+        right = Vertical(self._variables, self._drawing, id="right") if self._drawing else self._variables
+        yield Horizontal(self._left, right, id="panes")
         yield self._keys
 
     def on_mount(self) -> None:
@@ -120,6 +134,7 @@ class StepperScreen(Screen[None]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self._output:
+            self._output_shown = None
             self._show_output()
 
     def action_move(self, count: int) -> None:
@@ -173,11 +188,14 @@ class StepperScreen(Screen[None]):
         self._listing.go_to(index)
         self._variables.show(variable_blocks(trace, index, since, say))
         self._show_output()
+        self._show_drawing()
         sentences = self._sentences()
         self._narration.show(sentences)
         # A fixed height keeps the panes still, and spares each step a new layout.
         self._narration.set_class(len(lay_out(sentences, self.app.size.width - 2)) > 2, "-long")
-        self._keys.show(self._hints())
+        keys = Content("  ").join(self._hints())
+        if not (isinstance(self._keys.content, Content) and keys.is_same(self._keys.content)):
+            self._keys.update(keys, layout=keys.cell_length > self.app.size.width - 2)
 
     def _show_output(self) -> None:
         count = OUTPUT_LINES if self.focused is self._output else self.app.size.height
@@ -186,6 +204,14 @@ class StepperScreen(Screen[None]):
         if wanted != self._output_shown:
             self._output_shown = wanted
             self._output.show(output_blocks(self.trace, self.index, self._since, count, self._say))
+
+    def _show_drawing(self) -> None:
+        records = self.trace.drawn_by(self.index)
+        if self._drawing and len(records) != self._records_drawn:
+            from escola_tui.drawing.picture import picture_of
+
+            self._records_drawn = len(records)
+            self._drawing.show(picture_of(records))
 
     def _sentences(self) -> list[Block]:
         kind = self.trace.steps[self.index].kind

@@ -18,6 +18,9 @@ class StepPane(TextPage):
         if not self._width:
             return
         before, self.lines = self.lines, self.lines_at(self._width)
+        if self._follows_end and not self.has_focus and self.size.height:
+            # With no scrollbar to redraw, a step after much output is as quick as one before any.
+            self.lines = self.lines[-self.size.height :]
         self.virtual_size = Size(self._width, len(self.lines) if self.overflows else 0)
         self._go_to_start()
         for row, (old, new) in enumerate(zip_longest(before, self.lines)):
@@ -26,6 +29,9 @@ class StepPane(TextPage):
 
     def on_resize(self) -> None:
         self.reflow()
+
+    def on_blur(self) -> None:
+        self.call_later(self.reflow)
 
     def _go_to_start(self) -> None:
         """A reader who has scrolled to a variable keeps it in view from step to step."""

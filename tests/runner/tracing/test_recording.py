@@ -214,3 +214,9 @@ def test_empty_broken_and_windows_files_have_an_end_to_show(language, code):
     assert trace.steps[-1].kind == "end" and all(told(trace))
     assert trace.execution.ok == ("(" not in code)
     assert ("y" in shown(trace).get(FILE, {})) == ("y" in code)
+
+
+def test_a_drawing_grows_step_by_step():
+    trace = traced("python", "import turtle\nturtle.forward(10)\nx = 1\nturtle.forward(20)\n")
+    before, first, still, whole = (len(trace.drawn_by(index)) for index in range(1, 5))
+    assert before < first == still < whole

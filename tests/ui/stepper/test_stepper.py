@@ -125,6 +125,9 @@ async def test_looks(stepping, shoot, size, lang, monkeypatch):
         await shoot(user, "recursion")
         await user.press("end")
         await shoot(user, "error")
+    square = "import turtle\nt = turtle.Turtle()\nfor side in range(4):\n    t.forward(100)\n    t.left(90)\n"
+    async with stepping(traced("python", square), 5, 3, size=size, lang=lang) as user:
+        await shoot(user, "a-drawing")
     monkeypatch.setattr(recording, "GRACE_SECONDS", 0)
     endless = traced("python", "n = 0\nwhile n != 7:\n    n += 2\n    print(n)\n")
     async with stepping(endless, 4, 5, size=size, lang=lang, theme="contrast") as user:
