@@ -10,12 +10,13 @@ from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Leave, Present
 from escola_tui.school.core.input_state import Drafting
 from escola_tui.school.core.inputs import Edited
-from escola_tui.school.rules import queue
+from escola_tui.school.rules import extra_practice, queue
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.study.updates import NoticeDue, Update
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.store import InputSent, Store, View
 from escola_tui.ui.widgets.field import Field
+from escola_tui.ui.workshop.router import WorkshopRouter
 
 if TYPE_CHECKING:
     from escola_tui.ui.screens.paste import PastePanel
@@ -36,11 +37,12 @@ class DialogRouter(Widget):
 
     app = getters.app(BaseApp)
 
-    def __init__(self, store: Store, line: Field) -> None:
+    def __init__(self, store: Store, line: Field, workshop: WorkshopRouter) -> None:
         super().__init__()
         self.display = False
         self._store = store
         self._line = line
+        self._workshop = workshop
         self._pasted = ""
         self._panel: PastePanel | None = None
 
@@ -60,22 +62,28 @@ class DialogRouter(Widget):
         from escola_tui.ui.screens.dialog import Confirm
 
         view, say = self._store.now, self._store.say
-        title, placed = view.context.titles((entry.lesson,)), entry.status == "placed"
+        title = view.context.titles((entry.lesson,))
+        left = (
+            extra_practice.unfinished(view.context.course, view.state, entry.lesson) if entry.status == "done" else []
+        )
+        readable = bool(left) or entry.status == "placed"
 
         def answered(study_it: bool | None) -> None:
-            if study_it or (placed and study_it is False):
+            if study_it or (readable and study_it is False):
                 self.post_message(InputSent(Command(Verb.GOTO if study_it else Verb.READ, entry.lesson)))
 
-        if entry.status in ("done", "current"):
+        if entry.status in ("done", "current") and not left:
             self.post_message(InputSent(Command(Verb.READ, entry.lesson)))
             return
-        text = say("ui.goto_placed" if placed else "ui.goto", title=title)
-        if needs := queue.missing(view.context.course, view.state, entry.lesson):
+        text = say("ui.goto_placed" if readable else "ui.goto", title=title)
+        if left:
+            text = say("ui.goto_unfinished", title=title, count=len(left))
+        elif needs := queue.missing(view.context.course, view.state, entry.lesson):
             few = len(needs) <= 3
             text += " " + say(
                 "ui.goto_few" if few else "ui.goto_many", first=view.context.titles(needs), count=len(needs)
             )
-        other = say("ui.only_read" if placed else "ui.cancel")
+        other = say("ui.only_read" if readable else "ui.cancel")
         self.app.push_screen(Confirm(say("ui.roadmap"), text, say("ui.study_it"), other), answered)
 
     def _follow(self, view: View) -> None:
@@ -114,7 +122,7 @@ class DialogRouter(Widget):
             case Present("lesson", str(lesson)):
                 from escola_tui.ui.screens.reader import Reader
 
-                self.app.push_screen(Reader(self._store.now, lesson))
+                self.app.push_screen(Reader(self._store.now, lesson, self._workshop.open_example))
 
     def _progress_closed(self, chosen: queue.RoadmapEntry | Command | None) -> None:
         if isinstance(chosen, Command):

@@ -29,6 +29,12 @@ _COLOURS = {
 _CONTROL_SEQUENCE = re.compile(r"(\x1b\[[0-?]*[ -/]*[@-~])")
 
 
+class _Stream(pyte.Stream):
+    """pyte's parser, which lacks the two sequences that most tutorials use to save and restore the cursor."""
+
+    csi = pyte.Stream.csi | {"s": "save_cursor", "u": "restore_cursor"}
+
+
 class Emulator(pyte.Screen):
     """pyte's screen, with the lines that scrolled off it. Clearing the screen forgets those too."""
 
@@ -37,7 +43,7 @@ class Emulator(pyte.Screen):
         super().__init__(COLUMNS, ROWS)
         self.is_cut = False
         self.draws_screens = False
-        self._stream = pyte.Stream(self)
+        self._stream = _Stream(self)
 
     def feed(self, text: str) -> None:
         for piece in _CONTROL_SEQUENCE.split(text.replace("\n", "\r\n")):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.school.core.commands import Verb
@@ -15,12 +15,22 @@ from escola_tui.ui.store import Store
 from escola_tui.ui.themes import THEMES
 from escola_tui.ui.widgets.panes import Panes
 
+if TYPE_CHECKING:
+    from escola_tui.ui.widgets.exercise_pane import ExercisePane
+
 MenuAction = Callable[[], object]
-_KEYS = {Verb.HELP: "F1", Verb.HINT: "F3", Verb.MULTILINE: "F4", Verb.CHECK: "F8", Verb.RETRY: "Ctrl+R"}
-_FIRST = (Verb.PROGRESS, Verb.SETTINGS, Verb.HELP)
-_LABELS = {Verb.PROGRESS: "ui.menu_progress", Verb.SETTINGS: "ui.menu_settings", Verb.HELP: "ui.menu_help"}
-_LEFT_OUT = (Verb.END, Verb.CANCEL, Verb.RUN, Verb.EXIT)
-_NEED_WORDS = (Verb.SEARCH, Verb.GOTO, Verb.TEACHER, Verb.PERSONA)
+_KEYS = {Verb.HELP: "F1", Verb.STUCK: "F3", Verb.MULTILINE: "F4", Verb.CHECK: "F8", Verb.RETRY: "Ctrl+R"}
+_LABELS = {
+    Verb.PROGRESS: "ui.menu_progress",
+    Verb.PROGRAMS: "ui.menu_programs",
+    Verb.TRY: "ui.menu_console",
+    Verb.SETTINGS: "ui.menu_settings",
+    Verb.HELP: "ui.menu_help",
+}
+"""These come first."""
+_LEFT_OUT = (Verb.END, Verb.CANCEL, Verb.RUN, Verb.TRACE, Verb.OPEN, Verb.ORDER, Verb.DELETE, Verb.EXIT)
+_NEED_WORDS = (Verb.SEARCH, Verb.GOTO, Verb.TEACHER, Verb.PERSONA, Verb.RENAME)
+_ON_AN_EXERCISE = (Verb.HINT, Verb.WHY, Verb.EXAMPLE, Verb.PUZZLE, Verb.CHECK, Verb.STARTER)
 _ELSEWHERE: tuple[Destination, ...] = ("course", "student", "class")
 MOST_TO_COPY = 60
 
@@ -36,6 +46,10 @@ class PaletteHost(Protocol):
     def action_obey(self, verb: str) -> None: ...
 
     def action_run(self) -> None: ...
+
+    def action_step(self) -> None: ...
+
+    def action_any_example(self) -> None: ...
 
     def action_own_editor(self) -> None: ...
 
@@ -55,26 +69,29 @@ class Palette:
 
     def open(self) -> None:
         say, host = self._say, self._host
-        picks = [self._command(verb) for verb in _FIRST]
+        view = self._store.now
+        picks = [self._command(verb) for verb in _LABELS]
+        if view.program:
+            picks.insert(0, self._command(Verb.BACK))
         for to in _ELSEWHERE:
             if to != "student" or self._store.may_list_students:
                 picks.append(Pick(say(f"ui.switch_{to}"), partial(host.post_message, SwitchRequested(to))))
         picks.append(Pick(say("ui.copy_from_chat"), self.copy_from_chat, "Ctrl+C"))
+        if host.panes.tutor.chat.every_example:
+            picks.append(Pick(say("ui.menu_examples"), host.action_any_example, f"F7  {Verb.OPEN.spelt(say)}"))
         if exercise := host.panes.open_exercise:
-            picks += [
-                Pick(Verb.RUN.description(say), host.action_run, f"F5  {Verb.RUN.spelt(say)}"),
-                Pick(say("ui.run_with_arguments"), partial(self._ask_arguments, exercise.ask_arguments)),
-            ]
-            if self._store.may_open_editor:
-                picks.append(Pick(say("ui.own_editor"), host.action_own_editor, "Ctrl+O"))
-        view = self._store.now
+            picks += self._for_the_editor(exercise)
         useful = {
             Verb.NEVER: view.state.phase == "placement",
             Verb.RETRY: view.input_state.retry is not None,
             Verb.TEACHER: view.context.in_class,
             Verb.ACCEPT: not view.consent_given,
-            **dict.fromkeys((Verb.HINT, Verb.CODE, Verb.CHECK, Verb.STARTER), exercise is not None),
-            **dict.fromkeys((*_FIRST, *_LEFT_OUT), False),
+            Verb.CODE: view.draft is not None,
+            Verb.RENAME: view.program is not None,
+            Verb.MINE: view.state.last_passed is not None,
+            **dict.fromkeys((Verb.NEXT, Verb.SKIP, Verb.STUCK), view.program is None),
+            **dict.fromkeys(_ON_AN_EXERCISE, view.exercise is not None),
+            **dict.fromkeys((*_LABELS, *_LEFT_OUT, Verb.BACK), False),
         }
         picks += [self._command(verb) for verb in Verb if useful.get(verb, True)]
         picks += [
@@ -93,6 +110,20 @@ class Palette:
         self._app.copy_to_clipboard(text)
         self._app.notify(self._say("ui.copied"), timeout=3)
 
+    def _for_the_editor(self, exercise: "ExercisePane") -> list[Pick[MenuAction]]:
+        say, host, editor = self._say, self._host, exercise.editor
+        picks: list[Pick[MenuAction]] = [
+            Pick(Verb.RUN.description(say), host.action_run, f"F5  {Verb.RUN.spelt(say)}"),
+            Pick(say("ui.run_with_arguments"), partial(self._in_editor, exercise.ask_arguments)),
+            Pick(Verb.TRACE.description(say), host.action_step, f"F6  {Verb.TRACE.spelt(say)}"),
+            Pick(say("ui.key_fill"), host.panes.toggle_filled, "F9"),
+            Pick(say("ui.key_complete"), partial(self._in_editor, editor.action_complete), say("ui.ctrl_space")),
+            Pick(say("ui.key_comment"), partial(self._in_editor, editor.action_comment), "Ctrl+/"),
+        ]
+        if self._store.may_open_editor:
+            picks.append(Pick(say("ui.own_editor"), host.action_own_editor, "Ctrl+O"))
+        return picks
+
     def _copies(self, message: Message) -> list[Pick[str]]:
         whole = message.card.as_text() if message.card else message.text
         picks = [Pick(code, code, self._say("ui.code")) for code in code_in(message.text) if code.strip()]
@@ -107,9 +138,9 @@ class Palette:
         self._host.panes.go("tutor")
         self._host.panes.tutor.line.put(f"{verb.spelt(self._say)} ")
 
-    def _ask_arguments(self, ask: MenuAction) -> None:
+    def _in_editor(self, action: MenuAction) -> None:
         self._host.panes.go("exercise")
-        ask()
+        action()
 
     def _use_theme(self, theme: str) -> None:
         self._app.theme = theme

@@ -23,13 +23,15 @@ from escola_tui.school.core.input_state import InputState, Running, Waiting
 from escola_tui.school.core.permissions import Permissions, permissions
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.cue import Cue, cue
+from escola_tui.school.rules import pages, programs, puzzles
 from escola_tui.school.stored import message as chat
-from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
+from escola_tui.school.stored.limits import MAX_PROGRAMS, MAX_TEXT_BYTES, too_large
+from escola_tui.school.stored.puzzle import Puzzle
 from escola_tui.school.stored.state import State
 from escola_tui.storage.profiles import Profile
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.session import Cancellable, StudySession
-from escola_tui.study.updates import Changed, NotSaved, Printed, Update
+from escola_tui.study.updates import Changed, NotSaved, Printed, Update, WantsInput
 from escola_tui.tutor.connection import label
 
 AUTOSAVE_SECONDS = 0.7
@@ -37,7 +39,10 @@ RETRY_SECONDS = 3
 
 
 # What neither reads nor replaces the code, and so may go on while the editor's code can't be saved.
-_HARMLESS = (Verb.HELP, Verb.PROGRESS, Verb.SETTINGS, Verb.READ, Verb.CODE, Verb.END, Verb.CANCEL, Verb.EXIT)
+_HARMLESS = (
+    *(Verb.HELP, Verb.PROGRESS, Verb.SETTINGS, Verb.READ, Verb.CODE, Verb.END, Verb.CANCEL, Verb.EXIT),
+    *(Verb.PROGRAMS, Verb.DELETE, Verb.SVG),
+)
 
 
 class CodeSource(NamedTuple):
@@ -47,7 +52,7 @@ class CodeSource(NamedTuple):
     name: str
 
     def edited(self, code: str) -> i.Input:
-        return i.Edited(self.name, code)
+        return i.Edited(self.name, code) if self.kind == "exercise" else i.ProgramEdited(self.name, code)
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,27 @@ class View:
         return self.draft.source.name if self.draft and self.draft.source.kind == "exercise" else None
 
     @property
+    def program(self) -> str | None:
+        """The student's own program that is in the editor."""
+        return self.input_state.program
+
+    @property
+    def editor_title(self) -> str:
+        if self.program:
+            return self.context.say("ui.program_title", name=self.program)
+        return pages.exercise_title(self.context, self.state)
+
+    @property
+    def tool(self) -> str | None:
+        """What the student's own run that is under way is for: `program`, `console` or `stepper`."""
+        mode = self.input_state.mode
+        return mode.tool if isinstance(mode, Running) and self.cue == "running" else None
+
+    @property
+    def puzzle(self) -> Puzzle | None:
+        return None if self.program else puzzles.open_puzzle(self.context, self.state)
+
+    @property
     def may(self) -> Permissions:
         """What help is allowed now."""
         return permissions(self.context, self.state)
@@ -105,8 +131,24 @@ class InputSent(Message):
         self.event = event
 
 
+@dataclass(frozen=True)
+class LineTried:
+    """A line was sent to the console."""
+
+    code: str
+
+
+ConsoleUpdate = LineTried | Printed | WantsInput | Tell
+
+
 class _Reported(Message, bubble=False):
     def __init__(self, update: Update) -> None:
+        super().__init__()
+        self.update = update
+
+
+class _ReportedToConsole(Message, bubble=False):
+    def __init__(self, update: ConsoleUpdate) -> None:
         super().__init__()
         self.update = update
 
@@ -139,6 +181,10 @@ class Store(Widget):
         self.may_open_editor = app_context.may_open_editor
         self.may_list_students = app_context.may_list_students
         self.updates: Signal[Update] = Signal(self, "updates")
+        self.console: Signal[ConsoleUpdate] = Signal(self, "console")
+        """What a line of the console prints and is told. None of it reaches `updates`."""
+        self.console_wants_input = False
+        self._in_console = False
         self._session = _EditorSession(app_context, profile, course, self._report, self._spawn)
         self._session.save_editor = self.flush
         self.history_end = self._session.progress_store.end
@@ -204,6 +250,10 @@ class Store(Widget):
         if isinstance(event, i.Typed) and for_program:
             # The program reads from a pipe, so no terminal echoes the line.
             self._report(Printed(f"{clean(event.line)}\n"))
+            self.console_wants_input = False
+        if isinstance(command, Command) and command.verb is Verb.TRY and command.argument:
+            self._in_console, self.console_wants_input = True, False
+            self.post_message(_ReportedToConsole(LineTried(command.argument)))
         self._complained, self.refusal = False, None
         self._session.dispatch(event)
 
@@ -221,8 +271,8 @@ class Store(Widget):
         self._autosave = None
         for source, code in list(self._typing.items()):
             self.refusal = None
-            if too_large(code):
-                self._report(NotSaved(BadInput("school.draft_too_large", limit=MAX_TEXT_BYTES // 1024)))
+            if limit := self._over_a_limit(source, code):
+                self._report(NotSaved(limit))
                 self._report(Changed())
             else:
                 self._session.dispatch(source.edited(code))
@@ -264,6 +314,18 @@ class Store(Widget):
             self.view = self.now
         self.updates.publish(message.update)
 
+    def on__reported_to_console(self, message: _ReportedToConsole) -> None:
+        self.console.publish(message.update)
+
+    def _over_a_limit(self, source: CodeSource, code: str) -> EscolaError | None:
+        """Why the school would not keep this code. It would only say so, and the older code would then be used."""
+        saved = self._session.state.programs
+        if too_large(code):
+            return BadInput("school.draft_too_large", limit=MAX_TEXT_BYTES // 1024)
+        if source.kind == "program" and source.name not in saved and len(saved) >= MAX_PROGRAMS:
+            return BadInput("workshop.too_many", limit=MAX_PROGRAMS)
+        return None
+
     def _mention_delivery(self) -> None:
         """Tell the student, once, of a delivery problem that needs someone to act.
 
@@ -282,10 +344,14 @@ class Store(Widget):
             self.dispatch(event)
 
     def _open_source(self) -> CodeSource | None:
+        if program := self._session.input_state.program:
+            return CodeSource("program", program)
         exercise = self._session.context.open_exercise(self._session.state)
         return CodeSource("exercise", exercise) if exercise else None
 
     def _saved_code(self, source: CodeSource) -> str:
+        if source.kind == "program":
+            return programs.code_of(self._session.state, self._session.input_state)
         return self._session.context.draft(self._session.state, source.name)
 
     def _open_draft(self) -> Draft | None:
@@ -300,7 +366,14 @@ class Store(Widget):
 
     def _report(self, update: Update) -> None:
         """Post an update of the session. Workers call this too, so it changes no widget."""
-        if isinstance(update, NotSaved):
+        if isinstance(update, Changed):
+            mode = self._session.input_state.mode
+            self._in_console = isinstance(mode, Running) and mode.tool == "console"
+        elif self._in_console and isinstance(update, Printed | WantsInput | Tell) and not _is_from_teacher(update):
+            self.console_wants_input |= isinstance(update, WantsInput)
+            self.post_message(_ReportedToConsole(update))
+            return
+        elif isinstance(update, NotSaved):
             self.refusal = update.error
             # Once for each thing that the student does, and not at every retry.
             if not self._complained:
@@ -313,3 +386,7 @@ class Store(Widget):
 
     def _spawn(self, work: Coroutine[None, None, None]) -> Cancellable:
         return self.run_worker(work, name=getattr(work, "__name__", ""), description="study", group="study")
+
+
+def _is_from_teacher(update: Update) -> bool:
+    return isinstance(update, Tell) and update.message.voice == "teacher"

@@ -25,6 +25,7 @@ def text_of(output):
         (["a\n\nb\n"], "a\n\nb", False),
         (["first\n", "\x1b[31mred\x1b[0m\n"], "first\nred", False),
         (["10%", "\r99%\n"], "99%", False),
+        (["a\x1b[sbc\x1b[uX"], "aXc", False),
         (["ab\bc"], "ac", False),
         (["one\ntwo\n\x1b[A\x1b[2Kthree"], "one\nthree", False),
         (["old\n" * 80, "\x1b[2J\x1b[H", "new"], "new", True),

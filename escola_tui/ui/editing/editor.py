@@ -8,7 +8,6 @@ from textual import events
 from textual.binding import Binding
 from textual.geometry import Offset
 from textual.message import Message
-from textual.strip import Strip
 from textual.timer import Timer
 from textual.widgets.text_area import Edit, EditResult, Location, Selection
 
@@ -46,6 +45,7 @@ class Editor(IndentingArea):
         self._bracket: Location | None = None
         self.set_reactive(IndentingArea.match_cursor_bracket, False)
         self._edited = False
+        self._following = False
         self._typing_row: int | None = None
         self._touched_at = 0.0
         self._pause: Timer | None = None
@@ -60,7 +60,9 @@ class Editor(IndentingArea):
             self.load_text(draft.code)
             self.move_cursor(self.document.end)
         elif draft.edition != known.edition:
+            self._following = True
             self.rewrite(draft.code)
+            self._following = self._edited = False
 
     def rewrite(self, code: str) -> None:
         """Replace all the code as one edit, so that undo brings back what was there."""
@@ -79,13 +81,8 @@ class Editor(IndentingArea):
         if rows:
             self.move_cursor((rows[0], len(self.document[rows[0]])))
 
-    def render_line(self, y: int) -> Strip:
-        strip, offset = super().render_line(y), y + self.scroll_offset.y
-        if (not self._marks and self.unreadable_row is None) or offset >= self.wrapped_document.height:
-            return strip
-        row, column = self.wrapped_document.offset_to_location(Offset(0, offset))
-        mark = self._marks.get(row, ("!", "warning") if row == self.unreadable_row else None)
-        return self.with_mark(strip, *mark) if mark and not column else strip
+    def mark_of(self, row: int) -> tuple[str, str] | None:
+        return self._marks.get(row, ("!", "warning") if row == self.unreadable_row else None)
 
     def find_matching_bracket(self, bracket: str, search_from: Location) -> Location | None:
         """Find the partner of the bracket under the cursor or, as after typing one, just before it.
@@ -209,7 +206,8 @@ class Editor(IndentingArea):
             self._mark_unreadable(None)
         self._edited, self._typing_row = True, self.cursor_location[0]
         self._wait_for_pause()
-        self._report(self.draft, self.text)
+        if not self._following:
+            self._report(self.draft, self.text)
 
     def _wait_for_pause(self) -> None:
         # One timer serves a whole burst of keys.

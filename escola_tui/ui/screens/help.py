@@ -10,13 +10,17 @@ from escola_tui.ui.screens.page import Page
 from escola_tui.ui.text import Block, beside, literal, with_code
 from escola_tui.ui.widgets.roadmap import MARKS
 
-_KEYS = {
+_FIVE_KEYS = {
     "Enter": "ui.key_enter",
-    "F2": "ui.key_roadmap",
     "F3": "ui.key_hint",
-    "F4": "ui.key_paste",
     "F5": "ui.key_run",
+    "F6": "ui.key_step",
     "F8": "ui.key_check",
+}
+_KEYS = {
+    "F2": "ui.key_roadmap",
+    "F4": "ui.key_paste",
+    "F7": "ui.key_example",
     "F10, Ctrl+P": "ui.key_menu",
     "Esc": "ui.key_escape",
     "Tab": "ui.key_tab",
@@ -29,6 +33,9 @@ _KEYS = {
 }
 _EDITOR_KEYS = {
     "Tab, Shift+Tab": "ui.key_indent",
+    "Tab": "ui.key_complete",
+    "Ctrl+/, Ctrl+G": "ui.key_comment",
+    "F9": "ui.key_fill",
     "Ctrl+Z, Ctrl+Y": "ui.key_undo",
     "Ctrl+C, X, V": "ui.key_clipboard",
     "F7": "ui.key_select_all",
@@ -46,6 +53,7 @@ class HelpScreen(Page):
     def __init__(self, say: Translator, *, own_editor: bool) -> None:
         marks = {mark: say(f"ui.mark_{status}") for status, (mark, _) in MARKS.items()}
         sections = {
+            "ui.five_keys": {key: say(what) for key, what in _FIVE_KEYS.items()},
             "ui.keys": {key: say(what) for key, what in _KEYS.items()},
             "ui.editor_keys": {key: say(what) for key, what in _EDITOR_KEYS.items() if own_editor or key != "Ctrl+O"},
             "ui.roadmap": marks | {mark: say(what) for mark, what in _NOTES.items()},

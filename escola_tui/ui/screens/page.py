@@ -1,5 +1,7 @@
 """A dialog that is one long page to read."""
 
+from collections.abc import Sequence
+
 from textual.app import ComposeResult
 
 from escola_tui.base.paths import STYLES
@@ -14,11 +16,13 @@ class Page(Dialog[None]):
 
     CSS_PATH = STYLES / "page.tcss"
 
-    def __init__(self, title: str, blocks: list[Block]) -> None:
+    def __init__(self, title: str, blocks: list[Block], keys: Sequence[tuple[str, str]] = ()) -> None:
         super().__init__(title)
-        self._blocks = blocks
+        self._blocks, self._more_keys = blocks, keys
 
     def body(self) -> ComposeResult:
         say = self.app.say
         yield TextPage(self._blocks)
-        yield KeyBar(("down", say("ui.scroll")), ("pagedown", say("ui.next_page")), ("escape", say("ui.close")))
+        yield KeyBar(
+            ("down", say("ui.scroll")), ("pagedown", say("ui.next_page")), *self._more_keys, ("escape", say("ui.close"))
+        )

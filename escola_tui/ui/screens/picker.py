@@ -50,7 +50,23 @@ class Picker(Dialog[T]):
         options = OptionList(compact=True)
         options.can_focus = False
         yield options
-        yield KeyBar(("enter", say("ui.choose")), ("escape", say("ui.close")))
+        yield KeyBar(*self.keys())
+
+    @property
+    def highlighted(self) -> Pick[T] | None:
+        return None if self.options.highlighted is None else self._shown[self.options.highlighted]
+
+    def keys(self) -> list[tuple[str, str]]:
+        """List the keys to show under the rows, with their labels."""
+        return [("enter", self.app.say("ui.choose")), ("escape", self.app.say("ui.close"))]
+
+    def matching(self, typed: str) -> list[Pick[T]]:
+        """List the rows that hold every word typed."""
+        words = fold(typed).split()
+        return [pick for pick in self._picks if all(word in fold(f"{pick.label} {pick.detail}") for word in words)]
+
+    def choose(self, value: T) -> None:
+        self.answer(value)
 
     def on_mount(self) -> None:
         self._narrow("")
@@ -62,14 +78,13 @@ class Picker(Dialog[T]):
         self.options.action_select()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.answer(self._shown[event.option_index].value)
+        self.choose(self._shown[event.option_index].value)
 
     def action_move(self, by: int) -> None:
         (self.options.action_cursor_down if by > 0 else self.options.action_cursor_up)()
 
     def _narrow(self, typed: str) -> None:
-        words = fold(typed).split()
-        self._shown = [pick for pick in self._picks if all(w in fold(f"{pick.label} {pick.detail}") for w in words)]
+        self._shown = self.matching(typed)
         nothing = Option(literal(self.app.say("ui.nothing_found")), disabled=True)
         self.options.set_options([_row(pick) for pick in self._shown] or [nothing])
         self.options.highlighted = 0 if self._shown else None

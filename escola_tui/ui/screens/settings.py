@@ -133,7 +133,7 @@ class SettingsScreen(Dialog[bool]):
     def action_test(self) -> None:
         if self._provider != "none":
             self._report(self._say("ui.testing"), "…")
-            self._prepare(lambda connection: self._attempt(partial(_try, connection), self._tell("ui.test_passed")))
+            self._prepare(lambda connection: self._attempt(partial(self._test, connection), lambda: None))
 
     def action_save(self) -> None:
         self._prepare(self._save)
@@ -143,6 +143,17 @@ class SettingsScreen(Dialog[bool]):
             message.outcome()
         except EscolaError as error:
             self._report(error)
+
+    async def _test(self, connection: Connection) -> None:
+        from escola_tui.tutor.tutor import Progress, try_connection
+
+        def show_wait(progress: Progress) -> None:
+            if status := progress.status(self._say):
+                self.post_message(_Done(partial(self._report, status, "…")))
+
+        report = await try_connection(connection, show_wait)
+        text = f"{self._say('ui.test_passed')} {report.sentence(self._say)}"
+        self.post_message(_Done(partial(self._report, text, "!" if report.is_slow else "✔")))
 
     def _prepare(self, then: Callable[[Connection], None]) -> None:
         """Read the form, and put a newly typed key in the keyring, which may be slow to answer."""
@@ -215,15 +226,9 @@ class SettingsScreen(Dialog[bool]):
         if isinstance(outcome, EscolaError):
             text = with_code(f"✘ {keys.redact(outcome.sentence(self._say))}", "$error")
         else:
-            text = literal(f"{mark} {outcome}", "$success" if mark == "✔" else "$muted")
+            text = literal(f"{mark} {outcome}", {"✔": "$success", "!": "$warning"}.get(mark, "$muted"))
         self.query_one("#outcome", Static).update(text)
 
 
 def _in_thread(work: Callable[..., None], *arguments: str) -> Callable[[], Awaitable[None]]:
     return lambda: in_daemon_thread(lambda: work(*arguments))
-
-
-async def _try(connection: Connection) -> None:
-    from escola_tui.tutor.tutor import try_connection
-
-    await try_connection(connection)

@@ -10,15 +10,17 @@ from textual.screen import Screen
 from escola_tui.base.paths import STYLES
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.input_state import Idle
-from escola_tui.school.core.inputs import Escaped
+from escola_tui.school.core.inputs import Escaped, ExampleChosen
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.dialog_router import DialogRouter
+from escola_tui.ui.offers import next_help, step_offer
 from escola_tui.ui.store import InputSent, Store, View
 from escola_tui.ui.widgets.chat_line import ChatLine
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.panes import Panes, Tab
 from escola_tui.ui.widgets.roadmap import Roadmap
 from escola_tui.ui.widgets.top_bar import TopBar
+from escola_tui.ui.workshop.router import WorkshopRouter
 
 if TYPE_CHECKING:
     from escola_tui.ui.palette import Palette
@@ -32,9 +34,11 @@ class StudyScreen(Screen[None]):
     BINDINGS = [
         Binding("f1", "obey('help')"),
         Binding("f2", "roadmap"),
-        Binding("f3", "obey('hint')"),
+        Binding("f3", "obey('stuck')"),
         Binding("f4", "obey('multiline')"),
         Binding("f5", "run"),
+        Binding("f6", "step"),
+        Binding("f7", "example"),
         Binding("f8", "obey('check')"),
         Binding("f9", "fill"),
         Binding("f10,ctrl+p", "palette"),
@@ -55,7 +59,8 @@ class StudyScreen(Screen[None]):
         super().__init__()
         self.store = store
         self.panes = Panes(store)
-        self.router = DialogRouter(store, self.panes.tutor.line)
+        self.workshop = WorkshopRouter(store)
+        self.router = DialogRouter(store, self.panes.tutor.line, self.workshop)
         self._footer = KeyBar(id="footer")
 
     @property
@@ -67,6 +72,7 @@ class StudyScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.store
         yield self.router
+        yield self.workshop
         yield TopBar(self.store)
         yield self.panes
         yield self._footer
@@ -82,11 +88,20 @@ class StudyScreen(Screen[None]):
     def on_input_sent(self, message: InputSent) -> None:
         # A run or a check shows beside the chat, which may stay on the step that the student is working from.
         beside = self.panes.tab == "exercise" and not self.panes.chat_is_hidden
-        if not (beside and isinstance(message.event, Command) and message.event.verb in (Verb.RUN, Verb.CHECK)):
+        if not (
+            beside and isinstance(message.event, Command) and message.event.verb in (Verb.RUN, Verb.CHECK, Verb.TRACE)
+        ):
             self.panes.tutor.chat.expect_answer()
         if self.panes.exercise:
             self.panes.exercise.results.clear_note()
         self.store.dispatch(message.event)
+
+    async def on_workshop_router_example_wanted(self, message: WorkshopRouter.ExampleWanted) -> None:
+        self.on_input_sent(InputSent(ExampleChosen(message.code)))
+        if message.then and self.store.now.program:
+            # A quick program would end before the pane that shows its output had begun to listen.
+            await self.panes.load_editor(self.store.now)
+            self.action_obey(message.then)
 
     def on_chat_line_pasted(self, message: ChatLine.Pasted) -> None:
         self.router.open_paste(message.text)
@@ -120,8 +135,26 @@ class StudyScreen(Screen[None]):
             self.action_type("")
 
     def action_run(self) -> None:
-        exercise = self.panes.open_exercise
-        self.action_obey(Verb.RUN, exercise.arguments.value if exercise else "")
+        """Run the code in the editor or, with none open, the example in view."""
+        if exercise := self.panes.open_exercise:
+            self.action_obey(Verb.RUN, exercise.arguments.value)
+        else:
+            self.workshop.open_example(self.panes.tutor.chat.examples, Verb.RUN)
+
+    def action_step(self) -> None:
+        """Step through what just went wrong, else the code in the editor, else the example in view."""
+        if step_offer(self.store.now):
+            self.action_obey(Verb.TRACE)
+        elif exercise := self.panes.open_exercise:
+            self.action_obey(Verb.TRACE, exercise.arguments.value)
+        else:
+            self.workshop.open_example(self.panes.tutor.chat.examples, Verb.TRACE)
+
+    def action_example(self) -> None:
+        self.workshop.open_example(self.panes.tutor.chat.examples)
+
+    def action_any_example(self) -> None:
+        self.workshop.open_example(self.panes.tutor.chat.every_example)
 
     def action_fill(self) -> None:
         self.panes.toggle_filled()
@@ -141,6 +174,8 @@ class StudyScreen(Screen[None]):
     def action_escape(self) -> None:
         if isinstance(self.store.now.input_state.mode, Idle):
             self.clear_selection()
+            if self.panes.tab == "tutor" and self.store.now.program:
+                self.action_obey(Verb.BACK)
             self.panes.go("tutor")
         else:
             self.store.dispatch(Escaped())
@@ -174,18 +209,20 @@ class StudyScreen(Screen[None]):
         self.store.open()
 
     def _label_keys(self, view: View) -> None:
-        coding = view.draft is not None
+        coding, rung = view.draft is not None, next_help(view)
         keys = {
             "f1": ("ui.help", True),
             "f2": ("ui.roadmap", True),
-            "f3": ("ui.hint", coding and view.may.hint),
+            "f3": (f"ui.rung_{rung or 'hint'}", view.may.hint and not view.program),
             "f4": ("ui.paste", True),
-            "f5": ("ui.run", coding),
-            "f8": ("ui.check", coding),
+            "f5": ("ui.run", coding or bool(view.input_state.examples)),
+            "f6": ("ui.step", coding or bool(view.input_state.examples or view.input_state.to_step)),
+            "f8": ("ui.check", view.exercise is not None),
             "f10": ("ui.menu", True),
+            "ctrl+q": ("ui.quit", True),
         }
-        if not self.panes.folded:
-            keys["ctrl+q"] = ("ui.quit", True)
+        if self.panes.folded:
+            del keys["f4"], keys["ctrl+q"]
         self._footer.show(key_hint(key, self.store.say(label), enabled=on) for key, (label, on) in keys.items())
 
     def on_resize(self) -> None:

@@ -21,6 +21,11 @@ class PatchedTextArea(TextArea):
         """The syntax tree that Textual keeps up to date for highlighting."""
         return self.document._syntax_tree.root_node if isinstance(self.document, SyntaxAwareDocument) else None
 
+    def line_at(self, y: int) -> tuple[int, bool] | None:
+        """Find the line drawn on a row of the widget, and whether that row only continues it."""
+        rows, offset = self.wrapped_document._offset_to_line_info, y + self.scroll_offset.y
+        return (rows[offset][0], rows[offset][1] > 0) if 0 <= offset < len(rows) else None
+
     def get_line(self, line_index: int) -> Text:
         """Highlight a line as it is drawn. Textual does them all at every key, which can take seconds."""
         if line_index not in self._highlights and self._highlight_query:

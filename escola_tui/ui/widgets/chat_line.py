@@ -42,8 +42,10 @@ def completions(typed: str, view: View) -> list[Completion]:
             for rest in [verb.usage(context.say).partition(" ")[2]]
         ]
     match command:
-        case Command(Verb.GOTO | Verb.READ):
+        case Command(Verb.GOTO | Verb.READ | Verb.PRACTICE | Verb.MINE):
             options = {context.title(entry.lesson): "" for entry in queue.roadmap(context.course, view.state)}
+        case Command(Verb.PLAY | Verb.DELETE):
+            options = dict.fromkeys(reversed(view.state.programs), "")
         case Command(Verb.PERSONA):
             options = dict(context.personas())
         case _:

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from textual.content import Content
 
+from escola_tui.curriculum.task import Language
 from escola_tui.school.core.effects import Tell
+from escola_tui.school.core.examples import examples_of
 from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Changed, Update
 from escola_tui.ui.bubbles import bubble
@@ -28,6 +30,7 @@ class ChatLog(TextPage):
         """Which of `messages` are laid out."""
         self.is_brief: Callable[[Message], bool] = lambda message: False
         self._store = store
+        self._language: Language = store.now.code_language
         self._earlier = 0
         self._arrived: list[Message] = []
         self._drawn: dict[tuple[int, int, bool], list[TextLine]] = {}
@@ -40,6 +43,22 @@ class ChatLog(TextPage):
     @property
     def more_below(self) -> bool:
         return super().more_below or self.window.stop < len(self.messages)
+
+    @property
+    def examples(self) -> tuple[str, ...]:
+        """The examples of the last message in view that has any."""
+        top, bottom = self.scroll_offset.y, self.scroll_offset.y + self.size.height
+        for index in reversed(self._tops):
+            starts, ends = self._tops[index], self._tops.get(index + 1, len(self.lines))
+            if starts < bottom and ends > top and (found := examples_of(self.messages[index], self._language)):
+                return found
+        return ()
+
+    @property
+    def every_example(self) -> list[str]:
+        """The examples of all the messages that are loaded, the latest message's first."""
+        found = (code for message in reversed(self.messages) for code in examples_of(message, self._language))
+        return list(dict.fromkeys(found))
 
     def on_mount(self) -> None:
         self._store.updates.subscribe(self, self._hear, immediate=True)

@@ -3,7 +3,6 @@
 from rich.segment import Segment
 from rich.style import Style
 from textual import events, getters
-from textual.geometry import Offset
 from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
@@ -67,17 +66,21 @@ class CodeArea(PatchedTextArea):
 
     def render_line(self, y: int) -> Strip:
         """Draw a row. A wrapped line is marked, or it would pass for a new one that lost its indentation."""
-        strip, offset, wrapped = super().render_line(y), y + self.scroll_offset.y, self.wrapped_document
-        if not 0 < offset < wrapped.height:
+        strip, line = super().render_line(y), self.line_at(y)
+        if line is None:
             return strip
-        _, column = wrapped.offset_to_location(Offset(0, offset))
-        return self.with_mark(strip, "↪", "muted") if column else strip
+        row, continues = line
+        mark = ("↪", "muted") if continues else self.mark_of(row)
+        return self._with_mark(strip, *mark) if mark else strip
 
-    def with_mark(self, strip: Strip, mark: str, colour: str) -> Strip:
-        """Put a mark in a row's gutter, after the line's number."""
+    def mark_of(self, row: int) -> tuple[str, str] | None:
+        """The sign that stands after a line's number, with the theme's variable for its colour."""
+        return None
+
+    def _with_mark(self, strip: Strip, sign: str, colour: str) -> Strip:
         at = self.gutter_width - 2
         style = self.rich_style + Style(color=self.app.theme_variables[colour], bold=True)
-        return Strip.join([strip.crop(0, at), Strip([Segment(mark, style)]), strip.crop(at + 1)])
+        return Strip.join([strip.crop(0, at), Strip([Segment(sign, style)]), strip.crop(at + 1)])
 
     def _wrap_if_affordable(self, text: str) -> None:
         """Wrap lines unless one is very long: drawing each row of a wrapped line costs as much as the whole line."""

@@ -2,9 +2,11 @@
 
 from textual.content import Content
 
+from escola_tui.base.text import clean
 from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.input_state import Waiting
-from escola_tui.study.updates import Arriving, Update
+from escola_tui.study.updates import Arriving, Printed, Update
+from escola_tui.ui.offers import command_offer, compare_offer, help_offer, step_offer
 from escola_tui.ui.store import Store, View
 from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
@@ -22,6 +24,9 @@ class CueBar(KeyBar):
         self._arriving = Arriving()
         self._turn = 0
         self._unread = False
+        self._shows_example = False
+        self._asked = ""
+        """The last line printed by a program that runs with no editor open."""
         self._chat_focused = True
 
     def on_mount(self) -> None:
@@ -29,8 +34,9 @@ class CueBar(KeyBar):
         self._store.updates.subscribe(self, self._hear, immediate=True)
         self.watch(self._store, "view", self._follow)
 
-    def mention_unread(self, unread: bool) -> None:
-        self._unread = unread
+    def mention_chat(self, unread: bool, shows_example: bool) -> None:
+        """Say whether the chat goes on below, and whether it has an example in view."""
+        self._unread, self._shows_example = unread, shows_example
         self._draw()
 
     def mention_focus(self, chat_focused: bool) -> None:
@@ -46,10 +52,15 @@ class CueBar(KeyBar):
             self._spinning.pause()
         if view.cue != "waiting":
             self._arriving = Arriving()
+        if view.cue != "running":
+            self._asked = ""
         self._draw()
 
     def _hear(self, update: Update) -> None:
-        if isinstance(update, Arriving):
+        if isinstance(update, Printed) and self._view and self._view.draft is None:
+            self._asked = clean(update.text).strip().rpartition("\n")[2][-100:]
+            self._draw()
+        elif isinstance(update, Arriving):
             self._arriving = update
             # The spinner draws it soon enough, and a fast model would have us draw for every few letters.
             if self.app.animation_level == "none":
@@ -73,27 +84,33 @@ class CueBar(KeyBar):
             return enter or key_hint("enter", say(label), action="screen.type('')")
 
         def skip(label: str) -> Content:
-            return key_hint(Verb.SKIP.spelt(say), say(label), action="screen.obey('skip')")
+            return command_offer(view, Verb.SKIP, label)
 
+        step, check = step_offer(view), key_hint("f8", say("ui.check"))
+        example = key_hint("f7", say("ui.try_example")) if self._shows_example else None
         match view.cue:
             case "waiting":
                 return [self._progress(view), key_hint("escape", say("ui.cancel"))]
-            case "running" | "checking":
-                return [literal(say(f"ui.{view.cue}"), "$primary"), stop]
+            case "running" | "checking" | "diagnosing":
+                return [literal(self._asked or say(f"ui.{view.cue}"), "$primary"), stop]
             case "placement":
                 hints = [enter, unknown, key_hint("f12", say("ui.never")), skip("ui.skip_placement")]
             case "question":
-                hints = [enter, unknown]
+                hints = [enter, unknown, step]
             case "ready":
-                hints = [on_enter("ui.go_on")]
+                hints = [on_enter("ui.go_on"), step or compare_offer(view)]
             case "reading":
-                hints = [on_enter("ui.next_step"), skip("ui.skip_explaining")]
+                hints = [on_enter("ui.next_step"), step or example, skip("ui.skip_explaining")]
             case "practice":
-                hints = [on_enter("ui.write_code"), key_hint("f8", say("ui.check")), key_hint("f3", say("ui.hint"))]
+                hints = [on_enter("ui.write_code"), step or check, help_offer(view), example]
+            case "puzzle":
+                hints = [on_enter("ui.open_puzzle"), step, help_offer(view) if view.exercise else unknown]
+            case "playing":
+                hints = [on_enter("ui.back_to_lesson"), key_hint("tab", say("ui.write_code")), example]
             case "review":
-                hints = [on_enter("ui.write_code"), key_hint("f8", say("ui.check")), skip("ui.skip_review")]
+                hints = [on_enter("ui.write_code"), check, skip("ui.skip_review")]
             case "finished":
-                hints = [on_enter("ui.see_progress")]
+                hints = [on_enter("ui.see_progress"), command_offer(view, Verb.PRACTICE, "ui.practise")]
             case _:
                 hints = []
         if not self._chat_focused:
@@ -108,6 +125,8 @@ class CueBar(KeyBar):
             words = say("ui.searching")
         elif arriving.retry_in is not None:
             words = say("ui.retrying", seconds=arriving.retry_in)
+        elif arriving.status:
+            words = arriving.status
         elif arriving.judging:
             words = say("ui.judging")
         else:

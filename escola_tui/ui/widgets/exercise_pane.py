@@ -1,4 +1,4 @@
-"""The open exercise: its prompt, the editor, the arguments and the results."""
+"""The open exercise or own program: the prompt, the editor, the arguments and the results."""
 
 import re
 import shlex
@@ -11,7 +11,8 @@ from textual.widgets import Static
 from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Task
 from escola_tui.school.core.commands import Command, Verb
-from escola_tui.school.rules import pages
+from escola_tui.school.core.effects import Tell
+from escola_tui.study.updates import Update
 from escola_tui.ui.editing.editor import Editor
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.store import Draft, InputSent, Store, View
@@ -32,7 +33,8 @@ class ExercisePane(Vertical):
     def __init__(self, store: Store, draft: Draft) -> None:
         super().__init__()
         self._store = store
-        self._shown: Task | None = None
+        self._shown: Task | str | None = None
+        """The exercise's task, or the program's name."""
         self.prompt = TextPage(id="prompt")
         self.editor = Editor(store.now.code_language, draft, self._typed)
         self.arguments = Field(placeholder=store.say("ui.no_arguments"))
@@ -50,6 +52,7 @@ class ExercisePane(Vertical):
 
     def on_mount(self) -> None:
         self.editor.placeholder = literal(self._store.say("ui.write_here"))
+        self._store.updates.subscribe(self, self._hear, immediate=True)
         self.watch(self._store, "view", self._follow)
 
     @property
@@ -85,6 +88,9 @@ class ExercisePane(Vertical):
         self.set_class(self.results.takes_screen, "-output-fills")
         self.share_height()
 
+    def on_results_resized(self) -> None:
+        self.share_height()
+
     def on_results_shown(self, event: Results.Shown) -> None:
         self.editor.mark_lines([event.card.line] if event.card.line else [], "✘", "error")
 
@@ -115,7 +121,7 @@ class ExercisePane(Vertical):
     def share_height(self) -> None:
         """The editor keeps a few lines. The prompt and the results share the rest, and the one in focus comes first."""
         titles = 2
-        console = 2 if self.results.has_class("-running") else 0
+        console = 2 if self.results.has_class("-running") else self.results.offers.outer_size.height
         arguments = 1 if self._argument_row.display else 0
         gap = 1 if self.size.height > 30 else 0
         self.prompt.styles.margin = (0, 0, gap, 0)
@@ -125,8 +131,8 @@ class ExercisePane(Vertical):
             return
         left = max(2, room - max(4, room // 5, min(self.editor.document.line_count + 1, room // 3)))
         prompt, results = len(self.prompt.lines), len(self.results.page.lines)
-        if self.has_class("-editor-fills"):
-            prompt, left = 0, left if self.results.page.has_focus else min(left, max(3, room // 3))
+        if not self.prompt.display:
+            prompt, left = 0, left if self.results.page.has_focus else min(left, room // 2)
         elif self.prompt.has_focus:
             prompt = min(prompt, left - 1)
         else:
@@ -134,15 +140,25 @@ class ExercisePane(Vertical):
         self.prompt.styles.max_height = max(1, prompt)
         self.results.page.styles.max_height = left - prompt
 
+    def _hear(self, update: Update) -> None:
+        """Point at the lines of a diagnosis, at the moment when the student is told it."""
+        if not (isinstance(update, Tell) and update.message.voice == "hint"):
+            return
+        diagnosis = self._store.now.state.diagnosis
+        if diagnosis and (diagnosis.text, diagnosis.code) == (update.message.text, self.editor.text):
+            self.editor.mark_lines(diagnosis.lines, "▶", "accent")
+
     def _follow(self, view: View) -> None:
-        if view.draft is None or view.exercise is None:
+        if view.draft is None:
             return
         self.editor.follow(view.draft)
         if isinstance(self.parent, Widget):
-            self.parent.border_title = literal(pages.exercise_title(view.context, view.state))
-        if (task := view.context.task(view.state, view.exercise)) != self._shown:
-            self._shown = task
-            self.prompt.show(markdown(task.prompt, view.context.say))
-            argv = next((case.argv for case in task.cases if case.argv), ())
+            self.parent.border_title = literal(view.editor_title)
+        task = view.context.task(view.state, view.exercise) if view.exercise else None
+        if (task or view.program) != self._shown:
+            self._shown = task or view.program
+            self.set_class(task is None, "-no-task")
+            self.prompt.show(markdown(task.prompt, view.context.say) if task else [])
+            argv = next((case.argv for case in task.cases if case.argv), ()) if task else ()
             self.arguments.put(clean(" ".join(map(_quoted, argv))))
             self._argument_row.display = bool(argv)

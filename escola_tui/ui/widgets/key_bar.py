@@ -6,11 +6,19 @@ from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
 
-_NAMES = {"escape": "Esc", "pagedown": "PgDn", "pageup": "PgUp", "up": "↑", "down": "↓", "question_mark": "?"}
+_NAMES = {
+    "escape": "Esc",
+    "pagedown": "PgDn",
+    "pageup": "PgUp",
+    "up": "↑",
+    "down": "↓",
+    "question_mark": "?",
+    "delete": "Del",
+}
 
 
 def key_name(key: str) -> str:
-    return _NAMES.get(key) or (key if key.startswith("/") or len(key) == 1 else key.title())
+    return _NAMES.get(key) or (key if "/" in key or len(key) == 1 else key.title())
 
 
 def key_hint(key: str, label: str, *, enabled: bool = True, action: str = "") -> Content:

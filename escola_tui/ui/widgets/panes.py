@@ -6,11 +6,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widget import Widget
+from textual.widget import AwaitMount, Widget
 
 from escola_tui.school.core.effects import Present, Tell
 from escola_tui.school.core.input_state import Request, Waiting
-from escola_tui.school.rules import pages
 from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Update
 from escola_tui.ui.store import Store, View
@@ -28,6 +27,11 @@ FOLD_BELOW = 110
 _NOTES = ("hint", "school", "fault", "teacher")
 
 
+def _is_long(message: Message) -> bool:
+    """Whether a note, such as a worked example, needs the chat's room."""
+    return message.text.count("\n") > 8
+
+
 class Panes(Vertical):
     """Holds the roadmap, the tutor and the exercise, and moves the focus between them."""
 
@@ -43,12 +47,16 @@ class Panes(Vertical):
         self._frame = Vertical(id="exercise", classes="pane")
         self._tabs = TabBar()
         self._prompt: str | None = None
+        self._program: str | None = None
+        self._editor_wanted = False
         self._titled: tuple[str | None, bool] = (None, False)
         """What the exercise's tab was drawn for. Its number is known only once the study has opened."""
         self._news = False
         self._editor_fills = False
         self._wrapping_up = False
         self._before_run: Widget | None = None
+        self._has_output = False
+        """Whether the latest run left output in the results, which one for the stepper doesn't."""
 
     @property
     def folded(self) -> bool:
@@ -88,8 +96,7 @@ class Panes(Vertical):
 
     def on_descendant_focus(self) -> None:
         if focused := self.screen.focused:
-            panes: dict[Tab, Widget] = {"roadmap": self.roadmap, "tutor": self.tutor, "exercise": self._frame}
-            self._show(next((tab for tab, pane in panes.items() if pane in focused.ancestors), self.tab))
+            self._show(self._tab_of(focused))
 
     def go(self, tab: Tab) -> None:
         if tab == "exercise" and not self.open_exercise:
@@ -115,6 +122,16 @@ class Panes(Vertical):
         else:
             self.go("tutor")
 
+    def load_editor(self, view: View) -> AwaitMount:
+        """Mount the exercise's pane, if there is code to show and that wasn't done yet."""
+        if view.draft and self.exercise is None:
+            from escola_tui.ui.widgets.exercise_pane import ExercisePane
+
+            self.exercise = ExercisePane(self._store, view.draft)
+            self._frame.mount(self.exercise)
+            self.call_after_refresh(self.tutor.chat.reflow)
+        return AwaitMount(self._frame, [self.exercise] if self.exercise else [])
+
     def toggle_filled(self) -> None:
         """Give the editor the whole screen, or give it back."""
         if self.open_exercise:
@@ -131,6 +148,10 @@ class Panes(Vertical):
         is_game = self.exercise is not None and self.exercise.results.takes_screen
         self.set_class(self._editor_fills or is_game, "-filled")
 
+    def _tab_of(self, widget: Widget) -> Tab:
+        panes: dict[Tab, Widget] = {"roadmap": self.roadmap, "tutor": self.tutor, "exercise": self._frame}
+        return next((tab for tab, pane in panes.items() if pane in widget.ancestors), self.tab)
+
     def _show(self, tab: Tab) -> None:
         if tab != self.tab and self.exercise:
             self.exercise.results.clear_note()
@@ -140,58 +161,62 @@ class Panes(Vertical):
         self._draw_tabs()
 
     def _follow(self, view: View) -> None:
-        if view.draft and view.cue and self.exercise is None:
-            from escola_tui.ui.widgets.exercise_pane import ExercisePane
-
-            self.exercise = ExercisePane(self._store, view.draft)
-            self._frame.mount(self.exercise)
-            self.call_after_refresh(self.tutor.chat.reflow)
+        if view.cue:
+            self.load_editor(view)
         prompt = view.context.task(view.state, view.exercise).prompt if view.exercise else None
-        if prompt != self._prompt:
-            self._prompt = prompt
+        if (prompt, view.program) != (self._prompt, self._program):
+            closed = view.draft is None or (self._program is not None and view.program is None)
+            self._prompt, self._program = prompt, view.program
             if self._editor_fills and self.exercise:
                 # A new task must be seen.
                 self._editor_fills = False
                 self.exercise.remove_class("-editor-fills")
                 self._fill()
-            self.set_class(prompt is not None, "-exercise-open")
-            if prompt is None and self.tab == "exercise":
+            self.set_class(view.draft is not None, "-exercise-open")
+            if closed and self.tab == "exercise":
                 self.go("tutor")
             self.tutor.chat.reflow()
-        if (titled := (prompt, view.cue is not None)) != self._titled:
+        if (titled := (view.program or prompt, view.cue is not None)) != self._titled:
             self._titled = titled
             self._draw_tabs()
-        self._follow_run(view.cue == "running")
+        if self._editor_wanted and self.open_exercise:
+            self._editor_wanted = False
+            self.go("exercise")
+        self._follow_run(view.tool)
         closing = view.cue == "ready" or view.input_state.mode == Waiting(Request("closing"))
         if closing and not self._wrapping_up and self.tab == "exercise":
             self.go("tutor")
         self._wrapping_up = closing or (self._wrapping_up and view.cue in ("waiting", "running", "checking"))
 
-    def _follow_run(self, running: bool) -> None:
-        if running and self._before_run is None and self.exercise:
+    def _follow_run(self, tool: str | None) -> None:
+        running = tool in ("program", "stepper")
+        self._has_output = tool == "program" if running else self._has_output
+        if running and self._before_run is None and self.exercise and self.open_exercise:
             self._before_run = self.screen.focused or self.tutor.line
             # At once, or a line typed ahead of the program's question would land in the code.
             self._show("exercise")
             self.screen.set_focus(self.exercise.results.input)
         elif not running and self._before_run and self.exercise:
             before, self._before_run = self._before_run, None
-            if self.folded and self.tab == "exercise" and self._frame not in before.ancestors:
+            if self._has_output and self.folded and self.tab == "exercise" and self._frame not in before.ancestors:
                 # The output stays in view, and any letter goes back to the chat line that the run came from.
                 self.screen.set_focus(self.exercise.results.page)
             elif self.screen.focused in (self.exercise.results.input, None):
+                self._show(self._tab_of(before))
                 self.screen.set_focus(before)
 
     def _hear(self, update: Update) -> None:
         match update:
             case Present("editor"):
-                self.go("exercise")
+                # The view that follows may be what opens it.
+                self._editor_wanted = True
             case Tell(Message(voice="fault") as message) if self.tab == "exercise" and self.exercise:
                 # The chat may be scrolled elsewhere, and this is why a key did nothing.
                 self.exercise.results.add_note(message)
             case Tell(message) if self.chat_is_hidden and not message.card:
-                if self.tab == "exercise" and self.exercise and message.voice in _NOTES:
+                if self.tab == "exercise" and self.exercise and message.voice in _NOTES and not _is_long(message):
                     self.exercise.results.add_note(message)
-                elif message.voice == "lesson":
+                elif message.voice in ("lesson", "hint"):
                     self.go("tutor")
                 elif message.voice not in ("exercise", "output"):
                     self._news = True
@@ -215,11 +240,12 @@ class Panes(Vertical):
         tutor = f"{say('ui.tutor')} ({say('ui.new_message')})" if self._news else say("ui.tutor")
         names = {"roadmap": say("ui.roadmap"), "tutor": tutor}
         if view.draft:
-            names["exercise"] = pages.exercise_title(view.context, view.state) if view.cue else say("school.exercise")
+            names["exercise"] = view.editor_title if view.cue else say("school.exercise")
         if self.tab != "tutor":
             hint = key_hint("escape", say("ui.tutor"))
         else:
-            hint = key_hint("tab", say("school.exercise"), action="screen.go('exercise')") if view.draft else Content()
+            name = say("ui.program" if view.program else "school.exercise")
+            hint = key_hint("tab", name, action="screen.go('exercise')") if view.draft else Content()
         self._tabs.show([self._label(tab, name) for tab, name in names.items()], hint)
 
     def _label(self, tab: str, name: str) -> TabLabel:

@@ -17,11 +17,12 @@ from escola_tui.school.stored import message as chat
 from escola_tui.school.stored.card import Card
 from escola_tui.study.updates import Printed, Update
 from escola_tui.ui.bubbles import bubble, card_blocks
+from escola_tui.ui.offers import command_offer, compare_offer, help_offer, step_offer
 from escola_tui.ui.program_output import ProgramOutput
-from escola_tui.ui.store import InputSent, Store, View
+from escola_tui.ui.store import CodeSource, InputSent, Store, View
 from escola_tui.ui.text import Block, literal
 from escola_tui.ui.widgets.field import Field
-from escola_tui.ui.widgets.key_bar import KeyBar
+from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.text_page import TextPage
 
 MOST_PASTED = 10_000
@@ -73,6 +74,9 @@ class Results(VerticalGroup):
             super().__init__()
             self.card = card
 
+    class Resized(Message):
+        """The results take more or less room."""
+
     class ScreenTaken(Message):
         """`takes_screen` has changed."""
 
@@ -84,8 +88,12 @@ class Results(VerticalGroup):
         self._store = store
         self.page = TextPage()
         self.input = ProgramInput(placeholder=store.say("ui.line_program"))
-        self._exercise: str | None = None
+        self.offers = KeyBar()
+        self._source: CodeSource | None = None
         self._job: int | None = None
+        self._doing = ""
+        """The catalogue's key for the job under way."""
+        self._just_passed = False
         self._title = ""
         self._drawn_at = 0
         self._output = ProgramOutput()
@@ -99,6 +107,7 @@ class Results(VerticalGroup):
     def compose(self) -> ComposeResult:
         say = self._store.say
         yield self.page
+        yield self.offers
         with VerticalGroup(id="console"):
             with HorizontalGroup(classes="prompted"):
                 yield Static("›")
@@ -124,6 +133,7 @@ class Results(VerticalGroup):
             self._draw()
 
     def on_resize(self) -> None:
+        self.post_message(self.Resized())
         if self.size.width != self._drawn_at:
             self._draw()
 
@@ -134,30 +144,72 @@ class Results(VerticalGroup):
         self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)
 
     def _follow(self, view: View) -> None:
-        exercise, mode = view.exercise, view.input_state.mode
-        say = view.context.say
-        if exercise != self._exercise:
-            passed = self._exercise and self._card and self._card.ok and view.state.work_on(self._exercise).passed
-            self._exercise, self._output = exercise, ProgramOutput()
-            self._card = self._latest = view.state.last_check if exercise and not passed else None
-            self._note = [Block(literal(f"✔ {say('ui.next_exercise')}", "$success"))] if passed and exercise else []
-            self._title = say("ui.card_check" if self._card else "ui.result")
-            self._draw()
-        job = view.input_state.ticket if isinstance(mode, Running) else None
+        source, mode = view.draft.source if view.draft else None, view.input_state.mode
+        if source != self._source:
+            self._start_afresh(view)
+            self._source = source
+        job = view.input_state.ticket if isinstance(mode, Running) and mode.tool != "console" else None
         if job != self._job:
             self._job = job
-            if isinstance(mode, Running):
-                self._output, self._card, self._note = ProgramOutput(), None, []
-                self._title = say("ui.card_check" if mode.what == "check" else "ui.card_run")
-                self.input.clear()
-            self.set_class(view.cue == "running", "-running")
+            if self._doing == "ui.recording":
+                # The stepper shows that output.
+                self._output = ProgramOutput()
+            self._doing = ""
+            if job is not None and isinstance(mode, Running):
+                self._start_job(mode)
+            self.set_class(view.tool in ("program", "stepper"), "-running")
             self._draw()
+        self._offer(view)
+
+    def _start_afresh(self, view: View) -> None:
+        """Drop what was of other code, and show this exercise's latest check."""
+        say, left = view.context.say, self._source
+        was_exercise = left is not None and left.kind == "exercise"
+        passed = left and was_exercise and self._card and self._card.ok and view.state.work_on(left.name).passed
+        self._output, self._just_passed = ProgramOutput(), bool(passed and view.exercise)
+        self._card = self._latest = view.state.last_check if view.exercise and not passed else None
+        self._note = [Block(literal(f"✔ {say('ui.next_exercise')}", "$success"))] if self._just_passed else []
+        self._title = say("ui.card_check" if self._card else "ui.result")
+        self._draw()
+
+    def _start_job(self, mode: Running) -> None:
+        """A diagnosis and a recording for the stepper are about the card on show, which stays."""
+        self._note, self._just_passed = [], False
+        self.input.clear()
+        if mode.what == "diagnosis":
+            self._doing = "ui.diagnosing"
+        elif mode.tool == "stepper":
+            self._doing, self._output = "ui.recording", ProgramOutput()
+        else:
+            self._doing = "ui.checking" if mode.what == "check" else "ui.running"
+            self._output, self._card = ProgramOutput(), None
+            self._title = self._store.say("ui.card_check" if mode.what == "check" else "ui.card_run")
+
+    def _offer(self, view: View) -> None:
+        say = view.context.say
+        if view.cue == "diagnosing":
+            offers = [literal(say("ui.diagnosing"), "$primary"), key_hint("escape", say("ui.stop"))]
+        elif self._job is not None:
+            offers = []
+        elif self._just_passed:
+            offers = [offer for offer in [compare_offer(view, in_editor=True)] if offer]
+        elif view.puzzle:
+            offers = [command_offer(view, Verb.PUZZLE, "ui.open_puzzle", in_editor=True)]
+        elif self._card and not self._card.ok:
+            step = step_offer(view) or key_hint("f6", say("ui.step_through"))
+            offers = [offer for offer in (step, help_offer(view)) if offer]
+        else:
+            offers = []
+        self.offers.display = bool(offers)
+        self.offers.show(offers)
 
     def _hear(self, update: Update) -> None:
         match update:
-            case Printed(text) | Tell(chat.Message(voice="output", text=text)):
+            case Printed(text):
                 self._output.write(text)
                 self._redraw = self._redraw or self.set_timer(0.05, self._draw)
+            case Tell(chat.Message(voice="output", text=text, title="")):
+                self._output.write(text)
             case Tell(chat.Message(card=Card() as card)):
                 self._card = self._latest = card
                 self._draw()
@@ -170,14 +222,13 @@ class Results(VerticalGroup):
         blocks = self._output.blocks()
         if self._output.is_cut:
             blocks.insert(0, Block(literal(say("ui.output_cut"), "$muted")))
-        if (takes_screen := self._output.draws_screens and self.has_class("-running")) != self.takes_screen:
+        if (takes_screen := self._output.draws_screens and self._doing == "ui.running") != self.takes_screen:
             self.takes_screen = takes_screen
             self.post_message(self.ScreenTaken())
         card_at = len(blocks)
-        if self._card:
+        if self._card and self._doing != "ui.recording":
             blocks += card_blocks(self._card, self.size.width - 1)
         if not (blocks or self._note):
-            mode = self._store.now.input_state.mode
-            doing = "ui.checking" if isinstance(mode, Running) and mode.what == "check" else "ui.running"
-            blocks = [Block(literal(say("ui.no_result" if self._job is None else doing), "$muted"))]
+            idle = "ui.no_result_program" if self._store.now.program else "ui.no_result"
+            blocks = [Block(literal(say(self._doing or idle), "$muted"))]
         self.page.show([*blocks, *self._note], start_at=len(blocks) if self._note else card_at)

@@ -60,6 +60,11 @@ class TextPage(ScrollView, can_focus=True):
     def jump_to(self, line: int) -> None:
         self.scroll_target_y = self.scroll_y = max(0, min(line, len(self.lines) - self.size.height))
 
+    def stay_at(self, line: int) -> None:
+        """Scroll to a line, and no longer go back to the block that `show` started at."""
+        self._start_line = None
+        self.jump_to(line)
+
     def fit(self, width: int) -> None:
         # The last column is the scrollbar's, so that its coming and going rewraps nothing.
         if width > 1 and width - 1 != self._width:

@@ -17,6 +17,8 @@ _ON_ENTER = {
     "ready": Verb.NEXT,
     "practice": Verb.CODE,
     "review": Verb.CODE,
+    "playing": Verb.BACK,
+    "puzzle": Verb.PUZZLE,
     "finished": Verb.PROGRESS,
 }
 
@@ -76,12 +78,14 @@ class TutorPane(Vertical):
         event.stop()
 
     def on_text_page_moved(self) -> None:
-        self.cue.mention_unread(self.chat.more_below)
+        self.cue.mention_chat(self.chat.more_below, bool(self.chat.examples))
         self.cue.border_title = literal(self._store.say("ui.more_below") if self.chat.more_below else "")
 
     def _follow(self, view: View) -> None:
         keys = {"placement": "ui.line_answer", "question": "ui.line_answer", "running": "ui.line_program"}
         asking = "ui.line_ask" if view.model else "ui.line_notes"
+        if view.program and view.model:
+            asking = "ui.line_ask_program"
         if not view.may.ask:
             asking = "ui.line_command"
         self.line.placeholder = view.context.say(keys.get(view.cue or "", asking))

@@ -1,0 +1,49 @@
+"""The keys that are offered only at the moment when they are useful, for the cue line, the results and the footer."""
+
+from textual.content import Content
+
+from escola_tui.school.core.commands import Verb
+from escola_tui.school.core.input_state import FailedCase, MissedQuestion
+from escola_tui.school.rules import ladder
+from escola_tui.ui.store import View
+from escola_tui.ui.widgets.key_bar import key_hint
+
+
+def next_help(view: View) -> ladder.Help | None:
+    """What F3 gives for the exercise in the editor, if there is one and help is allowed."""
+    if view.exercise is None or not view.may.hint:
+        return None
+    return ladder.next_help(view.context, view.state, view.exercise)
+
+
+def help_offer(view: View) -> Content | None:
+    rung = next_help(view)
+    return key_hint("f3", view.context.say(f"ui.offer_{rung}")) if rung else None
+
+
+def step_offer(view: View) -> Content | None:
+    """F6, after something went wrong that the stepper would explain."""
+    match view.input_state.to_step:
+        case _ if view.program:
+            return None
+        case MissedQuestion():
+            return key_hint("f6", view.context.say("ui.step_question"))
+        case FailedCase(exercise=exercise, line=line) if exercise == view.exercise:
+            return key_hint("f6", view.context.say("ui.step_to_fault" if line else "ui.step_case"))
+        case _:
+            return None
+
+
+def command_offer(view: View, verb: Verb, label: str, *, in_editor: bool = False) -> Content:
+    """A command to type or to click. From the editor, the way to it begins with Esc."""
+    say = view.context.say
+    typed = f"Esc, {verb.spelt(say)}" if in_editor else verb.spelt(say)
+    return key_hint(typed, say(label), action=f"screen.obey('{verb}')")
+
+
+def compare_offer(view: View, *, in_editor: bool = False) -> Content | None:
+    """`/mine`, for just after a pass."""
+    passed = view.state.last_passed
+    if not (view.may.solution and passed and view.context.course.lesson_of.get(passed) == view.state.lesson):
+        return None
+    return command_offer(view, Verb.MINE, "ui.compare", in_editor=in_editor)

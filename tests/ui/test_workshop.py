@@ -1,0 +1,174 @@
+import pytest
+
+from tests.support.screen import GREETING, NARROW, WIDE, sitting
+
+pytestmark = pytest.mark.slow
+
+EXAMPLE = "let lives = 3;\nlives = lives - 1;\nconsole.log(lives); // 2\n"
+WRONG = GREETING.replace("!", ".")
+
+
+def output(user):
+    return user.panes.exercise.results.page.text
+
+
+def on_top(user):
+    return type(user.app.screen).__name__
+
+
+@pytest.mark.parametrize("size", [WIDE, NARROW])
+async def test_an_example_opens_with_one_key_and_the_lesson_waits_untouched(size):
+    async with sitting(size=size) as user:
+        await user.press("f12")
+        before = user.state
+        assert user.reads("F7 Try the example")
+        await user.press("f7")
+        assert user.editor.has_focus and user.editor.text == EXAMPLE and user.state.programs == {}
+        await user.type("console.log(40 + lives);")
+        await user.press("f5")
+        assert output(user).startswith("2\n42")
+        await user.press("escape")
+        assert user.reads("Enter Back to the lesson")
+        await user.press("escape")
+        assert user.panes.open_exercise is None and user.panes.tutor.line.has_focus
+        assert user.state.programs == {"example": f"{EXAMPLE}console.log(40 + lives);"}
+        assert (user.state.queue, user.state.work) == (before.queue, before.work)
+
+
+async def test_with_no_editor_open_f5_runs_the_example_in_view():
+    async with sitting(size=NARROW, course="python") as user:
+        await user.press("f12", "f5")
+        assert user.editor.text.startswith("print(") and output(user).startswith(user.editor.text.split('"')[1])
+
+
+async def test_of_several_examples_in_a_reply_the_student_picks_one(gemini):
+    gemini.push("One:\n\n```js\nconsole.log(1 + 1);\n```\n\nTwo:\n\n```js\nconsole.log(2 * 4);\n```\n")
+    async with sitting(*gemini.options) as user:
+        await user.press("f12")
+        await user.say("show me?")
+        await user.press("f7")
+        assert user.reads("Which example?")
+        await user.press("down", "enter")
+        assert user.editor.text == "console.log(2 * 4);\n"
+
+
+async def test_programs_are_made_renamed_and_deleted_in_their_list_and_the_draft_is_kept_apart():
+    async with sitting(size=NARROW) as user:
+        await user.to_exercise()
+        await user.write("// the draft")
+        await user.press("f10", *"my programs", "enter")
+        await user.press("enter")
+        await user.say("a/b")
+        assert user.reads("can't be a name")
+        await user.press("ctrl+u")
+        await user.say("my game")
+        await user.type("// mine")
+        await user.press("f10", *"my programs", "enter")
+        await user.press("down", "f2")
+        await user.say("pong")
+        assert user.state.programs == {"pong": "// mine"} and user.reads("Program: pong")
+        await user.press("f10", *"my programs", "enter")
+        await user.press("down", "delete")
+        await user.press("left", "enter")
+        await user.press("escape")
+        assert user.state.programs == {}
+        assert user.editor.text == user.state.work_on("greeting").draft == "// the draft"
+
+
+async def test_the_console_keeps_its_variables_takes_input_and_leaves_the_chat_alone():
+    async with sitting(course="python", size=NARROW) as user:
+        await user.to_exercise()
+        said = len(user.panes.tutor.chat.messages)
+        await user.say("/try n = 20")
+        await user.type("n += int(input('more? '))\n1\nn * 2\nnope\n", wait=False)
+        await user.until_seen("nope")
+        await user.until(lambda: user.reads("✘"))
+        assert user.reads("more? 1 › n * 2 42")
+        await user.press("escape")
+        assert on_top(user) == "StudyScreen" and len(user.panes.tutor.chat.messages) == said
+        assert "42" not in output(user)
+
+
+async def test_a_wrong_answer_and_a_failed_check_offer_the_stepper():
+    async with sitting(size=NARROW) as user:
+        await user.press("f12", "enter", "enter")
+        await user.say("4")
+        assert user.reads("F6 See why")
+        await user.press("f6")
+        assert on_top(user) == "StepperScreen" and user.reads("pontos = pontos + 3")
+        await user.press("escape")
+        await user.write(WRONG)
+        await user.press("f8")
+        assert user.reads("F6 Step through this case")
+        card = output(user)
+        await user.press("f6")
+        assert on_top(user) == "StepperScreen" and user.reads("const quem")
+        await user.press("escape")
+        assert user.editor.has_focus and output(user) == card
+
+
+async def test_f3_says_what_it_will_give_and_climbs_to_a_puzzle_that_is_solved_by_keyboard():
+    async with sitting(size=NARROW) as user:
+        await user.to_exercise()
+        for code in (GREETING.replace("!", "?"), WRONG):
+            await user.write(code)
+            await user.press("f8")
+        await user.press("f3", "f3")
+        assert user.reads("F3 Show where to look")
+        await user.press("f3")
+        assert "3▶ console.log" in user.sees and user.reads("F3 A worked example")
+        await user.press("f3")
+        assert user.reads("F3 Make it a puzzle")
+        await user.press("f3")
+        assert on_top(user) == "PuzzleScreen" and user.reads("1 line missing")
+        loose = user.state.work_on("greeting").puzzle.loose
+        await user.press(*["down"] * loose.index(WRONG.splitlines()[2]), "enter", "enter", "f8")
+        assert on_top(user) == "PuzzleScreen" and user.reads("✘")
+        await user.press("delete")
+        right = next(line for line in loose if "!" in line)
+        while f"▸ {right}" not in user.sees:
+            await user.press("down")
+        await user.press("enter", "f8")
+        assert on_top(user) == "StudyScreen" and user.state.work_on("greeting").guided
+
+
+@pytest.mark.parametrize(("size", "beside"), [((140, 40), True), (NARROW, False)])
+async def test_passed_code_stands_beside_the_solution_when_both_fit(size, beside):
+    async with sitting(size=size) as user:
+        await user.to_exercise()
+        await user.write(GREETING)
+        await user.press("f8")
+        await user.press("escape")
+        await user.say("/mine")
+        assert user.reads("${saudacao}") and user.reads('saudacao + ", "')
+        assert any("${saudacao}" in line and 'saudacao + ", "' in line for line in user.sees.split("\n")) == beside
+
+
+async def test_a_text_game_gets_the_whole_screen_while_it_runs():
+    game = (
+        'import os\nfor turn in "ab":\n    os.system("cls")\n    input(f"\\033[31mturn {turn}\\033[0m " + "#" * 70)\n'
+    )
+    async with sitting(course="python") as user:
+        await user.to_exercise()
+        await user.write(game)
+        await user.press("f5", wait=False)
+        await user.until_seen("turn a " + "#" * 70)
+        await user.say("go", wait=False)
+        await user.until_seen("turn b")
+        assert "turn a" not in user.sees and "\x1b" not in user.sees and not user.reads("Roadmap ─")
+        await user.say("go")
+        assert user.editor.has_focus and user.reads("import os")
+
+
+async def test_a_lesson_whose_exercise_was_put_off_has_no_tick_and_is_taken_up_from_the_roadmap():
+    async with sitting() as user:
+        await user.to_exercise()
+        for key in ("f3", "f3", "f8", "f8", "f8"):
+            await user.press(key)
+        await user.say("/skip")
+        assert "◐ Variables" in user.sees and "✔ Variables" not in user.sees
+        await user.say("/progress")
+        assert "◐ Variables" in user.sees and user.reads("put off")
+        await user.press("escape", "f2", "home", "enter")
+        await user.press("enter")
+        assert user.state.exercise == "greeting"
