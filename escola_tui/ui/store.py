@@ -31,7 +31,7 @@ from escola_tui.school.stored.state import State
 from escola_tui.storage.profiles import Profile
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.session import Cancellable, StudySession
-from escola_tui.study.updates import Changed, NotSaved, Printed, Update, WantsInput
+from escola_tui.study.updates import Changed, Drawn, NotSaved, Printed, Update, WantsInput
 from escola_tui.tutor.connection import label
 
 AUTOSAVE_SECONDS = 0.7
@@ -138,7 +138,7 @@ class LineTried:
     code: str
 
 
-ConsoleUpdate = LineTried | Printed | WantsInput | Tell
+ConsoleUpdate = LineTried | Printed | WantsInput | Drawn | Tell
 
 
 class _Reported(Message, bubble=False):
@@ -231,8 +231,8 @@ class Store(Widget):
         """End the study, with a last delivery to the class. It may outlive the screen."""
         await self._session.close()
 
-    def dispatch(self, event: i.Input) -> None:
-        """Give the session an input, once the editor's code is saved.
+    def dispatch(self, event: i.Input, *, from_console: bool = False) -> None:
+        """Give the session an input, once the editor's code is saved. `from_console` sends the answer there.
 
         While it can't be, nothing goes on that might run, check, send or replace the older code on the log.
         """
@@ -251,6 +251,7 @@ class Store(Widget):
             # The program reads from a pipe, so no terminal echoes the line.
             self._report(Printed(f"{clean(event.line)}\n"))
             self.console_wants_input = False
+        self._in_console |= from_console
         if isinstance(command, Command) and command.verb is Verb.TRY and command.argument:
             self._in_console, self.console_wants_input = True, False
             self.post_message(_ReportedToConsole(LineTried(command.argument)))
@@ -369,7 +370,7 @@ class Store(Widget):
         if isinstance(update, Changed):
             mode = self._session.input_state.mode
             self._in_console = isinstance(mode, Running) and mode.tool == "console"
-        elif self._in_console and isinstance(update, Printed | WantsInput | Tell) and not _is_from_teacher(update):
+        elif self._in_console and isinstance(update, ConsoleUpdate) and not _is_from_teacher(update):
             self.console_wants_input |= isinstance(update, WantsInput)
             self.post_message(_ReportedToConsole(update))
             return

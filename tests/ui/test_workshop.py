@@ -172,3 +172,18 @@ async def test_a_lesson_whose_exercise_was_put_off_has_no_tick_and_is_taken_up_f
         await user.press("escape", "f2", "home", "enter")
         await user.press("enter")
         assert user.state.exercise == "greeting"
+
+
+@pytest.mark.parametrize("size", [WIDE, NARROW])
+async def test_a_drawing_gets_most_of_the_screen_is_saved_and_gives_way_to_the_editor(size, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with sitting(course="python", size=size) as user:
+        await user.say("/play square")
+        await user.write("import turtle\nfor _ in range(4):\n    turtle.forward(80)\n    turtle.left(90)\n")
+        await user.press("f5")
+        pane = user.panes.query_one("DrawingPane")
+        assert pane.picture.marks and pane.size.area > size[0] * size[1] * 0.45
+        await user.press("ctrl+s")
+        assert (tmp_path / "square.svg").read_text("utf-8").count("<svg") == 1 and user.reads("Drawing saved")
+        await user.press("escape")
+        assert user.editor.has_focus and user.reads("import turtle") and not user.reads("Save the drawing")

@@ -118,8 +118,9 @@ class StudyScreen(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         if event.is_printable and event.character:
             event.stop()
-            self.panes.go("tutor")
-            self.panes.tutor.line.insert_text_at_cursor(event.character)
+            if not self.panes.close_drawing():
+                self.panes.go("tutor")
+                self.panes.tutor.line.insert_text_at_cursor(event.character)
 
     def action_obey(self, verb: str, argument: str = "") -> None:
         self.on_input_sent(InputSent(Command(Verb(verb), argument)))
@@ -129,6 +130,8 @@ class StudyScreen(Screen[None]):
 
     def action_enter(self) -> None:
         """Go back to the chat line, or go on. Only a page of text, which has no use for Enter, lets it get here."""
+        if self.panes.close_drawing():
+            return
         in_chat = self.panes.tab == "tutor"
         self.panes.go("tutor")
         if in_chat and not self.panes.tutor.line.value:
@@ -172,16 +175,19 @@ class StudyScreen(Screen[None]):
         self.panes.tutor.chat.turn_page(direction)
 
     def action_escape(self) -> None:
-        if isinstance(self.store.now.input_state.mode, Idle):
+        """Stop what is under way, or else go back one place: from a drawing to the editor, the chat, the lesson."""
+        if not isinstance(self.store.now.input_state.mode, Idle):
+            self.store.dispatch(Escaped())
+        elif not self.panes.close_drawing():
             self.clear_selection()
             if self.panes.tab == "tutor" and self.store.now.program:
                 self.action_obey(Verb.BACK)
             self.panes.go("tutor")
-        else:
-            self.store.dispatch(Escaped())
 
     def action_save(self) -> None:
-        if self.store.flush():
+        if self.panes.shows_drawing:
+            self.action_obey(Verb.SVG)
+        elif self.store.flush():
             self.app.notify(self.store.say("ui.saved"), timeout=2)
 
     def action_copy_or_stop(self) -> None:

@@ -12,7 +12,10 @@ from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Task
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Tell
-from escola_tui.study.updates import Update
+from escola_tui.study.updates import Drawn, Update
+from escola_tui.school.stored import message as chat
+from textual.message import Message
+from typing import TYPE_CHECKING
 from escola_tui.ui.editing.editor import Editor
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.store import Draft, InputSent, Store, View
@@ -20,6 +23,10 @@ from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.results import Results, more_hint
 from escola_tui.ui.widgets.text_page import TextPage
+
+if TYPE_CHECKING:
+    from escola_tui.drawing.picture import Picture
+    from escola_tui.ui.workshop.drawing import DrawingFrame
 
 
 def _quoted(argument: str) -> str:
@@ -30,11 +37,17 @@ def _quoted(argument: str) -> str:
 class ExercisePane(Vertical):
     """Stacks the prompt, the editor and the results, and shares the height between them."""
 
+    class Rearranged(Message):
+        """`fills_screen` may have changed."""
+
     def __init__(self, store: Store, draft: Draft) -> None:
         super().__init__()
         self._store = store
         self._shown: Task | str | None = None
         """The exercise's task, or the program's name."""
+        self._drawing: DrawingFrame | None = None
+        self._drew = False
+        """Whether the job under way has drawn anything."""
         self.prompt = TextPage(id="prompt")
         self.editor = Editor(store.now.code_language, draft, self._typed)
         self.arguments = Field(placeholder=store.say("ui.no_arguments"))
@@ -59,13 +72,28 @@ class ExercisePane(Vertical):
     def stops(self) -> list[Widget]:
         """Where the focus has something to do, in order."""
         wanted: dict[Widget, bool] = {
-            self.editor: True,
+            self.editor: self.editor.display,
             self.arguments: self._argument_row.display,
             self.results.input: self.results.has_class("-running"),
-            self.results.page: self.results.page.overflows or self.results.page.has_focus,
+            self.results.page: self.results.page.overflows or self.results.page.has_focus or not self.editor.display,
             self.prompt: self.prompt.display and (self.prompt.overflows or self.prompt.has_focus),
         }
         return [widget for widget, useful in wanted.items() if useful]
+
+    @property
+    def fills_screen(self) -> bool:
+        """Whether the editor, a game or a drawing wants the room of the other panes."""
+        return bool({"-editor-fills", "-output-fills", "-drawing"} & self.classes)
+
+    @property
+    def shows_drawing(self) -> bool:
+        return self.has_class("-drawing")
+
+    def fill_with_editor(self, fills: bool) -> None:
+        self._set_layout("-editor-fills", fills)
+
+    def close_drawing(self) -> None:
+        self._set_layout("-drawing", False)
 
     def ask_arguments(self) -> None:
         self._argument_row.display = True
@@ -76,7 +104,7 @@ class ExercisePane(Vertical):
 
     def _typed(self, draft: Draft, code: str) -> None:
         self._store.type_code(draft, code)
-        self.share_height()
+        self._share_height()
 
     def on_editor_syntax_checked(self) -> None:
         self._title_editor()
@@ -85,17 +113,19 @@ class ExercisePane(Vertical):
         self.editor.take_name()
 
     def on_results_screen_taken(self) -> None:
-        self.set_class(self.results.takes_screen, "-output-fills")
-        self.share_height()
+        self._set_layout("-output-fills", self.results.takes_screen)
 
     def on_results_resized(self) -> None:
-        self.share_height()
+        self._share_height()
 
     def on_results_shown(self, event: Results.Shown) -> None:
+        if not self._drew:
+            self.close_drawing()
+        self._drew = False
         self.editor.mark_lines([event.card.line] if event.card.line else [], "✘", "error")
 
     def on_text_page_moved(self) -> None:
-        self.share_height()
+        self._share_height()
         self._title_editor()
 
     def _title_editor(self) -> None:
@@ -109,7 +139,7 @@ class ExercisePane(Vertical):
         self.editor.border_title = literal(f" {say('ui.your_code')} ") + note
 
     def on_resize(self) -> None:
-        self.share_height()
+        self._share_height()
 
     def on_descendant_focus(self) -> None:
         self.prompt.post_message(TextPage.Moved())
@@ -118,7 +148,7 @@ class ExercisePane(Vertical):
     def on_descendant_blur(self) -> None:
         self.on_descendant_focus()
 
-    def share_height(self) -> None:
+    def _share_height(self) -> None:
         """The editor keeps a few lines. The prompt and the results share the rest, and the one in focus comes first."""
         titles = 2
         console = 2 if self.results.has_class("-running") else self.results.offers.outer_size.height
@@ -131,7 +161,10 @@ class ExercisePane(Vertical):
             return
         left = max(2, room - max(4, room // 5, min(self.editor.document.line_count + 1, room // 3)))
         prompt, results = len(self.prompt.lines), len(self.results.page.lines)
-        if not self.prompt.display:
+        if not self.editor.display:
+            # A drawing has taken its place.
+            prompt, left = 0, min(left, max(3, room // 4))
+        elif not self.prompt.display:
             prompt, left = 0, left if self.results.page.has_focus else min(left, room // 2)
         elif self.prompt.has_focus:
             prompt = min(prompt, left - 1)
@@ -141,12 +174,32 @@ class ExercisePane(Vertical):
         self.results.page.styles.max_height = left - prompt
 
     def _hear(self, update: Update) -> None:
-        """Point at the lines of a diagnosis, at the moment when the student is told it."""
-        if not (isinstance(update, Tell) and update.message.voice == "hint"):
-            return
-        diagnosis = self._store.now.state.diagnosis
-        if diagnosis and (diagnosis.text, diagnosis.code) == (update.message.text, self.editor.text):
-            self.editor.mark_lines(diagnosis.lines, "▶", "accent")
+        match update:
+            case Drawn(picture) if self._store.view and self._store.view.tool != "stepper":
+                self._show_drawing(picture)
+            case Tell(chat.Message(voice="hint", text=text)):
+                # Only now: a diagnosis made in the background gives nothing away until the student asks.
+                diagnosis = self._store.now.state.diagnosis
+                if diagnosis and (diagnosis.text, diagnosis.code) == (text, self.editor.text):
+                    self.editor.mark_lines(diagnosis.lines, "▶", "accent")
+
+    def _show_drawing(self, picture: "Picture") -> None:
+        if self._drawing is None:
+            from escola_tui.ui.workshop.drawing import DrawingFrame
+
+            self._drawing = DrawingFrame(self._store.say)
+            self.mount(self._drawing, before=0)
+        self._drawing.pane.show(picture)
+        self._drew = True
+        self._set_layout("-drawing", True)
+
+    def _set_layout(self, name: str, is_on: bool) -> None:
+        if is_on != self.has_class(name):
+            self.set_class(is_on, name)
+            self.post_message(self.Rearranged())
+            self.results.offer_to_close_drawing(self.shows_drawing)
+            self._title_editor()
+            self._share_height()
 
     def _follow(self, view: View) -> None:
         if view.draft is None:
@@ -157,6 +210,9 @@ class ExercisePane(Vertical):
         task = view.context.task(view.state, view.exercise) if view.exercise else None
         if (task or view.program) != self._shown:
             self._shown = task or view.program
+            # A new task must be seen.
+            self.fill_with_editor(False)
+            self.close_drawing()
             self.set_class(task is None, "-no-task")
             self.prompt.show(markdown(task.prompt, view.context.say) if task else [])
             argv = next((case.argv for case in task.cases if case.argv), ()) if task else ()

@@ -52,7 +52,6 @@ class Panes(Vertical):
         self._titled: tuple[str | None, bool] = (None, False)
         """What the exercise's tab was drawn for. Its number is known only once the study has opened."""
         self._news = False
-        self._editor_fills = False
         self._wrapping_up = False
         self._before_run: Widget | None = None
         self._has_output = False
@@ -66,6 +65,10 @@ class Panes(Vertical):
     def chat_is_hidden(self) -> bool:
         filled = self.tab == "exercise" and self.has_class("-filled")
         return filled or (self.folded and self.tab != "tutor")
+
+    @property
+    def shows_drawing(self) -> bool:
+        return self.tab == "exercise" and self.exercise is not None and self.exercise.shows_drawing
 
     @property
     def open_exercise(self) -> "ExercisePane | None":
@@ -91,6 +94,8 @@ class Panes(Vertical):
     def on_resize(self, event: events.Resize) -> None:
         if (event.size.width < FOLD_BELOW) != self.folded:
             self.toggle_class("-folded")
+            if self.exercise:
+                self.exercise.close_drawing()
             self.tutor.chat.reflow()
         self._draw_tabs()
 
@@ -103,6 +108,8 @@ class Panes(Vertical):
             return
         self._show(tab)
         if tab == "exercise" and self.exercise:
+            if self.folded:
+                self.exercise.close_drawing()
             self.screen.set_focus(self.exercise.editor)
         else:
             self.screen.set_focus(self.roadmap.lessons if tab == "roadmap" else self.tutor.line)
@@ -134,19 +141,21 @@ class Panes(Vertical):
 
     def toggle_filled(self) -> None:
         """Give the editor the whole screen, or give it back."""
-        if self.open_exercise:
-            self._editor_fills = not self._editor_fills or self.tab != "exercise"
-            self.open_exercise.set_class(self._editor_fills, "-editor-fills")
-            self.open_exercise.share_height()
+        if exercise := self.open_exercise:
+            exercise.fill_with_editor(self.tab != "exercise" or not exercise.has_class("-editor-fills"))
             self.go("exercise")
-            self._fill()
 
-    def on_results_screen_taken(self) -> None:
-        self._fill()
+    def close_drawing(self) -> bool:
+        """Go from a drawing back to the editor, and say whether one was on show."""
+        if not (self.shows_drawing and self.exercise):
+            return False
+        self.exercise.close_drawing()
+        self.go("exercise")
+        return True
 
-    def _fill(self) -> None:
-        is_game = self.exercise is not None and self.exercise.results.takes_screen
-        self.set_class(self._editor_fills or is_game, "-filled")
+    def on_exercise_pane_rearranged(self) -> None:
+        self.set_class(self.exercise is not None and self.exercise.fills_screen, "-filled")
+        self._draw_tabs()
 
     def _tab_of(self, widget: Widget) -> Tab:
         panes: dict[Tab, Widget] = {"roadmap": self.roadmap, "tutor": self.tutor, "exercise": self._frame}
@@ -154,6 +163,7 @@ class Panes(Vertical):
 
     def _show(self, tab: Tab) -> None:
         if tab != self.tab and self.exercise:
+            self.exercise.close_drawing()
             self.exercise.results.clear_note()
         self.tab, self._news = tab, self._news and tab != "tutor"
         self.update_classes({f"-on-{name}": name == tab for name in ("roadmap", "tutor", "exercise")})
@@ -167,11 +177,6 @@ class Panes(Vertical):
         if (prompt, view.program) != (self._prompt, self._program):
             closed = view.draft is None or (self._program is not None and view.program is None)
             self._prompt, self._program = prompt, view.program
-            if self._editor_fills and self.exercise:
-                # A new task must be seen.
-                self._editor_fills = False
-                self.exercise.remove_class("-editor-fills")
-                self._fill()
             self.set_class(view.draft is not None, "-exercise-open")
             if closed and self.tab == "exercise":
                 self.go("tutor")
@@ -198,7 +203,10 @@ class Panes(Vertical):
             self.screen.set_focus(self.exercise.results.input)
         elif not running and self._before_run and self.exercise:
             before, self._before_run = self._before_run, None
-            if self._has_output and self.folded and self.tab == "exercise" and self._frame not in before.ancestors:
+            away = self._frame not in before.ancestors
+            if self.shows_drawing and not self.folded:
+                self.go("exercise")
+            elif self.shows_drawing or (self._has_output and self.folded and self.tab == "exercise" and away):
                 # The output stays in view, and any letter goes back to the chat line that the run came from.
                 self.screen.set_focus(self.exercise.results.page)
             elif self.screen.focused in (self.exercise.results.input, None):
@@ -241,7 +249,9 @@ class Panes(Vertical):
         names = {"roadmap": say("ui.roadmap"), "tutor": tutor}
         if view.draft:
             names["exercise"] = view.editor_title if view.cue else say("school.exercise")
-        if self.tab != "tutor":
+        if self.shows_drawing:
+            hint = Content()
+        elif self.tab != "tutor":
             hint = key_hint("escape", say("ui.tutor"))
         else:
             name = say("ui.program" if view.program else "school.exercise")

@@ -94,6 +94,7 @@ class Results(VerticalGroup):
         self._doing = ""
         """The catalogue's key for the job under way."""
         self._just_passed = False
+        self._beside_drawing = False
         self._title = ""
         self._drawn_at = 0
         self._output = ProgramOutput()
@@ -126,6 +127,10 @@ class Results(VerticalGroup):
         """Show a short message here, for when the chat is on another tab."""
         self._note += bubble(message, self._store.say)
         self._draw()
+
+    def offer_to_close_drawing(self, is_shown: bool) -> None:
+        self._beside_drawing = is_shown
+        self._offer(self._store.now)
 
     def clear_note(self) -> None:
         if self._note:
@@ -200,6 +205,8 @@ class Results(VerticalGroup):
             offers = [offer for offer in (step, help_offer(view)) if offer]
         else:
             offers = []
+        if self._beside_drawing and self._job is None:
+            offers.insert(0, key_hint("escape", say("ui.close_drawing")))
         self.offers.display = bool(offers)
         self.offers.show(offers)
 

@@ -16,7 +16,9 @@ from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Tell
 from escola_tui.school.core.inputs import Escaped, Typed
 from escola_tui.school.stored.message import Message
-from escola_tui.study.updates import Printed
+from escola_tui.study.updates import Drawn, Printed
+from typing import TYPE_CHECKING
+from textual.containers import Horizontal
 from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.program_output import ProgramOutput
 from escola_tui.ui.screens.dialog import Dialog
@@ -26,6 +28,10 @@ from escola_tui.ui.text import Block, beside, literal, with_code
 from escola_tui.ui.widgets.chat_line import ChatLine, Completions
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.text_page import TextPage
+
+if TYPE_CHECKING:
+    from escola_tui.drawing.picture import Picture
+    from escola_tui.ui.workshop.drawing import DrawingFrame
 
 MOST_REMEMBERED = 50
 
@@ -44,11 +50,14 @@ class ConsoleHistory:
 
     def __init__(self) -> None:
         self.entries: deque[ConsoleEntry] = deque(maxlen=MOST_REMEMBERED)
+        self.picture: Picture | None = None
 
     def take(self, update: ConsoleUpdate) -> None:
         match update:
             case LineTried(code):
                 self.entries.append(ConsoleEntry(code))
+            case Drawn(picture):
+                self.picture = picture
             case Printed(text) if self.entries:
                 self.entries[-1].output.write(text)
             case Tell(message) if self.entries:
@@ -63,6 +72,7 @@ class ConsoleScreen(Dialog[None]):
     BINDINGS = [
         Binding("pageup", "turn_page(-1)"),
         Binding("pagedown", "turn_page(1)"),
+        Binding("ctrl+s", "save_drawing"),
         Binding("ctrl+c", "stop"),
         Binding("ctrl+d", "end_input", priority=True),
     ]
@@ -73,6 +83,7 @@ class ConsoleScreen(Dialog[None]):
         super().__init__(store.say("ui.console_title", language=LANGUAGES[store.now.code_language].title))
         self._store, self._history = store, history
         self._redraw: Timer | None = None
+        self._drawing: DrawingFrame | None = None
         self._typed_ahead: list[str] = []
 
     @property
@@ -82,7 +93,7 @@ class ConsoleScreen(Dialog[None]):
     def body(self) -> ComposeResult:
         page = TextPage()
         page.can_focus = False
-        yield page
+        yield Horizontal(page, id="history")
         with HorizontalGroup(classes="prompted"):
             yield Static("›")
             yield ChatLine(Completions())
@@ -102,6 +113,10 @@ class ConsoleScreen(Dialog[None]):
 
     def action_turn_page(self, direction: int) -> None:
         self.page.stay_at(self.page.scroll_offset.y + direction * max(1, self.page.size.height - 2))
+
+    def action_save_drawing(self) -> None:
+        if self._drawing:
+            self._store.dispatch(Command(Verb.SVG, self._store.say("workshop.drawing")), from_console=True)
 
     def action_end_input(self) -> None:
         if self._is_busy:
@@ -152,3 +167,14 @@ class ConsoleScreen(Dialog[None]):
             for message in entry.messages:
                 blocks += card_blocks(message.card) if message.card else bubble(message, say)
         self.page.show(blocks, start_at=len(blocks))
+        if self._history.picture:
+            self._show_drawing(self._history.picture)
+
+    def _show_drawing(self, picture: "Picture") -> None:
+        if self._drawing is None:
+            from escola_tui.ui.workshop.drawing import DrawingFrame
+
+            self._drawing = DrawingFrame(self._store.say)
+            self.query_one("#history").mount(self._drawing)
+        if picture is not self._drawing.pane.picture:
+            self._drawing.pane.show(picture)
