@@ -1,11 +1,31 @@
+import shutil
+
 import pytest
 
+from tests.support.command import SAMPLE_COURSE
 from tests.support.screen import GREETING, NARROW, WIDE, sitting
 
 pytestmark = pytest.mark.slow
 
 EXAMPLE = "let lives = 3;\nlives = lives - 1;\nconsole.log(lives); // 2\n"
-WRONG = GREETING.replace("!", ".")
+SOLUTION = 'const saudacao = "Bom dia";\nconst quem = "turma";\nconsole.log(saudacao + ", " + quem + "!");\n'
+WRONG = SOLUTION.replace("!", ".")
+PUZZLES = """
+[[questions]]
+id = "order"
+kind = "puzzle"
+code = "let n = 1;\\nn = n * 7;\\nconsole.log(n);\\n"
+answer = "7"
+
+[[exercises]]
+id = "twice"
+kind = "puzzle"
+prompt = { en = "Print `oi` twice.", pt-BR = "Mostre `oi` duas vezes." }
+hints = { en = ["The loop comes first."], pt-BR = ["O laço vem primeiro."] }
+solution = "for (const n of [1, 2]) {\\n  console.log(`oi`);\\n}\\n"
+distractors = ["console.log(oi);"]
+cases = [{ stdout = "oi\\noi\\n" }]
+"""
 
 
 def output(user):
@@ -14,6 +34,20 @@ def output(user):
 
 def on_top(user):
     return type(user.app.screen).__name__
+
+
+async def put_together(user, code):
+    """Place the open puzzle's lines by keyboard so that they make `code`, and check it."""
+    arrangement = user.app.screen._arrangement
+    for row, line in enumerate(filter(str.strip, code.splitlines())):
+        if row < len(arrangement.program) and arrangement.program[row].text == line:
+            continue
+        wanted = len(arrangement.program) + [piece.text for piece in arrangement.spare].index(line.strip())
+        while arrangement.cursor != wanted:
+            await user.press("down")
+        depth = (len(line) - len(line.lstrip())) // len(arrangement.puzzle.indent)
+        await user.press("enter", *["up"] * (len(arrangement.program) - row), *["right"] * depth, "enter")
+    await user.press("f8")
 
 
 @pytest.mark.parametrize("size", [WIDE, NARROW])
@@ -110,7 +144,7 @@ async def test_a_wrong_answer_and_a_failed_check_offer_the_stepper():
 async def test_f3_says_what_it_will_give_and_climbs_to_a_puzzle_that_is_solved_by_keyboard():
     async with sitting(size=NARROW) as user:
         await user.to_exercise()
-        for code in (GREETING.replace("!", "?"), WRONG):
+        for code in (SOLUTION.replace("!", "?"), WRONG):
             await user.write(code)
             await user.press("f8")
         await user.press("f3", "f3")
@@ -120,16 +154,30 @@ async def test_f3_says_what_it_will_give_and_climbs_to_a_puzzle_that_is_solved_b
         await user.press("f3")
         assert user.reads("F3 Make it a puzzle")
         await user.press("f3")
-        assert on_top(user) == "PuzzleScreen" and user.reads("1 line missing")
-        loose = user.state.work_on("greeting").puzzle.loose
-        await user.press(*["down"] * loose.index(WRONG.splitlines()[2]), "enter", "enter", "f8")
+        assert on_top(user) == "PuzzleScreen" and user.reads("missing")
+        await user.press("f8")
         assert on_top(user) == "PuzzleScreen" and user.reads("✘")
-        await user.press("delete")
-        right = next(line for line in loose if "!" in line)
-        while f"▸ {right}" not in user.sees:
-            await user.press("down")
-        await user.press("enter", "f8")
+        await put_together(user, SOLUTION)
         assert on_top(user) == "StudyScreen" and user.state.work_on("greeting").guided
+
+
+async def test_an_authors_puzzles_open_with_enter_as_a_question_and_as_an_exercise(tmp_path):
+    course = shutil.copytree(SAMPLE_COURSE, tmp_path / "course")
+    settings, lesson = course / "course.toml", course / "lessons" / "variables" / "lesson.toml"
+    settings.write_text(settings.read_text("utf-8").replace("format = 1", "format = 2"), "utf-8")
+    lesson.write_text(lesson.read_text("utf-8").partition("[[questions]]")[0] + PUZZLES, "utf-8")
+    async with sitting(course=course, size=NARROW) as user:
+        await user.press("f12", "enter", "enter")
+        await user.press("escape")
+        assert user.reads("Enter Open the puzzle")
+        await user.press("enter")
+        await put_together(user, "let n = 1;\nn = n * 7;\nconsole.log(n);\n")
+        assert user.state.exercise == "twice"
+        await user.press("escape")
+        await user.press("enter", "f3")
+        assert on_top(user) == "PuzzleScreen" and user.reads("The loop comes first.")
+        await put_together(user, "for (const n of [1, 2]) {\n  console.log(`oi`);\n}\n")
+        assert on_top(user) == "StudyScreen" and user.state.work_on("twice").passed
 
 
 @pytest.mark.parametrize(("size", "beside"), [((140, 40), True), (NARROW, False)])

@@ -2,9 +2,11 @@
 
 import re
 import shlex
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, Vertical
+from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -12,10 +14,8 @@ from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Task
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Tell
-from escola_tui.study.updates import Drawn, Update
 from escola_tui.school.stored import message as chat
-from textual.message import Message
-from typing import TYPE_CHECKING
+from escola_tui.study.updates import Drawn, Update
 from escola_tui.ui.editing.editor import Editor
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.store import Draft, InputSent, Store, View

@@ -2,11 +2,12 @@
 
 from collections import deque
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import HorizontalGroup
+from textual.containers import Horizontal, HorizontalGroup
 from textual.timer import Timer
 from textual.widgets import Static
 
@@ -17,8 +18,6 @@ from escola_tui.school.core.effects import Tell
 from escola_tui.school.core.inputs import Escaped, Typed
 from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Drawn, Printed
-from typing import TYPE_CHECKING
-from textual.containers import Horizontal
 from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.program_output import ProgramOutput
 from escola_tui.ui.screens.dialog import Dialog

@@ -107,6 +107,8 @@ class WorkshopRouter(Widget):
         if view.puzzle is None or isinstance(self.app.screen, PuzzleScreen):
             return
         if self._arrangement is None or self._arrangement.puzzle != view.puzzle:
-            self._arrangement = Arrangement(view.puzzle, view.draft.code if view.draft else "")
+            # A new puzzle is made of the student's own lines, so their wrong program would pass for a try at it.
+            was_open = self._store.view is not None and self._store.view.puzzle == view.puzzle
+            self._arrangement = Arrangement(view.puzzle, view.draft.code if view.draft and was_open else "")
         page = pages.in_view(view.context, view.state)
         self.app.push_screen(PuzzleScreen(self._store, self._arrangement, page.text if page else ""))
