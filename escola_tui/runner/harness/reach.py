@@ -27,6 +27,8 @@ _PLAIN_MODULES = _names(
 )
 # These hold only functions and values that cannot be changed, short of assigning to an attribute.
 _STATELESS_MODULES = _names("math sys")
+# These hand out objects that they keep, and that have attributes.
+_CACHING_MODULES = _names("__future__ dataclasses enum functools pathlib re typing")
 _OF_SYS = _names("argv exit maxsize stderr stdin stdout")
 _OF_SYS_UNDONE = _names("float_info getrecursionlimit getsizeof platform setrecursionlimit version version_info")
 _HARMLESS_DUNDERS = _names(
@@ -36,6 +38,7 @@ _HARMLESS_DUNDERS = _names(
     __annotations__ __firstlineno__ __static_attributes__ __classdictcell__ __annotate__ __annotate_func__
     __conditional_annotations__"""
 )
+_OWN_DUNDERS = _HARMLESS_DUNDERS - {"__annotations__", "__slots__"}
 _INTROSPECTION = _names(
     """getattr setattr delattr vars globals locals eval exec compile breakpoint gi_frame cr_frame ag_frame tb_frame
     gi_code cr_code ag_code ExceptionGroup BaseExceptionGroup"""
@@ -96,6 +99,18 @@ class Reach:
             return ANYTHING
         return LIBRARY if self._reaches_library() else NOTHING
 
+    def may_catch_anything(self) -> bool:
+        """Whether it has a handler that names no error, which could catch even the end of its time."""
+        handlers, named = (self._operations.count(OPCODES[it]) for it in ("PUSH_EXC_INFO", "CHECK_EXC_MATCH"))
+        return handlers > named
+
+    def may_hide_changes(self) -> bool:
+        """Whether it could change a plain module somewhere deeper than `InterpreterReset` looks."""
+        if not self.modules - _STATELESS_MODULES:
+            return False
+        has_private_names = any(name.startswith("_") and name.strip("_") for name in self._names - _OWN_DUNDERS)
+        return has_private_names or bool(self._assigned and self.modules & _CACHING_MODULES)
+
     def _read(self, code: "CodeType") -> None:
         self._operations += code.co_code[::2]
         self._names.update(code.co_names)
@@ -137,9 +152,6 @@ class Reach:
 
     def _reaches_library(self) -> bool:
         if self.modules - _STATELESS_MODULES or "open" in self._names:
-            return True
-        # A bare `except` may catch the end of its time. Then its process must end, which is cheap only for a fork.
-        if self._operations.count(OPCODES["PUSH_EXC_INFO"]) > self._operations.count(OPCODES["CHECK_EXC_MATCH"]):
             return True
         if "sys" in self.modules and self._names & _OF_SYS_UNDONE:
             return True

@@ -1,4 +1,4 @@
-"""Where there is no fork: undoes what a trial did to the plain modules, or says that it cannot."""
+"""Undoes what a trial did to the plain modules, or says that it cannot."""
 
 import sys
 
@@ -16,8 +16,13 @@ class InterpreterReset:
         self._depth = sys.getrecursionlimit()
         self._remembered: list[tuple[object, dict[str, Any]]] = []
         self._system: dict[str, Any] = {}
+        self._modules: set[str] | None = None
 
     def remember(self, modules: "set[str]") -> None:
+        self._system = dict(vars(sys))
+        if modules == self._modules:
+            return
+        self._modules = modules
         found: dict[int, object] = {}
         pending: list[Any] = [sys.modules[name] for name in modules - {"sys"}]
         pending += [member for module in pending for member in vars(module).values() if callable(member)]
@@ -32,7 +37,6 @@ class InterpreterReset:
                 pending += [type(owner), *owner.__mro__, *vars(owner).values()]
             found[id(owner)] = owner
         self._remembered = [(owner, dict(vars(owner))) for owner in found.values()]
-        self._system = dict(vars(sys))
 
     def undo(self) -> bool:
         """Put back what can be put back, and say whether the interpreter is as good as new."""

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
 
 class TrialServer:
-    """Runs code that can reach nothing shared in this very process, and any other in a fork of it.
+    """Runs a trial in this very process if it can change nothing unseen, and otherwise in a fork.
 
-    Where there is no fork, the other code runs here too. Then its changes are undone, or the process ends.
+    Where there is no fork, every trial runs here, and the process ends after one that may have changed it.
     """
 
     def __init__(self, may_fork: bool) -> None:
-        self.may_fork = may_fork and hasattr(os, "fork")
+        self.may_fork = may_fork
         self.fork = guard.install()
         self.reset = InterpreterReset()
         self.module_count = 0
@@ -31,22 +31,38 @@ class TrialServer:
         trial = Trial(request)
         if len(sys.modules) != self.module_count:
             self.module_count = len(sys.modules)
+            self.reset = InterpreterReset()
             gc.collect()
             gc.freeze()  # What was imported stays, so the collection after each trial need not look at it.
-        if trial.level == reach.NOTHING:
-            end = trial.run()
-            trial.report(end, "nothing" if end.get("limit") == "memory" else "batch")
-            return True
         if trial.level == reach.ANYTHING:
             trial.wire.send("unchecked")
-        if self.may_fork:
+        if self.may_fork and self.prefers_fork(trial):
             self.run_in_fork(trial)
+            return False
+        return self.run_here(trial) == "batch"
+
+    def prefers_fork(self, trial: Trial) -> bool:
+        found = trial.program.reach
+        if trial.level == reach.ANYTHING or trial.request["options"] or found.may_hide_changes():
+            return True
+        # To end such code its process must end, and in bulk that happens too often to start a new one each time.
+        return not trial.request["details"] and found.may_catch_anything()
+
+    def run_here(self, trial: Trial) -> str:
+        found = trial.program.reach
+        if trial.level == reach.LIBRARY:
+            self.reset.remember(found.modules)
+        end = trial.run()
+        if end.get("limit") == "memory" or trial.level == reach.ANYTHING:
+            next_step = "nothing"
+        elif trial.level == reach.NOTHING:
+            next_step = "batch"
+        elif found.may_hide_changes() or not self.reset.undo():
+            next_step = "nothing"
         else:
-            self.reset.remember(trial.program.reach.modules)
-            end = trial.run()
-            is_clean = trial.level == reach.LIBRARY and end.get("limit") != "memory" and self.reset.undo()
-            trial.report(end, "request" if is_clean else "nothing")
-        return False
+            next_step = "request"
+        trial.report(end, next_step)
+        return next_step
 
     def run_in_fork(self, trial: Trial) -> None:
         child = self.fork()

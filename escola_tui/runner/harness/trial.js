@@ -16,6 +16,7 @@ const cpuUsage = process.cpuUsage.bind(process);
 // Under this, compiling or collecting garbage would be taken for an endless loop.
 const SHORTEST_MS = 4;
 const RUN_ACTION = new vm.Script("action()");
+const MAY_WAIT = /async|await|import|export|require|process|Promise|Async|set[TI]|queueMicrotask|global|eval/;
 let timedContext;
 
 // After an uncaught error, Node runs the next immediate before the promises that were waiting. So it takes two.
@@ -26,6 +27,7 @@ class Trial {
   next = () => this.end({});
   file = FILE;
   result = null;
+  isTimed = false;
 
   // `onReported` is told whether the next trial of the batch may follow.
   constructor(request, onReported) {
@@ -61,23 +63,35 @@ class Trial {
       const loaded = body(this.module, require);
       if (types.isPromise(loaded)) loaded.then((peek) => (this.peek = peek), this.fail);
       else this.peek = loaded;
+      // With nothing to wait for, the call shares the file's time limit. Each one starts a thread.
+      if (!this.isProgram && !this.request.has_files && !MAY_WAIT.test(code)) this.call();
     });
   }
 
   // Escola keeps time from outside, and kills the process. For code that is tried in bulk that would cost too much.
   timed(action) {
     const { details, seconds, patience = 1 } = this.request;
-    if (details || seconds === null) return action();
+    if (details || seconds === null || this.isTimed) return action();
+    this.isTimed = true;
     const limit = max(SHORTEST_MS, seconds * 1000);
     const before = cpuUsage();
     timedContext ??= vm.createContext({});
-    timedContext.action = action;
+    let isDone = false;
+    timedContext.action = () => {
+      action();
+      isDone = true;
+    };
     try {
       RUN_ACTION.runInContext(timedContext, { timeout: ceil(limit * patience), displayErrors: false });
     } catch (error) {
       if (error?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      if (isDone) return;
+      if (this.result) return this.report("nothing"); // It was cut off while it was ending.
+      // The limit is on the clock, so on a busy computer the code may not have had its time.
       const { user, system } = cpuUsage(before);
-      this.end({ limit: "timeout", retry: (user + system) / 1000 < limit / 2 });
+      this.end({ limit: "timeout", retry: (user + system) / 1000 < 0.8 * limit });
+    } finally {
+      this.isTimed = false;
     }
   }
 
