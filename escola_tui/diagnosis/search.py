@@ -28,8 +28,8 @@ MAX_LINES = 150
 MAX_CHARACTERS = 12_000
 MAX_EDITED_LINES = 4
 # How many versions are tried in all, by the size of the best repair so far.
-_BUDGETS = {1: 150, 2: 450, 3: 4000, 4: 4000}
-_FULL_BUDGET = 9000
+_BUDGETS = {1: 150, 2: 450, 3: 1200, 4: 1200}
+_FULL_BUDGET = 6000
 _PARENTS_PER_BATCH = 10
 
 
@@ -160,7 +160,7 @@ class _RepairSearch:
         hopeful, promising = [], []
         for code, behaviour in zip(batch, screening.run(list(batch), probes, briefly=True), strict=True):
             parent, edit = batch[code]
-            before = until_error([parent.behaviour[at] for at in probes])
+            before = until_error(parent.behaviour[: len(probes)])
             if passes(behaviour):
                 hopeful.append(code)
             elif behaviour != before and self._behaviours[behaviour] < 2:
@@ -168,7 +168,7 @@ class _RepairSearch:
                 promising.append((_cost_after(parent, edit, before, behaviour), code))
         codes = hopeful + [code for cost, code in sorted(promising)[:_PARENTS_PER_BATCH] if cost < 7]
         likely = []
-        for code, behaviour in zip(codes, screening.run_all(codes), strict=True):
+        for code, behaviour in zip(codes, screening.run(codes, self._prover.sample), strict=True):
             parent, edit = batch[code]
             if passes(behaviour):
                 likely.append(code)
@@ -176,7 +176,7 @@ class _RepairSearch:
                 self._behaviours[behaviour] += 1
                 self._keep(code, _cost_after(parent, edit, parent.behaviour, behaviour), behaviour, parent)
         nearer = [code for code in sorted(likely, key=self._distance_to) if self._distance_to(code) < self._distance]
-        if found := self._prover.first_proved(nearer):
+        if found := self._prover.first_proved(self._prover.passing_all(nearer)):
             self._offer(found)
             if self._distance[0] > 1:
                 self._offer(Transplant(self._student.listing, found).shrunk(self._prover))

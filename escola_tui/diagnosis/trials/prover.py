@@ -17,6 +17,7 @@ from escola_tui.runner.limits import QUICK
 from escola_tui.runner.process.case_runner import CaseRunner
 from escola_tui.runner.swaps import swaps_of
 
+_SAMPLE = 9
 _MORE_CASES = 24
 _MORE_DIRECT_CASES = 6
 _MOST_REFUSALS = 25
@@ -42,9 +43,12 @@ class Prover:
                 screening = DirectScreening(task, [*task.cases, *self._generated[:_MORE_DIRECT_CASES]], self._runner)
             self.screening: Screening = screening
             self._stack = stack.pop_all()
-        self.start = self.screening.run_all([code])[0]
-        self.probes = _probes(self.start)
+        behaviour = self.screening.run_all([code])[0]
+        self.probes = _probes(behaviour)
         """The few cases on which every version is tried first."""
+        self.sample = list(dict.fromkeys([*self.probes, *range(len(behaviour))]))[:_SAMPLE]
+        """The probes and some more, by which a version that fails is judged."""
+        self.start = tuple(behaviour[at] for at in self.sample)
 
     def __enter__(self) -> Self:
         return self
@@ -60,7 +64,10 @@ class Prover:
         """Those that pass the screening, in order."""
         first = self.screening.run(codes, self.probes[:2], briefly=True)
         left = [code for code, behaviour in zip(codes, first, strict=True) if passes(behaviour)]
-        return [code for code, behaviour in zip(left, self.screening.run_all(left), strict=True) if passes(behaviour)]
+        return self.passing_all(left)
+
+    def passing_all(self, codes: Sequence[str]) -> list[str]:
+        return [code for code, behaviour in zip(codes, self.screening.run_all(codes), strict=True) if passes(behaviour)]
 
     def first_proved(self, codes: Iterable[str]) -> str | None:
         """The first that the check passes."""

@@ -19,9 +19,10 @@ from escola_tui.runner.process.case_runner import CaseRunner
 from escola_tui.runner.values import written
 
 ENDLESS = "TooManySteps"
-BATCH_LIMITS = Limits(cpu_seconds=0.6, wall_seconds=10, characters=4_000_000, lines=10_000)
+BATCH_LIMITS = Limits(cpu_seconds=1, wall_seconds=10, characters=4_000_000, lines=10_000)
 _SEPARATOR = "¦"
-_BATCH = 150
+# A trial of the JavaScript driver costs a new Node, so it is given more at a time.
+_BATCHES: dict[Language, int] = {"python": 150, "javascript": 400}
 _MOST_STEPS = 200_000
 _FEWEST_STEPS = 600
 
@@ -102,12 +103,11 @@ class BatchScreening(Screening):
     The driver counts steps, so an endless loop costs a fraction of a millisecond instead of a time limit.
     """
 
-    batch = _BATCH
-
     def __init__(self, task: Task, cases: Sequence[Case], code: str, runner: CaseRunner) -> None:
+        self.batch = _BATCHES[task.language]
         self._task, self._runner = task, runner
         self.cases = []
-        self._group = _BATCH
+        self._group = self.batch
         self._requests: list[dict[str, Any]] = []
         self._wanted: list[str] = []
         self._results: dict[tuple[int, str], CaseResult] = {}
@@ -140,7 +140,7 @@ class BatchScreening(Screening):
         """The driver's report on each program. One that brings the driver down has an empty one."""
         reports: list[list[str]] = []
         while len(reports) < len(codes) and not self._runner.stopped:
-            batch = list(codes[len(reports) : len(reports) + _BATCH])
+            batch = list(codes[len(reports) : len(reports) + self.batch])
             arguments: list[Any] = [batch, requests, self._group]
             case = Case.model_construct(args=arguments, files={}, files_after={})
             outcome = self._runner.run(_driver(self._task.language), case, "screen")
