@@ -37,7 +37,8 @@ def cells_of(picture: Picture, columns: int, rows: int) -> list[list[Cell]]:
     grid = []
     for row in range(rows):
         lines = [pixels[line * width : (line + 1) * width] for line in range(4 * row, 4 * row + 4)]
-        grid.append(list(map(_cell, zip(*(line[side::2] for line in lines for side in (0, 1)), strict=True))))
+        in_cells = zip(*(line[side::2] for line in lines for side in (0, 1)), strict=True)
+        grid.append([_cell(cell, picture.background) for cell in in_cells])
     for mark in picture.marks:
         if isinstance(mark, Writing) and columns and rows:
             _write(grid, mark, raster)
@@ -45,15 +46,15 @@ def cells_of(picture: Picture, columns: int, rows: int) -> list[list[Cell]]:
 
 
 @lru_cache(maxsize=8192)
-def _cell(pixels: tuple[int, ...]) -> Cell:
+def _cell(pixels: tuple[int, ...], background: int) -> Cell:
     areas = [pixel for pixel in pixels if pixel < THIN]
     # A line along the edge of an area of its own colour is part of that area.
     lines = [pixel for pixel in pixels if pixel >= THIN and pixel - THIN not in areas]
     if lines:
         ink = max(lines, key=lines.count) - THIN
-        paper = max(areas, key=areas.count, default=ink)
+        paper = max(areas, key=areas.count, default=background)
         dots = sum(bit for bit, pixel in zip(_BRAILLE_BITS, pixels, strict=True) if pixel in lines)
-        return Cell(chr(0x2800 + dots), _readable(ink, paper), paper) if areas else Cell(" ", ink, ink)
+        return Cell(chr(0x2800 + dots), _readable(ink, paper), paper)
     colours = [pixel & WHITE for pixel in pixels]
     first, *others = sorted(dict.fromkeys(colours), key=colours.count, reverse=True)
     if not others:

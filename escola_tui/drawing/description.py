@@ -73,8 +73,10 @@ def colour_name(colour: int, say: Translator) -> str:
     if lightness < 0.08 or lightness > 0.96:
         return say("drawing.colour_black" if lightness < 0.5 else "drawing.colour_white")
     name = "grey" if saturation < 0.12 else next(name for limit, name in _HUES if hue * 360 < limit)
-    if name in ("red", "orange") and lightness < 0.48 and (saturation < 0.8 or name == "orange"):
+    if lightness < 0.48 and (name == "orange" or (name == "red" and saturation < 0.65)):
         return say("drawing.colour_brown")
+    if name == "orange" and lightness > 0.78:
+        return say("drawing.colour_beige")
     if name == "red" and lightness > 0.78:
         return say("drawing.colour_pink")
     word = say(f"drawing.colour_{name}")
@@ -113,7 +115,7 @@ def _family_text(family: list[Shape], whole: Bounds, has_company: bool, say: Tra
     else:
         by_size = sorted(family, key=lambda shape: shape.size)
         smallest, largest = shape_name(by_size[0], say), shape_name(by_size[-1], say)
-        key = "drawing.copies" if smallest == largest else "drawing.range"
+        key = "drawing.copies" if by_size[-1].size - by_size[0].size < 1 else "drawing.range"
         told = say(key, count=len(family), smallest=smallest, largest=largest)
         text = ", ".join([told, *_looks(family, say), _arrangement(family, say)])
     if has_company:

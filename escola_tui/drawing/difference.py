@@ -43,7 +43,7 @@ def difference(expected: Picture, got: Picture, say: Translator) -> str:
     if not same_colour(expected.background, got.background):
         return say("drawing.wrong_background", **_colour_names(expected.background, got.background, say))
     if pen := wrong_pen(expected, got):
-        return say("drawing.wrong_pen", colour=colour_name(pen[0], say), expected=f"{pen[1]:g}", got=f"{pen[2]:g}")
+        return _pen_text(*pen, say)
     return _of_the_whole(expected, got, say) or _of_a_part(expected, got, say) or _of_the_text(expected, got, say)
 
 
@@ -76,34 +76,38 @@ def _of_a_part(expected: Picture, got: Picture, say: Translator) -> str:
     found = list(comparison.mismatches(1 + len(comparison.different_pixels) // _MOST_MISMATCHES))
     found = found or list(comparison.mismatches())
     missing, extra = [it for it in found if it.is_missing], [it for it in found if it.got != expected.background]
-    wanted_shapes, drawn_shapes = shapes_in(expected), shapes_in(got)
-    wanted = _shape_at(missing, [it.expected for it in missing], wanted_shapes, comparison.slack)
-    drawn = _shape_at(extra, [it.got for it in extra], drawn_shapes, comparison.slack)
-    if wanted:
-        spare = [shape for shape in drawn_shapes[:_MOST_SHAPES] if not _twin(shape, wanted_shapes)]
-        if text := _against_its_like(wanted, _twin(wanted, drawn_shapes), spare, missing, say):
-            return text
-    if drawn and drawn.fill is not None and (twin := _twin(drawn, wanted_shapes)) and twin.fill is None:
-        return say("drawing.filled_extra", shape=f"{shape_name(drawn, say)} {place_text(drawn.centre)}")
+    wanted_shapes, drawn_shapes = shapes_in(expected)[:_MOST_SHAPES], shapes_in(got)[:_MOST_SHAPES]
+    lacking = [shape for shape in wanted_shapes if not _has_copy(shape, drawn_shapes)]
+    spare = [shape for shape in drawn_shapes if not _has_copy(shape, wanted_shapes)]
+    lost_colours = [it.expected for it in missing]
+    wanted = _shape_at(missing, lost_colours, lacking, comparison.slack)
+    drawn = _shape_at(extra, [it.got for it in extra], spare, comparison.slack)
+    if wanted and (text := _against_its_like(wanted, spare, missing, say)):
+        return text
+    if drawn and drawn.fill is not None and (twin := _twin(drawn, lacking)) and twin.fill is None:
+        return say("drawing.filled_extra", shape=shape_text(drawn, say))
+    if not wanted and drawn:
+        missing = [it for it in missing if it.got == expected.background]  # The rest is under what is extra.
+    elif not wanted and (hidden := _shape_at(missing, lost_colours, wanted_shapes, comparison.slack)):
+        return say("drawing.covered", shape=shape_text(hidden, say))
     sentences = []
     if missing:
         sentences.append(_part_text("missing", wanted, missing, comparison.slack, say))
     # What shows through where something is missing is not extra.
-    if extra := [it for it in extra if not it.is_missing or (drawn and not _twin(drawn, wanted_shapes))]:
+    if extra := [it for it in extra if not it.is_missing or drawn]:
         sentences.append(_part_text("extra", drawn, extra, comparison.slack, say))
         if not missing and drawn and drawn.kind in ("line", "path"):
             sentences.append(say("drawing.lift_pen"))
     return " ".join(sentences)
 
 
-def _against_its_like(
-    wanted: Shape, twin: Shape | None, spare: list[Shape], missing: list[Mismatch], say: Translator
-) -> str:
+def _against_its_like(wanted: Shape, spare: list[Shape], missing: list[Mismatch], say: Translator) -> str:
     """The sentence for a shape that the student did draw, but in another colour, place or size."""
+    twin = _twin(wanted, spare)
     if twin and wanted.fill is not None and twin.fill is None:
         return say("drawing.not_filled", shape=shape_text(wanted, say))
-    if twin and (twin.fill, twin.colours) == (wanted.fill, wanted.colours) and len(twin.colours) < 2:
-        return say("drawing.covered", shape=shape_text(wanted, say))
+    if twin and twin.pen != wanted.pen and twin.colours == wanted.colours != ():
+        return _pen_text(wanted.colours[0], wanted.pen, twin.pen, say)
     if twin:
         own = [it for it in missing if it.expected in (wanted.fill, *wanted.colours)]
         own = [it for it in own if wanted.bounds.grown(_reach(wanted) + _NEAR).holds(it.point)] or missing
@@ -158,7 +162,7 @@ def _shape_at(places: list[Mismatch], colours: list[int], shapes: list[Shape], s
         )
         return count, -around.width * around.height
 
-    best = max((shape for shape in shapes[:_MOST_SHAPES] if shape.kind != "text"), key=score, default=None)
+    best = max((shape for shape in shapes if shape.kind != "text"), key=score, default=None)
     return best if best and score(best)[0] else None
 
 
@@ -192,8 +196,18 @@ def _twin(shape: Shape, others: list[Shape]) -> Shape | None:
     return next((it for it in alike if math.dist(it.centre, shape.centre) < _NEAR), None)
 
 
+def _has_copy(shape: Shape, others: list[Shape]) -> bool:
+    looks = shape.fill, shape.colours, shape.pen
+    is_plain = len(shape.colours) < 2  # Otherwise its colours may change in other places.
+    return is_plain and _twin(shape, [it for it in others if (it.fill, it.colours, it.pen) == looks]) is not None
+
+
 def _coincide(one: Bounds, other: Bounds) -> bool:
     return all(abs(first - second) <= _NEAR for first, second in zip(one, other, strict=True))
+
+
+def _pen_text(colour: int, expected: float, got: float, say: Translator) -> str:
+    return say("drawing.wrong_pen", colour=colour_name(colour, say), expected=f"{expected:g}", got=f"{got:g}")
 
 
 def _move_text(start: Point, end: Point, say: Translator) -> str:

@@ -23,7 +23,7 @@ class Shape:
     """Its entry in the catalogue is `drawing.shape_<kind>`."""
     points: tuple[Point, ...]
     size: float
-    """Its side, radius, length or width: whichever its sentence gives."""
+    """The side, radius or diameter that its sentence gives. Otherwise its length, which turning it does not change."""
     count: int = 0
     """Of sides, points or strokes."""
     colours: tuple[int, ...] = ()
@@ -164,13 +164,13 @@ def _closed(corners: list[Point]) -> Shape:
     elif is_even and count >= 8 and count % 2 == 0 and all(one * next_ < 0 for one, next_ in pairwise(turns)):
         kind, count = "star", count // 2
     elif count == 4 and all(abs(abs(turn) - 90) < 1 for turn in turns):
-        kind = "rectangle"
+        kind, size = "rectangle", sum(sides)
     elif count == 4 and is_even:
         kind = "rhombus"
     elif count == 3:
-        kind = "triangle"
+        kind, size = "triangle", sum(sides)
     else:
-        kind = "curved" if _is_curved(turns) else "polygon"
+        kind, size = "curved" if _is_curved(turns) else "polygon", sum(sides)
     return Shape(kind, tuple(corners), size, count)
 
 

@@ -4,8 +4,8 @@
 const { colours, shapes } = require("./turtle_data.json");
 
 const MOST_STROKES = 100_000;
-// So many changes go at once, so that a program which pauses is seen up to date. A rush of them goes in batches.
-const MOST_EAGER = 200;
+// So many changes go at once, so that the stepper sees each in its turn. The rest go in batches.
+const MOST_EAGER = 2000;
 const BATCH = 500;
 const MOST_UNDONE = 1000;
 const LONGEST_TEXT = 1000;
@@ -428,7 +428,7 @@ class Turtle {
     const { fill, line, stretch } = this.#pen;
     const corners = ((shapes[this.#shape] ?? shapes.square).match(/\S+ \S+/g) ?? []).map((corner) => {
       const point = corner.split(" ").map((it, axis) => it * stretch[axis]);
-      return turned(this.#at, point, this.#facing - 90).map((it) => rounded(it, 1));
+      return turned(placed([this.#at]), point, this.#facing - 90).map((it) => rounded(it, 1));
     });
     const inside = fill.number ?? line.number;
     return corners.length && inside !== null ? [[inside, corners.flat(), line.number ?? inside]] : [];
