@@ -14,7 +14,8 @@ from escola_tui.school.rules import extra_practice, queue
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.study.updates import NoticeDue, Update
 from escola_tui.ui.base_app import BaseApp
-from escola_tui.ui.store import InputSent, Store, View
+from escola_tui.ui.store import InputSent, Store
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.workshop.router import WorkshopRouter
 

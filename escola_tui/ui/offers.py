@@ -1,11 +1,14 @@
 """The keys that are offered only at the moment when they are useful, for the cue line, the results and the footer."""
 
+from functools import lru_cache
+
 from textual.content import Content
 
+from escola_tui.curriculum.task import Language
 from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.input_state import FailedCase, MissedQuestion
 from escola_tui.school.rules import ladder
-from escola_tui.ui.store import View
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.key_bar import key_hint
 
 
@@ -21,6 +24,18 @@ def help_offer(view: View) -> Content | None:
     return key_hint("f3", view.context.say(f"ui.offer_{rung}")) if rung else None
 
 
+def can_start(view: View) -> bool:
+    """Whether the editor's code has steps to show, which it hasn't with a syntax error."""
+    return view.draft is not None and _parses(view.draft.code, view.code_language)
+
+
+@lru_cache(maxsize=1)
+def _parses(code: str, language: Language) -> bool:
+    from escola_tui.ui.editing.syntax_errors import error_row
+
+    return error_row(code, language) is None
+
+
 def step_offer(view: View) -> Content | None:
     """F6, after something went wrong that the stepper would explain."""
     match view.input_state.to_step:
@@ -28,7 +43,7 @@ def step_offer(view: View) -> Content | None:
             return None
         case MissedQuestion():
             return key_hint("f6", view.context.say("ui.step_question"))
-        case FailedCase(exercise=exercise, line=line) if exercise == view.exercise:
+        case FailedCase(exercise=exercise, line=line) if exercise == view.exercise and can_start(view):
             return key_hint("f6", view.context.say("ui.step_to_fault" if line else "ui.step_case"))
         case _:
             return None

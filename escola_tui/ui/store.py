@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
 
 from textual.message import Message
 from textual.reactive import var
@@ -11,31 +10,27 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from escola_tui.base.errors import BadInput, EscolaError
-from escola_tui.base.settings import Connection
 from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course
-from escola_tui.curriculum.task import Language
 from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Tell
-from escola_tui.school.core.input_state import InputState, Running, Waiting
-from escola_tui.school.core.permissions import Permissions, permissions
-from escola_tui.school.core.step_context import StepContext
-from escola_tui.school.cue import Cue, cue
-from escola_tui.school.rules import pages, programs, puzzles
+from escola_tui.school.core.input_state import Running, Waiting
+from escola_tui.school.cue import cue
+from escola_tui.school.rules import programs
 from escola_tui.school.stored import message as chat
 from escola_tui.school.stored.limits import MAX_PROGRAMS, MAX_TEXT_BYTES, too_large
-from escola_tui.school.stored.puzzle import Puzzle
-from escola_tui.school.stored.state import State
 from escola_tui.storage.profiles import Profile
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.session import Cancellable, StudySession
-from escola_tui.study.updates import Changed, Drawn, NotSaved, Printed, Update, WantsInput
+from escola_tui.study.updates import Changed, Drawn, NotSaved, Printed, Traced, Update, WantsInput
 from escola_tui.tutor.connection import label
+from escola_tui.ui.view import CodeSource, Draft, View
 
 AUTOSAVE_SECONDS = 0.7
 RETRY_SECONDS = 3
+QUIET_RECORDING_SECONDS = 0.3
 
 
 # What neither reads nor replaces the code, and so may go on while the editor's code can't be saved.
@@ -43,84 +38,6 @@ _HARMLESS = (
     *(Verb.HELP, Verb.PROGRESS, Verb.SETTINGS, Verb.READ, Verb.CODE, Verb.END, Verb.CANCEL, Verb.EXIT),
     *(Verb.PROGRAMS, Verb.DELETE, Verb.SVG),
 )
-
-
-class CodeSource(NamedTuple):
-    """Whose code the editor holds: an exercise's, or that of one of the student's own programs."""
-
-    kind: Literal["exercise", "program"]
-    name: str
-
-    def edited(self, code: str) -> i.Input:
-        return i.Edited(self.name, code) if self.kind == "exercise" else i.ProgramEdited(self.name, code)
-
-
-@dataclass(frozen=True)
-class Draft:
-    """The code that the editor should show."""
-
-    source: CodeSource
-    code: str
-    edition: int
-    """Changes only when the code came from somewhere other than the editor, which must then show it."""
-
-
-@dataclass(frozen=True)
-class View:
-    """All that the study screen shows, but for the chat."""
-
-    context: StepContext
-    state: State
-    input_state: InputState
-    cue: Cue | None
-    """None until the study is open."""
-    may_retry: bool
-    """A message is still unanswered. The cue says what else there is to do."""
-    draft: Draft | None
-    model: str
-    """Empty when no AI is in use."""
-    undelivered: bool
-    unsaved: bool
-    profile: Profile
-    connection: Connection
-    has_class: bool
-    """The student belongs to a class, though this course may not be the class's (`context.in_class`)."""
-    consent_given: bool
-
-    @property
-    def code_language(self) -> Language:
-        return self.context.course.file.language
-
-    @property
-    def exercise(self) -> str | None:
-        """The exercise whose code is in the editor."""
-        return self.draft.source.name if self.draft and self.draft.source.kind == "exercise" else None
-
-    @property
-    def program(self) -> str | None:
-        """The student's own program that is in the editor."""
-        return self.input_state.program
-
-    @property
-    def editor_title(self) -> str:
-        if self.program:
-            return self.context.say("ui.program_title", name=self.program)
-        return pages.exercise_title(self.context, self.state)
-
-    @property
-    def tool(self) -> str | None:
-        """What the student's own run that is under way is for: `program`, `console` or `stepper`."""
-        mode = self.input_state.mode
-        return mode.tool if isinstance(mode, Running) and self.cue == "running" else None
-
-    @property
-    def puzzle(self) -> Puzzle | None:
-        return None if self.program else puzzles.open_puzzle(self.context, self.state)
-
-    @property
-    def may(self) -> Permissions:
-        """What help is allowed now."""
-        return permissions(self.context, self.state)
 
 
 class InputSent(Message):
@@ -185,6 +102,8 @@ class Store(Widget):
         """What a line of the console prints and is told. None of it reaches `updates`."""
         self.console_wants_input = False
         self._in_console = False
+        self._held: list[Update] = []
+        self._release: Timer | None = None
         self._session = _EditorSession(app_context, profile, course, self._report, self._spawn)
         self._session.save_editor = self.flush
         self.history_end = self._session.progress_store.end
@@ -310,10 +229,37 @@ class Store(Widget):
         self._session.look_ahead()
 
     def on__reported(self, message: _Reported) -> None:
-        if isinstance(message.update, Changed):
+        """Publish an update, but hold back those of a recording for the stepper, which is most often over at once.
+
+        Drawing the screen as running and then as idle would take longer than the recording does.
+        """
+        update = message.update
+        if isinstance(update, Changed) and not self._held and self._is_new_recording():
+            self._held.append(update)
+            self._release = self.set_timer(QUIET_RECORDING_SECONDS, self._publish_held)
+        elif self._held and isinstance(update, Printed | Drawn):
+            self._held.append(update)
+        else:
+            if isinstance(update, Traced):
+                self._held.clear()
+            self._publish_held()
+            self._publish(update)
+
+    def _is_new_recording(self) -> bool:
+        return self.now.tool == "stepper" and self.view is not None and self.view.tool != "stepper"
+
+    def _publish_held(self) -> None:
+        if self._release:
+            self._release.stop()
+        held, self._held, self._release = self._held, [], None
+        for update in held:
+            self._publish(update)
+
+    def _publish(self, update: Update) -> None:
+        if isinstance(update, Changed):
             self._mention_delivery()
             self.view = self.now
-        self.updates.publish(message.update)
+        self.updates.publish(update)
 
     def on__reported_to_console(self, message: _ReportedToConsole) -> None:
         self.console.publish(message.update)

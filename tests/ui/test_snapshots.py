@@ -9,6 +9,8 @@ from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.student.link import join
 from escola_tui.school.core.inputs import Directed
 from escola_tui.school.stored.directives import Assign, Note
+from escola_tui.school.stored.facts import PuzzleSet
+from escola_tui.school.stored.puzzle import Puzzle
 from escola_tui.storage.profiles import profile_named
 from tests.support.command import SAMPLE_COURSE
 from tests.support.fake_gemini import Error, Reply
@@ -135,6 +137,31 @@ async def test_dialogs(shoot, size, lang):
         for theme in ("light", "contrast"):
             user.app.theme = theme
             await shoot(user, theme)
+
+
+async def test_workshop(shoot):
+    async with sitting(size=NARROW, lang="pt-BR") as user:
+        await user.to_exercise()
+        puzzle = Puzzle(
+            kept=("for (const n of ns) {", "}"),
+            loose=("soma = n;", "soma += n;", "let soma = 0;"),
+            missing=2,
+            indent="  ",
+        )
+        with user.session.progress_store.writing():
+            user.session.progress_store.append([PuzzleSet(exercise="greeting", puzzle=puzzle)], NOW)
+        await user.say("/puzzle")
+        await user.press("down", "enter", "up", "right")
+        await shoot(user, "puzzle")
+        await user.press("escape")
+        await user.say("/try 6 * 7")
+        await shoot(user, "console")
+        await user.press("escape")
+        await user.say("/play jogo")
+        await user.write('const nome = "Ana";\nconsole.log(`\\x1b[32mOi\\x1b[0m, \\x1b[44m ${nome} `);\nnome')
+        await user.press("f5")
+        await user.press(".", "t", "tab")
+        await shoot(user, "own-program")
 
 
 @sizes

@@ -126,6 +126,9 @@ async def test_the_console_keeps_its_variables_takes_input_and_leaves_the_chat_a
 async def test_a_wrong_answer_and_a_failed_check_offer_the_stepper():
     async with sitting(size=NARROW) as user:
         await user.press("f12", "enter", "enter")
+        await user.press("f5")
+        assert user.reads("Answer first") and user.panes.open_exercise is None
+        user.app.clear_notifications()
         await user.say("4")
         assert user.reads("F6 See why")
         await user.press("f6")
@@ -235,3 +238,16 @@ async def test_a_drawing_gets_most_of_the_screen_is_saved_and_gives_way_to_the_e
         assert (tmp_path / "square.svg").read_text("utf-8").count("<svg") == 1 and user.reads("Drawing saved")
         await user.press("escape")
         assert user.editor.has_focus and user.reads("import turtle") and not user.reads("Save the drawing")
+
+
+async def test_a_recording_that_asks_for_input_shows_its_question_and_then_the_steps():
+    async with sitting(course="python", size=NARROW) as user:
+        await user.say("/play ask")
+        await user.write('name = input("Who" + "? ")\n')
+        await user.press("f6", wait=False)
+        await user.until(lambda: user.panes.exercise.results.input.has_focus and "Who?" in output(user))
+        await user.say("Bia")
+        await user.press("end")
+        assert on_top(user) == "StepperScreen" and user.reads("Bia")
+        await user.press("escape")
+        assert user.editor.has_focus and "Who?" not in output(user)

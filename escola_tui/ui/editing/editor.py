@@ -17,7 +17,7 @@ from escola_tui.ui.editing.indenting import IndentingArea
 from escola_tui.ui.editing.name_list import NameList
 from escola_tui.ui.editing.names import completions_for, name_being_typed
 from escola_tui.ui.editing.syntax_errors import error_row
-from escola_tui.ui.store import Draft
+from escola_tui.ui.view import Draft
 
 PAUSE_SECONDS = 1.0
 

@@ -11,8 +11,8 @@ from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.progress import Level, Standing
 from escola_tui.school.rules import queue, review
 from escola_tui.ui.screens.dialog import Dialog
-from escola_tui.ui.store import View
 from escola_tui.ui.text import literal
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.key_bar import KeyBar
 from escola_tui.ui.widgets.roadmap import MARKS, progress_bar
 

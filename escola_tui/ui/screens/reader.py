@@ -8,8 +8,8 @@ from escola_tui.school.core.examples import examples_of
 from escola_tui.school.rules import pages
 from escola_tui.ui.bubbles import bubble
 from escola_tui.ui.screens.page import Page
-from escola_tui.ui.store import View
 from escola_tui.ui.text import Block
+from escola_tui.ui.view import View
 
 
 class Reader(Page):

@@ -14,7 +14,8 @@ from escola_tui.school.core.inputs import Escaped, ExampleChosen
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.dialog_router import DialogRouter
 from escola_tui.ui.offers import next_help, step_offer
-from escola_tui.ui.store import InputSent, Store, View
+from escola_tui.ui.store import InputSent, Store
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.chat_line import ChatLine
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.panes import Panes, Tab
@@ -24,6 +25,8 @@ from escola_tui.ui.workshop.router import WorkshopRouter
 
 if TYPE_CHECKING:
     from escola_tui.ui.palette import Palette
+
+_ASKING = ("placement", "question", "puzzle")
 
 
 class StudyScreen(Screen[None]):
@@ -142,7 +145,7 @@ class StudyScreen(Screen[None]):
         if exercise := self.panes.open_exercise:
             self.action_obey(Verb.RUN, exercise.arguments.value)
         else:
-            self.workshop.open_example(self.panes.tutor.chat.examples, Verb.RUN)
+            self._try_example(Verb.RUN)
 
     def action_step(self) -> None:
         """Step through what just went wrong, else the code in the editor, else the example in view."""
@@ -151,7 +154,7 @@ class StudyScreen(Screen[None]):
         elif exercise := self.panes.open_exercise:
             self.action_obey(Verb.TRACE, exercise.arguments.value)
         else:
-            self.workshop.open_example(self.panes.tutor.chat.examples, Verb.TRACE)
+            self._try_example(Verb.TRACE)
 
     def action_example(self) -> None:
         self.workshop.open_example(self.panes.tutor.chat.examples)
@@ -210,19 +213,27 @@ class StudyScreen(Screen[None]):
         else:
             self.action_obey(Verb.CODE)
 
+    def _try_example(self, then: Verb) -> None:
+        if self.store.now.cue in _ASKING:
+            # The student means the question's code, and would get an earlier step's.
+            self.app.notify(self.store.say("ui.answer_first"))
+        else:
+            self.workshop.open_example(self.panes.tutor.chat.examples, then)
+
     def _begin(self) -> None:
         self.panes.tutor.load_history()
         self.store.open()
 
     def _label_keys(self, view: View) -> None:
-        coding, rung = view.draft is not None, next_help(view)
+        runs = view.draft is not None or (bool(view.input_state.examples) and view.cue not in _ASKING)
+        rung = next_help(view)
         keys = {
             "f1": ("ui.help", True),
             "f2": ("ui.roadmap", True),
             "f3": (f"ui.rung_{rung or 'hint'}", view.may.hint and not view.program),
             "f4": ("ui.paste", True),
-            "f5": ("ui.run", coding or bool(view.input_state.examples)),
-            "f6": ("ui.step", coding or bool(view.input_state.examples or view.input_state.to_step)),
+            "f5": ("ui.run", runs),
+            "f6": ("ui.step", runs or view.input_state.to_step is not None),
             "f8": ("ui.check", view.exercise is not None),
             "f10": ("ui.menu", True),
             "ctrl+q": ("ui.quit", True),

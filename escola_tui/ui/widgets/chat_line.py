@@ -11,8 +11,8 @@ from textual.widgets import OptionList
 from escola_tui.base.text import fold
 from escola_tui.school.core.commands import Command, Verb, parse, spellings
 from escola_tui.school.rules import queue
-from escola_tui.ui.store import View
 from escola_tui.ui.text import Block, beside, lay_out, literal
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.field import MOST_CHARACTERS, Field
 
 MOST_REMEMBERED = 200

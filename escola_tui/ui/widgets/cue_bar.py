@@ -7,8 +7,9 @@ from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.input_state import Waiting
 from escola_tui.study.updates import Arriving, Printed, Update
 from escola_tui.ui.offers import command_offer, compare_offer, help_offer, step_offer
-from escola_tui.ui.store import Store, View
+from escola_tui.ui.store import Store
 from escola_tui.ui.text import literal
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 
 _SPINNER = "◐◓◑◒"

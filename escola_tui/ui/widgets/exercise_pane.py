@@ -1,7 +1,10 @@
 """The open exercise or own program: the prompt, the editor, the arguments and the results."""
 
+import asyncio
 import re
 import shlex
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -11,6 +14,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from escola_tui.base.text import clean
+from escola_tui.base.threads import in_daemon_thread
 from escola_tui.curriculum.task import Task
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Tell
@@ -18,8 +22,9 @@ from escola_tui.school.stored import message as chat
 from escola_tui.study.updates import Drawn, Update
 from escola_tui.ui.editing.editor import Editor
 from escola_tui.ui.markdown import markdown
-from escola_tui.ui.store import Draft, InputSent, Store, View
+from escola_tui.ui.store import InputSent, Store
 from escola_tui.ui.text import literal
+from escola_tui.ui.view import Draft, View
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.results import Results, more_hint
 from escola_tui.ui.widgets.text_page import TextPage
@@ -32,6 +37,13 @@ if TYPE_CHECKING:
 def _quoted(argument: str) -> str:
     """Quote an argument only where `/run` needs it: `shlex` would also quote every word with an accent."""
     return argument if re.fullmatch(r"[^\s\"']+", argument) else shlex.quote(argument)
+
+
+async def _load_stepper() -> None:
+    """Import, in the background, what the first F6 would otherwise wait for."""
+    await asyncio.sleep(1)
+    for module in ("escola_tui.runner.tracing.recording", "escola_tui.ui.stepper.screen"):
+        await in_daemon_thread(partial(import_module, module))
 
 
 class ExercisePane(Vertical):
@@ -65,6 +77,7 @@ class ExercisePane(Vertical):
 
     def on_mount(self) -> None:
         self.editor.placeholder = literal(self._store.say("ui.write_here"))
+        self.run_worker(_load_stepper(), name="warm_up")
         self._store.updates.subscribe(self, self._hear, immediate=True)
         self.watch(self._store, "view", self._follow)
 

@@ -12,7 +12,8 @@ from escola_tui.school.core.effects import Present, Tell
 from escola_tui.school.core.input_state import Request, Waiting
 from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Update
-from escola_tui.ui.store import Store, View
+from escola_tui.ui.store import Store
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.key_bar import key_hint
 from escola_tui.ui.widgets.roadmap import Roadmap
 from escola_tui.ui.widgets.tab_bar import TabBar, TabLabel

@@ -17,10 +17,11 @@ from escola_tui.school.stored import message as chat
 from escola_tui.school.stored.card import Card
 from escola_tui.study.updates import Printed, Update
 from escola_tui.ui.bubbles import bubble, card_blocks
-from escola_tui.ui.offers import command_offer, compare_offer, help_offer, step_offer
+from escola_tui.ui.offers import can_start, command_offer, compare_offer, help_offer, step_offer
 from escola_tui.ui.program_output import ProgramOutput
-from escola_tui.ui.store import CodeSource, InputSent, Store, View
+from escola_tui.ui.store import InputSent, Store
 from escola_tui.ui.text import Block, literal
+from escola_tui.ui.view import CodeSource, View
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.text_page import TextPage
@@ -201,8 +202,8 @@ class Results(VerticalGroup):
         elif view.puzzle:
             offers = [command_offer(view, Verb.PUZZLE, "ui.open_puzzle", in_editor=True)]
         elif self._card and not self._card.ok:
-            step = step_offer(view) or key_hint("f6", say("ui.step_through"))
-            offers = [offer for offer in (step, help_offer(view)) if offer]
+            any_step = key_hint("f6", say("ui.step_through")) if can_start(view) else None
+            offers = [offer for offer in (step_offer(view) or any_step, help_offer(view)) if offer]
         else:
             offers = []
         if self._beside_drawing and self._job is None:

@@ -13,8 +13,9 @@ from textual.widgets import OptionList, Static
 from escola_tui.school import progress
 from escola_tui.school.rules import queue, review
 from escola_tui.school.rules.queue import RoadmapEntry, Status
-from escola_tui.ui.store import Store, View
+from escola_tui.ui.store import Store
 from escola_tui.ui.text import Block, beside, lay_out, literal
+from escola_tui.ui.view import View
 
 Shown = Status | Literal["put_off"]
 MARKS: dict[Shown, tuple[str, str]] = {

@@ -3,8 +3,9 @@
 from textual.content import Content
 from textual.widget import Widget
 
-from escola_tui.ui.store import Store, View
+from escola_tui.ui.store import Store
 from escola_tui.ui.text import literal
+from escola_tui.ui.view import View
 
 _DOT = Content.styled(" · ", "$muted")
 

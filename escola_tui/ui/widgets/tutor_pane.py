@@ -6,8 +6,9 @@ from textual.widgets import OptionList, Static
 
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.inputs import Typed
-from escola_tui.ui.store import InputSent, Store, View
+from escola_tui.ui.store import InputSent, Store
 from escola_tui.ui.text import literal
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.chat_line import ChatLine, Completions, completions
 from escola_tui.ui.widgets.chat_log import ChatLog
 from escola_tui.ui.widgets.cue_bar import CueBar

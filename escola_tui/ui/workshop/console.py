@@ -21,9 +21,10 @@ from escola_tui.study.updates import Drawn, Printed
 from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.program_output import ProgramOutput
 from escola_tui.ui.screens.dialog import Dialog
-from escola_tui.ui.store import ConsoleUpdate, LineTried, Store, View
+from escola_tui.ui.store import ConsoleUpdate, LineTried, Store
 from escola_tui.ui.syntax import highlighted
 from escola_tui.ui.text import Block, beside, literal, with_code
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.chat_line import ChatLine, Completions
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.text_page import TextPage

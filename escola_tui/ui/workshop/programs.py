@@ -9,8 +9,8 @@ from escola_tui.school.rules import programs
 from escola_tui.school.stored.limits import MAX_PROGRAM_NAME
 from escola_tui.ui.screens.dialog import Confirm, Dialog
 from escola_tui.ui.screens.picker import Pick, Picker
-from escola_tui.ui.store import View
 from escola_tui.ui.text import with_code
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar
 

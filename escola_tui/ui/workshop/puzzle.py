@@ -16,9 +16,10 @@ from escola_tui.ui.bubbles import bubble, card_blocks, heading
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.offers import help_offer, step_offer
 from escola_tui.ui.screens.dialog import Dialog
-from escola_tui.ui.store import Store, View
+from escola_tui.ui.store import Store
 from escola_tui.ui.syntax import highlighted
 from escola_tui.ui.text import Block, lay_out, literal
+from escola_tui.ui.view import View
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.text_page import TextPage
 from escola_tui.ui.workshop.arrangement import Arrangement, PuzzleLine

@@ -72,8 +72,7 @@ class WorkshopRouter(Widget):
             case Traced(trace, line, visit):
                 from escola_tui.ui.stepper.screen import StepperScreen
 
-                # After the step's `Changed`, which gives the focus back to where the student was.
-                self.call_after_refresh(self.app.push_screen, StepperScreen(trace, self._store.say, line, visit))
+                self.app.push_screen(StepperScreen(trace, self._store.say, line, visit))
             case PassedCode():
                 self._passed.append(update)
             case Changed() if self._passed:
