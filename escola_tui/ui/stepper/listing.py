@@ -25,7 +25,7 @@ _MARK_OF_STEP = {"return": "return", "yield": "return", "await": "return", "erro
 CONTEXT = 2
 
 
-class CodeListing(TextPage):
+class StepperCode(TextPage):
     """It is laid out once for each width, and a step repaints only the lines with marks."""
 
     def __init__(self, trace: Trace) -> None:

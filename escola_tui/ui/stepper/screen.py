@@ -16,7 +16,7 @@ from escola_tui.base.text import one_line
 from escola_tui.base.translator import Translator
 from escola_tui.runner.tracing.narration import advice, limit_notice, narrate
 from escola_tui.runner.tracing.trace import Trace
-from escola_tui.ui.stepper.listing import CodeListing
+from escola_tui.ui.stepper.listing import StepperCode
 from escola_tui.ui.stepper.panes import CHANGED, output_blocks, variable_blocks
 from escola_tui.ui.stepper.step_pane import StepPane
 from escola_tui.ui.text import Block, lay_out, literal, with_code
@@ -88,7 +88,7 @@ class StepperScreen(Screen[None]):
         self._output_shown: tuple[int, int, int] | None = None
         self._leap = 100 if len(trace.steps) > LONG_RUN else 10
         self._position = StepPosition(trace, say)
-        self._listing = CodeListing(trace)
+        self._listing = StepperCode(trace)
         self._variables = StepPane(id="variables")
         self._output = StepPane(id="output", follows_end=True)
         self._narration = TextPage(id="narration")
