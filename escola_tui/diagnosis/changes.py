@@ -165,6 +165,8 @@ def _replacement(program: ParsedProgram, old: CodeLine, new: CodeLine) -> LineCh
     is_index = any(token == "[" and re.fullmatch(r"\w+", owner) for owner, token in itertools.pairwise(before))
     if detail in ("number", "arithmetic") and is_index and before.count("[") > before.count("]"):
         detail = "position"
+    elif detail == "brackets" and "[" in come and not re.fullmatch(r"\w+", "".join(before[-1:])):
+        detail = "type"  # A list is wanted, where there is a lone value or a tuple.
     return LineChange(kind, old.number, old, new, name, detail)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from escola_tui.curriculum.task import Task
 from escola_tui.diagnosis.changes import is_filler, is_rewrite, statement_kind
-from escola_tui.diagnosis.search import MAX_CHARACTERS, MAX_LINES, Repair, readable
+from escola_tui.diagnosis.search import Repair, is_searchable, readable
 from escola_tui.diagnosis.source.alignment import aligned
 from escola_tui.diagnosis.source.listing import CodeLine, listing_of
 from escola_tui.diagnosis.source.program import ParsedProgram
@@ -22,7 +22,7 @@ MOST_DISTRACTORS = 4
 def puzzle_for(task: Task, code: str, repair: Repair | None, seed: int) -> Puzzle:
     """The student's right lines stay, the missing ones are shuffled, and their wrong ones are the distractors."""
     code = readable(code)
-    if len(code) > MAX_CHARACTERS or code.count("\n") > MAX_LINES:
+    if not is_searchable(code):
         code, repair = "", None
     own, target = listing_of(code, task.language), listing_of(_target(task, code, repair), task.language)
     pairs = aligned(own.lines, target.lines, by_depth=own.is_balanced)

@@ -4,6 +4,7 @@ import heapq
 import itertools
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Event
 
@@ -52,14 +53,19 @@ def find_repair(task: Task, code: str, *, stop: Event | None = None) -> Repair |
     except OracleStopped:
         return None
     found = None
-    if len(code) <= MAX_CHARACTERS and code.count("\n") <= MAX_LINES:
-        with Prover(task, code, SECONDS, stop) as prover:
+    if is_searchable(code):
+        # A tree too deep to walk, such as a sum of thousands of terms, is left to the reference.
+        with Prover(task, code, SECONDS, stop) as prover, suppress(RecursionError):
             found = _RepairSearch(task, code, prover).run()
     if found is None and task.solution.strip() and check(task, task.solution, stop=stop).passed:
         found = task.solution
     if found is None or (stop and stop.is_set()):
         return None
     return Repair(found, changed_numbers(code, found, task.language))
+
+
+def is_searchable(code: str) -> bool:
+    return len(code) <= MAX_CHARACTERS and code.count("\n") <= MAX_LINES
 
 
 def readable(code: str) -> str:
@@ -138,7 +144,7 @@ class _RepairSearch:
         """The likeliest versions not yet tried that would be nearer than the best repair so far."""
         batch: dict[str, tuple[_Version, Edit]] = {}
         largest = min(max(self._distance[0] - 1, 1), MAX_EDITED_LINES)
-        while self._queue and len(batch) < self._prover.screening.batch:
+        while self._queue and len(batch) < self._prover.screening.batch and not self._prover.is_over:
             _, _, version, edit = heapq.heappop(self._queue)
             if version.size > largest:
                 continue

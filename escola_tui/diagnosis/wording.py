@@ -9,7 +9,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Case, Task
 from escola_tui.diagnosis.changes import LineChange, changes_of, is_rewrite, is_unfinished, statement_kind
 from escola_tui.diagnosis.divergence import Divergence, Moment, divergence_of
-from escola_tui.diagnosis.search import Repair, readable
+from escola_tui.diagnosis.search import Repair, is_searchable, readable
 from escola_tui.diagnosis.source.listing import CodeLine, CodeListing, listing_of
 from escola_tui.runner.check import Check, check
 from escola_tui.runner.outcome import Raised
@@ -18,6 +18,7 @@ from escola_tui.runner.values import from_json, written
 _LONGEST_VALUE = 40
 _LONGEST_CALL = 70
 _MOST_VALUES = 3
+_DETAILED = ("assignment", "update", "result", "call", "output", "statement")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ def describe(
     if result.passed:
         return RepairAdvice("passes", say("diagnosis.passes"))
     code, case = readable(code), result.failing_case
+    if not is_searchable(code):
+        return RepairAdvice("rewrite", say("diagnosis.too_long"), case=case)
     if repair is None or is_rewrite(task, code, repair.code):
         return _no_small_repair(task, code, repair, case, say)
     lines = tuple(min(line, code.rstrip().count("\n") + 1) for line in repair.lines)
@@ -148,11 +151,12 @@ class _Teller:
                 yield say("diagnosis.follow", case=self._case)
             return
         seen = self._loop(change.old) if kind == "loop" else self._condition(change.old) if kind == "condition" else ""
-        if kind in ("assignment", "update", "forgets", "result", "call", "output", "statement", "overwritten"):
+        if kind in (*_DETAILED, "forgets", "overwritten"):
             seen = self._effect(change.old)
         if seen:
             yield seen
-        if change.detail and kind in ("assignment", "update", "result", "call", "output", "statement"):
+        # A starting value is so short that more than its type would give it away.
+        if (change.detail and kind in _DETAILED) or (change.detail, kind) == ("type", "start"):
             yield say(f"diagnosis.detail_{change.detail}")
 
     def _nesting(self) -> str:

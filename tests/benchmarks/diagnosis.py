@@ -101,6 +101,8 @@ def courses(figures, most_mutants):
             repair = find_repair(task, code)
             if repair is None or repair.lines:  # Some mutants are right.
                 hits[source].append(repair is not None and repair.lines[0] in changed)
+                if not hits[source][-1]:
+                    print(f"       {task.id}: gave {repair and repair.lines}, changed {sorted(changed)}", flush=True)
         for source, found in hits.items():
             name = f"First line given is a changed one: {course.id}, {source}"
             figures.at_least(name, 100 * statistics.mean(found), 90, "%", f"{sum(found)} of {len(found)}")

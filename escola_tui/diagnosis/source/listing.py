@@ -103,10 +103,11 @@ def listing_of(code: str, language: Language) -> CodeListing:
         spans, _ = _spans(code, language, join=False)
     lines: list[CodeLine] = []
     widths: list[int] = [0]
-    position = nesting = 0
+    position = nesting = counted = 0
+    number = 1
     for start, end, tokens in spans:
         begins = max(code.rfind("\n", 0, start) + 1, position)
-        ends = code.find("\n", end) if "\n" in code[end:] else len(code)
+        ends = found if (found := code.find("\n", end)) >= 0 else len(code)
         text = code[begins:end].lstrip()
         indent = code[begins : end - len(text)]
         if dialect.has_braces:
@@ -116,7 +117,7 @@ def listing_of(code: str, language: Language) -> CodeListing:
             width = len(indent.expandtabs(8))
             widths = [*(each for each in widths if each < width), width]
             depth = len(widths) - 1
-        number = code.count("\n", 0, start) + 1
+        number, counted = number + code.count("\n", counted, start), start
         lines.append(CodeLine(number, depth, tokens, text, indent, code[position:begins], code[end:ends]))
         position = ends + 1
     unit = next((line.indent for line in lines if line.depth == 1 and line.indent), dialect.unit)
