@@ -9,6 +9,7 @@ from escola_tui.drawing.picture import Dot, Fill, Mark, Point, Stamp, Stroke
 THIN = 1 << 24
 """Added to the colour of a pixel of a thin line, where the raster is asked to tell those apart."""
 _THINNEST_AREA = 2.5
+_HALF = 1 << 15
 
 
 class Raster:
@@ -19,7 +20,6 @@ class Raster:
         self.pixels = [background] * (width * height)
         self._thin = thin
         self._left, self._top = width / 2 - centre[0] * scale, height / 2 + centre[1] * scale
-        self._offsets: dict[tuple[int, int], list[int]] = {}
 
     def pixel_at(self, point: Point) -> Point:
         return self._left + point[0] * self.scale, self._top - point[1] * self.scale
@@ -60,15 +60,18 @@ class Raster:
         x0, y0, x1, y1 = int(start[0]), int(start[1]), int(end[0]), int(end[1])
         if not (0 <= x0 < width and 0 <= x1 < width and 0 <= y0 < height and 0 <= y1 < height):
             return  # A raster is made to hold all that is painted on it.
-        step = x1 - x0, y1 - y0
-        if (offsets := self._offsets.get(step)) is None:
-            dx, dy = step
-            count = max(abs(dx), abs(dy), 1)
-            offsets = [round(dy * n / count) * width + round(dx * n / count) for n in range(count + 1)]
-            self._offsets[step] = offsets
-        first = y0 * width + x0
-        for offset in offsets:
-            pixels[first + offset] = colour
+        dx, dy = x1 - x0, y1 - y0
+        # The coordinate that changes less is kept in whole numbers, with 16 bits after the point.
+        if abs(dx) > abs(dy):
+            y, slope = (y0 << 16) + _HALF, (dy << 16) // abs(dx)
+            for x in range(x0, x1, 1 if dx > 0 else -1):
+                pixels[(y >> 16) * width + x] = colour
+                y += slope
+        elif dy:
+            first, step = ((y0 * width + x0) << 16) + _HALF, ((dy * width + dx) << 16) // abs(dy)
+            for place in range(first, first + step * abs(dy), step):
+                pixels[place >> 16] = colour
+        pixels[y1 * width + x1] = colour
 
     def _disc(self, centre: Point, radius: float, colour: int) -> None:
         x, y = centre
