@@ -16,6 +16,7 @@ _BLOCKS = {
 }  # fmt: skip
 _LARGEST_SCALE = 1.5
 _MARGIN_PIXELS = 2
+_SHARE_OF_WIDTH = 0.97
 _LEAST_CONTRAST = 110
 
 
@@ -30,7 +31,7 @@ class Cell(NamedTuple):
 def cells_of(picture: Picture, columns: int, rows: int) -> list[list[Cell]]:
     """The whole picture, as large as fits, in the middle and in proportion."""
     width, height, bounds = 2 * columns, 4 * rows, picture.bounds
-    across, down = max(1, width - _MARGIN_PIXELS), max(1, height - _MARGIN_PIXELS)
+    across, down = max(1, width * _SHARE_OF_WIDTH - _MARGIN_PIXELS), max(1, height - _MARGIN_PIXELS)
     scale = min(_LARGEST_SCALE, across / max(1, bounds.width), down / max(1, bounds.height))
     raster = Raster(width, height, bounds.centre, scale, picture.background, THIN)
     pixels = raster.paint((*picture.marks, *picture.turtles)).pixels
