@@ -226,6 +226,10 @@ def test_an_error_in_an_imported_program_names_its_file_and_line(language, code,
     assert (ending.name, ending.line, ending.origin) == (name, line, Origin(file, 2, source.split("\n")[1]))
 
 
+def test_tkinter_is_missing_rather_than_forbidden():
+    assert run("python", "import tkinter")[0].error == "ModuleNotFoundError"
+
+
 def test_importing_a_name_that_is_not_exported_is_an_error():
     ending = run("javascript", "import { g } from './a.js'", {"a.js": MODULE})[0].ending
     assert (ending.line, "export named 'g'" in ending.message) == (1, True)

@@ -21,7 +21,7 @@ _NEVER = (
     *("socket.bind", "socket.connect", "socket.send", "socket.get", "socket.set"),
 )
 # These reach the system without raising an audit event.
-_UNAUDITED = ("_ctypes", "_tkinter", "_dbm", "_gdbm", "_posixshmem", "_multiprocessing")
+_UNAUDITED = ("_ctypes", "_dbm", "_gdbm", "_posixshmem", "_multiprocessing")
 
 
 def _refuse(what: object = None, *_: object) -> None:
@@ -52,6 +52,8 @@ def install() -> "Callable[[], int]":
                 require(path, [folder])
         elif event == "sqlite3.connect":
             require("/" if fsdecode(arguments[0]).startswith("file:") else arguments[0], [folder])
+        elif event == "import" and arguments[0] == "_tkinter":
+            raise ModuleNotFoundError("No module named 'tkinter'", name="tkinter")  # There is no window to draw in.
         elif event == "os.fork" and forking:
             forking.clear()
         elif event.startswith(_NEVER) or (event == "import" and arguments[0] in _UNAUDITED):

@@ -80,7 +80,7 @@ class TrialServer:
 
 
 def serve(may_fork: bool) -> None:
-    timer.install()
+    timer.install(has_timers=may_fork)  # A system has both or neither.
     server = TrialServer(may_fork)
     gc.freeze()
     Wire("").send("ready")

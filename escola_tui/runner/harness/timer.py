@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
 # The real `signal` imports `enum`, which takes longer than all the rest of a check.
 _signal = __import__("_signal")
-_HAS_TIMERS = hasattr(_signal, "setitimer")
 # The system counts processor time in ticks of up to 10 ms, so a limit under this is timed by the clock instead.
 _SHORT_SECONDS = 0.1
 _AGAIN_SECONDS = 0.0005
@@ -21,12 +20,14 @@ _SHORTEST_WITHOUT_TIMERS = 0.035
 
 _action: "Callable[[FrameType | None], None] | None" = None
 _deadline = float("inf")
-_is_watched = False
+_has_timers = _is_watched = False
 
 
-def install() -> None:
+def install(has_timers: bool) -> None:
+    global _has_timers
+    _has_timers = has_timers
     _signal.signal(_signal.SIGINT, _on_interrupt)
-    if _HAS_TIMERS:
+    if _has_timers:
         _signal.signal(_signal.SIGPROF, _on_interrupt)
         _signal.signal(_signal.SIGALRM, _on_alarm)
 
@@ -37,8 +38,8 @@ def start(seconds: float | None, action: "Callable[[FrameType | None], None]") -
     _action = action
     if seconds is None:
         return
-    _deadline = time.process_time() + (seconds if _HAS_TIMERS else max(seconds, _SHORTEST_WITHOUT_TIMERS))
-    if _HAS_TIMERS:
+    _deadline = time.process_time() + (seconds if _has_timers else max(seconds, _SHORTEST_WITHOUT_TIMERS))
+    if _has_timers:
         _signal.setitimer(_signal.ITIMER_REAL if seconds < _SHORT_SECONDS else _signal.ITIMER_PROF, seconds)
     elif not _is_watched:
         _is_watched = True
@@ -48,7 +49,7 @@ def start(seconds: float | None, action: "Callable[[FrameType | None], None]") -
 def stop() -> None:
     global _action, _deadline
     _action, _deadline = None, float("inf")
-    if _HAS_TIMERS:
+    if _has_timers:
         _signal.setitimer(_signal.ITIMER_REAL, 0)
         _signal.setitimer(_signal.ITIMER_PROF, 0)
 
@@ -63,10 +64,10 @@ def _on_alarm(number: int, frame: "FrameType | None") -> None:
 
 def _on_interrupt(_number: int, frame: "FrameType | None") -> None:
     global _deadline
-    if _action is None or not (_HAS_TIMERS or time.process_time() >= _deadline):
+    if _action is None or not (_has_timers or time.process_time() >= _deadline):
         return
     _deadline = 0
-    if _HAS_TIMERS:
+    if _has_timers:
         _signal.setitimer(_signal.ITIMER_REAL, _AGAIN_SECONDS)
     _action(frame)
 

@@ -77,6 +77,7 @@ class Trial:
         self.built_ins = built_ins_for(self.wire, self.give_up)
         self.programs: dict[str, bytes] = {}
         self.turtle = TurtleFinder(self.wire.data)
+        self.wire.before_waiting = self.turtle.finish
         self.stop_tracing: Callable[[], None] | None = None
         self.forced_end: dict[str, Any] | None = None
         self.interruptions = 0

@@ -51,6 +51,8 @@ class Wire:
         self.eager = eager
         self.before_send: Callable[[], None] | None = None
         """Called before anything is sent or printed, for whoever holds back records of their own."""
+        self.before_waiting: Callable[[], None] | None = None
+        """Called before the code waits for someone to type."""
         self.is_muted = False
         self._printed = bytearray()
         self._unsent = bytearray()
@@ -129,6 +131,8 @@ class _Keyboard(io.RawIOBase):
     def readinto(self, buffer: "Any") -> int:
         if not self.typed and not self.wire.is_muted and not self.has_ended:
             if self.given is None:
+                if self.wire.before_waiting:
+                    self.wire.before_waiting()
                 self.wire.send("read", True)
                 line = receive() or ""
             else:
