@@ -74,8 +74,9 @@ class TrialServer:
             finally:
                 os._exit(0)
         os.waitpid(child, 0)
-        for descriptor in (0, 1):
-            os.set_blocking(descriptor, True)  # The child shared them, and may have changed this.
+        if sys.platform != "win32":
+            for descriptor in (0, 1):
+                os.set_blocking(descriptor, True)  # The child shared them, and may have changed this.
         trial.wire.send("gone")
 
 
