@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Other people's data for the Judge's and the grader's benchmarks; see docs/measurements.md.
 PUBLIC ?=
 
-.PHONY: run test test-fast check snapshots screenshots bench test-live fuzz
+.PHONY: run test test-fast check snapshots screenshots bench test-live intents fuzz
 
 run: .venv/.app
 	@$(BIN)/escola $(ARGS)
@@ -35,6 +35,10 @@ bench: .venv/.dev
 
 test-live: .venv/.dev
 	$(BIN)/python -m tests.live.run $(ARGS)
+
+intents: .venv/.dev
+	$(BIN)/pip install --quiet --disable-pip-version-check 'scikit-learn>=1.5,<2'
+	OMP_NUM_THREADS=1 $(BIN)/python -m tests.intents.train
 
 fuzz: .venv/.dev
 	HYPOTHESIS_PROFILE=long $(BIN)/pytest -n auto -m hypothesis $(ARGS)

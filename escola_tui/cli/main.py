@@ -35,6 +35,8 @@ COMMANDS = {
     "schema": "schema",
     "judge": "judge",
     "grade": "grade",
+    "diagnose": "diagnose",
+    "classify": "classify",
 }
 
 

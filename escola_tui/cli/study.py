@@ -40,6 +40,9 @@ def app_context_for(options: argparse.Namespace, say: Translator) -> AppContext:
         refuses_model=options.provider == "none",
         accept_notice=options.accept_notice,
         full_screen=not options.plain,
+        attended=True,
+        asks_experience=not options.plain
+        or (sys.stdin is not None and sys.stdin.isatty() and not (options.course and options.student)),
     )
 
 

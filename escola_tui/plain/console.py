@@ -146,7 +146,9 @@ class Console:
             case Drawn(picture, finished=True):
                 from escola_tui.drawing.description import describe
 
-                self._write(f"{describe(picture, self._say)}\n{self._say('plain.svg')}")
+                goal, offer = self._say("plain.goal"), self._say("plain.svg")
+                words = describe(picture, self._say)
+                self._write(f"{goal}\n{words}" if update.is_goal else f"{words}\n{offer}")
             case Traced(trace):
                 from escola_tui.plain.steps import steps_text
 

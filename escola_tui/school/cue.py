@@ -5,7 +5,7 @@ from typing import Literal
 from escola_tui.school.core.input_state import Drafting, InputState, Running, Waiting
 from escola_tui.school.core.permissions import permissions
 from escola_tui.school.core.step_context import StepContext
-from escola_tui.school.rules import guards, pages, puzzles
+from escola_tui.school.rules import guards, pages, puzzles, questions
 from escola_tui.school.stored.state import State
 
 Cue = Literal[
@@ -18,6 +18,7 @@ Cue = Literal[
     "retry",
     "playing",
     "puzzle",
+    "experience",
     "placement",
     "question",
     "ready",
@@ -33,7 +34,7 @@ def cue(context: StepContext, state: State, input_state: InputState) -> Cue:
     match input_state.mode:
         case Drafting(what):
             return "drafting_code" if what == "code" else "drafting_message"
-        case Waiting():
+        case Waiting() if not input_state.is_free:
             return "waiting"
         case Running("run", None):
             return "running"
@@ -46,6 +47,8 @@ def cue(context: StepContext, state: State, input_state: InputState) -> Cue:
         return "retry"
     if input_state.program is not None:
         return "playing"
+    if questions.awaits_experience(context, state, input_state):
+        return "experience"
     if puzzles.open_puzzle(context, state) and not guards.earned(context, state):
         return "puzzle"
     if guards.earned(context, state):

@@ -14,6 +14,7 @@ from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import (
     actions,
     conversation,
+    distress,
     extra_practice,
     flow,
     guards,
@@ -29,6 +30,7 @@ from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
 from escola_tui.school.stored.message import Message, fenced
 from escola_tui.school.stored.state import Place, State
+from escola_tui.school.tutoring import greetings, speaking_up, understanding
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Decision:
 def step(context: StepContext, state: State, input_state: InputState, event: i.Input) -> Decision:
     """Decide what an input means. Pure: nothing is written, and no clock is read."""
     builder = StepBuilder(context, state, input_state)
+    is_back = state.placement_done
     # The log may have moved under us, and no rule should meet a lesson that the course has lost.
     flow.settle(builder)
     _drop_stale_job(builder, input_state.place or state.place, input_state)
@@ -51,24 +54,55 @@ def step(context: StepContext, state: State, input_state: InputState, event: i.I
         actions.show(builder)
     before, input_state = builder.state, builder.input_state
 
-    _handle(builder, event)
+    if isinstance(event, i.Opened):
+        _resume(builder)
+        greetings.greet(builder, is_back=is_back)
+    elif not _tells_of_distress(builder, event):
+        _handle(builder, event)
+    speaking_up.consider(builder, event)
     flow.settle(builder)
     _drop_stale_job(builder, before.place, input_state)
     while _has_new_evidence(builder, before) and (tag := guards.earned(context, builder.state)):
         before = builder.state
         conversation.close(builder, tag)
         flow.settle(builder)
+    if any(isinstance(fact, f.LessonDone) for fact in builder.facts):
+        greetings.ask_likes(builder)
+    if builder.state.place != state.place or builder.input_state.program != input_state.program:
+        builder.input_state = replace(builder.input_state, last_run=None)
     return Decision(
         tuple(builder.facts), tuple(builder.effects), replace(builder.input_state, place=builder.state.place)
     )
 
 
+def _tells_of_distress(builder: StepBuilder, event: i.Input) -> bool:
+    """Answer a line that tells of distress, before any other rule reads it. True if no other rule may."""
+    match event, builder.input_state.mode:
+        case i.Typed(line), Drafting() as drafting:
+            is_end = commands.parse(line) == Command(Verb.END)
+            return is_end and _tells_of_distress(builder, Command(Verb.END))
+        case Command(Verb.END) | i.TerminalClosed(), Drafting("message") as drafting:
+            return distress.caught(builder, drafting.text)
+        case i.Drafted(text, "tutor"), _:
+            return distress.caught(builder, text)
+        case i.Typed(line), _ if isinstance(command := commands.parse(line), Command):
+            return _tells_of_distress(builder, command)
+        case i.Typed(line), Running("run", None):
+            # It may be a line of a game, which goes on. What a program reads is stored nowhere.
+            distress.caught(builder, line, "to_program")
+        case i.Typed(line), _:
+            return distress.caught(builder, line)
+        case Command(Verb.TEACHER, text), _ if builder.context.in_class:
+            distress.caught(builder, text, "to_teacher")  # The student is sending the words on purpose.
+        case Command(Verb.TEACHER | Verb.SEARCH | Verb.LIKES | Verb.TALK | Verb.HELP | Verb.HINT | Verb.STUCK, text), _:
+            return bool(text) and distress.caught(builder, text)
+    return False
+
+
 def _handle(builder: StepBuilder, event: i.Input) -> None:
     """Pass an input to the rule that takes it in the present mode."""
     match event, builder.input_state.mode:
-        case i.Opened(), _:
-            _welcome_back(builder)
-        case i.Refreshed() | i.Tick(), _:
+        case i.Opened() | i.Refreshed() | i.Tick(), _:
             pass
         case i.Edited(exercise, code), _:
             practice.save_draft(builder, exercise, code)
@@ -136,6 +170,9 @@ def _take_result(builder: StepBuilder, result: i.Input, request: Request | None)
         case i.Replied():
             assert request
             conversation.replied(builder, request, result)
+        case i.TutorFailed() | i.WorkFailed() if request and request.occasion == "unasked":
+            if request.otherwise:
+                builder.speak("guide", request.otherwise)
         case i.TutorFailed():
             builder.keep_for_retry(request)
             builder.show(Message(voice="fault", text=result.sentence))
@@ -146,6 +183,7 @@ def _take_result(builder: StepBuilder, result: i.Input, request: Request | None)
         case i.CheckEnded() if isinstance(asked := pages.open_question(builder.context, builder.state), PuzzleQuestion):
             questions.puzzle_checked(builder, asked, result.code, result.passed)
         case i.CheckEnded():
+            builder.input_state = replace(builder.input_state, last_run=None)
             practice.checked(builder, result, by_tutor=request is not None)
             if request:
                 flow.settle(builder)
@@ -156,6 +194,7 @@ def _take_result(builder: StepBuilder, result: i.Input, request: Request | None)
             if result.card:
                 builder.show(Message(voice="run", card=result.card))
         case i.RunEnded():
+            builder.input_state = replace(builder.input_state, last_run=result.card)
             if request and result.output:
                 builder.speak("output", result.output)
             builder.record(f.Said(message=Message(voice="run", card=result.card)))
@@ -167,30 +206,14 @@ def _take_result(builder: StepBuilder, result: i.Input, request: Request | None)
 
 def _read_line(builder: StepBuilder, line: str) -> None:
     """Take a typed line as a command, an answer or a message."""
-    text = line.strip()
-    in_lesson = builder.input_state.program is None
-    match commands.parse(line), in_lesson and pages.open_question(builder.context, builder.state):
-        case Command() as command, _:
+    match commands.parse(line):
+        case Command() as command:
             _handle(builder, command)
-        case Unknown(typed, meant), _:
-            builder.tell(
-                "school.unknown_command_meant" if meant else "school.unknown_command", typed=typed, meant=meant
-            )
-        case None, _ if not text:
-            pass
-        case None, PuzzleQuestion() if text != questions.DONT_KNOW and not text.endswith("?"):
-            actions.obey(builder, Command(Verb.ORDER, text))
-        case None, question if question and (text == questions.DONT_KNOW or not text.endswith("?")):
-            if too_large(text):
-                builder.tell("school.text_too_large", limit=MAX_TEXT_BYTES // 1024)
-            else:
-                builder.interrupt()
-                builder.keep_for_retry(None)
-                questions.answer(builder, question, text)
-        case None, _ if text == questions.DONT_KNOW:
-            actions.obey(builder, Command(Verb.HELP))
-        case _:
-            conversation.send(builder, line.rstrip())
+        case Unknown(typed, meant):
+            key = "school.unknown_command_meant" if meant else "school.unknown_command"
+            builder.tell(key, typed=typed, meant=meant)
+        case None if line.strip():
+            understanding.read(builder, line)
 
 
 def _accumulate(builder: StepBuilder, drafting: Drafting, line: str) -> None:
@@ -216,7 +239,7 @@ def _hand_in(builder: StepBuilder, drafting: Drafting) -> None:
         case Drafting(overflowed=True):
             builder.tell("school.text_too_large", limit=MAX_TEXT_BYTES // 1024)
         case Drafting("message", text=text) if text.strip():
-            conversation.send(builder, text.strip("\n"))
+            understanding.send(builder, text.strip("\n"))
         case Drafting("message"):
             builder.tell("school.nothing_sent")
         case Drafting("code", text=text) if name := builder.input_state.program:
@@ -252,7 +275,7 @@ def _escape(builder: StepBuilder) -> None:
     builder.interrupt()
 
 
-def _welcome_back(builder: StepBuilder) -> None:
+def _resume(builder: StepBuilder) -> None:
     stop = builder.state.stop
     if stop and not (stop.explained or stop.answered or stop.detour or stop.steps_shown > 1):
         # A lesson that has barely begun is still the gap between two lessons.

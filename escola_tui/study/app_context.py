@@ -48,8 +48,10 @@ class AppContext:
     """Whether `$EDITOR` would open in front of the student, which it does only in their own terminal."""
     may_list_students: bool = True
     """Whether the other students of this computer may be listed and switched to."""
-    diagnoses_ahead: bool = False
-    """Whether a failed check starts a diagnosis in the background. A simulated student needs none."""
+    attended: bool = False
+    """Whether a person is there. A simulated student needs no diagnosis in the background, and no unasked remark."""
+    asks_experience: bool = False
+    """Whether a new student is asked if they have programmed before. A script that names both is asked nothing."""
     clock: Callable[[], datetime] = local_time
     services: type[TutorServices] = TutorServices
 

@@ -7,20 +7,35 @@ from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import AnyQuestion, PuzzleQuestion, pick
 from escola_tui.judge.verdict import Guarded, ReviewContext
 from escola_tui.school.core import tags
-from escola_tui.school.core.input_state import Request
+from escola_tui.school.core.input_state import InputState, Request
 from escola_tui.school.core.step_context import StepContext
-from escola_tui.school.rules import guards, ladder, pages, queue
+from escola_tui.school.rules import guards, ladder, pages, programs, queue
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import TOOLS_PER_TURN
 from escola_tui.school.stored.replay import apply
 from escola_tui.school.stored.state import State
+from escola_tui.school.tutoring.learner import learner_model, recent_attempts
 from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
 
 
 def prompt_input_for(
-    context: StepContext, state: State, request: Request, program: tuple[str, str] | None = None, last_run: str = ""
+    context: StepContext, state: State, request: Request, input_state: InputState | None = None
 ) -> PromptInput:
-    """Gather all that the tutor's prompt may hold. `program` is the name and code of an own program that is open."""
+    """Gather all that the tutor's prompt may hold."""
+    input_state = input_state or InputState()
+    whole = _about_the_lesson(context, state, request)
+    last_run = input_state.last_run.as_text() if input_state.last_run else ""
+    if input_state.program is None and request.occasion != "unasked":
+        return replace(whole, last_run=last_run)
+    # An unasked remark must be no help with the open exercise, and talk of an own program is not about it.
+    aside = replace(whole, exercise=None, draft="", last_check="", attempts=(), diagnosis="", hints_given=())
+    aside = replace(aside, closing_tag=None, gap_lessons=(), tools_left=0)
+    if input_state.program is None:
+        return replace(aside, prompting=request.prompting, about=request.about, history=())
+    return replace(aside, program=input_state.program, draft=programs.code_of(state, input_state), last_run=last_run)
+
+
+def _about_the_lesson(context: StepContext, state: State, request: Request) -> PromptInput:
     course, stop, phase = context.course, state.stop, state.phase
     assert phase != "review", "the tutor is off in a review"
     exercise, question, closing = (
@@ -32,7 +47,7 @@ def prompt_input_for(
     lesson = state.lesson_in_view if stop or state.extra else None
     steps = len(course.lessons[lesson].steps(context.locale)) if lesson else 0
     diagnosis = ladder.diagnosis_of_draft(context, state, exercise) if exercise else None
-    about_the_lesson = PromptInput(
+    return PromptInput(
         course=course,
         locale=context.say.locale,
         persona=context.persona_named(state.persona) or "mentor",
@@ -55,13 +70,8 @@ def prompt_input_for(
         rewrite=request.rewrite,
         rewrite_detail=request.rewrite_detail,
         diagnosis=diagnosis.text if diagnosis else "",
-        last_run=last_run,
-    )
-    if program is None:
-        return about_the_lesson
-    without_exercise = replace(about_the_lesson, exercise=None, last_check="", hints_given=(), diagnosis="")
-    return replace(
-        without_exercise, program=program[0], draft=program[1], closing_tag=None, gap_lessons=(), tools_left=0
+        attempts=recent_attempts(state, exercise) if exercise else (),
+        learner=learner_model(course, state),
     )
 
 

@@ -23,6 +23,7 @@ from escola_tui.school.core.effects import (
     TraceCode,
     TryLine,
 )
+from escola_tui.school.core.input_state import InputState
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import MAX_RECORDED_REPLY
@@ -46,19 +47,20 @@ class RunningJob:
     """One job, with the ticket that its result must bring back."""
 
     job: Job
-    ticket: int
     context: StepContext
     current_state: Callable[[], State]
     services: TutorServices
     workshop: Workshop
     report: Callable[[Update], None]
     dispatch: Callable[[i.Input], None]
-    program: tuple[str, str] | None = None
-    """The name and the code of the student's own program, if one is open."""
-    last_run: str = ""
+    input_state: InputState
     _stop: threading.Event = field(default_factory=threading.Event)
     _program: "LiveJob | None" = None
     _typed_ahead: list[str | None] = field(default_factory=list)
+
+    @property
+    def ticket(self) -> int:
+        return self.input_state.ticket
 
     async def run(self) -> i.Result:
         try:
@@ -98,7 +100,8 @@ class RunningJob:
             self._program.feed(line)
 
     def _report(self, update: Update) -> None:
-        if not self._stop.is_set():
+        is_unasked = isinstance(self.job, AskTutor) and self.job.request.occasion == "unasked"
+        if not (self._stop.is_set() or is_unasked):
             self.report(update)
 
     async def _ask(self, job: AskTutor) -> i.Replied:
@@ -106,9 +109,7 @@ class RunningJob:
         from escola_tui.study import briefing
 
         self._report(Arriving())
-        prompt_input = briefing.prompt_input_for(
-            self.context, self.current_state(), job.request, self.program, self.last_run
-        )
+        prompt_input = briefing.prompt_input_for(self.context, self.current_state(), job.request, self.input_state)
         reply = await self.services.tutor.reply(prompt_input, self._report_progress)
 
         self._report(Arriving(len(reply.text), judging=True))

@@ -1,11 +1,11 @@
 """A run that the student watches and types into: a program, a recording for the stepper, or a line of the console."""
 
 import asyncio
-import time
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from escola_tui.base.translator import Translator
+from escola_tui.drawing.picture import PictureBuilder
 from escola_tui.runner.check import code_for
 from escola_tui.runner.feedback.cards import run_card
 from escola_tui.runner.live import LiveRun
@@ -41,14 +41,14 @@ class LiveJob:
         self._report, self._dispatch = report, dispatch
         self._code = job if isinstance(job, RunCode) else job.run
         self._loop = asyncio.get_running_loop()
-        self._strokes = workshop.console_strokes if isinstance(job, TryLine) else []
-        self._drawn_at: float | None = None
+        self._strokes = workshop.console_strokes if isinstance(job, TryLine) else None
+        self._has_drawn = self._redraw_due = False
         self._stopped = False
         self._program = self._make_program()
 
     async def run(self, ticket: int) -> i.Result:
         result = await asyncio.to_thread(self._run)
-        if self._drawn_at is not None:
+        if self._has_drawn:
             self._draw(finished=True)
         match self._job:
             case RunCode():
@@ -98,7 +98,7 @@ class LiveJob:
         if result.value is not None:
             self._report(Printed(f"{result.value}\n"))
         if result.restarted:
-            self._strokes.clear()
+            self._workshop.console_strokes = None
             self._report(Tell(Message(voice="school", text=self._say("workshop.console_restarted"))))
         card = None if result.ok else run_card(self._code.language, self._code.code, result, self._say)
         return i.ToolEnded(ticket, card and card.replace(line=None))
@@ -107,22 +107,25 @@ class LiveJob:
         self._on_loop(self._report, Printed(text))
 
     def _on_wants_input(self) -> None:
-        if self._drawn_at is not None:
-            self._on_loop(self._draw)
         self._on_loop(self._report, WantsInput())
 
     def _on_data(self, channel: str, payload: object) -> None:
         if channel == "draw":
-            self._strokes.append(payload)
-            if self._drawn_at is None or time.monotonic() - self._drawn_at > REDRAW_SECONDS:
-                self._drawn_at = time.monotonic()
-                self._on_loop(self._draw)
+            self._on_loop(self._add_strokes, payload)
+
+    def _add_strokes(self, payload: object) -> None:
+        self._strokes = self._strokes or PictureBuilder()
+        self._strokes.add(payload)
+        if isinstance(self._job, TryLine):
+            self._workshop.console_strokes = self._strokes
+        if not self._redraw_due:
+            self._loop.call_later(REDRAW_SECONDS, self._draw)
+        self._has_drawn = self._redraw_due = True
 
     def _draw(self, *, finished: bool = False) -> None:
-        from escola_tui.drawing.picture import picture_of
-
-        if not self._stopped:
-            self._workshop.picture = picture_of(list(self._strokes))
+        self._redraw_due = False
+        if self._strokes and not self._stopped:
+            self._workshop.picture = self._strokes.picture()
             self._report(Drawn(self._workshop.picture, finished))
 
     def _on_loop(self, call: Callable[..., None], *arguments: object) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from typing import Protocol
 
@@ -20,18 +21,19 @@ from escola_tui.school.core.commands import Command
 from escola_tui.school.core.input_state import Idle, InputState
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.machine import step
-from escola_tui.school.rules import programs
 from escola_tui.school.stored.facts import message_of
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import State
+from escola_tui.school.tutoring.speaking_up import silence_is_long
 from escola_tui.storage.profiles import Profile
 from escola_tui.storage.progress_store import ProgressStore
+from escola_tui.study import reading
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.class_sync import ClassSync
 from escola_tui.study.consent import Consent
 from escola_tui.study.jobs import RunningJob
 from escola_tui.study.tutor_services import TutorServices
-from escola_tui.study.updates import Changed, NotSaved, PassedCode, Update
+from escola_tui.study.updates import Changed, Drawn, NotSaved, PassedCode, Update
 from escola_tui.study.workshop import Workshop
 from escola_tui.tutor.keys import redact
 from escola_tui.tutor.personas import persona_named, personas
@@ -44,6 +46,7 @@ class Cancellable(Protocol):
 
 
 OPENING_SECONDS = 3
+TICK_SECONDS = 20
 Spawn = Callable[[Coroutine[None, None, None]], Cancellable]
 
 
@@ -65,7 +68,6 @@ class StudySession:
         self.class_sync = ClassSync(link, self._hear_from_class) if (link := link_of(self.profile)) else None
         self._membership_ended = self.class_sync is None and is_broken(self.profile)
         self.workshop = Workshop()
-        self._last_run = ""
         self._report = report
         self._spawn = spawn
         self._running: RunningJob | None = None
@@ -108,16 +110,24 @@ class StudySession:
             full_screen=self.app_context.full_screen,
             personas=partial(personas, self.course, say),
             persona_named=partial(persona_named, course=self.course),
+            understand=partial(reading.understand, self.course, say.locale),
+            is_distress=reading.is_distress,
+            retelling=partial(reading.retelling, self.course, say.locale),
+            speaks_up=self.app_context.attended,
+            asks_experience=self.app_context.asks_experience,
         )
 
     async def open(self) -> None:
         """Start the session. A class's folder gets a moment to answer first, so the day starts from it."""
+        last_seen = self._last_seen()
         self.profile = self.app_context.remember(self.profile, self.course)
         synced = await self.class_sync.deliver(OPENING_SECONDS) if self.class_sync else None
         if synced:
             self._hear_from_class(synced)
         self.consent.offer()
-        self.dispatch(i.Opened())
+        self.dispatch(i.Opened(last_seen))
+        if self.app_context.attended:
+            self._background.append(self._spawn(self._watch_for_silence()))
         if self._membership_ended:
             self.tell(Message(voice="fault", text=self.app_context.say("study.tie_broken")))
         if self.class_sync:
@@ -147,12 +157,7 @@ class StudySession:
         except EscolaError as error:
             self._refuse(event, error)
             return
-        was_about = self.input_state.place, self.input_state.program
         self.input_state = decision.input_state
-        if was_about != (self.input_state.place, self.input_state.program) or isinstance(event, i.CheckEnded):
-            self._last_run = ""
-        elif isinstance(event, i.RunEnded):
-            self._last_run = event.card.as_text()
         for message in filter(None, (message_of(entry.fact) for entry in from_elsewhere)):
             self.tell(message)
         for effect in decision.effects:
@@ -200,6 +205,18 @@ class StudySession:
             await self.class_sync.deliver_last()
         await asyncio.gather(*(services.aclose() for services in (*self._retired, self._services) if services))
 
+    def _last_seen(self) -> datetime | None:
+        with contextlib.suppress(EscolaError):
+            for entry, _ in self.progress_store.log.read_back(self.progress_store.end):
+                return entry.at
+        return None
+
+    async def _watch_for_silence(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            if silence_is_long(self.input_state, self.app_context.clock()):
+                self.dispatch(i.Tick())
+
     def _hear_from_class(self, synced: Synced) -> None:
         assert self.class_sync
         link, course = self.class_sync.link, None
@@ -220,12 +237,14 @@ class StudySession:
             case e.CancelJob():
                 self._cancel()
             case e.DiagnoseAhead(task, code):
-                if self.app_context.diagnoses_ahead:
+                if self.app_context.attended:
                     self._diagnosing = self._spawn(self._diagnose_ahead(task, code))
             case e.CancelDiagnosis():
                 self._cancel_diagnosis()
             case e.ShowPassedCode(exercise):
                 self._show_passed_code(exercise)
+            case e.ShowGoal(task):
+                self._show_goal(task)
             case e.SaveDrawing(name):
                 self._save_drawing(name)
             case e.FeedProgram(line):
@@ -237,18 +256,15 @@ class StudySession:
                 self._start(effect)
 
     def _start(self, job: e.Job) -> None:
-        name = self.input_state.program
         self._running = RunningJob(
             job,
-            self.input_state.ticket,
             self.context,
             lambda: self.state,
             self.services,
             self.workshop,
             self._report,
             self.dispatch,
-            (name, programs.code_of(self.state, self.input_state)) if name else None,
-            self._last_run,
+            self.input_state,
         )
         self._worker = self._spawn(self._run_job(self._running))
 
@@ -278,6 +294,15 @@ class StudySession:
             return
         title = self.context.title(self.course.lesson_of[exercise])
         self._report(PassedCode(exercise, title, solved.task.prompt, solved.code, solved.task.solution))
+
+    def _show_goal(self, task: Task) -> None:
+        from escola_tui.runner.drawings import target_picture
+
+        try:
+            if picture := target_picture(task):
+                self._report(Drawn(picture, finished=True, is_goal=True))
+        except EscolaError as error:
+            self.tell(Message(voice="fault", text=error.sentence(self.app_context.say)))
 
     def _save_drawing(self, name: str) -> None:
         say = self.app_context.say

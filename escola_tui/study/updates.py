@@ -45,6 +45,8 @@ class Drawn:
 
     picture: "Picture"
     finished: bool
+    is_goal: bool = False
+    """It is what the open exercise asks for, and not what the student drew."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from escola_tui.curriculum.task import Language
 from escola_tui.study.diagnoses import Diagnoses
 
 if TYPE_CHECKING:
-    from escola_tui.drawing.picture import Picture
+    from escola_tui.drawing.picture import Picture, PictureBuilder
     from escola_tui.runner.console import LanguageConsole
 
 
@@ -20,7 +20,7 @@ class Workshop:
     def __init__(self) -> None:
         self.diagnoses = Diagnoses()
         self.picture: Picture | None = None
-        self.console_strokes: list[object] = []
+        self.console_strokes: PictureBuilder | None = None
         """All that the console has drawn, since its turtle stays where the last line left it."""
         self._console: LanguageConsole | None = None
 

@@ -15,7 +15,7 @@ from escola_tui.base.text import clean, fold
 from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.school.core.commands import spellings
-from escola_tui.school.core.tags import TOOLS, Gap, ToolCall
+from escola_tui.school.core.tags import TOOLS, DistressFlag, Gap, ToolCall
 from escola_tui.school.stored.limits import MAX_MESSAGE
 from escola_tui.tutor.budget.tokens import estimate_tokens
 from escola_tui.tutor.budget.window import MAX_TURNS, HistoryWindow, size_of
@@ -132,11 +132,15 @@ class _Writer:
 
     def last_turn(self, passages: Sequence[Passage]) -> str:
         prompt_input = self.prompt_input
-        situation = [*self.step(passages), *self.work(), *self.notes(passages)]
+        situation = [*self.learner(), *self.step(passages), *self.work(), *self.notes(passages)]
         if prompt_input.message:
             said = self.fill("turn_message", message=self.message()) if situation else self.message()
         elif prompt_input.occasion == "tool_result":
             said = self.fill("turn_tool_result", result=self.result(prompt_input.tool_result or ""))
+        elif prompt_input.prompting:
+            about = self.cut(prompt_input.about, MAX_RESULT)
+            task = self.fill(f"unasked_{prompt_input.prompting}", code=self.fenced(about), error=about)
+            said = self.fill("turn_unasked", task=task)
         else:
             said = self.fill("turn_closing")
         parts = [self.fill("turn_situation"), *situation, said] if situation else [said]
@@ -153,7 +157,7 @@ class _Writer:
             yield self.fill("own_persona", prompt=self.prose(pick(own.prompt, prompt_input.locale), MAX_DRAFT))
         else:
             yield self.templates.get(f"persona_{prompt_input.persona}", self.templates[f"persona_{DEFAULT}"]).strip()
-        yield self.fill("rules")
+        yield self.fill("rules", distress=DistressFlag())
 
     def lesson(self) -> Iterator[str]:
         prompt_input, locale = self.prompt_input, self.prompt_input.locale
@@ -182,6 +186,20 @@ class _Writer:
                 title, text = self.cut(shown[-1].title, MAX_NAME), self.prose(shown[-1].body, MAX_PASSAGE)
                 yield self.fill("step", title=title, text=text)
 
+    def learner(self) -> Iterator[str]:
+        learner, lines = self.prompt_input.learner, []
+        if learner.likes:
+            lines.append(self.fill("likes", likes=self.prose(learner.likes, MAX_NAME)))
+        for name, lessons in (("hard", learner.hard_lessons), ("mispredicted", learner.mispredicted)):
+            if titles := self.listed(list(self.titles(lessons).values())):
+                lines.append(self.fill(name, lessons=titles))
+        if learner.repeated_mistake:
+            lines.append(self.fill("repeated", mistake=self.prose(learner.repeated_mistake, MAX_NAME)))
+        if learner.pace and learner.help:
+            lines += [self.fill(f"pace_{learner.pace}"), self.fill(f"help_{learner.help}")]
+        if lines:
+            yield " ".join([self.fill("learner"), *lines])
+
     def work(self) -> Iterator[str]:
         prompt_input = self.prompt_input
         if prompt_input.open_question:
@@ -191,6 +209,9 @@ class _Writer:
         if prompt_input.draft.strip():
             code = self.fenced(self.cut(prompt_input.draft, MAX_DRAFT, "code", OWN_WORK_WEIGHT))
             yield self.fill("program_code" if prompt_input.program else "draft", code=code)
+        if prompt_input.attempts:
+            attempts = "\n".join(f"- {attempt}" for attempt in prompt_input.attempts)
+            yield self.fill("attempts", attempts=self.prose(attempts, MAX_PASSAGE))
         if prompt_input.last_check:
             yield self.fill("last_check", result=self.result(prompt_input.last_check))
         if prompt_input.last_run:
@@ -215,6 +236,8 @@ class _Writer:
             yield self.fill("tools", check=check, run=run)
         if prompt_input.closing_tag:
             name = "closing" if prompt_input.occasion == "closing" else "may_close"
+            if name == "closing" and prompt_input.draft.strip():
+                yield self.fill("remark_on_code")
             yield self.fill(name, tag=prompt_input.closing_tag)
         if prompt_input.rewrite:
             yield self.fill(f"rewrite_{prompt_input.rewrite}", detail=prompt_input.rewrite_detail[:MAX_NAME])

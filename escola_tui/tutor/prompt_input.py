@@ -1,11 +1,12 @@
 """All that a prompt may hold. There is no field for a solution or for a student's name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from escola_tui.base.translator import Locale
 from escola_tui.curriculum.course import Course
-from escola_tui.school.core.input_state import Occasion, Rewrite
+from escola_tui.school.core.input_state import Occasion, Prompting, Rewrite
+from escola_tui.school.tutoring.learner import LearnerModel
 
 # The most characters of a draft that any model sees. The rest is cut, and the prompt says so.
 MAX_DRAFT = 6000
@@ -39,6 +40,10 @@ class PromptInput:
     last_check: str = ""
     last_run: str = ""  # the card of the latest Run
     diagnosis: str = ""  # the place and kind of the fault that the school proved, never the repair
+    attempts: tuple[str, ...] = ()  # what the school said of the few failed checks before the last
+    learner: LearnerModel = field(default_factory=LearnerModel)
+    prompting: Prompting | None = None  # why the tutor speaks unasked
+    about: str = ""  # the code or the error that such a remark is about
     hints_given: tuple[str, ...] = ()
     history: tuple[ChatTurn, ...] = ()  # oldest first; for a "message" it ends with that message
     closing_tag: str | None = None  # the exact tag whose evidence is there

@@ -25,6 +25,8 @@ def main():
         ["diagnosis", *public("novice-repairs.jsonl")],
         ["placement"],
         ["notes"],
+        ["messages"],
+        ["errors"],
         ["prompts"],
         ["mutants", "--course", "python"],
         ["mutants", "--course", "javascript"],

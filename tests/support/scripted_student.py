@@ -20,6 +20,7 @@ from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.card import Card
 from escola_tui.school.stored.replay import replay
 from escola_tui.school.stored.state import State
+from escola_tui.study import reading
 from escola_tui.tutor.personas import persona_named, personas
 
 
@@ -44,6 +45,7 @@ def make_course(requires, roadmap=None):
         file = {
             "title": {"en": name.upper()},
             "requires": needs,
+            "analogy": {"en": f"{name.upper()} is like a box."},
             "triggers": [f"{name}()"],
             "questions": [{"id": "q", "code": "print(7)", "answer": "7"}],
             "exercises": [exercise(id_, role, gap) for id_, role in roles.items()],
@@ -67,6 +69,8 @@ class ScriptedStudent:
             has_model=model,
             personas=partial(personas, course, say),
             persona_named=partial(persona_named, course=course),
+            understand=partial(reading.understand, course, locale),
+            is_distress=reading.is_distress,
             **context,
         )
         self.state, self.input_state, self.log, self.effects = State(), InputState(), [], ()
@@ -119,10 +123,15 @@ class ScriptedStudent:
                 self.check()
         return self
 
+    def wait(self, minutes):
+        self.context = replace(self.context, now=self.context.now + timedelta(minutes=minutes))
+        return self.send(i.Tick())
+
     def come_back(self, days=0, **context):
+        last_seen = self.context.now
         self.context = replace(self.context, now=self.context.now + timedelta(days=days), **context)
         self.input_state = InputState()
-        return self.send(i.Opened())
+        return self.send(i.Opened(last_seen))
 
     def facts(self, kind):
         return [fact for fact in self.log if isinstance(fact, kind)]

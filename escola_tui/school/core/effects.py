@@ -100,6 +100,13 @@ class ShowPassedCode:
 
 
 @dataclass(frozen=True)
+class ShowGoal:
+    """Show the drawing that an exercise asks for."""
+
+    task: Task
+
+
+@dataclass(frozen=True)
 class SaveDrawing:
     """Write the latest drawing to an SVG file."""
 
@@ -135,7 +142,9 @@ class Tell:
 class Present:
     """Something that each front end shows in its own way. `starter` asks before the draft is replaced."""
 
-    what: Literal["help", "progress", "lesson", "editor", "starter", "settings", "programs", "console", "puzzle"]
+    what: Literal[
+        "help", "progress", "lesson", "editor", "starter", "settings", "programs", "console", "puzzle", "help_lines"
+    ]
     lesson: str | None = None
 
 
@@ -152,6 +161,7 @@ Effect = (
     | FeedProgram
     | AcceptNotice
     | ShowPassedCode
+    | ShowGoal
     | SaveDrawing
     | Tell
     | Present

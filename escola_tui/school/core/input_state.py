@@ -1,14 +1,18 @@
 """The input mode: what the school is in the middle of. It is never stored."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from escola_tui.curriculum.task import Case
 from escola_tui.school.core.tags import Tool
+from escola_tui.school.stored.card import Card
 from escola_tui.school.stored.state import Place
 
-Occasion = Literal["message", "closing", "tool_result"]
+Occasion = Literal["message", "closing", "tool_result", "unasked"]
 """Why the tutor is asked to speak."""
+Prompting = Literal["failures", "same_error", "wrong_prediction", "silence", "return", "pass"]
+"""What made the school speak unasked."""
 Rewrite = Literal["structure", "solution", "failure", "too_early"]
 """Why a reply must be written again."""
 
@@ -23,6 +27,11 @@ class Request:
     tools_used: int = 0
     tools_waiting: tuple[Tool, ...] = ()
     tool_results: tuple[str, ...] = ()
+    prompting: Prompting | None = None
+    about: str = ""
+    """What an unasked remark is about: the code that passed or was mispredicted, or the error's headline."""
+    otherwise: str = ""
+    """The authored remark, for when the model gives none that can be shown."""
 
 
 @dataclass(frozen=True)
@@ -98,3 +107,20 @@ class InputState:
     """Those of the latest message that had any, for `/open`."""
     to_step: MissedQuestion | FailedCase | None = None
     """What `/trace` steps through when it is given no arguments."""
+    last_run: Card | None = None
+    """How the latest Run of what is in the editor ended, unless a check came after it."""
+    has_programmed: bool = False
+    """The student said so, and the placement may begin."""
+    active_at: datetime | None = None
+    """When the student last did something. None once a long silence has been remarked on."""
+    spoke_at: datetime | None = None
+    """When the school last spoke unasked."""
+
+    @property
+    def is_free(self) -> bool:
+        """Whether the student is waiting for nothing. An unasked remark on its way holds nobody up."""
+        match self.mode:
+            case Idle() | Waiting(Request(occasion="unasked")):
+                return True
+            case _:
+                return False

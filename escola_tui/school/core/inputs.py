@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from escola_tui.curriculum.task import Case
@@ -18,6 +19,9 @@ from escola_tui.school.stored.state import Diagnosis
 @dataclass(frozen=True)
 class Opened:
     """The student has just sat down."""
+
+    last_seen: datetime | None = None
+    """The time of the log's last line."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +162,8 @@ class CheckEnded:
     fault: str = ""
     mistake: int | None = None
     failing_case: Case | None = None
+    remark: str = ""
+    """One thing to say about passing code, from simple checks of it."""
 
 
 @dataclass(frozen=True)

@@ -67,9 +67,8 @@ class StepBuilder:
         retry = self.input_state.retry
         if isinstance(before := self.input_state.mode, Waiting | Running):
             self.effects.append(CancelJob())
-            retry = (
-                Request(before.request.occasion, tool_results=before.request.tool_results) if before.request else retry
-            )
+            if before.request and before.request.occasion != "unasked":
+                retry = Request(before.request.occasion, tool_results=before.request.tool_results)
         self.input_state = replace(self.input_state, mode=mode, ticket=self.input_state.ticket + 1, retry=retry)
         if job:
             self.effects.append(job)

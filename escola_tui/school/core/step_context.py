@@ -7,6 +7,7 @@ from datetime import date, datetime
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.task import Task
+from escola_tui.school.core.meaning import Meaning
 from escola_tui.school.stored.state import State
 
 
@@ -25,6 +26,14 @@ class StepContext:
     personas: Callable[[], Mapping[str, str]] = field(default=dict)
     """Each persona's description, by name."""
     persona_named: Callable[[str], str | None] = field(default=lambda name: None)
+    understand: Callable[[str], Meaning] = field(default=lambda text: Meaning())
+    is_distress: Callable[[str], bool] = field(default=lambda text: False)
+    retelling: Callable[[str, int], str] = field(default=lambda lesson, step: "")
+    """A lesson's step in other words, or nothing."""
+    speaks_up: bool = False
+    """Whether a person is there, to whom the tutor may speak unasked."""
+    asks_experience: bool = False
+    """Whether "have you programmed before?" comes before the placement. A script is never asked."""
 
     @property
     def today(self) -> date:

@@ -39,7 +39,15 @@ class ToolCall:
         return f"[ESTADO_ESCOLA: FERRAMENTA={self.name}]"
 
 
-Tag = Concluded | Gap | ToolCall
+@dataclass(frozen=True)
+class DistressFlag:
+    """The model's warning that the student may be in danger."""
+
+    def __str__(self) -> str:
+        return "[ESTADO_ESCOLA: CUIDADO=TRUE]"
+
+
+Tag = Concluded | Gap | ToolCall | DistressFlag
 
 PLACEMENT_DONE = Concluded("NIVELAMENTO_CONCLUIDO")
 EXPLANATION_DONE = Concluded("EXPLICACAO_CONCLUIDA")
@@ -63,7 +71,7 @@ class Parsed:
     strays: tuple[Stray, ...] = ()
 
 
-_CONCLUSIONS = {str(tag): tag for tag in (PLACEMENT_DONE, EXPLANATION_DONE, LESSON_DONE)}
+_PLAIN_TAGS: dict[str, Tag] = {str(tag): tag for tag in (PLACEMENT_DONE, EXPLANATION_DONE, LESSON_DONE, DistressFlag())}
 _WITH_VALUE = re.compile(r"\[ESTADO_ESCOLA: (LACUNA|FERRAMENTA)=([A-Za-z0-9_-]{1,64})\]")
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}|~{3,})(.*)")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200c\u2060]|(?<=[ -~])\u200d")
@@ -97,7 +105,7 @@ def exact(line: str) -> Tag | None:
     """The tag that a line is, if it is exactly one."""
     if match := _WITH_VALUE.fullmatch(line):
         return Gap(match[2]) if match[1] == "LACUNA" else ToolCall(match[2])
-    return _CONCLUSIONS.get(line)
+    return _PLAIN_TAGS.get(line)
 
 
 def parse(reply: str) -> Parsed:
@@ -115,6 +123,11 @@ def parse(reply: str) -> Parsed:
         lines.pop()
     prose, strays = _without_lookalikes("\n".join(lines))
     return Parsed(prose, tuple(reversed(tags)), strays)
+
+
+def flags_distress(reply: str) -> bool:
+    """Whether a raw reply holds the distress tag anywhere, even misspelt. Missing it costs more than a false alarm."""
+    return re.search(r"(?i)estado.{0,6}escola\W{0,4}cuidado(?!\W{0,3}false)|\bCUIDADO ?= ?TRUE\]", reply) is not None
 
 
 def is_tool_call(text: str) -> bool:

@@ -3,12 +3,14 @@
 from typing import assert_never
 
 from escola_tui.base.model import closest
+from escola_tui.base.text import one_line
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import AcceptNotice, CheckDraft, Leave, Present, SaveDrawing, SearchNotes
 from escola_tui.school.core.input_state import Drafting, Idle, Running, Waiting
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.rules import (
     conversation,
+    distress,
     extra_practice,
     flow,
     guards,
@@ -24,7 +26,7 @@ from escola_tui.school.rules import (
     teacher,
 )
 from escola_tui.school.stored import facts as f
-from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.limits import MAX_LIKES
 from escola_tui.school.stored.state import Review, Stop
 
 # These act on the lesson, which waits untouched while one of the student's own programs is open.
@@ -48,7 +50,9 @@ def obey(builder: StepBuilder, command: Command) -> None:
             _skip(builder)
         case Verb.NEVER if builder.state.phase == "placement":
             questions.end_placement(builder, beginner=True)
-        case Verb.NEVER:
+        case Verb.PLACEMENT if builder.state.phase == "placement":
+            questions.begin_placement(builder)
+        case Verb.NEVER | Verb.PLACEMENT:
             builder.tell("school.placement_over")
         case Verb.GOTO:
             _goto(builder, argument)
@@ -116,6 +120,13 @@ def obey(builder: StepBuilder, command: Command) -> None:
             builder.tell("school.usage", usage=Verb.SEARCH.usage(builder.say))
         case Verb.TEACHER:
             teacher.raise_hand(builder, argument)
+        case Verb.TALK:
+            distress.ask_to_talk(builder)
+        case Verb.LIKES:
+            _likes(builder, one_line(argument))
+        case Verb.QUIET:
+            builder.record(f.RemarksSwitched(on=builder.state.quiet))
+            builder.tell("tutoring.quiet_on" if builder.state.quiet else "tutoring.quiet_off")
         case Verb.PERSONA:
             _persona(builder, argument)
         case Verb.RESET:
@@ -148,6 +159,7 @@ def show(builder: StepBuilder) -> None:
     else:
         builder.effects.append(Present("progress"))
     if exercise := builder.context.open_exercise(builder.state):
+        practice.show_goal(builder, exercise)
         practice.show_draft(builder, exercise)
     if not builder.context.full_screen and puzzles.open_puzzle(builder.context, builder.state):
         builder.effects.append(Present("puzzle"))
@@ -177,8 +189,8 @@ def _order(builder: StepBuilder, order: str) -> None:
 def _help_outside_an_exercise(builder: StepBuilder) -> None:
     if pages.open_question(builder.context, builder.state):
         builder.tell("ladder.in_a_question")
-    elif builder.state.lesson and (analogy := pages.analogy(builder.context, builder.state.lesson)):
-        builder.show(Message(voice="hint", title=builder.say("ladder.another_way"), text=analogy))
+    elif builder.state.lesson:
+        ladder.say_it_another_way(builder, builder.state.lesson)
     else:
         builder.tell("school.all_done" if builder.state.phase == "finished" else "school.no_exercise")
 
@@ -332,3 +344,16 @@ def _persona(builder: StepBuilder, name: str) -> None:
         builder.tell("school.no_persona", name=name[:40])
     listing = "\n".join(f"`{persona}`: {description}" for persona, description in personas.items())
     builder.tell("school.personas", listing=listing, current=builder.state.persona)
+
+
+def _likes(builder: StepBuilder, text: str) -> None:
+    if len(text) > MAX_LIKES:
+        builder.tell("tutoring.likes_too_long", limit=MAX_LIKES)
+    elif text == "-":
+        builder.record(f.LikesTold(text=""))
+        builder.tell("tutoring.likes_forgotten")
+    elif text:
+        builder.record(f.LikesTold(text=text))
+        builder.tell("tutoring.likes_kept" if builder.context.has_model else "tutoring.likes_kept_no_model")
+    else:
+        builder.tell("tutoring.likes_are" if builder.state.likes else "tutoring.ask_likes", likes=builder.state.likes)

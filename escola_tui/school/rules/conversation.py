@@ -7,20 +7,28 @@ from escola_tui.school.core.approved import Approved
 from escola_tui.school.core.effects import AskTutor, SearchNotes
 from escola_tui.school.core.input_state import Drafting, Request, Rewrite, Running, Waiting
 from escola_tui.school.core.inputs import NotesFound, Replied
+from escola_tui.school.core.meaning import Meaning
 from escola_tui.school.core.step_builder import StepBuilder
-from escola_tui.school.rules import flow, guards, ladder, pages, practice, queue, running
+from escola_tui.school.rules import distress, flow, guards, ladder, pages, practice, queue, running
 from escola_tui.school.stored import facts as f
-from escola_tui.school.stored.limits import MAX_MESSAGE, MAX_TEXT_BYTES, NEAR_PREREQUISITES, too_large
+from escola_tui.school.stored.limits import (
+    BRIEF_ANSWER,
+    BRIEF_ANSWER_CODE_LINES,
+    MAX_MESSAGE,
+    MAX_TEXT_BYTES,
+    NEAR_PREREQUISITES,
+    too_large,
+)
 from escola_tui.school.stored.message import Message
 
 _MOST_STRAYS = 10
 
 
-def send(builder: StepBuilder, text: str) -> None:
-    """Take a student's message to the model or, with none, to the notes."""
+def send(builder: StepBuilder, text: str) -> bool:
+    """Put a student's message in the chat and ask the model. False if there is none, and the school must answer."""
     if too_large(text):
         builder.tell("school.text_too_large", limit=MAX_TEXT_BYTES // 1024)
-        return
+        return True
     if isinstance(builder.input_state.mode, Running) and builder.may.ask:
         builder.interrupt()
     to_model = builder.context.model_teaches(builder.state) and builder.may.ask
@@ -34,7 +42,27 @@ def send(builder: StepBuilder, text: str) -> None:
     else:
         if builder.context.has_model and builder.state.ai_allowed:
             builder.tell("school.cap_reached")
+        return False
+    return True
+
+
+def define(builder: StepBuilder, meaning: Meaning) -> None:
+    """Answer from the glossary, and say so if the topic comes later."""
+    builder.speak("notes", meaning.definition, meaning.term)
+    _mention_later(builder, meaning.lesson)
+
+
+def search_notes(builder: StepBuilder, text: str, meaning: Meaning) -> None:
+    if not _mention_later(builder, meaning.lesson):
         builder.switch(Waiting(), SearchNotes(text[:MAX_MESSAGE], asked=True))
+
+
+def _mention_later(builder: StepBuilder, lesson: str | None) -> bool:
+    started = (stop.lesson for stop in builder.state.queue if stop.started)
+    is_later = lesson is not None and lesson not in (*builder.state.mastery, *started)
+    if lesson and is_later:
+        builder.speak("school", builder.say("tutoring.comes_later", title=builder.context.titles((lesson,))))
+    return is_later
 
 
 def ask(builder: StepBuilder, request: Request) -> None:
@@ -67,14 +95,25 @@ def replied(builder: StepBuilder, request: Request, result: Replied) -> None:
     """Show a judged reply, hold it back, or have it written again."""
     if result.tokens:
         builder.record(f.TokensSpent(day=builder.context.today, tokens=result.tokens))
+    if request.occasion != "unasked" and tags.flags_distress(result.judged.reply):
+        # The reply may repeat the student's words, so it stays off the log; and they are not sent again.
+        builder.record(f.ContextCleared())
+        distress.answer(builder, "in_chat")
+        return
     builder.record(result.judged)
     reply = result.reply
-    if not isinstance(reply, Approved):
+    if request.occasion == "unasked":
+        _show_remark(builder, request, reply)
+    elif not isinstance(reply, Approved):
         _rewrite(builder, request, reply, result.judged.rule)
     elif builder.input_state.program is not None:
         _show(builder, request, reply, result.source)
     elif early := queue.too_early(builder.course, builder.state, reply.code, _own_code(builder)):
-        _hold_back(builder, request, early)
+        if _answers_briefly(builder, request, reply, early):
+            _show(builder, request, reply, result.source)
+            _mention_later(builder, early.lesson)
+        else:
+            _hold_back(builder, request, early)
     else:
         _show(builder, request, reply, result.source)
 
@@ -125,6 +164,31 @@ def _show(builder: StepBuilder, request: Request, reply: Approved, source: str |
         _rewrite(builder, request, "structure", "empty")
 
 
+def _show_remark(builder: StepBuilder, request: Request, reply: Approved | Rewrite) -> None:
+    """Show an unasked remark. It gets no rewrite, and its tags move nothing."""
+    usable = isinstance(reply, Approved) and not queue.too_early(
+        builder.course, builder.state, reply.code, request.about
+    )
+    if isinstance(reply, Approved) and usable and reply.prose:
+        builder.speak("tutor", reply.prose, in_context=True)
+    elif request.otherwise:
+        builder.speak("guide", request.otherwise)
+
+
+def _answers_briefly(builder: StepBuilder, request: Request, reply: Approved, early: queue.TooEarly) -> bool:
+    """Whether a reply only answers the student's own question about a later lesson, and doesn't begin to teach it."""
+    is_brief = len(reply.prose) <= BRIEF_ANSWER and len(reply.code.strip().splitlines()) <= BRIEF_ANSWER_CODE_LINES
+    if request.occasion != "message" or not is_brief:
+        return False
+    question = _last_message(builder)
+    names_it = queue.stands_in(question, early.trigger.strip(" .()") or early.trigger)
+    return names_it or builder.context.understand(question).lesson == early.lesson
+
+
+def _last_message(builder: StepBuilder) -> str:
+    return next((remark.text for remark in reversed(builder.state.context) if remark.role == "student"), "")
+
+
 def _use_tools(builder: StepBuilder, request: Request) -> None:
     exercise = builder.context.open_exercise(builder.state)
     if request.tools_waiting and exercise:
@@ -139,6 +203,9 @@ def _hold_back(builder: StepBuilder, request: Request, early: queue.TooEarly) ->
     builder.record(f.HeldBack(lesson=early.lesson, trigger=early.trigger))
     near = len(early.missing) <= NEAR_PREREQUISITES
     if near and builder.state.stop and early.lesson not in builder.state.moved_up:
+        meaning = builder.context.understand(_last_message(builder))
+        if request.occasion == "message" and meaning.definition:  # The question still gets its answer.
+            builder.speak("notes", meaning.definition, meaning.term)
         queue.inject(builder, early.lesson, "early", early.missing, evidence=early.trigger)
     else:
         _rewrite(builder, request, "too_early", builder.context.title(early.lesson))
@@ -169,9 +236,10 @@ def _rewrite(builder: StepBuilder, request: Request, why: Rewrite, detail: str) 
 
 def _own_code(builder: StepBuilder) -> str:
     """What the student has in front of them already: their latest message, and their draft."""
-    said = [remark.text for remark in builder.state.context if remark.role == "student"][-1:]
     exercise = builder.context.open_exercise(builder.state)
-    return "\n".join([*map(_code_in, said), builder.context.draft(builder.state, exercise) if exercise else ""])
+    return "\n".join(
+        [_code_in(_last_message(builder)), builder.context.draft(builder.state, exercise) if exercise else ""]
+    )
 
 
 def _code_in(message: str) -> str:

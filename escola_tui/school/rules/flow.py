@@ -18,6 +18,8 @@ def settle(builder: StepBuilder) -> None:
     It runs after every input, and so also mends a state left behind by an edited course, a merged log or a crash
     between two facts.
     """
+    if questions.awaits_experience(builder.context, builder.state, builder.input_state):
+        return
     if builder.state.phase == "placement":
         if builder.context.placement:
             questions.continue_placement(builder)
@@ -133,9 +135,10 @@ def _open(builder: StepBuilder, exercise: str) -> None:
     if builder.state.exercise != exercise:
         builder.record(f.ExerciseOpened(exercise=exercise))
         builder.record(f.Said(message=pages.exercise(builder.context, builder.state, exercise)))
+        practice.show_goal(builder, exercise)
         if not builder.context.full_screen and builder.context.draft(builder.state, exercise).strip():
             practice.show_draft(builder, exercise)
-        if isinstance(builder.course.exercises[exercise], PuzzleExercise):
+        if isinstance(builder.course.exercises[exercise], PuzzleExercise) and not builder.context.full_screen:
             builder.effects.append(Present("puzzle"))
 
 

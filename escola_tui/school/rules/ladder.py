@@ -1,5 +1,6 @@
 """The ladder of help: hints, where the fault is, a worked example, a puzzle, and putting the exercise off."""
 
+from dataclasses import replace
 from typing import Literal
 
 from escola_tui.school.core.effects import Diagnose, Present
@@ -19,7 +20,7 @@ Help = Literal["hint", "why", "example", "try", "puzzle", "defer"]
 
 def next_help(context: StepContext, state: State, exercise: str) -> Help:
     """What F3 gives now. `try` is no rung: the puzzle waits for real attempts."""
-    work, has_code = state.work_on(exercise), _has_own_code(context, state, exercise)
+    work, has_code = state.work_on(exercise), has_own_code(context, state, exercise)
     if work.hints < len(context.hints(state, exercise)):
         return "hint"
     if has_code and WHERE not in work.rungs and work.puzzle is None:
@@ -74,7 +75,7 @@ def hint(builder: StepBuilder, exercise: str) -> None:
 
 def why(builder: StepBuilder, exercise: str) -> None:
     """Ask where the student's own code must change."""
-    if _has_own_code(builder.context, builder.state, exercise) or builder.state.work_on(exercise).failed:
+    if has_own_code(builder.context, builder.state, exercise) or builder.state.work_on(exercise).failed:
         _diagnose(builder, exercise, "why")
     else:
         builder.tell("ladder.write_first")
@@ -93,6 +94,18 @@ def example(builder: StepBuilder, exercise: str) -> None:
         builder.speak("hint", with_code[-1].text, builder.say("ladder.lesson_example_title"))
     else:
         builder.tell("ladder.no_example")
+
+
+def say_it_another_way(builder: StepBuilder, lesson: str) -> None:
+    """Explain the step in view differently, and offer to run its example."""
+    if text := pages.another_way(builder.context, builder.state, lesson):
+        builder.speak("hint", text, builder.say("ladder.another_way"))
+    page = pages.in_view(builder.context, builder.state)
+    if page and examples_of(page, builder.course.file.language):
+        builder.input_state = replace(builder.input_state, examples=examples_of(page, builder.course.file.language))
+        builder.tell("tutoring.watch_example_key" if builder.context.full_screen else "tutoring.watch_example")
+    else:
+        builder.tell("tutoring.which_word")
 
 
 def puzzle(builder: StepBuilder, exercise: str) -> None:
@@ -161,6 +174,6 @@ def _reach(builder: StepBuilder, exercise: str, rung: int) -> None:
         builder.record(f.RungReached(exercise=exercise, rung=rung))
 
 
-def _has_own_code(context: StepContext, state: State, exercise: str) -> bool:
+def has_own_code(context: StepContext, state: State, exercise: str) -> bool:
     draft = context.draft(state, exercise)
     return bool(draft.strip()) and fingerprint(draft) != fingerprint(context.task(state, exercise).starter)

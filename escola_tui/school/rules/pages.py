@@ -101,6 +101,26 @@ def analogy(context: StepContext, lesson: str) -> str:
     return pick(text, context.locale) if text else ""
 
 
+def another_way(context: StepContext, state: State, lesson: str) -> str:
+    """The step in view in other words, if its author wrote them; else the lesson's analogy."""
+    number = state.stop.steps_shown if state.stop else 0
+    return context.retelling(lesson, number) or analogy(context, lesson)
+
+
+def in_other_words(context: StepContext, state: State, exercise_id: str) -> str:
+    """What an exercise asks, told by its first case, which a failed check would show anyway."""
+    task, say = context.task(state, exercise_id), context.say
+    case = task.cases[0]
+    parts = [say("tutoring.function" if task.entry else "tutoring.program", name=task.entry)]
+    if case.argv:
+        parts.append(say("school.question_argv", argv=shlex.join(case.argv)))
+    if case.stdin:
+        parts.append(say("tutoring.if_typed", lines=say.join([f"`{line}`" for line in case.stdin.splitlines()])))
+    if case.is_program and case.stdout:
+        parts.append(f"{say('tutoring.must_print')}\n\n{fenced(case.stdout, 'output')}")
+    return " ".join(parts) + "\n\n" + say("tutoring.small_start")
+
+
 def in_view(context: StepContext, state: State) -> Message | None:
     """What the student is looking at: the open question, the open exercise or the latest step."""
     if open_question(context, state):

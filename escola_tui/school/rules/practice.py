@@ -2,7 +2,7 @@
 
 from escola_tui.base.model import closest
 from escola_tui.school.core import tags
-from escola_tui.school.core.effects import CancelDiagnosis, CheckDraft, DiagnoseAhead, ShowPassedCode
+from escola_tui.school.core.effects import CancelDiagnosis, CheckDraft, DiagnoseAhead, ShowGoal, ShowPassedCode
 from escola_tui.school.core.input_state import FailedCase, MissedQuestion, Request, Running
 from escola_tui.school.core.inputs import CheckEnded
 from escola_tui.school.core.step_builder import StepBuilder
@@ -11,7 +11,7 @@ from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import FAILURES_TO_DEFER, MAX_TEXT_BYTES, too_large
 from escola_tui.school.stored.message import Message, fenced
 
-_DIFFERENCES = ("wrong_output", "extra_lines", "wrong_value", "wrong_file", "printed_not_returned")
+_DIFFERENCES = ("wrong_output", "extra_lines", "wrong_value", "wrong_file", "wrong_drawing", "printed_not_returned")
 _LEGENDS = ("runner.legend_space", "runner.legend_tab", "runner.legend_code")
 
 
@@ -33,6 +33,13 @@ def show_draft(builder: StepBuilder, exercise: str, title_key: str = "school.dra
     draft = builder.context.draft(builder.state, exercise)
     text = fenced(draft, builder.course.file.language) if draft.strip() else builder.say("school.draft_empty")
     builder.show(Message(voice="code", title=builder.say(title_key), text=text))
+
+
+def show_goal(builder: StepBuilder, exercise: str) -> None:
+    """Show the drawing that an exercise asks for, if it asks for one."""
+    task = builder.context.task(builder.state, exercise)
+    if any(case.drawing for case in task.cases):
+        builder.effects.append(ShowGoal(task))
 
 
 def offer_other_draft(builder: StepBuilder, exercise: str, code: str) -> None:

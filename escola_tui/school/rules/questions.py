@@ -1,19 +1,31 @@
 """Predict-the-output questions, in the placement and inside a lesson."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from escola_tui.base.text import fold
 from escola_tui.curriculum.files import AnyQuestion, PuzzleQuestion, Question, pick
 from escola_tui.school.core.effects import Present
-from escola_tui.school.core.input_state import MissedQuestion
+from escola_tui.school.core.input_state import InputState, MissedQuestion
 from escola_tui.school.core.step_builder import StepBuilder
+from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import guards, pages, placement
 from escola_tui.school.rules.answers import is_right
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import fenced
-from escola_tui.school.stored.state import Stop
+from escola_tui.school.stored.state import State, Stop
 
 DONT_KNOW = "?"
+
+
+def awaits_experience(context: StepContext, state: State, input_state: InputState) -> bool:
+    """Whether the student has yet to say if they have programmed before."""
+    not_begun = state.phase == "placement" and not (state.placement or state.question)
+    return not_begun and context.placement and context.asks_experience and not input_state.has_programmed
+
+
+def begin_placement(builder: StepBuilder) -> None:
+    builder.input_state = replace(builder.input_state, has_programmed=True)
 
 
 def continue_placement(builder: StepBuilder) -> None:
@@ -113,5 +125,5 @@ def _ask(builder: StepBuilder, lesson: str, question_id: str) -> None:
     if was_met and question.has_variants:
         builder.record(f.QuestionVaried(seed=builder.new_seed(question_id)))
     builder.record(f.Said(message=pages.question(builder.context, builder.state)))
-    if isinstance(question, PuzzleQuestion):
+    if isinstance(question, PuzzleQuestion) and not builder.context.full_screen:
         builder.effects.append(Present("puzzle"))

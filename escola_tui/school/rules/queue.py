@@ -86,13 +86,13 @@ def too_early(course: Course, state: State, code: str, own_code: str) -> TooEarl
         TooEarly(lesson.id, trigger, tuple(need for need in needs if need != state.lesson))
         for lesson in course.lessons.values()
         for trigger in lesson.file.triggers
-        if _stands_in(code, trigger) and not _stands_in(own_code, trigger)
+        if stands_in(code, trigger) and not stands_in(own_code, trigger)
         if lesson.id not in state.mastery and (needs := missing(course, state, lesson.id))
     ]
     return max(found, key=lambda early: len(early.missing), default=None)
 
 
-def _stands_in(code: str, trigger: str) -> bool:
+def stands_in(code: str, trigger: str) -> bool:
     """Whether code holds a trigger as a whole word, so that `except` is not found in `exception_count`."""
     start = code.find(trigger)
     while start >= 0:

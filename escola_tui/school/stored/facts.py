@@ -376,6 +376,26 @@ class PracticeEnded(_Format2):
     exercise: str
 
 
+class HelpLinesShown(_Format2):
+    """The student was shown whom to call. What they had written is no part of this."""
+
+    kind: Literal["help_lines_shown"] = "help_lines_shown"
+
+
+class LikesTold(_Format2):
+    """The student said what they are interested in. An empty text is the school's one invitation to do so."""
+
+    kind: Literal["likes_told"] = "likes_told"
+    text: str
+
+
+class RemarksSwitched(_Format2):
+    """The student turned the tutor's unasked remarks on or off."""
+
+    kind: Literal["remarks_switched"] = "remarks_switched"
+    on: bool
+
+
 Fact = Annotated[
     QuestionAsked
     | QuestionAnswered
@@ -416,7 +436,10 @@ Fact = Annotated[
     | RungReached
     | PuzzleSet
     | PracticeOpened
-    | PracticeEnded,
+    | PracticeEnded
+    | HelpLinesShown
+    | LikesTold
+    | RemarksSwitched,
     Field(discriminator="kind"),
 ]
 

@@ -16,6 +16,11 @@ NEAR_PREREQUISITES = 3
 REVIEWS_IN_A_ROW = 2
 TRIES_FOR_A_PUZZLE = 2
 """Failed checks of different code, the starter aside."""
+BRIEF_ANSWER, BRIEF_ANSWER_CODE_LINES = 700, 4
+"""Beyond either, a reply about a later lesson is no longer answering a question but teaching."""
+MAX_LIKES = 200
+REMEMBERED_SLIPS = 12
+"""Wrong predictions, and failed checks, that the state keeps for the tutor."""
 MAX_PROGRAMS = 200
 MAX_PROGRAM_NAME = 40
 MAX_KEPT_FILES, MAX_KEPT_BYTES = 50, 256 * 1024

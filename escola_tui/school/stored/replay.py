@@ -9,7 +9,13 @@ from functools import reduce
 from typing import TypeVar, assert_never
 
 from escola_tui.school.stored import facts as f
-from escola_tui.school.stored.limits import CONTEXT_TURNS, MAX_MESSAGE, REMEMBERED_REPLIES, TRIES_FOR_A_PUZZLE
+from escola_tui.school.stored.limits import (
+    CONTEXT_TURNS,
+    MAX_MESSAGE,
+    REMEMBERED_REPLIES,
+    REMEMBERED_SLIPS,
+    TRIES_FOR_A_PUZZLE,
+)
 from escola_tui.school.stored.obeying import obeyed
 from escola_tui.school.stored.state import (
     ExtraPractice,
@@ -39,6 +45,8 @@ def apply(state: State, fact: f.Fact) -> State:
         case f.QuestionAnswered(placement=True):
             return state.replace(question=None, placement=(*state.placement, (fact.lesson, fact.question, fact.right)))
         case f.QuestionAnswered():
+            if not fact.right:
+                state = state.replace(missed=(*state.missed, fact.lesson)[-REMEMBERED_SLIPS:])
             answered = (*_stop(state, fact.lesson).answered, fact.question)
             return _visit(state, fact.lesson, answered=answered).replace(question=None)
         case f.PlacementEnded():
@@ -124,7 +132,11 @@ def apply(state: State, fact: f.Fact) -> State:
             return state.replace(extra=ExtraPractice(lesson=fact.lesson, exercise=fact.exercise), **_NO_FOCUS)
         case f.PracticeEnded():
             return state.with_work(fact.exercise, again=False).replace(extra=None, **_NO_FOCUS)
-        case f.Judged() | f.HeldBack() | f.TagDecided():
+        case f.LikesTold():
+            return state.replace(likes=fact.text, likes_asked=True)
+        case f.RemarksSwitched():
+            return state.replace(quiet=not fact.on)
+        case f.Judged() | f.HeldBack() | f.TagDecided() | f.HelpLinesShown():
             return state
         case _:
             assert_never(fact)
@@ -197,6 +209,8 @@ def _checked(state: State, fact: f.Checked) -> State:
         # One more than a puzzle needs, since the starter may be among them.
         tries = tuple(dict.fromkeys((*work.tries, fingerprint(fact.code))))[: TRIES_FOR_A_PUZZLE + 1]
         state = state.with_work(fact.exercise, tries=tries)
+        failure = fact.exercise, fact.fault, " ".join(f"{fact.card.headline} {fact.card.advice}".split())[:160]
+        state = state.replace(failures=(*state.failures, failure)[-REMEMBERED_SLIPS:])
     return state.replace(last_check=fact.card) if state.exercise == fact.exercise else state
 
 

@@ -195,6 +195,14 @@ class State(Model):
     """What programs left in their folder, in base 64 by name: for each exercise, and under "" for own programs."""
     help_contact: Annotated[str, SINCE_FORMAT_2] = ""
     """Whom a student in distress can turn to at their school, as the teacher wrote it."""
+    likes: Annotated[str, SINCE_FORMAT_2] = ""
+    likes_asked: Annotated[bool, SINCE_FORMAT_2] = False
+    quiet: Annotated[bool, SINCE_FORMAT_2] = False
+    """The tutor makes no unasked remark."""
+    missed: Annotated[tuple[str, ...], SINCE_FORMAT_2] = ()
+    """The lesson of each of the latest wrong predictions."""
+    failures: Annotated[tuple[tuple[str, str, str], ...], SINCE_FORMAT_2] = ()
+    """The latest failed checks: the exercise, the kind of fault, and the card's first words on it."""
 
     @property
     def format(self) -> int:

@@ -99,7 +99,7 @@ def test_an_excused_exercise_is_not_passed_and_the_lesson_can_end():
 def test_the_teachers_last_word_on_the_ai_wins_in_any_order():
     student = ScriptedStudent(make_course(CHAIN), model=True).type("/skip")
     student.send(i.Directed(SwitchAi(id="2", serial=2, on=False))).send(i.Directed(SwitchAi(id="1", serial=1, on=True)))
-    assert student.type("why?").asked(SearchNotes)
+    assert student.type("banana bread").asked(SearchNotes)
 
 
 def test_a_note_lowers_the_raised_hand_and_neither_enters_the_models_context():

@@ -1,0 +1,46 @@
+"""A lesson's optional `help.toml`: what answers a student when there is no model. It is read when first needed."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from escola_tui.base.errors import BrokenFiles
+from escola_tui.base.model import Model
+from escola_tui.curriculum.files import Text
+from escola_tui.curriculum.toml_source import TomlSource
+
+NAME = "help.toml"
+
+
+class GlossaryEntry(Model):
+    """One thing that the lesson teaches, answered directly."""
+
+    term: Text
+    asked_as: dict[str, tuple[str, ...]] = Field(
+        default={}, description="Other words by which students ask about it. A question must hold all the words of one."
+    )
+    definition: Text
+
+
+class Retelling(Model):
+    """A step said another way."""
+
+    step: int = Field(ge=1)
+    text: Text
+
+
+class HelpFile(Model):
+    """What `help.toml` may hold."""
+
+    glossary: tuple[GlossaryEntry, ...] = ()
+    retellings: tuple[Retelling, ...] = ()
+
+
+def read_help(folder: Path | None) -> HelpFile:
+    """Read a lesson's help, which is empty if it has no such file. Raises `BrokenFiles` for a faulty one."""
+    if folder is None or not (folder / NAME).is_file():
+        return HelpFile()
+    file, problems = TomlSource.read(folder / NAME).validate(HelpFile)
+    if file is None or problems:
+        raise BrokenFiles(problems)
+    return file

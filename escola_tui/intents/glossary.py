@@ -1,0 +1,101 @@
+"""The answer to a question about a concept: a glossary entry of the course, else the lesson that the notes point to."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from escola_tui.base.errors import BrokenFiles
+from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.files import pick
+from escola_tui.curriculum.lesson_help import GlossaryEntry, HelpFile, read_help
+from escola_tui.school.core.meaning import Meaning
+from escola_tui.tutor.keywords import KeywordIndex
+from escola_tui.tutor.passages import passages_of
+from escola_tui.tutor.spelling import Speller
+from escola_tui.tutor.tokenizer import Tokenizer, words
+
+_glossaries: dict[tuple[str, str], "Glossary"] = {}
+
+
+def answer(course: Course, locale: str, question: str) -> Meaning:
+    return _glossary(course, locale).answer(question)
+
+
+def retelling(course: Course, locale: str, lesson: str, step: int) -> str:
+    """A step in other words, if its author wrote them."""
+    found = (each.text for each in _help(course, lesson).retellings if each.step == step)
+    return next((pick(text, locale) for text in found), "")
+
+
+@dataclass(frozen=True)
+class _Way:
+    """One way of asking for an entry."""
+
+    stems: frozenset[str]
+    lesson: str
+    entry: GlossaryEntry
+
+
+class Glossary:
+    """The entries of a whole course, in one locale."""
+
+    def __init__(self, course: Course, locale: str) -> None:
+        self.course = course
+        self._locale = locale
+        self._tokenizer = Tokenizer(locale)
+        self._ways: list[_Way] = []
+        known: Counter[str] = Counter(self._tokenizer.stop_words)
+        for lesson in course.every_lesson:
+            for entry in _help(course, lesson).glossary:
+                for phrase in (pick(entry.term, locale), *entry.asked_as.get(locale, ())):
+                    known.update(words(phrase))
+                    if stems := frozenset(map(self._tokenizer.stem, self._asked_words(phrase))):
+                        self._ways.append(_Way(stems, lesson, entry))
+        self._known = known
+        self._speller = Speller(known)
+        # How many entries a word leads to: "list" leads to many, and "append" to one.
+        self._spread = Counter(stem for stem, _ in {(stem, id(way.entry)) for way in self._ways for stem in way.stems})
+
+    def answer(self, question: str) -> Meaning:
+        """The entry that the question's words fit most exactly. Of two that fit alike, the one taught later."""
+        asked = {self._tokenizer.stem(self._respelt(word)) for word in self._asked_words(question)}
+        fitting = [way for way in reversed(self._ways) if way.stems <= asked]
+        if not fitting:
+            return Meaning("concept_question", self._lesson_by_notes(question))
+        best = max(fitting, key=lambda way: sum(1 + 1 / self._spread[stem] for stem in way.stems))
+        term, definition = (pick(text, self._locale).strip() for text in (best.entry.term, best.entry.definition))
+        return Meaning("concept_question", best.lesson, term, definition)
+
+    def _asked_words(self, text: str) -> list[str]:
+        """Without the little words, except one that is itself the subject, as `for` may be."""
+        subjects = self._tokenizer.mentioned(text)
+        return [word for word in words(text.replace("`", " ")) if word not in self._tokenizer.stop_words - subjects]
+
+    def _respelt(self, word: str) -> str:
+        if word in self._known or self._tokenizer.stem(word) in self._spread:
+            return word
+        return self._speller.meant(word) or word
+
+    def _lesson_by_notes(self, question: str) -> str | None:
+        index, lessons = self._notes
+        scores = index.search(question, range(len(lessons)))
+        return lessons[max(scores, key=scores.__getitem__)] if scores else None
+
+    @cached_property
+    def _notes(self) -> tuple[KeywordIndex, list[str]]:
+        passages = passages_of(self.course, self._locale)
+        return KeywordIndex(passages, self._locale), [passage.lesson for passage in passages]
+
+
+def _glossary(course: Course, locale: str) -> Glossary:
+    key = course.id, course.locale_for(locale)
+    if key not in _glossaries or _glossaries[key].course is not course:
+        _glossaries[key] = Glossary(course, key[1])
+    return _glossaries[key]
+
+
+def _help(course: Course, lesson: str) -> HelpFile:
+    try:
+        return read_help(course.lessons[lesson].folder)
+    except BrokenFiles:  # That is for the course checker to report. The student still has the notes.
+        return HelpFile()

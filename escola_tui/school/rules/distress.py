@@ -1,0 +1,48 @@
+"""The authored answer to a statement of self-harm, abuse or danger."""
+
+from typing import Literal
+
+from escola_tui.school.core.effects import Present
+from escola_tui.school.core.step_builder import StepBuilder
+from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.message import Message
+
+Words = Literal["dropped", "in_chat", "to_teacher", "to_program"]
+"""What became of the words that the student wrote."""
+
+
+def caught(builder: StepBuilder, text: str, words: Words = "dropped") -> bool:
+    """Answer a text if it tells of distress, and say whether it did."""
+    if not builder.context.is_distress(text):
+        return False
+    answer(builder, words)
+    return True
+
+
+def answer(builder: StepBuilder, words: Words) -> None:
+    """Say whom to call, and who can read what. Neither the answer nor the student's words go on the log."""
+    say, context = builder.say, builder.context
+    if words != "to_program":
+        builder.rest()
+        builder.keep_for_retry(None)
+    builder.record(f.HelpLinesShown())
+    where = "class" if context.in_class else "alone"
+    parts = [
+        say("distress.opening"),
+        say("distress.contacts"),
+        say("distress.school_contact", contact=builder.state.help_contact) if builder.state.help_contact else "",
+        say(f"distress.words_{'dropped' if words == 'to_program' else words}_{where}"),
+    ]
+    if context.in_class and words != "to_teacher":
+        parts.append(say("distress.offer_talk_key" if context.full_screen else "distress.offer_talk"))
+    builder.show(Message(voice="guide", text="\n\n".join(filter(None, parts))))
+    builder.effects.append(Present("help_lines"))
+
+
+def ask_to_talk(builder: StepBuilder) -> None:
+    """Raise the student's hand, with no word of why."""
+    if builder.context.in_class:
+        builder.record(f.HandRaised(text=builder.say("distress.hand")))
+        builder.tell("distress.hand_raised")
+    else:
+        builder.tell("distress.no_class")
