@@ -17,12 +17,13 @@ from escola_tui.base.files import read_bytes, write_atomically
 from escola_tui.base.model import Model
 from escola_tui.base.text import decode
 from escola_tui.classroom.records.summary import Summary
-from escola_tui.classroom.shared.segment import safe_entry
+from escola_tui.classroom.shared.segment import safe_entry, worth_sending
 from escola_tui.classroom.student.membership import membership_of
 from escola_tui.curriculum.files import Id
 from escola_tui.curriculum.loader import find_course, read_course_file
 from escola_tui.school.stored.directives import Directive
-from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
+from escola_tui.storage.fact_log import FactLog, LogEntry
+from escola_tui.storage.indexed_log import merge, needed
 from escola_tui.storage.profiles import Profile, profile_named
 
 FORMAT = 2
@@ -64,8 +65,8 @@ class Imported:
 
 
 def export_profile(profile: Profile, file: Path) -> dict[str, int]:
-    """Write a student's work in every course. Neither the PIN nor the join code goes with it."""
-    logs = {name: in_order(FactLog(profile.progress_folder(name)).read()[0]) for name in profile.course_ids()}
+    """Write a student's work in every course, less superseded autosaves. The PIN and the join code stay behind."""
+    logs = {name: needed(FactLog(profile.progress_folder(name)))[0] for name in profile.course_ids()}
     membership = membership_of(profile)
     header = ExportHeader(
         name=profile.name,
@@ -80,7 +81,7 @@ def export_profile(profile: Profile, file: Path) -> dict[str, int]:
 
 def export_student(class_name: str, summary: Summary, entries: list[LogEntry], file: Path) -> None:
     """Write all that the teacher holds on one student. `escola import` reads it too."""
-    student, course = summary.student, summary.course.id
+    student, course, entries = summary.student, summary.course.id, worth_sending(entries)
     enrolled = Enrolled(class_name=class_name, id=student.id, email=student.email, directives=tuple(summary.directives))
     header = ExportHeader(name=student.name, student=student.key, entries={course: len(entries)}, enrolled=enrolled)
     _write(file, header, {course: entries})
@@ -102,13 +103,16 @@ def import_bundle(home: Path, file: Path, name: str | None = None) -> Imported:
     profile = profile.save(
         courses=found | profile.data.courses, last_course=profile.data.last_course or next(iter(found), None)
     )
-    return Imported(profile, {name: FactLog(profile.progress_folder(name)).merge(log) for name, log in logs.items()})
+    return Imported(profile, {name: merge(FactLog(profile.progress_folder(name)), log) for name, log in logs.items()})
 
 
 def _write(file: Path, header: ExportHeader, logs: dict[str, list[LogEntry]]) -> None:
     header = header.replace(format=max((entry.format for log in logs.values() for entry in log), default=1))
     lines = (entry.line() for log in logs.values() for entry in log)
-    write_atomically(file, header.model_dump_json().encode() + b"\n" + b"".join(lines), private=True)
+    data = header.model_dump_json().encode() + b"\n" + b"".join(lines)
+    if len(data) > MAX_BUNDLE_BYTES:
+        raise BadInput("classroom.bundle_too_large", name=header.name, limit=MAX_BUNDLE_BYTES // 1024**2)
+    write_atomically(file, data, private=True)
 
 
 def _read(file: Path) -> tuple[ExportHeader, dict[str, list[LogEntry]]]:

@@ -18,6 +18,8 @@ def init(options: Namespace, say: Translator) -> int:
     chosen = os.environ.get("ESCOLA_PASSPHRASE") or new_passphrase(say)
     room = create_class(paths.home(), typed_path(options.dir), options.name, options.course, chosen)
     tell(say("classroom.created", name=room.name, course=room.course.title(say.locale), folder=room.folder))
+    if older_seats := room.older_seats_sentence(say):
+        warn(older_seats)
     if is_inside(paths.home(), room.folder):
         warn(say("classroom.home_inside_folder", home=paths.home()))
     if room.course_source and is_inside(typed_path(room.course_source), room.folder):
@@ -40,6 +42,8 @@ def restore(options: Namespace, say: Translator) -> int:
 def publish(room: Classroom, options: Namespace, say: Translator) -> None:
     changed = room.publish(options.course)
     tell(say("classroom.published" if changed else "classroom.published_same", course=room.course.title(say.locale)))
+    if older_seats := room.older_seats_sentence(say):
+        warn(older_seats)
 
 
 def passphrase(room: Classroom, options: Namespace, say: Translator) -> None:

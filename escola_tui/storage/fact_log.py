@@ -74,16 +74,29 @@ class FactLog:
 
     def read(self, offset: int = 0) -> tuple[list[LogEntry], int]:
         """The entries from a byte offset on, in the file's order, and the offset at which to go on."""
-        entries = []
+        lines = list(self.scan(offset))
+        return [entry for entry, _ in lines if entry], lines[-1][1] if lines else offset
+
+    def scan(self, offset: int) -> Iterator[tuple[LogEntry | None, int]]:
+        """Yield each line from a byte offset on, as its entry (None if it is damaged) and the offset after it."""
         with self._open() as file:
             file.seek(offset)
             for line in file:
-                if entry := parse(line, self.path):
-                    entries.append(entry)
                 # Without its line end, a bad line may still be on its way from another window.
-                if entry or line.endswith(b"\n"):
+                if (entry := parse(line, self.path)) or line.endswith(b"\n"):
                     offset += len(line)
-        return entries, offset
+                    yield entry, offset
+
+    def read_at(self, offsets: Iterable[int]) -> Iterator[LogEntry | None]:
+        """Yield the entry that starts at each byte offset, or None where none does."""
+        with self._open() as file:
+            for offset in offsets:
+                file.seek(offset)
+                yield parse(file.readline(), self.path)
+
+    def size(self) -> int:
+        with self._open() as file:
+            return file.seek(0, os.SEEK_END)
 
     def read_back(self, end: int) -> Iterator[tuple[LogEntry, int]]:
         """The entries before a byte offset, latest first, each with its own offset."""

@@ -15,18 +15,24 @@ from escola_tui.school.stored.replay import apply, replay
 from escola_tui.school.stored.state import State
 from escola_tui.storage import document
 from escola_tui.storage.document import Bookmark, Document, RoadmapRow
-from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
+from escola_tui.storage.fact_log import FactLog, LogEntry
+from escola_tui.storage.indexed_log import replayed
 from escola_tui.storage.records import Damaged, locked, set_aside
 
 # These come often and move nothing on the roadmap, so the document may lag behind them a little.
 _MINOR_FACTS = (f.DraftSaved, f.ProgramSaved, f.FileKept, f.Diagnosed, f.Said, f.Judged, f.TokensSpent, f.TagDecided)
 _MAX_UNSAVED_FACTS = 50
+_MAX_TAIL_BYTES = 1024 * 1024
+"""More unread log than this is read through the index, which holds little of it in memory."""
+_INDEX_EVERY = 500
+"""Facts between updates of the index, which is the most that a merge finds to index."""
 
 
 class ProgressStore:
     """A log with its current state.
 
-    Making one only reads. Several may be open on one folder: each catches up with the others before it writes.
+    Making one writes nothing but the index. Several may be open on one folder: each catches up with the others before
+    it writes.
     """
 
     def __init__(self, folder: Path, course: Course) -> None:
@@ -75,6 +81,9 @@ class ProgressStore:
         self._seq += len(entries)
         self._advance(entries, self.log.append(entries))
         self._lost = None
+        if self._mark.count % _INDEX_EVERY < len(entries):
+            with contextlib.suppress(EscolaError):  # The facts are on the disk, so the step stands.
+                replayed(self.log)
         overdue = self._saved_at is None or self._mark.count - self._saved_at.count >= _MAX_UNSAVED_FACTS
         may_change_roadmap = any(not isinstance(fact, _MINOR_FACTS) for fact in facts)
         if overdue or may_change_roadmap:
@@ -115,6 +124,9 @@ class ProgressStore:
         if self._mark.offset and self._ending(self._mark.offset) != self._mark.ending:
             self._rebuild()
             return []
+        if self.log.size() - self._mark.offset > _MAX_TAIL_BYTES:
+            self._rebuild()
+            return []
         entries, offset = self.log.read(self._mark.offset)
         orders = [self._mark.last, *(entry.order for entry in entries)]
         if orders != sorted(set(orders)):
@@ -128,12 +140,11 @@ class ProgressStore:
 
     def _rebuild(self) -> None:
         known, earlier = self._mark, self.state
-        entries, offset = self.log.read()
-        entries = in_order(entries)
-        self.state, self._mark = State(), Bookmark()
-        self._advance(entries, offset)
-        self.other_drafts |= _outranked_drafts(entries)
-        if self._lost or (len(entries) < known.count and self._mark.last <= known.last):
+        log = replayed(self.log)
+        self.state = log.state
+        self._mark = Bookmark(offset=log.offset, ending=self._ending(log.offset), count=log.count, last=log.last)
+        self.other_drafts |= _outranked_drafts(log.autosaves)
+        if self._lost or (log.count < known.count and self._mark.last <= known.last):
             self._lost = earlier
         else:
             # A program or a file that the log now lacks was deleted at another seat, not lost.

@@ -4,13 +4,14 @@ from escola_tui.base.errors import BadInput, NewerData
 from escola_tui.classroom.bundle import export_profile, import_bundle
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.storage.fact_log import FactLog, state_of
+from escola_tui.storage.indexed_log import merge
 from tests.support.lab import Lab, draft, passing
 
 
 @pytest.fixture
 def file(lab):
     ana = lab.sit("Ana").write(*passing("greeting"), draft("a\u2028b"))
-    FactLog(ana.profile.progress_folder("python")).merge(ana.progress_store.log.read()[0][:2])
+    merge(FactLog(ana.profile.progress_folder("python")), ana.progress_store.log.read()[0][:2])
     export_profile(ana.profile.with_pin("1234"), lab.root / "ana.escola")
     return lab.root / "ana.escola"
 

@@ -8,7 +8,7 @@ import pytest
 from pydantic.json_schema import GenerateJsonSchema
 
 from escola_tui.classroom.records.register import Register, Retired, Sent, Student
-from escola_tui.classroom.shared.teacher_update import Signed
+from escola_tui.classroom.shared.teacher_update import Signed, Supplement
 from escola_tui.school.stored import facts
 from escola_tui.school.stored.state import OpenQuestion, State, Work
 from escola_tui.storage.fact_log import LogEntry
@@ -19,14 +19,14 @@ PINNED = {"line": LogEntry, "letter": Signed, "register": Register}
 
 # The records whose new fields are looked at when a format is chosen. On any other, a new field would pass as format 1.
 MAY_GROW = (State, Work, OpenQuestion, Register, Student, Retired, Sent)
-NEW_FACTS = facts._Format2.__subclasses__()
+NEW_KINDS = (*facts._Format2.__subclasses__(), Supplement)
 
 
 class Format1Schema(GenerateJsonSchema):
     """Leaves out the facts and fields that are declared to be of format 2."""
 
     def tagged_union_schema(self, schema):
-        new = {fact.model_fields["kind"].default for fact in NEW_FACTS}
+        new = {fact.model_fields["kind"].default for fact in NEW_KINDS}
         choices = {kind: choice for kind, choice in schema["choices"].items() if kind not in new}
         return super().tagged_union_schema(schema | {"choices": choices})
 

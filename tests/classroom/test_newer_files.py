@@ -90,7 +90,7 @@ def test_beside_a_newer_register_work_is_collected_and_changes_wait(lab):
 
 def test_a_student_keeps_the_course_that_they_had_and_the_newer_one_stays_in_the_folder(lab):
     ana, class_store = lab.sit("Ana"), lab.room._store
-    had, course = ana.link.course, json.loads(class_store.packed_course())
+    had, course = ana.link.course, json.loads(class_store.packed_course(class_store.register.edition))
     course["course.toml"] = course["course.toml"].replace("format = 1", "format = 99")
     keep_course(class_store.path, packed := json.dumps(course).encode())
     lab.room._change_settings(edition=Edition(id="mini-node", digest=edition.digest_of(packed)))
@@ -115,7 +115,7 @@ def test_an_archive_with_unknown_facts_is_not_set_aside(lab):
     class_store, student = lab.room._store, lab.student("Ana").key
     with class_store.archive() as archive:
         archive._sql.execute(
-            "INSERT INTO segments VALUES (?, ?)", (student, seal(UNKNOWN["kind"], class_store.key.local))
+            "INSERT INTO segments VALUES (?, ?, 1)", (student, seal(UNKNOWN["kind"], class_store.key.local))
         )
     with pytest.raises(EscolaError, match="archive_newer"):
         lab.room.entries(student)

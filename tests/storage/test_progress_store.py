@@ -11,6 +11,7 @@ from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message
 from escola_tui.storage import document
 from escola_tui.storage.fact_log import FactLog, LogEntry, parse
+from escola_tui.storage.indexed_log import merge
 from escola_tui.storage.progress_store import ProgressStore
 
 NOW = datetime(2030, 1, 2, tzinfo=UTC)
@@ -131,7 +132,7 @@ def test_merging_is_idempotent_and_the_same_in_both_directions(progress_store, t
         ProgressStore(tmp_path / "other", progress_store.course), draft("there"), f.Passed(exercise="x", how="alone")
     )
     ours, theirs = progress_store.log.read()[0], other.log.read()[0]
-    assert (progress_store.log.merge(theirs), progress_store.log.merge(theirs), other.log.merge(ours)) == (2, 0, 2)
+    assert (merge(progress_store.log, theirs), merge(progress_store.log, theirs), merge(other.log, ours)) == (2, 0, 2)
     assert write(progress_store).state == write(other).state == reopened(other).state
     assert progress_store.state.work_on("x").passed and progress_store.state.work_on("greeting").passed
 

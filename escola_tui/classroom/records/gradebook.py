@@ -64,3 +64,6 @@ class Gradebook(Protocol):
 
     def entries(self, student: str) -> list[LogEntry]:
         """One student's whole log, by their key: in order, and safe for a terminal."""
+
+    def latest_entries(self, student: str, count: int) -> list[LogEntry]:
+        """The end of that log, at a cost that doesn't grow with the rest of it."""

@@ -1,15 +1,19 @@
-"""With no class: the profiles of this computer, without their conversations or blocked replies."""
+"""With no class: the profiles of this computer, without their conversations, blocked replies or own programs."""
 
+import itertools
 import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from escola_tui.base.errors import DiskFault, EscolaError
+from escola_tui.base.errors import EscolaError
+from escola_tui.classroom.records.calendar import Calendar
 from escola_tui.classroom.records.gradebook import Clock, Collected, OnProgress, wall_clock
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.records.summary import Summary
-from escola_tui.classroom.records.tally import Account, Calendar, Tally
-from escola_tui.classroom.shared.segment import safe_entry
+from escola_tui.classroom.records.tally import Account
+from escola_tui.classroom.shared.segment import made_safe
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.stored import facts as f
@@ -17,6 +21,18 @@ from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 from escola_tui.storage.profiles import all_profiles
 
 _LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
+_PRIVATE = (f.Said, f.Judged, f.HeldBack, f.Recovered, f.ProgramSaved, f.ProgramDeleted, f.FileKept)
+
+
+@dataclass(frozen=True)
+class _Counted:
+    """A profile's log, and the account of it up to an offset."""
+
+    student: Student
+    log: FactLog
+    account: Account = field(default_factory=Account)
+    offset: int = 0
+    ending: bytes | None = b""
 
 
 class LocalGradebook:
@@ -25,9 +41,7 @@ class LocalGradebook:
     def __init__(self, home: Path, course: Course, clock: Clock = wall_clock) -> None:
         self.course = course
         self._home, self._clock = home, clock
-        self._known: dict[str, tuple[Student, Tally]] = {}
-        self._logs: dict[str, Path] = {}
-        self._sizes: dict[str, int] = {}
+        self._known: dict[str, _Counted] = {}
         self._collecting = threading.Lock()
 
     def collect(self, on_progress: OnProgress | None = None) -> Collected:
@@ -35,20 +49,17 @@ class LocalGradebook:
             profiles = [profile for profile in all_profiles(self._home) if self.course.id in profile.course_ids()]
             known, changed, events, problem = {}, set(), 0, None
             for done, profile in enumerate(profiles, 1):
-                key = profile.folder.name
-                self._logs[key] = FactLog(profile.progress_folder(self.course.id)).path
-                tally = self._known[key][1] if key in self._known else Tally()
+                key, log = profile.folder.name, FactLog(profile.progress_folder(self.course.id))
+                before = after = self._known.get(key) or _Counted(Student(key=key, name=profile.name), log)
                 try:
-                    if (size := self._size(key)) != self._sizes.get(key) or key not in self._known:
-                        calendar = Calendar(self._clock(), _LONG_AGO)
-                        counted = Account().advanced(self.course, self._whole_log(key), calendar).tally
-                        events += max(0, counted.events - tally.events)
-                        tally, self._sizes[key] = counted, size
-                        changed.add(key)
+                    after = self._caught_up(before)
                 except EscolaError as error:
                     problem = error
-                known[key] = Student(key=key, name=profile.name), tally
-                self._known = self._known | {key: known[key]}
+                if after is not before or key not in self._known:
+                    events += max(0, after.account.tally.events - before.account.tally.events)
+                    changed.add(key)
+                known[key] = after
+                self._known = self._known | {key: after}
                 if on_progress:
                     on_progress(done, len(profiles))
             self._known = known
@@ -56,25 +67,25 @@ class LocalGradebook:
 
     def summaries(self) -> list[Summary]:
         now = self._clock()
-        return [Summary(student, self.course, tally, True, (), now) for student, tally in self._known.values()]
+        return [Summary(one.student, self.course, one.account.tally, True, (), now) for one in self._known.values()]
 
     def entries(self, student: str) -> list[LogEntry]:
-        private = f.Said | f.Judged | f.HeldBack | f.Recovered
-        return [entry for entry in self._whole_log(student) if not isinstance(entry.fact, private)]
+        return _for_the_teacher(self._known[student].log.read()[0])
 
-    def _size(self, student: str) -> int:
-        try:
-            return self._logs[student].stat().st_size
-        except OSError as error:
-            raise DiskFault(self._logs[student], error) from error
+    def latest_entries(self, student: str, count: int) -> list[LogEntry]:
+        log = self._known[student].log
+        return _for_the_teacher(entry for entry, _ in itertools.islice(log.read_back(log.size()), count))
 
-    def _whole_log(self, student: str) -> list[LogEntry]:
-        path = self._logs[student]
-        try:
-            with path.open("rb") as file:
-                return in_order(entry for line in file if (entry := safe_entry(line, path)))
-        except OSError as error:
-            raise DiskFault(path, error) from error
+    def _caught_up(self, counted: _Counted) -> _Counted:
+        """Count what a log has gained. Only one that was replaced, or merged out of order, is read whole."""
+        log, account, calendar = counted.log, counted.account, Calendar(self._clock(), _LONG_AGO)
+        entries, offset = log.read(counted.offset)
+        if log.ending(counted.offset) != counted.ending or not account.follows(in_order(entries)):
+            account, (entries, offset) = Account(), log.read()
+        elif not entries:
+            return counted
+        account = account.advanced(self.course, in_order(map(made_safe, entries)), calendar)
+        return _Counted(counted.student, log, account, offset, log.ending(offset))
 
 
 def courses_begun(home: Path) -> list[Course]:
@@ -85,6 +96,10 @@ def courses_begun(home: Path) -> list[Course]:
             places.setdefault(course_id, []).append(profile.data.courses.get(course_id, course_id))
     courses = (_found(course_id, places[course_id]) for course_id in sorted(places, key=lambda c: -len(places[c])))
     return [course for course in courses if course]
+
+
+def _for_the_teacher(entries: Iterable[LogEntry]) -> list[LogEntry]:
+    return in_order(made_safe(entry) for entry in entries if not isinstance(entry.fact, _PRIVATE))
 
 
 def _found(course_id: str, places: list[str]) -> Course | None:

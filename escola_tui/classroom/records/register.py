@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
@@ -11,7 +11,7 @@ from pydantic import AwareDatetime, Field
 from escola_tui.base.model import Model
 from escola_tui.base.text import fold
 from escola_tui.classroom.shared.policy import Policy
-from escola_tui.classroom.shared.teacher_update import Edition, Ending
+from escola_tui.classroom.shared.teacher_update import Edition, Ending, NewerEdition
 from escola_tui.school.stored.directives import Directive
 from escola_tui.school.stored.state import SINCE_FORMAT_2
 
@@ -74,16 +74,6 @@ class ClassSettings(Model):
     policy: Policy = Field(default_factory=Policy)
 
 
-class NewerCourseChoice(Model):
-    """The teacher's own course in a format that the first release cannot load, beside the edition that it keeps."""
-
-    revision: int
-    edition: Edition | None
-    """None once the class is back on a course that every release loads."""
-    instead_of: Edition
-    """When the class's settings name another edition than this, that one was published later, and it holds."""
-
-
 class Register(Model):
     """A class's students, settings and directives."""
 
@@ -96,9 +86,30 @@ class Register(Model):
     retired: tuple[Retired, ...] = ()
     sent: tuple[Sent, ...] = ()
     revision: int = 0
-    newer_course: Annotated[NewerCourseChoice | None, SINCE_FORMAT_2] = None
+    newer_course: Annotated[NewerEdition | None, SINCE_FORMAT_2] = None
     lowered: Annotated[dict[str, tuple[str, ...]], SINCE_FORMAT_2] = {}
     """By student, the ids of the raised hands that the teacher has answered or lowered."""
+
+    @property
+    def edition(self) -> Edition:
+        """The course that the class takes. That of `terms` is for the first release, and may be an earlier one."""
+        return self.newer_course.over(self.terms.edition) if self.newer_course else self.terms.edition
+
+    @property
+    def needs_format_2(self) -> bool:
+        """Whether the class has never had a course that the first release can load."""
+        return self.newer_course is not None and self.newer_course.edition == self.terms.edition
+
+    def with_course(self, edition: Edition, format_: int, source: str, revision: int) -> Self:
+        """Return the register after publishing a course. One of a later format leaves the first release its own."""
+        if edition == self.edition and source == self.terms.source:
+            return self
+        for_all = edition if format_ == 1 or self.needs_format_2 else self.terms.edition
+        newer = NewerEdition(revision=revision, edition=None if format_ == 1 else edition, instead_of=for_all)
+        return self.replace(
+            terms=self.terms.replace(edition=for_all, source=source, revision=revision),
+            newer_course=newer if newer.edition or self.newer_course else None,
+        )
 
     @property
     def twins(self) -> dict[str, str]:
@@ -130,12 +141,20 @@ class Register(Model):
         """
         return max(self.revision + 1, int(now.timestamp() * 1000))
 
-    def directives_by_student(self) -> dict[str, list[Directive]]:
-        found: dict[str, list[Directive]] = {student.key: [] for student in self.students}
+    def sent_by_student(self) -> dict[str, list[Sent]]:
+        found: dict[str, list[Sent]] = {student.key: [] for student in self.students}
         for sent in self.sent:
             for key in found if sent.to is None else found.keys() & sent.to:
-                found[key].append(sent.directive)
+                found[key].append(sent)
         return found
+
+    def lowering(self, hands: Mapping[str, Iterable[str]]) -> Self:
+        """Return the register with some hands lowered. They are given by student, as their ids."""
+        lowered = {
+            key: tuple(sorted({*self.lowered.get(key, ()), *hands.get(key, ())}))
+            for key in sorted(student.key for student in self.students)
+        }
+        return self.replace(lowered={key: ids for key, ids in lowered.items() if ids})
 
     def lost_codes(self) -> dict[str, Student]:
         """Return the codes that lost to a student's current one in a merge, each with that student."""

@@ -1,6 +1,6 @@
 """One student at a glance: how far they are, and whether they need the teacher."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -8,8 +8,8 @@ from typing import Literal, get_args
 
 from escola_tui.base.text import fold, one_line
 from escola_tui.base.translator import Translator
-from escola_tui.classroom.records.register import Student, name_key
-from escola_tui.classroom.records.tally import Tally
+from escola_tui.classroom.records.register import Sent, Student, name_key
+from escola_tui.classroom.records.tally import Hand, Tally
 from escola_tui.curriculum.course import Course
 from escola_tui.school.progress import Level
 from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
@@ -17,6 +17,7 @@ from escola_tui.school.stored.limits import FAILURES_TO_DEFER
 from escola_tui.school.stored.state import Outcome
 
 IDLE_AFTER = timedelta(minutes=10)
+_TOP_RUNG = 5
 Status = Literal["hand", "stuck", "idle", "not_started", "working", "finished"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """The most urgent first."""
@@ -40,9 +41,15 @@ class Summary:
     course: Course
     tally: Tally
     joined: bool
-    directives: Sequence[Directive]
-    """All that were sent to this student, by serial."""
+    sent: Sequence[Sent]
+    """All that was sent to this student, by serial."""
     now: datetime
+    lowered: Collection[str] = ()
+    """The ids of the hands that the teacher has answered or lowered."""
+
+    @cached_property
+    def directives(self) -> list[Directive]:
+        return [sent.directive for sent in self.sent]
 
     @property
     def last_heard(self) -> datetime | None:
@@ -54,17 +61,29 @@ class Summary:
         obeyed = set(self.tally.obeyed)
         return [directive for directive in self.directives if directive.id not in obeyed]
 
+    @cached_property
+    def hands(self) -> list[Hand]:
+        """The raised hands that are still up, the earliest first."""
+        unanswered = (hand for hand in self.tally.hands if hand.id not in self.lowered)
+        return [hand for hand in unanswered if not self._met_by_a_plain_note(hand)]
+
     @property
     def hand(self) -> str | None:
-        """The message of a raised hand. A note on its way has answered it."""
-        return None if any(isinstance(directive, Note) for directive in self.waiting) else self.tally.hand
+        """The message of the latest hand that is up."""
+        return self.hands[-1].text if self.hands else None
 
     @property
     def ai_allowed(self) -> bool:
         return next((switch.on for switch in reversed(self.directives) if isinstance(switch, SwitchAi)), True)
 
     def level(self, lesson: str) -> Level:
-        return self.tally.levels.get(lesson, "none")
+        found = self.tally.levels.get(lesson, "none")
+        if found == "deferred" and not any(self.course.lesson_of[name] == lesson for name in self.deferred):
+            return "helped"  # An excuse is on its way.
+        return found
+
+    def has_mastered(self, lesson: str) -> bool:
+        return self.level(lesson) not in ("none", "started", "deferred")
 
     @cached_property
     def outcomes(self) -> dict[str, Outcome]:
@@ -86,17 +105,39 @@ class Summary:
         return self._with_outcome("excused")
 
     @property
+    def guided(self) -> list[str]:
+        """The part of `passed` that took a puzzle."""
+        return [name for name in self.passed if name in self.tally.guided]
+
+    @property
+    def put_off(self) -> list[str]:
+        """The lessons that the student went past by deferring an exercise."""
+        return [lesson for lesson in self.course.every_lesson if self.level(lesson) == "deferred"]
+
+    @property
+    def rung(self) -> int:
+        """The highest rung of the ladder of help that the current exercise has taken."""
+        return self.tally.rungs.get(self.tally.exercise or "", 0)
+
+    @cached_property
+    def optional(self) -> set[str]:
+        """The exercises that a finished lesson gained. They count only once the teacher assigns it with them."""
+        return set(self.tally.added).difference(*(sent.exercises for sent in self.sent))
+
+    @property
     def mastered(self) -> int:
         """How many of the lessons of `course.order`."""
-        return sum(self.level(lesson) not in ("none", "started") for lesson in self.course.order)
+        return sum(map(self.has_mastered, self.course.order))
 
     @cached_property
     def assignments(self) -> list[Assignment]:
         today, found = self.now.astimezone().date(), []
         for lesson, due in {d.lesson: d.due for d in self.directives if isinstance(d, Assign)}.items():
-            # An assigned lesson is taught even if it was placed.
-            done = self.level(lesson) not in ("none", "started", "placed")
             if lesson in self.course.lessons:
+                owed = set(self.tally.added) - self.optional - self.outcomes.keys()
+                lacks_one = any(exercise.id in owed for exercise in self.course.lessons[lesson].required)
+                # An assigned lesson is taught even if it was placed.
+                done = self.has_mastered(lesson) and self.level(lesson) != "placed" and not lacks_one
                 found.append(Assignment(lesson, due, done, not done and due is not None and due < today))
         return found
 
@@ -119,8 +160,13 @@ class Summary:
     @property
     def urgency(self) -> tuple[int, float, str]:
         """Sorts by status, then the longest wait or the most failures first, then by name."""
-        since = {"hand": self.tally.hand_at, "idle": self.tally.heard}.get(self.status)
-        within = -self._failing if self.status == "stuck" else since.timestamp() if since else 0
+        within = 0.0
+        if self.hands:
+            within = self.hands[0].at.timestamp()
+        elif self.status == "stuck":
+            within = -self._failing
+        elif self.status == "idle" and self.tally.heard:
+            within = self.tally.heard.timestamp()
         return STATUSES.index(self.status), within, fold(self.student.name)
 
     def matches(self, wanted: str) -> bool:
@@ -137,7 +183,8 @@ class Summary:
             case "hand":
                 return one_line(self.hand or "")
             case "stuck" if self._failing:
-                return say("classroom.reason_failing", count=self._failing, exercise=self.tally.exercise)
+                failing = say("classroom.reason_failing", count=self._failing, exercise=self.tally.exercise)
+                return f"{failing} · {self.help_taken(say)}" if self.rung > 1 else failing
             case "stuck":
                 return say("classroom.reason_deferred", exercises=say.join(self.deferred))
             case "idle":
@@ -146,6 +193,10 @@ class Summary:
                 return say("classroom.reason_joined" if self.joined else "classroom.reason_not_joined")
             case "working" | "finished":
                 return self.place(say)
+
+    def help_taken(self, say: Translator) -> str:
+        """The rung that the current exercise has reached, or nothing."""
+        return rung_name(self.rung, say) if self.rung else ""
 
     def place(self, say: Translator) -> str:
         """The title of the current lesson, or else the phase."""
@@ -173,5 +224,18 @@ class Summary:
         excused = self.outcomes.get(self.tally.exercise or "") == "excused"
         return self.tally.failing if self.tally.failing >= FAILURES_TO_DEFER and not excused else 0
 
+    def _met_by_a_plain_note(self, hand: Hand) -> bool:
+        """Whether a note that lowers any hand came after this one: one of the first release, or of another class."""
+        before, since = set(self.tally.obeyed[: hand.obeyed_before]), set(self.tally.obeyed[hand.obeyed_before :])
+        if self.tally.hand is None and since.difference(directive.id for directive in self.directives):
+            return True
+        notes = (sent.directive for sent in self.sent if isinstance(sent.directive, Note) and not sent.keeps_hands)
+        return any(note.id not in before for note in notes)
+
     def _with_outcome(self, *wanted: Outcome) -> list[str]:
         return [name for name, outcome in self.outcomes.items() if outcome in wanted and name in self.course.exercises]
+
+
+def rung_name(rung: int, say: Translator) -> str:
+    """Name a rung of the ladder of help, from 1 up."""
+    return say("classroom.rung", rung=rung, help=say(f"classroom.rung_{max(1, min(rung, _TOP_RUNG))}"))

@@ -16,7 +16,7 @@ from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.reports.statistics import exercises_in_order
 from escola_tui.curriculum.course import Course
 
-Cell = str | int | datetime | None
+Cell = str | float | datetime | None
 Table = list[list[Cell]]
 MoodleKey = Literal["email", "id"]
 
@@ -26,6 +26,7 @@ _COLOURS = {
     "confirmed": "8FD19E",
     "alone": "C6EFCE",
     "helped": "FFF2B3",
+    "guided": "F8D9A0",
     "placed": "DDEBF7",
     "excused": "E7E6E6",
     "deferred": "FFC7CE",
@@ -44,20 +45,25 @@ class MoodleFile:
     """Moodle refuses the whole file for one user that it doesn't know, so those with no `key` aren't in it."""
 
 
-def grade(summary: Summary) -> int | None:
-    """Return the grade out of 100: the required exercises passed or in a placed lesson, of those not excused."""
+def grade(summary: Summary, maximum: int = 100) -> float | None:
+    """Return the grade: the required exercises that are passed or in a placed lesson, of those that count.
+
+    Out of 100 it is a whole number, and out of any other `maximum` it is that number, scaled.
+    """
     course = summary.course
     marks = [_mark(summary, exercise.id) for lesson in course.order for exercise in course.lessons[lesson].required]
-    counted = [mark for mark in marks if mark != "excused"]
+    counted = [mark for mark in marks if mark not in ("excused", "added")]
     if not counted or not summary.tally.events:
         return None
-    return round(100 * sum(mark in ("alone", "helped", "placed") for mark in counted) / len(counted))
+    percent = round(100 * sum(mark in ("alone", "helped", "guided", "placed") for mark in counted) / len(counted))
+    whole, hundredths = divmod(percent * maximum, 100)
+    return percent * maximum / 100 if hundredths else whole
 
 
 def exercise_grid(course: Course, summaries: Sequence[Summary], say: Translator) -> Table:
     exercises = exercises_in_order(course)
     headers = ("name", "id", "email", "lesson", "passed", "grade", "heard", "hand")
-    return [
+    table: Table = [
         [*(say(f"classroom.column_{header}") for header in headers), *exercises],
         *(
             [
@@ -68,6 +74,12 @@ def exercise_grid(course: Course, summaries: Sequence[Summary], say: Translator)
             for summary in summaries
         ),
     ]
+    rolls = [summary.student.roll for summary in summaries]
+    if any(roll is not None for roll in rolls):
+        column: list[Cell] = [say("classroom.column_roll"), *rolls]
+        for row, roll in zip(table, column, strict=True):
+            row.insert(1, roll)
+    return table
 
 
 def lesson_grid(course: Course, summaries: Sequence[Summary], say: Translator) -> Table:
@@ -92,7 +104,7 @@ def grid_xlsx(course: Course, summaries: Sequence[Summary], say: Translator) -> 
 
 
 def moodle_csv(
-    course: Course, summaries: Sequence[Summary], say: Translator, key: MoodleKey | None = None
+    course: Course, summaries: Sequence[Summary], say: Translator, key: MoodleKey | None = None, maximum: int = 100
 ) -> MoodleFile:
     """Write the grades for Moodle, by default under whichever of email and id the most students have."""
     keys: tuple[MoodleKey, ...] = (key,) if key else ("email", "id")
@@ -100,8 +112,8 @@ def moodle_csv(
     if not (known := _identified(summaries, key)):
         raise BadInput("classroom.moodle_needs_ids")
     header: list[Cell] = [say(f"classroom.moodle_{key}"), say("classroom.column_name"), course.title(say.locale)]
-    # Whole numbers mean the same under any language's decimal mark.
-    rows: Table = [[getattr(s.student, key), s.student.name, grade(s)] for s in known.values()]
+    # Moodle scales nothing, and reads a decimal point under any language's decimal mark.
+    rows: Table = [[getattr(s.student, key), s.student.name, grade(s, maximum)] for s in known.values()]
     left_out = [summary.student for summary in summaries if summary.student.key not in known]
     return MoodleFile(_csv([header, *rows], ",").encode(), key, left_out)
 
@@ -113,7 +125,9 @@ def _identified(summaries: Sequence[Summary], key: MoodleKey) -> dict[str, Summa
 
 def _mark(summary: Summary, exercise: str) -> str:
     if outcome := summary.outcomes.get(exercise):
-        return outcome
+        return "guided" if exercise in summary.tally.guided else outcome
+    if exercise in summary.optional:
+        return "added"
     if summary.level(summary.course.lesson_of[exercise]) == "placed":
         return "placed"
     return "tried" if exercise in summary.tally.attempts else "none"
@@ -156,7 +170,7 @@ def _fill(sheet: Any, table: Table, say: Translator) -> None:
                 # openpyxl takes what starts with `=` for a formula, and Excel would once the cell is edited.
                 cell.data_type, cell.number_format = "s", "@"
                 cell.quotePrefix = value.startswith(_FORMULA_STARTS)
-            elif isinstance(value, int):
+            elif isinstance(value, int | float):
                 cell.value = value
             if number == 1:
                 cell.font = bold

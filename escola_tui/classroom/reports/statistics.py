@@ -37,6 +37,8 @@ class ExerciseStatistics:
     passed: int
     helped: int
     """Of those who passed."""
+    guided: int
+    """Of those who were helped: they passed with a puzzle."""
     deferred: int
     excused: int
     attempts: int
@@ -138,6 +140,7 @@ def _statistics(course: Course, exercise: str, summaries: Sequence[Summary]) -> 
         tried,
         passed=outcomes["alone"] + outcomes["helped"],
         helped=outcomes["helped"],
+        guided=sum(exercise in summary.tally.guided for summary in summaries),
         deferred=outcomes["deferred"],
         excused=outcomes["excused"],
         attempts=attempts,

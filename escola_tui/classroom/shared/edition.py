@@ -38,6 +38,8 @@ def pack(course: Course) -> bytes:
     """Pack the files that the loader reads, so that nothing else in the teacher's folder leaves with them."""
     files = ["lesson.toml", *(f"{locale}.md" for locale in course.file.locales)]
     names = ["course.toml", *(f"lessons/{lesson}/{file}" for lesson in course.lessons for file in files)]
+    examples = (f"lessons/{lesson}/example-{locale}.md" for lesson in course.lessons for locale in course.file.locales)
+    names += [name for name in examples if (course.folder / name).is_file()]
     for name in names:
         if not _CLASS_FILE_NAME.fullmatch(name):
             raise BadInput("classroom.course_file_name", name=name)
@@ -66,12 +68,13 @@ def require_known(edition: Edition) -> None:
         raise NewerCourse
 
 
-def is_newer(packed: bytes) -> bool:
-    """Whether a packed course has a higher format, or files that this release doesn't know."""
+def format_of(packed: bytes) -> int | None:
+    """Return a packed course's format, or None if this release doesn't know it or its files."""
     try:
-        return tomllib.loads(_files_in(packed)["course.toml"]).get("format") not in range(FORMAT + 1)
+        found = tomllib.loads(_files_in(packed)["course.toml"]).get("format")
     except (BadInput, tomllib.TOMLDecodeError, RecursionError):
-        return True
+        return None
+    return found if found in range(1, FORMAT + 1) else None
 
 
 def fetch(edition: Edition, transport: Transport, library: Mailbox) -> bytes | None:

@@ -13,7 +13,7 @@ from typing import Literal
 from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.transport import Transport
 
-FORMAT = 1
+FORMAT = 2
 MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_CONTENT_BYTES = 32 * 1024 * 1024
 _FIRST_READ_BYTES = 64 * 1024
@@ -52,12 +52,13 @@ class EncryptedFile:
         return unseal(self.data[_HEADER.size :], key, self.data[: _HEADER.size])
 
 
-def wrap(kind: Kind, mailbox: Mailbox, content: bytes) -> bytes:
+def wrap(kind: Kind, mailbox: Mailbox, content: bytes, format_: int = 1) -> bytes:
+    """Make a file. With a `format_` of 2 in its header, the first release asks to be updated when it meets it."""
     from nacl.secret import Aead
 
     packed = zlib.compress(content)
     size = Aead.NONCE_SIZE + len(packed) + Aead.MACBYTES
-    header = _HEADER.pack(_MAGIC, FORMAT, kind, bytes.fromhex(mailbox.address), size)
+    header = _HEADER.pack(_MAGIC, format_, kind, bytes.fromhex(mailbox.address), size)
     return header + bytes(Aead(mailbox.key).encrypt(packed, header))
 
 
@@ -112,6 +113,6 @@ def _fields(header: bytes) -> tuple[Kind, str, int]:
         raise Unusable("newer")
     if size > MAX_FILE_BYTES:
         raise Unusable("too_large")
-    if version != FORMAT or kind not in list(Kind):
+    if version < 1 or kind not in list(Kind):
         raise Unusable("damaged")
     return Kind(kind), address.hex(), size

@@ -17,7 +17,7 @@ def flaw_of(transport: Transport, name: str, mailbox: Mailbox) -> Flaw | None:
             entries_in(content)
         elif encrypted.kind is Kind.UPDATE:
             verify(content, mailbox.address, None)
-        elif encrypted.kind is Kind.COURSE and editions.is_newer(content):
+        elif encrypted.kind is Kind.COURSE and editions.format_of(content) is None:
             return "newer"
     except Unusable as unusable:
         return unusable.flaw

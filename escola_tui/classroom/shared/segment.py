@@ -10,11 +10,13 @@ from escola_tui.base.errors import NewerData
 from escola_tui.base.text import clean
 from escola_tui.classroom.shared.encrypted_file import Unusable
 from escola_tui.school.stored.facts import autosave_key
-from escola_tui.storage.fact_log import LogEntry, parse
+from escola_tui.storage.fact_log import LogEntry, Order, parse
 
 SEGMENT_BYTES = 2 * 1024 * 1024
 # How JSON and UTF-8 can spell what `clean` drops. Few lines have any, and the others are spared a second validation.
 _SUSPECT = re.compile(rb"\\[ubfr]|\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]|\xef\xbb\xbf")
+# The start of a line, as `LogEntry.line` writes it.
+_ENVELOPE = re.compile(rb'^\{"format":\d+,"writer":"(\w*)","seq":(\d{1,18}),"clock":(\d{1,18}),', re.MULTILINE)
 _NO_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 Identity = tuple[str, int]
@@ -62,14 +64,25 @@ def entries_in(segment: bytes) -> list[LogEntry]:
     return entries
 
 
+def orders_in(segment: bytes) -> list[Order]:
+    """Return where each line of a segment sorts, without reading its facts."""
+    found = [(int(clock), writer.decode(), int(seq)) for writer, seq, clock in _ENVELOPE.findall(segment)]
+    if len(found) == segment.count(b"\n"):
+        return found
+    return [entry.order for entry in entries_in(segment)]
+
+
 def safe_entry(line: bytes, source: Path) -> LogEntry | None:
     entry = parse(line, source)
-    if entry and _SUSPECT.search(line):
+    return entry and made_safe(entry, line)
+
+
+def made_safe(entry: LogEntry, line: bytes | None = None) -> LogEntry:
+    """Return an entry without what could upset a terminal. `line` is its text, where that is at hand."""
+    if _SUSPECT.search(line or entry.line()):
         entry = LogEntry.model_validate(_cleaned(entry.model_dump()))
     # Some systems cannot turn a time beyond these years into local time.
-    if entry and not 1971 <= entry.at.year <= 2999:
-        entry = entry.replace(at=_NO_TIME)
-    return entry
+    return entry if 1971 <= entry.at.year <= 2999 else entry.replace(at=_NO_TIME)
 
 
 def _cleaned(value: Any) -> Any:

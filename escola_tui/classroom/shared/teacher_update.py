@@ -27,6 +27,19 @@ class Edition(Model):
     digest: Hex | None = None
 
 
+class NewerEdition(Model):
+    """The teacher's own course in a format that the first release cannot load, beside the edition that it keeps."""
+
+    revision: int
+    edition: Edition | None
+    """None once the class is back on a course that every release loads."""
+    instead_of: Edition
+
+    def over(self, for_all: Edition) -> Edition:
+        """Choose the course to take. If all are given another than `instead_of`, that one was published later."""
+        return self.edition if self.edition and self.instead_of == for_all else for_all
+
+
 class TeacherUpdate(Model):
     """The class, its course, its policy and all of one student's directives."""
 
@@ -45,6 +58,15 @@ class TeacherUpdate(Model):
     directives: tuple[Directive, ...]
 
 
+class Supplement(Model):
+    """What the teacher has to say that format 1 lacks. It has a file of its own, which the first release ignores."""
+
+    kind: Literal["supplement"] = "supplement"
+    format: Literal[2] = 2
+    revision: int
+    newer_course: NewerEdition | None = None
+
+
 class CodeRevoked(Model):
     """This code no longer works."""
 
@@ -52,21 +74,24 @@ class CodeRevoked(Model):
     why: Ending
 
 
+FromTeacher = TeacherUpdate | Supplement | CodeRevoked
+
+
 class Signed(Model):
     """What the teacher's signature covers: the content, and the mailbox that it is for."""
 
     address: str
-    content: Annotated[TeacherUpdate | CodeRevoked, Field(discriminator="kind")]
+    content: Annotated[FromTeacher, Field(discriminator="kind")]
 
 
-def sign(content: TeacherUpdate | CodeRevoked, address: str, seed: bytes) -> bytes:
+def sign(content: FromTeacher, address: str, seed: bytes) -> bytes:
     from nacl.signing import SigningKey
 
     key = SigningKey(seed)
     return bytes(key.verify_key) + bytes(key.sign(Signed(address=address, content=content).model_dump_json().encode()))
 
 
-def verify(data: bytes, address: str, pinned: str | None) -> tuple[TeacherUpdate | CodeRevoked, str]:
+def verify(data: bytes, address: str, pinned: str | None) -> tuple[FromTeacher, str]:
     """Check the signature, and return the content and the public key that signed it."""
     from nacl.exceptions import CryptoError
     from nacl.signing import VerifyKey

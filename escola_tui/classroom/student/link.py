@@ -14,7 +14,7 @@ from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encr
 from escola_tui.classroom.shared.folder import FolderTransport, chosen_folder
 from escola_tui.classroom.shared.layout import holds_a_class
 from escola_tui.classroom.shared.policy import Policy
-from escola_tui.classroom.shared.teacher_update import CodeRevoked, Edition, TeacherUpdate, verify
+from escola_tui.classroom.shared.teacher_update import CodeRevoked, Edition, Supplement, TeacherUpdate, verify
 from escola_tui.classroom.shared.transport import mailbox_files
 from escola_tui.classroom.student.membership import (
     MEMBERSHIP_FILE,
@@ -114,12 +114,12 @@ class ClassLink:
             save(self._directory / MEMBERSHIP_FILE, self._membership)
         if not self._membership.ended and (after := sync.send()) != sync_state:
             save(self._directory / SYNC_STATE_FILE, after)
-        if self._membership.letter.edition == self._newer_edition:
+        if self._membership.published == self._newer_edition:
             return editions.NewerCourse()
         return EscolaError("classroom.box_newer") if sync.found_newer else None
 
     def _update_course(self) -> None:
-        in_use, wanted = self._membership.edition, self._membership.letter.edition
+        in_use, wanted = self._membership.edition, self._membership.published
         if wanted == self._newer_edition:
             return
         try:
@@ -156,8 +156,10 @@ def join(home: Path, folder: Path, code: str, name: str | None = None) -> Profil
                 raise problem
             if earlier.letter.revision > membership.letter.revision:
                 membership = membership.with_update(earlier.letter)
+            membership = membership.with_supplement(earlier.supplement)
         elif earlier.ended != "removed":
             raise BadInput("classroom.profile_taken", name=profile.name)
+    membership = membership.replace(edition=membership.published)
     editions.require_known(membership.edition)
     packed = None if editions.is_installed(membership.edition, directory) else _course_of(membership)
     profile = profile.save()
@@ -199,6 +201,7 @@ def _membership_for(folder: Path, secret: bytes) -> Membership:
     if not transport.is_present():
         raise BadInput("classroom.no_folder", folder=folder)
     mailbox, memberships, flaws = Mailbox.of(secret), [], set()
+    supplements: list[tuple[Supplement, str]] = []
     files = dict(mailbox_files(transport, mailbox.address))
     for name in files:
         try:
@@ -211,21 +214,28 @@ def _membership_for(folder: Path, secret: bytes) -> Membership:
             continue
         if isinstance(content, CodeRevoked):
             raise BadInput(f"classroom.code_{content.why}")
+        if isinstance(content, Supplement):
+            supplements.append((content, teacher))
+            continue
         memberships.append(
             Membership(
                 folder=str(folder), secret=secret.hex(), teacher=teacher, letter=content, edition=content.edition
             )
         )
     if memberships:
-        return max(memberships, key=lambda membership: membership.letter.revision)
+        newest = max(memberships, key=lambda membership: membership.letter.revision)
+        for supplement, teacher in supplements:
+            if teacher == newest.teacher:
+                newest = newest.with_supplement(supplement)
+        return newest
     if files:
         raise BadInput("classroom.folder_newer" if "newer" in flaws else "classroom.still_copying", folder=folder)
     raise BadInput("classroom.wrong_code" if holds_a_class(transport) else "classroom.not_a_class", folder=folder)
 
 
 def _course_of(membership: Membership) -> bytes:
-    update = membership.letter
-    packed = editions.fetch(update.edition, membership.transport, Mailbox.of(bytes.fromhex(update.library)))
+    library = Mailbox.of(bytes.fromhex(membership.letter.library))
+    packed = editions.fetch(membership.published, membership.transport, library)
     if packed is None:
         raise BadInput("classroom.still_copying", folder=membership.folder)
     return packed

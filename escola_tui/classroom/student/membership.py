@@ -1,7 +1,7 @@
 """What a student's computer remembers of the class, in the profile's folder."""
 
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import ValidationError
 
@@ -9,12 +9,13 @@ from escola_tui.base.errors import NewerData
 from escola_tui.base.model import Model
 from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.folder import FolderTransport
-from escola_tui.classroom.shared.teacher_update import Edition, Ending, Hex, TeacherUpdate
+from escola_tui.classroom.shared.teacher_update import Edition, Ending, Hex, Supplement, TeacherUpdate
 from escola_tui.classroom.shared.transport import Stamp, Transport
+from escola_tui.school.stored.state import SINCE_FORMAT_2
 from escola_tui.storage.profiles import Profile
 from escola_tui.storage.records import Damaged, database
 
-FORMAT = 1
+FORMAT = 2
 MEMBERSHIP_FILE, SYNC_STATE_FILE = "link.json", "receipts.json"
 _TABLE = "class"
 M = TypeVar("M", bound=Model)
@@ -23,7 +24,7 @@ M = TypeVar("M", bound=Model)
 class Membership(Model):
     """`link.json`: the class that a profile is in, and the teacher's latest update."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     folder: str
     secret: Hex
     teacher: Hex
@@ -32,6 +33,13 @@ class Membership(Model):
     edition: Edition
     """The one on this computer. The teacher's update may tell of another that is still on its way."""
     ended: Ending | None = None
+    supplement: Annotated[Supplement | None, SINCE_FORMAT_2] = None
+
+    @property
+    def published(self) -> Edition:
+        """The class's course as the teacher last published it."""
+        newer = self.supplement.newer_course if self.supplement else None
+        return newer.over(self.letter.edition) if newer else self.letter.edition
 
     @property
     def mailbox(self) -> Mailbox:
@@ -40,6 +48,12 @@ class Membership(Model):
     @property
     def transport(self) -> Transport:
         return FolderTransport(Path(self.folder))
+
+    def with_supplement(self, supplement: Supplement | None) -> "Membership":
+        """Take in a supplement, unless a later one is known."""
+        if supplement is None or (self.supplement and self.supplement.revision > supplement.revision):
+            return self
+        return self.replace(format=supplement.format, supplement=supplement)
 
     def with_update(self, update: TeacherUpdate) -> "Membership":
         """Take in an update. A directive is never taken back, so those of an older update count too."""

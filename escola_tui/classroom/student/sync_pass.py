@@ -4,10 +4,11 @@ import contextlib
 
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted, wrap
 from escola_tui.classroom.shared.layout import new_file_name
-from escola_tui.classroom.shared.segment import Identity, entries_in, identity, segments_of, worth_sending
-from escola_tui.classroom.shared.teacher_update import CodeRevoked, TeacherUpdate, verify
+from escola_tui.classroom.shared.segment import Identity, entries_in, identity, orders_in, segments_of, worth_sending
+from escola_tui.classroom.shared.teacher_update import CodeRevoked, Supplement, TeacherUpdate, verify
 from escola_tui.classroom.shared.transport import Transport, mailbox_files, require
 from escola_tui.classroom.student.membership import Membership, SyncState
+from escola_tui.storage import indexed_log
 from escola_tui.storage.document import digest
 from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 
@@ -30,13 +31,12 @@ class SyncPass:
         # A name that isn't valid text, as a stick from another system may have, could not be written in `SyncState`.
         self._paths = {name.encode(errors="backslashreplace").decode(): name for name in files}
         self._present = {name: files[path] for name, path in self._paths.items()}
-        intact = sync_state.work.items() <= self._present.items() and sync_state.ending == self._ending(
-            sync_state.offset
-        )
-        # When a file has gone or changed, or the log has, the two are compared from their beginnings.
-        known = sync_state if intact else SyncState()
-        self._offset, self._work = known.offset, dict(known.work)
+        # When the log has been replaced, all that the mailbox holds is read again.
+        known = sync_state if sync_state.ending == self._ending(sync_state.offset) else SyncState()
+        self._work = dict(known.work.items() & self._present.items())
         self._other = dict(known.other.items() & self._present.items())
+        # When a file has gone or changed, as when another seat gathers them, any part of the log may be unsent.
+        self._offset = known.offset if self._work == known.work else 0
         self._in_folder: set[Identity] = set()
 
     def receive(self) -> None:
@@ -52,17 +52,29 @@ class SyncPass:
                 if unusable.flaw in ("foreign", "too_large"):
                     self._other[name] = stamp
         if arrived:
-            self.merged = self._log.merge(arrived)
+            self.merged = indexed_log.merge(self._log, arrived)
             self._in_folder = set(map(identity, arrived))
 
     def send(self) -> SyncState:
-        entries, offset = self._log.read(self._offset)
-        unsent = [entry for entry in worth_sending(entries) if identity(entry) not in self._in_folder]
+        unsent, offset = self._unsent()
         # An empty segment tells the teacher that the student has joined.
         if unsent or not self._work:
             self._put(unsent)
             self._gather()
         return SyncState(offset=offset, ending=self._ending(offset), work=self._work, other=self._other)
+
+    def _unsent(self) -> tuple[list[LogEntry], int]:
+        """Return the entries that the mailbox lacks, and the offset of the log's end."""
+        if self._offset or not self._log.size():
+            entries, offset = self._log.read(self._offset)
+            return [entry for entry in worth_sending(entries) if identity(entry) not in self._in_folder], offset
+        for name in self._work:
+            with contextlib.suppress(Unusable):
+                self._in_folder.update((writer, seq) for _, writer, seq in orders_in(self._segment(name)))
+        return indexed_log.needed(self._log, but=self._in_folder)
+
+    def _segment(self, name: str) -> bytes:
+        return read_encrypted(self._transport, self._path(name)).open(self._mailbox.key)
 
     def _read(self, name: str) -> list[LogEntry]:
         encrypted = read_encrypted(self._transport, self._path(name))
@@ -76,6 +88,8 @@ class SyncPass:
         match verify(content, self._mailbox.address, self.membership.teacher)[0]:
             case TeacherUpdate() as update:
                 self.membership = self.membership.with_update(update)
+            case Supplement() as supplement:
+                self.membership = self.membership.with_supplement(supplement)
             case CodeRevoked(why=why):
                 self.membership = self.membership.replace(ended=why)
         self._other[name] = self._present[name]
@@ -93,7 +107,7 @@ class SyncPass:
         read: dict[str, list[LogEntry]] = {}
         for name in small:
             with contextlib.suppress(Unusable):
-                read[name] = entries_in(read_encrypted(self._transport, self._path(name)).open(self._mailbox.key))
+                read[name] = entries_in(self._segment(name))
         self._put(worth_sending(in_order(entry for entries in read.values() for entry in entries)))
         for name in read:
             stamp = self._work.pop(name)

@@ -4,6 +4,8 @@ All of it can be collected again, so a damaged archive is set aside and begun an
 """
 
 import contextlib
+import heapq
+import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -12,20 +14,22 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from escola_tui.base.errors import EscolaError, NewerData
-from escola_tui.classroom.records.tally import Account, Calendar, Tally, shape_of
+from escola_tui.classroom.records.calendar import Calendar
+from escola_tui.classroom.records.tally import Account, Tally, shape_of
 from escola_tui.classroom.shared.encrypted_file import MAX_CONTENT_BYTES, Unusable, seal, unseal
-from escola_tui.classroom.shared.segment import entries_in, segments_of
+from escola_tui.classroom.shared.segment import entries_in, identity, orders_in, segments_of
 from escola_tui.classroom.shared.transport import Stamp
 from escola_tui.curriculum.course import Course
 from escola_tui.school.stored.state import State
 from escola_tui.storage.fact_log import LogEntry, in_order, state_of
 from escola_tui.storage.records import LOCK_SECONDS, set_aside
 
-FORMAT = 1
+FORMAT = 2
 NAME = "work.sqlite"
 MAX_EVENTS = 500_000
 MAX_TALLY_CHARACTERS = 1024 * 1024
-_SCHEMA = f"""
+_MAX_INTEGER = 2**63 - 1
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS directories (path BLOB PRIMARY KEY, stamp TEXT, has_folders INTEGER, turn INTEGER);
 CREATE TABLE IF NOT EXISTS files (
@@ -36,7 +40,6 @@ CREATE TABLE IF NOT EXISTS segments (student TEXT, body BLOB);
 CREATE INDEX IF NOT EXISTS own_segments ON segments (student);
 CREATE TABLE IF NOT EXISTS tallies (student TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE IF NOT EXISTS states (student TEXT PRIMARY KEY, body BLOB);
-PRAGMA user_version = {FORMAT};
 """
 
 
@@ -63,6 +66,21 @@ class Archive:
         with self._sql:
             self._sql.execute("BEGIN IMMEDIATE")
             yield
+
+    def upgrade(self) -> None:
+        """Make the tables of format 1 if they are missing, then add to them what format 2 has."""
+        self._sql.executescript(f"BEGIN IMMEDIATE; {_SCHEMA} COMMIT;")
+        with self.changing():
+            if self._sql.execute("PRAGMA user_version").fetchone()[0] == FORMAT:  # Another window was first.
+                return
+            self._sql.execute("ALTER TABLE segments ADD COLUMN newest INTEGER")
+            for (row,) in self._sql.execute("SELECT rowid FROM segments").fetchall():
+                (body,) = self._sql.execute("SELECT body FROM segments WHERE rowid = ?", (row,)).fetchone()
+                newest = _newest_clock(unseal(body, self._key))
+                self._sql.execute("UPDATE segments SET newest = ? WHERE rowid = ?", (newest, row))
+            self._sql.execute("DROP INDEX own_segments")
+            self._sql.execute("CREATE INDEX own_segments ON segments (student, newest)")
+            self._sql.execute(f"PRAGMA user_version = {FORMAT}")
 
     def _note(self, name: str) -> str:
         row = self._sql.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
@@ -108,7 +126,7 @@ class Archive:
     def tallies(self, known: dict[bytes, Tally]) -> dict[str, Tally]:
         """Return each student's tally. `known` caches those that haven't changed, and is brought up to date."""
         rows = self._sql.execute("SELECT student, body FROM tallies").fetchall()
-        read = {body: known.get(body) or Tally.model_validate_json(unseal(body, self._key)) for _, body in rows}
+        read = {body: known.get(body) or _tally_in(unseal(body, self._key)) for _, body in rows}
         known.clear()
         known.update(read)
         return {student: read[body] for student, body in rows}
@@ -117,35 +135,54 @@ class Archive:
         rows = self._sql.execute("SELECT body FROM segments WHERE student = ?", (student,)).fetchall()
         return in_order(entry for (body,) in rows for entry in entries_in(unseal(body, self._key)))
 
+    def latest_entries(self, student: str, count: int) -> list[LogEntry]:
+        """Return the last `count` entries of a student, in order, without reading the others."""
+        entries: list[LogEntry] = []
+        clocks: list[int] = []  # A heap of the `count` highest so far.
+        query = "SELECT newest, body FROM segments WHERE student = ? ORDER BY newest DESC"
+        for newest, body in self._sql.execute(query, (student,)):
+            if len(clocks) == count and newest < clocks[0]:
+                break
+            last_lines = unseal(body, self._key).rstrip(b"\n").rsplit(b"\n", count)[-count:]
+            for entry in entries_in(b"\n".join(last_lines)):
+                entries.append(entry)
+                heapq.heappush(clocks, entry.clock)
+                if len(clocks) > count:
+                    heapq.heappop(clocks)
+        return in_order(entries)[-count:]
+
     def add(self, student: str, arrived: Sequence[LogEntry], course: Course, calendar: Calendar) -> int:
         """Store entries, inside `changing`, and return how many were new."""
         account, new = self._account(student), in_order(arrived)
         if account.tally.events + len(new) > MAX_EVENTS:
             raise Overfull
+        if not account.follows(new) and not (new := self._unknown(student, new)):
+            return 0
         if account.follows(new):
             account = account.advanced(course, new, calendar)
         else:
-            earlier = self.entries(student)
-            known = {(entry.writer, entry.seq) for entry in earlier}
-            if not (new := [entry for entry in new if (entry.writer, entry.seq) not in known]):
-                return 0
-            whole = in_order([*earlier, *new])
-            if account.follows(new):
-                account = account.advanced(course, new, calendar)
-            else:
-                account = account.recounted(course, whole, new[-1], calendar)
+            account = account.recounted(course, in_order([*self.entries(student), *new]), new[-1], calendar)
         self._save(student, account)
-        rows = [(student, seal(segment, self._key)) for segment in segments_of(new)]
-        self._sql.executemany("INSERT INTO segments VALUES (?, ?)", rows)
+        rows = [(student, seal(segment, self._key), _newest_clock(segment)) for segment in segments_of(new)]
+        self._sql.executemany("INSERT INTO segments VALUES (?, ?, ?)", rows)
         return len(new)
+
+    def _unknown(self, student: str, ordered: list[LogEntry]) -> list[LogEntry]:
+        query = "SELECT body FROM segments WHERE student = ? AND newest >= ?"
+        rows = self._sql.execute(query, (student, min(ordered[0].clock, _MAX_INTEGER)))
+        known = {(writer, seq) for (body,) in rows for _, writer, seq in orders_in(unseal(body, self._key))}
+        return [entry for entry in ordered if identity(entry) not in known]
 
     def fit(self, course: Course, calendar: Calendar) -> None:
         """Work the levels out again if the course's required exercises have changed."""
         if self._note("shape") != (shape := shape_of(course)):
             with self.changing():
                 for (student,) in self._sql.execute("SELECT student FROM tallies").fetchall():
+                    account = self._account(student)
+                    if account.needs_mending(calendar):
+                        account = account.mended(course, self.entries(student), calendar)
                     with contextlib.suppress(Overfull):
-                        self._save(student, self._account(student).advanced(course, [], calendar))
+                        self._save(student, account.advanced(course, [], calendar))
                 self._set_note("shape", shape)
 
     def forget(self, student: str) -> None:
@@ -158,9 +195,9 @@ class Archive:
         if row := self._sql.execute(query, (student,)).fetchone():
             tally, state = (unseal(body, self._key) for body in row)
             try:
-                return Account(Tally.model_validate_json(tally), State.model_validate_json(state))
+                return Account(_tally_in(tally), State.model_validate_json(state))
             except ValidationError:
-                return Account(Tally.model_validate_json(tally), state_of(self.entries(student)))
+                return Account(_tally_in(tally), state_of(self.entries(student)))
         return Account()
 
     def _save(self, student: str, account: Account) -> None:
@@ -169,6 +206,16 @@ class Archive:
             raise Overfull
         for table, body in (("tallies", tally), ("states", state)):
             self._sql.execute(f"REPLACE INTO {table} VALUES (?, ?)", (student, seal(body.encode(), self._key)))
+
+
+def _newest_clock(segment: bytes) -> int:
+    return min(max((clock for clock, _, _ in orders_in(segment)), default=0), _MAX_INTEGER)
+
+
+def _tally_in(body: bytes) -> Tally:
+    fields = json.loads(body)
+    fields.pop("hand_at", None)  # Format 1 had it in place of `hands`.
+    return Tally.model_validate(fields)
 
 
 @contextlib.contextmanager
@@ -180,9 +227,10 @@ def opened(path: Path, key: bytes) -> Iterator[Archive]:
                 raise NewerData(path, found)
             # Deleted work is overwritten, not just unlisted.
             connection.execute("PRAGMA secure_delete = ON")
+            archive = Archive(connection, key)
             if found < FORMAT:
-                connection.executescript(f"BEGIN IMMEDIATE; {_SCHEMA} COMMIT;")
-            yield Archive(connection, key)
+                archive.upgrade()
+            yield archive
     except sqlite3.OperationalError as error:
         raise EscolaError("base.disk_fault", path=path, cause=error) from error
     except (sqlite3.DatabaseError, Unusable) as error:

@@ -17,6 +17,8 @@ from escola_tui.storage.records import Damaged, Tables, database
 
 FORMAT = 1
 NAME = "class.json"
+COURSE_TABLES = ("course", "course_2")
+"""In a backup: the edition that every release is given, and the newer one if there is one."""
 _WHOLE_REGISTER = "register_2"
 """A table that the first release passes over, so that it can still restore a backup."""
 _ARGON_PASSES, _ARGON_BYTES = 3, 64 * 1024 * 1024

@@ -11,10 +11,11 @@ from pathlib import Path
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.files import read_bytes, write_atomically
 from escola_tui.base.paths import CURRICULA
+from escola_tui.classroom.records.calendar import Calendar
 from escola_tui.classroom.records.gradebook import Clock, Collected, OnProgress
 from escola_tui.classroom.records.merging import merged
 from escola_tui.classroom.records.register import Register
-from escola_tui.classroom.records.tally import Calendar, Tally
+from escola_tui.classroom.records.tally import Tally
 from escola_tui.classroom.shared import edition as editions
 from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.folder import FolderTransport, chosen_folder
@@ -29,7 +30,8 @@ from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.storage.records import locked
 
-_PACKED = "course.json"
+_PACKED = {1: "course.json", 2: "course-2.json"}
+"""The teacher's own course as last published in each format."""
 _DELIVERED = "delivered"
 """Says which register last reached every mailbox of which folder."""
 _MOMENTS = timedelta(minutes=1)
@@ -66,10 +68,10 @@ class ClassStore:
 
     @property
     def course(self) -> Course:
-        edition = self.register.terms.edition
+        edition = self.register.edition
         if self._course is None or self._course[0] != edition:
             if not editions.is_installed(edition, self.path):
-                if packed := self.packed_course():
+                if packed := self.packed_course(edition):
                     editions.install(edition, packed, self.path)
                 elif self._course:
                     return self._course[1]
@@ -78,14 +80,14 @@ class ClassStore:
             self._course = edition, load_course(find_course(editions.location(edition, self.path)))
         return self._course[1]
 
-    def packed_course(self) -> bytes | None:
-        """The teacher's own, as last published, from this computer or else from the folder."""
-        edition = self.register.terms.edition
+    def packed_course(self, edition: Edition) -> bytes | None:
+        """Return an edition of the teacher's own course, from this computer or else from the folder."""
         if edition.digest is None:
             return None
-        with contextlib.suppress(OSError):
-            if editions.digest_of(packed := (self.path / _PACKED).read_bytes()) == edition.digest:
-                return packed
+        for name in _PACKED.values():
+            with contextlib.suppress(OSError):
+                if editions.digest_of(packed := (self.path / name).read_bytes()) == edition.digest:
+                    return packed
         if fetched := editions.fetch(edition, self.transport, Mailbox.of(self.key.library)):
             keep_course(self.path, fetched)
         return fetched
@@ -96,8 +98,8 @@ class ClassStore:
     def tallies(self) -> dict[str, Tally]:
         try:
             with self.archive() as archive:
-                archive.fit(self.course, self._calendar())
-                return archive.tallies(self._tallies)
+                archive.fit(self.course, calendar := self._calendar())
+                return {key: tally.as_of(calendar) for key, tally in archive.tallies(self._tallies).items()}
         except archives.ArchiveDamaged:
             return {}
 
@@ -219,7 +221,7 @@ def folder_for_class(typed: Path, key: TeacherKey) -> Path:
 
 
 def keep_course(path: Path, packed: bytes) -> None:
-    write_atomically(path / _PACKED, packed, private=True)
+    write_atomically(path / _PACKED[1 if editions.format_of(packed) == 1 else 2], packed, private=True)
 
 
 def edition_of(course: Course, name: str) -> tuple[Edition, bytes | None]:

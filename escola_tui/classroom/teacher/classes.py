@@ -11,7 +11,9 @@ from escola_tui.classroom.records.merging import merged
 from escola_tui.classroom.records.register import ClassSettings, Register
 from escola_tui.classroom.shared.folder import FolderTransport, chosen_folder
 from escola_tui.classroom.shared.layout import holds_a_class, new_file_name
+from escola_tui.classroom.shared.teacher_update import NewerEdition
 from escola_tui.classroom.teacher.class_file import (
+    COURSE_TABLES,
     NAME,
     ClassFile,
     ClassHeader,
@@ -98,8 +100,11 @@ def create_class(
     transport.put(trial, b"")
     transport.remove(trial)
     settings = ClassSettings(edition=edition, source=str(loaded.folder) if packed else "")
-    register = Register(name=name, created=clock(), terms=settings)
-    return _install_class(home, header_for(name, folder, key, passphrase), key, register, packed, clock)
+    newer = NewerEdition(revision=0, edition=edition, instead_of=edition) if packed and loaded.file.format > 1 else None
+    register = Register(name=name, created=clock(), terms=settings, newer_course=newer)
+    return _install_class(
+        home, header_for(name, folder, key, passphrase), key, register, [packed] if packed else [], clock
+    )
 
 
 def read_backup(file: Path) -> ClassFile:
@@ -123,15 +128,15 @@ def restore_class(
     for known in _read_all(home)[0]:
         if known.path == _path_of(home, key):
             register = merged(register, ClassFile.read(known.path / NAME).register(key))
-    packed = backup.sealed("course", key) if "course" in backup.tables else None
-    return _install_class(home, header, key, register, packed, wall_clock)
+    courses = [backup.sealed(table, key) for table in COURSE_TABLES if table in backup.tables]
+    return _install_class(home, header, key, register, courses, wall_clock)
 
 
 def _install_class(
-    home: Path, header: ClassHeader, key: TeacherKey, register: Register, packed: bytes | None, clock: Clock
+    home: Path, header: ClassHeader, key: TeacherKey, register: Register, courses: list[bytes], clock: Clock
 ) -> Classroom:
     path = _path_of(home, key)
-    if packed:
+    for packed in courses:
         keep_course(path, packed)
     write_class_file(path / NAME, header, key, register)
     class_store = ClassStore(path, key, clock)

@@ -19,7 +19,7 @@ from escola_tui.classroom.shared import edition as editions
 from escola_tui.classroom.shared.codes import new_code
 from escola_tui.classroom.shared.folder import is_inside
 from escola_tui.classroom.shared.policy import Policy
-from escola_tui.classroom.teacher.class_file import header_for, write_class_file
+from escola_tui.classroom.teacher.class_file import COURSE_TABLES, header_for, write_class_file
 from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, folder_for_class, keep_course
 from escola_tui.classroom.teacher.typed_values import note_text
 from escola_tui.curriculum.course import Course
@@ -81,11 +81,16 @@ class Classroom:
 
     def summaries(self) -> list[Summary]:
         tallies, register = self._store.tallies(), self._store.register
-        now, course = self._store.clock(), self.course
-        directives, nothing = register.directives_by_student(), Tally()
+        now, course, sent, nothing = self._store.clock(), self.course, register.sent_by_student(), Tally()
         return [
             Summary(
-                student, course, tallies.get(student.key, nothing), student.key in tallies, directives[student.key], now
+                student,
+                course,
+                tallies.get(student.key, nothing),
+                joined=student.key in tallies,
+                sent=sent[student.key],
+                now=now,
+                lowered=register.lowered.get(student.key, ()),
             )
             for student in by_roll(register.students)
         ]
@@ -93,6 +98,10 @@ class Classroom:
     def entries(self, student: str) -> list[LogEntry]:
         with self._store.archive() as archive:
             return archive.entries(student)
+
+    def latest_entries(self, student: str, count: int) -> list[LogEntry]:
+        with self._store.archive() as archive:
+            return archive.latest_entries(student, count)
 
     def student_called(self, typed: str) -> Student:
         """Find a student by id, email, code or name, or by words of the name if they fit only one."""
@@ -182,17 +191,32 @@ class Classroom:
 
     def assign(self, lesson: str, due: date | None = None, to: Recipients = None) -> None:
         lesson = self.lesson_called(lesson)
-        self._send(lambda name, serial: Assign(id=name, serial=serial, lesson=lesson, due=due), to)
+        required = tuple(exercise.id for exercise in self.course.lessons[lesson].required)
+        self._send(lambda name, serial: Assign(id=name, serial=serial, lesson=lesson, due=due), to, exercises=required)
 
     def excuse(self, exercise: str, to: Recipients = None) -> None:
         self.require_exercise(exercise)
         self._send(lambda name, serial: Excuse(id=name, serial=serial, exercise=exercise), to)
 
-    def note(self, text: str, to: Recipients = None) -> None:
-        """It also lowers a raised hand. Unlike the other directives, it is not for those who enter the class later."""
+    def note(self, text: str, to: Recipients = None, seen: Sequence[Summary] | None = None) -> None:
+        """Leave a note. Unlike the other directives, it is not for those who enter the class later.
+
+        One to chosen students answers the hands that they have up in `seen`, by default the last collection.
+        """
         text = note_text(text)
+        answered = {} if to is None else _hands_of(self.summaries() if seen is None else seen, to)
         to = [student.key for student in self.students] if to is None else to
-        self._send(lambda name, serial: Note(id=name, serial=serial, text=text), to)
+        self._send(lambda name, serial: Note(id=name, serial=serial, text=text), to, answers=answered)
+
+    def lower_hands(self, to: Recipients = None, seen: Sequence[Summary] | None = None) -> list[str]:
+        """Lower the hands that are up in `seen`, by default the last collection, and return whose they were."""
+        hands = _hands_of(self.summaries() if seen is None else seen, to)
+        self._store.change(lambda register, _: register.lowering(hands))
+        return list(hands)
+
+    def lowered_sentence(self, whose: Collection[str], say: Translator) -> str:
+        names = self.names_of(whose, say)
+        return say("classroom.lowered", count=len(whose), names=names) if whose else say("classroom.no_hand")
 
     def switch_ai(self, on: bool, to: Recipients = None) -> None:
         """Turn the model on or off. Turning it on allows only what the policy allows."""
@@ -206,17 +230,25 @@ class Classroom:
 
     def publish(self, id_or_path: str | None = None) -> bool:
         """Send the course as it is now, by default from where it last came. False if it hasn't changed."""
-        settings = self._store.register.terms
-        name = id_or_path or settings.source or settings.edition.built_in or settings.edition.id
+        before = self._store.register.edition
+        name = id_or_path or self.course_source or before.built_in or before.id
         course = load_course(find_course(name))
-        if course.id != settings.edition.id:
-            raise BadInput("classroom.other_course", found=course.id, expected=settings.edition.id)
+        if course.id != before.id:
+            raise BadInput("classroom.other_course", found=course.id, expected=before.id)
         edition, packed = edition_of(course, name)
+        format_, source = (course.file.format, str(course.folder)) if packed else (1, "")
         if packed:
             keep_course(self._store.path, packed)
-        self._change_settings(edition=edition, source=str(course.folder) if packed else "")
-        editions.keep_only(self._store.path, settings.edition, edition)
-        return edition != settings.edition
+        self._store.change(lambda register, revision: register.with_course(edition, format_, source, revision))
+        editions.keep_only(self._store.path, before, edition)
+        return edition != before
+
+    def older_seats_sentence(self, say: Translator) -> str:
+        """What to tell the teacher when computers of the first release cannot have the class's course, or nothing."""
+        register = self._store.register
+        if register.needs_format_2:
+            return say("classroom.older_seats_cannot_join")
+        return "" if register.edition == register.terms.edition else say("classroom.older_seats_keep_course")
 
     def move_to(self, folder: Path) -> None:
         """Use another folder: the same one under a new path, or a new one, which gets the collected work."""
@@ -231,12 +263,11 @@ class Classroom:
 
     def back_up(self, file: Path) -> None:
         """Write the key, the register and the teacher's own course, under the class's passphrase if it has one."""
-        class_store = self._store
+        store, register = self._store, self._store.register
         self.require_private(file)
-        packed = class_store.packed_course()
-        write_class_file(
-            file, class_store.header, class_store.key, class_store.register, **({"course": packed} if packed else {})
-        )
+        tables = zip(dict.fromkeys((register.terms.edition, register.edition)), COURSE_TABLES, strict=False)
+        courses = {table: packed for edition, table in tables if (packed := store.packed_course(edition))}
+        write_class_file(file, store.header, store.key, register, **courses)
 
     def require_exercise(self, exercise: str) -> None:
         if exercise not in self.course.exercises:
@@ -260,13 +291,21 @@ class Classroom:
                 return student
         raise BadInput("classroom.student_gone")
 
-    def _send(self, directive: Callable[[str, int], Directive], to: Recipients) -> None:
+    def _send(
+        self,
+        directive: Callable[[str, int], Directive],
+        to: Recipients,
+        *,
+        exercises: tuple[str, ...] = (),
+        answers: dict[str, list[str]] | None = None,
+    ) -> None:
         def edit(register: Register, revision: int) -> Register:
             keys = None if to is None else tuple(self._student(key).key for key in dict.fromkeys(to))
             if keys == ():
                 raise BadInput("classroom.no_students")
-            sent = Sent(directive=directive(os.urandom(8).hex(), revision), to=keys, at=self._store.clock())
-            return register.replace(sent=(*register.sent, sent))
+            made, now = directive(os.urandom(8).hex(), revision), self._store.clock()
+            sent = Sent(directive=made, to=keys, at=now, keeps_hands=isinstance(made, Note), exercises=exercises)
+            return register.replace(sent=(*register.sent, sent)).lowering(answers or {})
 
         self._store.change(edit)
 
@@ -277,6 +316,11 @@ class Classroom:
             return register.replace(terms=settings.replace(revision=revision))
 
         self._store.change(edit)
+
+
+def _hands_of(summaries: Sequence[Summary], of: Recipients) -> dict[str, list[str]]:
+    chosen = (summary for summary in summaries if of is None or summary.student.key in of)
+    return {summary.student.key: [hand.id for hand in summary.hands] for summary in chosen if summary.hands}
 
 
 def _unknown(key: str, name: str, known: list[str]) -> BadInput:

@@ -10,9 +10,9 @@ from typing import cast
 from pydantic import ValidationError
 
 from escola_tui.base.errors import DiskFault
+from escola_tui.classroom.records.calendar import Calendar
 from escola_tui.classroom.records.gradebook import OnProgress, SkippedFile, Verdict
 from escola_tui.classroom.records.register import Register
-from escola_tui.classroom.records.tally import Calendar
 from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
 from escola_tui.classroom.shared.encrypted_file import EncryptedFile, Kind, Unusable, read_encrypted
 from escola_tui.classroom.shared.inspection import flaw_of

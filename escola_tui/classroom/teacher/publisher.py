@@ -15,7 +15,7 @@ from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encr
 from escola_tui.classroom.shared.inspection import flaw_of
 from escola_tui.classroom.shared.layout import SUFFIX, TEACHERS, is_teachers, new_file_name
 from escola_tui.classroom.shared.segment import entries_in, identity, segments_of, worth_sending
-from escola_tui.classroom.shared.teacher_update import CodeRevoked, TeacherUpdate, sign
+from escola_tui.classroom.shared.teacher_update import CodeRevoked, Edition, Supplement, TeacherUpdate, sign
 from escola_tui.classroom.shared.transport import Transport, mailbox_files, require
 from escola_tui.classroom.teacher.archive import Archive
 from escola_tui.classroom.teacher.class_file import TeacherKey
@@ -41,15 +41,17 @@ class Publisher:
     def run(
         self,
         archive: Archive,
-        packed_course: Callable[[], bytes | None],
+        packed_course: Callable[[Edition], bytes | None],
         unchanged: Collection[str] = (),
         lost_work: Collection[str] = (),
     ) -> None:
         """Write what is missing. `unchanged` mailboxes are passed over, and `lost_work` ones get their work back."""
         require(self.transport)
         library, failures = Mailbox.of(self.key.library), []
-        if self.register.terms.edition.digest and library.address not in unchanged and (packed := packed_course()):
-            self._keep(library, Kind.COURSE, packed)
+        if library.address not in unchanged:
+            for edition in {self.register.terms.edition, self.register.edition}:
+                if packed := packed_course(edition):
+                    self._keep(library, Kind.COURSE, packed, self._format_of(edition))
         for student in self.register.students:
             if (mailbox := mailbox_of(student.code)).address not in unchanged:
                 try:
@@ -57,7 +59,7 @@ class Publisher:
                     # A mailbox with no update is that of a new code, or of a new folder.
                     if mailbox.address in lost_work or not any(map(is_teachers, files)):
                         self._return_work(mailbox, archive.entries(student.key))
-                    self._keep(mailbox, Kind.UPDATE, sign(self._update(student), mailbox.address, self.key.signing))
+                    self._keep_updates(mailbox, student)
                 except DiskFault as failure:  # One bad mailbox must not keep the others waiting.
                     failures.append(failure)
         for old in self.register.retired:
@@ -75,6 +77,18 @@ class Publisher:
         # The whole goes first, so that a computer that reads it never meets the part alone.
         for format_, content in reversed(self._register_copies.items()):
             self._keep(self.key.register_mailbox, Kind.REGISTER, content, format_, alone=False)
+
+    def _format_of(self, edition: Edition) -> int:
+        newer = self.register.newer_course
+        return 2 if newer and newer.edition == edition else 1
+
+    def _keep_updates(self, mailbox: Mailbox, student: Student) -> None:
+        if newer := self.register.newer_course:
+            supplement = Supplement(revision=newer.revision, newer_course=newer)
+            self._keep(mailbox, Kind.UPDATE, sign(supplement, mailbox.address, self.key.signing), 2)
+        update = sign(self._update(student), mailbox.address, self.key.signing)
+        # With no course that it can load, a seat of the first release had better be told to update than to wait.
+        self._keep(mailbox, Kind.UPDATE, update, header_format=2 if self.register.needs_format_2 else 1)
 
     def _update(self, student: Student) -> TeacherUpdate:
         settings, directives = self.register.terms, self._directives[student.key]
@@ -120,7 +134,16 @@ class Publisher:
         for path in due:
             self.transport.remove(path)
 
-    def _keep(self, mailbox: Mailbox, kind: Kind, content: bytes, format_: int = 1, *, alone: bool = True) -> None:
+    def _keep(
+        self,
+        mailbox: Mailbox,
+        kind: Kind,
+        content: bytes,
+        format_: int = 1,
+        *,
+        alone: bool = True,
+        header_format: int = 1,
+    ) -> None:
         """Write a file unless it is there already. With `alone`, remove the teacher's earlier files of that format."""
         name = self._name(content, format_)
         path = f"{mailbox.address}/{name}"
@@ -130,7 +153,7 @@ class Publisher:
         except Unusable as unusable:
             if unusable.flaw == "newer":
                 return
-        self.transport.put(path, wrap(kind, mailbox, content))
+        self.transport.put(path, wrap(kind, mailbox, content, header_format))
         if not alone:
             return
         for other in self.transport.listing(mailbox.address).files:
@@ -148,7 +171,7 @@ class Publisher:
 
     @cached_property
     def _directives(self) -> dict[str, list[Directive]]:
-        return self.register.directives_by_student()
+        return {key: [one.directive for one in sent] for key, sent in self.register.sent_by_student().items()}
 
     @cached_property
     def _namesakes(self) -> set[str]:

@@ -30,7 +30,7 @@ class Excuse(_Directive):
 
 
 class Note(_Directive):
-    """A message from the teacher. It also lowers a raised hand."""
+    """A message from the teacher. Which raised hands it answers is kept in the teacher's register."""
 
     kind: Literal["note"] = "note"
     text: str

@@ -59,6 +59,8 @@ async def publish(context: ActionContext) -> None:
     room = context.room
     key = "classroom.published" if await context.store.change(room.publish) else "classroom.published_same"
     context.app.notify(context.say(key, course=room.course.title(context.say.locale)))
+    if older_seats := room.older_seats_sentence(context.say):
+        context.app.notify(older_seats, severity="warning", timeout=15)
 
 
 async def _send(context: ActionContext, to: Recipients, work: Callable[[], None]) -> None:

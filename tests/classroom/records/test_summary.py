@@ -58,7 +58,8 @@ def test_who_needs_me_comes_first_each_with_a_reason(tmp_path, clock):
 def test_a_note_lowers_a_hand_and_an_excuse_ends_being_stuck_at_once(lab):
     ana = lab.sit("Ana")
     ana.send(*BEGIN, *[checked("greeting")] * 3, f.Deferred(exercise="greeting"), f.HandRaised(text="oi"))
-    lab.room.note("Já vou")
+    lab.room.collect()
+    lab.room.note("Já vou", [lab.student("Ana").key])
     assert lab.summary("Ana").reason(EN) == "put off greeting"
     lab.room.excuse("greeting")
     assert (lab.summary("Ana").status, len(lab.summary("Ana").waiting)) == ("working", 2)
@@ -74,7 +75,7 @@ def test_an_assignment_is_overdue_from_the_day_after_until_it_is_done(tmp_path, 
     lab.room.assign("variables", START.astimezone().date())
     assert not lab.summary("Ana").overdue
     clock.now += timedelta(days=1)
-    lab.sit("Caio").send(f.LessonDone(lesson="variables"))
+    lab.sit("Caio").send(*passing("greeting"), f.LessonDone(lesson="variables"))
     assert [assignment.lesson for assignment in lab.summary("Ana").overdue] == ["variables"]
     assert not lab.summary("Caio").overdue
 

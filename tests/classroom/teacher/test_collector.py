@@ -117,7 +117,7 @@ def test_a_wrong_clock_loses_nothing_and_is_not_believed(lab, year):
     lab.sit("Ana").send(*facts, at=datetime(year, 1, 2, tzinfo=UTC))
     summary = lab.summary("Ana")
     assert summary.passed == ["greeting"]
-    for moment in (summary.last_heard, summary.tally.hand_at):
+    for moment in (summary.last_heard, summary.hands[0].at):
         assert abs(moment - datetime.now(UTC)) < timedelta(hours=1)
     assert summary.tally.mastered_on["variables"].year in (summary.now.year - 1, summary.now.year, summary.now.year + 1)
     assert all(entry.at.astimezone() for entry in lab.room.entries(summary.student.key))
