@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from escola_tui.base.files import throwaway
 from escola_tui.base.settings import Connection
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Clock, OnProgress
@@ -38,6 +39,8 @@ DAYS = (14, 10, 7, 3, 0)
 
 @dataclass(frozen=True)
 class Invented:
+    """An invented student: how far they get, how often they slip, and how today's class ends for them."""
+
     name: str
     lessons: int
     """Finished over all the meetings."""
@@ -81,6 +84,12 @@ class _ScriptedServices(TutorServices):
 
 
 def simulate(root: Path, course: str, say: Translator, clock: Clock, on_progress: OnProgress) -> Classroom:
+    """Make the class under `root`, take its students through their meetings, and return it collected."""
+    with throwaway(root):
+        return _simulate(root, course, say, clock, on_progress)
+
+
+def _simulate(root: Path, course: str, say: Translator, clock: Clock, on_progress: OnProgress) -> Classroom:
     now, home, folder = clock(), root / "teacher", root / "folder"
     room = create_class(home, folder, say("demo.name"), course, clock=lambda: now - timedelta(days=DAYS[0] + 1))
     room.enrol([Person(student.name, f"{number:04}") for number, student in enumerate(CAST, 1)])
@@ -90,23 +99,25 @@ def simulate(root: Path, course: str, say: Translator, clock: Clock, on_progress
         if student.ends != "absent":
             seat = root / f"seat-{number}"
             profile = join(seat, folder, room.student_called(student.name).code)
-            asyncio.run(_Life(student, seat, profile, room.course, say, now).live())
+            asyncio.run(_Simulation(student, seat, profile, room.course, say, now).study())
         on_progress(number, len(CAST))
     room = class_named(home, None).open(clock=clock)
     room.collect()  # Or the dashboard would open on a class in which nobody has started.
     return room
 
 
-class _Life:
+class _Simulation:
+    """Takes one invented student through the class's meetings."""
+
     def __init__(
         self, student: Invented, home: Path, profile: Profile, course: Course, say: Translator, now: datetime
     ) -> None:
         self._student, self._profile, self._course, self._say = student, profile, course, say
-        self._dice = random.Random(student.name)
+        self._random = random.Random(student.name)
         self._now = self._time = now
         self._app_context = AppContext(home, say, clock=lambda: self._time, services=_ScriptedServices)
 
-    async def live(self) -> None:
+    async def study(self) -> None:
         student = self._student
         for meeting, days in enumerate(DAYS, 1):
             self._time = self._now - timedelta(days=days, minutes=50)
@@ -120,30 +131,32 @@ class _Life:
                     await self._end(headless)
 
     async def _act(self, headless: HeadlessSession) -> None:
-        self._time += timedelta(seconds=self._dice.randint(10, 40))
-        state, slips = headless.state, self._dice.random() < self._student.slips
+        self._time += timedelta(seconds=self._random.randint(10, 40))
+        state, slips = headless.state, self._random.random() < self._student.slips
         if (question := pages.open_question(headless.session.context, state)) and state.question:
             known = state.question.lesson in self._course.order[: self._student.knows]
             right = known if state.phase == "placement" else not slips
             await headless.type(" ".join(pick(question.answer, state.question.locale).split()) if right else "?")
         elif state.phase == "explaining":
             await headless.type("/next")
-        elif state.phase == "review" and self._dice.random() < 0.5:
+        elif state.phase == "review" and self._random.random() < 0.5:
             await headless.type("/skip")
         elif slips and state.phase == "practice" and not state.work_on(state.exercise or "").failed:
             await self._slip(headless)
-            await headless.type(self._dice.choice(["/hint", "/hint", self._say("demo.student_asks")]))
+            await headless.type(self._random.choice(["/hint", "/hint", self._say("demo.student_asks")]))
         else:
             await headless.solve()
 
     async def _slip(self, headless: HeadlessSession) -> None:
         task = headless.session.context.task(headless.state, headless.state.exercise or "")
         unfinished = task.solution.rstrip()[:-2]
-        await headless.submit(self._dice.choice([unfinished, *(m.code for m in task.mistakes * 2 if not m.gap)]))
+        await headless.submit(self._random.choice([unfinished, *(m.code for m in task.mistakes * 2 if not m.gap)]))
 
     async def _end(self, headless: HeadlessSession) -> None:
         ends = self._student.ends
-        self._time = max(self._time, self._now - timedelta(minutes=35 if ends == "idle" else self._dice.randint(4, 7)))
+        self._time = max(
+            self._time, self._now - timedelta(minutes=35 if ends == "idle" else self._random.randint(4, 7))
+        )
         for _ in range({"stuck": 4, "hand": 2}.get(ends, 1)):
             self._time += timedelta(seconds=30)
             await self._slip(headless)

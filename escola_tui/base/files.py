@@ -2,9 +2,34 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from escola_tui.base.errors import BadInput, DiskFault
+
+_throwaway_folders: list[str] = []
+
+
+@contextlib.contextmanager
+def throwaway(folder: Path) -> Iterator[None]:
+    """Declare that nothing written in a folder meanwhile need outlive a crash, so that no write waits for the disk."""
+    _throwaway_folders.append(prefix := f"{folder}{os.sep}")
+    try:
+        yield
+    finally:
+        _throwaway_folders.remove(prefix)
+
+
+def is_throwaway(path: Path | str) -> bool:
+    return str(path).startswith(tuple(_throwaway_folders))
+
+
+def flush_to_disk(file: BinaryIO) -> None:
+    """Return once what was written to a file would outlive a power cut."""
+    file.flush()
+    if not is_throwaway(file.name):
+        os.fsync(file.fileno())
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
@@ -15,8 +40,7 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
         temporary.touch(0o600 if private else 0o666)
         with temporary.open("wb") as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            flush_to_disk(file)
         temporary.replace(path)
     except OSError as error:
         with contextlib.suppress(OSError):

@@ -21,7 +21,7 @@ from escola_tui.classroom.shared.segment import safe_entry, worth_sending
 from escola_tui.classroom.student.membership import membership_of
 from escola_tui.curriculum.files import Id
 from escola_tui.curriculum.loader import find_course, read_course_file
-from escola_tui.school.stored.directives import Directive
+from escola_tui.school.stored.directives import Directive, format_of
 from escola_tui.storage.fact_log import FactLog, LogEntry
 from escola_tui.storage.indexed_log import merge, needed
 from escola_tui.storage.profiles import Profile, profile_named
@@ -82,7 +82,9 @@ def export_profile(profile: Profile, file: Path) -> dict[str, int]:
 def export_student(class_name: str, summary: Summary, entries: list[LogEntry], file: Path) -> None:
     """Write all that the teacher holds on one student. `escola import` reads it too."""
     student, course, entries = summary.student, summary.course.id, worth_sending(entries)
-    enrolled = Enrolled(class_name=class_name, id=student.id, email=student.email, directives=tuple(summary.directives))
+    # The school's contact, the one kind that format 1 lacks, is not about the student.
+    directives = tuple(directive for directive in summary.directives if format_of(directive) == 1)
+    enrolled = Enrolled(class_name=class_name, id=student.id, email=student.email, directives=directives)
     header = ExportHeader(name=student.name, student=student.key, entries={course: len(entries)}, enrolled=enrolled)
     _write(file, header, {course: entries})
 

@@ -7,14 +7,15 @@ from escola_tui.base import paths
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.teacher.classes import class_named
 from escola_tui.classroom.teacher.classroom import Classroom
-from escola_tui.cli import class_directives, class_reports, class_roster, class_upkeep
+from escola_tui.cli.classroom import directives, reports, roster, upkeep
+from escola_tui.cli.classroom.class_option import chosen_class
 from escola_tui.cli.questions import passphrase_of, warn
 
 Action = Callable[[Classroom, argparse.Namespace, Translator], int | None]
 
 
 def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
-    parser.add_argument("--class", dest="chosen", metavar="NAME", help=say("classroom.help_class"))
+    parser.add_argument("--class", dest="chosen", action="append", metavar="NAME", help=say("classroom.help_class"))
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
 
     def action(name: str, perform: Action | None, *arguments: str) -> None:
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
         command = actions.add_parser(name, help=about, description=about)
         command.set_defaults(perform=perform)
         if perform:
-            arguments = (*arguments, "class:--class NAME")
+            arguments = (*arguments, "class:--class NAME...")
         for argument in arguments:
             topic, _, usage = argument.partition(":")
             _add(command, usage, say(f"classroom.help_{topic}"))
@@ -32,48 +33,51 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     action("init", None, "folder:DIR", "name:--name NAME!", "course:--course ID_OR_PATH!")
     action(
         "import",
-        class_roster.import_,
+        roster.import_,
         *("roster:FILE", yes, "sheet:--sheet NAME", "name_column:--name-column COLUMN..."),
         *(f"{name}_column:--{name}-column COLUMN" for name in ("id", "email", "roll", "status", "class")),
         *("header_row:--header-row ROW", "only_class:--only-class NAME...", "all_classes:--all-classes"),
     )
-    action("list", class_reports.list_, "json:--json")
-    action("codes", class_roster.codes, students, "html:--html FILE")
+    action("list", reports.list_, "json:--json")
+    action("codes", roster.codes, students, "html:--html FILE")
     details = ("id:--id ID", "email:--email EMAIL")
-    action("add", class_roster.add, "student_name:NAME", *details)
-    action("edit", class_roster.edit, student, "student_name:--name NAME", *details)
-    action("replace-code", class_roster.replace_code, student)
-    action("assign", class_directives.assign, "lesson:LESSON", "due:--due DATE", students)
-    action("excuse", class_directives.excuse, "exercise:EXERCISE", students)
-    action("note", class_directives.note, "text:TEXT", students)
-    action("ai", class_directives.ai, "switch:on|off", students)
+    action("add", roster.add, "student_name:NAME", *details)
+    action("edit", roster.edit, student, "student_name:--name NAME", *details)
+    action("replace-code", roster.replace_code, student)
+    action("assign", directives.assign, "lesson:LESSON", "due:--due DATE", students)
+    action("excuse", directives.excuse, "exercise:EXERCISE", students)
+    action("note", directives.note, "text:TEXT", students)
+    action("lower", directives.lower, students)
+    action("contact", directives.contact, "contact:TEXT")
+    action("ai", directives.ai, "switch:on|off", students)
     action(
         "policy",
-        class_directives.policy,
+        directives.policy,
         *("provider:--provider gemini|openai|none", "model:--model NAME", "base_url:--base-url URL"),
         *("embedding_model:--embedding-model NAME", "timeout:--timeout SECONDS"),
         *("daily_cap:--daily-cap TOKENS", "placement:--placement on|off"),
     )
-    action("publish", class_upkeep.publish, "course:COURSE?")
+    action("publish", upkeep.publish, "course:COURSE?")
     action(
         "report",
-        class_reports.report,
+        reports.report,
         *("csv:--csv FILE", "xlsx:--xlsx FILE", "moodle:--moodle FILE"),
         *("separator:--separator semicolon|comma", "moodle_key:--moodle-key email|id"),
+        "moodle_max:--moodle-max NUMBER",
     )
-    action("check", class_reports.check, students, "exercise:--exercise EXERCISE...", "unconfined:--yes")
-    action("export", class_reports.export, student, "file_out:FILE")
-    action("delete", class_roster.delete, student, yes)
-    action("passphrase", class_upkeep.passphrase, "remove:--remove")
-    action("backup", class_upkeep.backup, "file_out:FILE")
+    action("check", reports.check, students, "exercise:--exercise EXERCISE...", "unconfined:--yes")
+    action("export", reports.export, student, "file_out:FILE")
+    action("delete", roster.delete, student, yes)
+    action("passphrase", upkeep.passphrase, "remove:--remove")
+    action("backup", upkeep.backup, "file_out:FILE")
     action("restore", None, "backup:FILE", "new_folder:--folder DIR")
-    action("move", class_upkeep.move, "new_folder:DIR")
+    action("move", upkeep.move, "new_folder:DIR")
 
 
 def run(options: argparse.Namespace, say: Translator) -> int:
     if options.perform is None:
-        return class_upkeep.init(options, say) if options.action == "init" else class_upkeep.restore(options, say)
-    known = class_named(paths.home(), getattr(options, "class") or options.chosen)
+        return upkeep.init(options, say) if options.action == "init" else upkeep.restore(options, say)
+    known = class_named(paths.home(), chosen_class(options))
     room = known.open(passphrase_of(known.name, say) if known.needs_passphrase else None)
     status: int | None = options.perform(room, options, say)
     if room.problem:

@@ -5,10 +5,11 @@ import argparse
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.translator import Translator
-from escola_tui.classroom.student.link import invitation, join, leave, link_of, what_the_teacher_reads
+from escola_tui.classroom.student.link import bring_work, invitation, join, leave, link_of, what_the_teacher_reads
+from escola_tui.classroom.student.profile_choice import offer_to_bring
 from escola_tui.classroom.teacher.typed_values import typed_path
-from escola_tui.cli.questions import agrees, at_a_terminal, tell, warn
-from escola_tui.storage.profiles import profile_named
+from escola_tui.cli.questions import agrees, at_a_terminal, hidden, tell, warn
+from escola_tui.storage.profiles import Profile, profile_named
 
 
 def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
@@ -16,6 +17,7 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("code", metavar="CODE", nargs="*", help=say("classroom.help_code"))
     parser.add_argument("--student", metavar="NAME", help=say("classroom.help_profile"))
     parser.add_argument("--yes", action="store_true", help=say("classroom.help_yes"))
+    parser.add_argument("--bring-work", action="store_true", help=say("classroom.help_bring_work"))
     parser.add_argument("--leave", action="store_true", help=say("classroom.help_leave"))
 
 
@@ -25,19 +27,33 @@ def run(options: argparse.Namespace, say: Translator) -> int:
     if options.leave or not options.code:
         raise BadInput("classroom.join_usage")
     folder, code = typed_path(options.folder), "".join(options.code)
-    update = invitation(folder, code)
+    home, asking = paths.home(), at_a_terminal() and not options.yes
+    invited = invitation(home, folder, code)
+    update, earlier = invited.update, invited.earlier if options.student is None else None
     tell(what_the_teacher_reads(say))
-    question = say("classroom.ask_join", class_name=update.class_name, name=update.name)
-    if at_a_terminal() and not options.yes and not agrees(question, say):
+    if asking and not agrees(say("classroom.ask_join", class_name=update.class_name, name=update.name), say):
         tell(say("classroom.nothing_changed"))
         return 1
-    profile = join(paths.home(), folder, code, options.student)
+    offer = offer_to_bring(earlier, update, say) if earlier and not invited.has_joined else ""
+    if earlier and (options.bring_work or (offer and asking and agrees(offer, say))):
+        _require_pin(earlier, say)
+        profile = bring_work(home, folder, code, earlier)
+    else:
+        profile = join(home, folder, code, options.student)
+        # Unasked, a namesake's work must not be sent to another teacher.
+        if earlier and offer and not asking:
+            warn(say("classroom.may_bring", profile=earlier.name))
     if link := link_of(profile):
         link.sync()
         if link.problem:
             warn(link.problem.sentence(say))
     tell(say("classroom.joined", class_name=update.class_name, name=update.name, profile=profile.name))
     return 0
+
+
+def _require_pin(profile: Profile, say: Translator) -> None:
+    if profile.data.pin and not (at_a_terminal() and profile.admits(hidden(say("ui.type_pin", name=profile.name)))):
+        raise BadInput("classroom.bring_needs_pin", profile=profile.name)
 
 
 def _leave(name: str, say: Translator) -> int:

@@ -25,14 +25,14 @@ def agrees(question: str, say: Translator) -> bool:
 def passphrase_of(class_name: str, say: Translator) -> str | None:
     if (given := os.environ.get("ESCOLA_PASSPHRASE")) or not at_a_terminal():
         return given
-    return _hidden(say("classroom.ask_passphrase", name=class_name))
+    return hidden(say("classroom.ask_passphrase", name=class_name))
 
 
 def new_passphrase(say: Translator) -> str | None:
     if (given := os.environ.get("ESCOLA_NEW_PASSPHRASE")) or not at_a_terminal():
         return given or None
-    chosen = _hidden(say("classroom.ask_new_passphrase"))
-    if chosen and chosen != _hidden(say("classroom.ask_again")):
+    chosen = hidden(say("classroom.ask_new_passphrase"))
+    if chosen and chosen != hidden(say("classroom.ask_again")):
         raise BadInput("classroom.passphrases_differ")
     return chosen or None
 
@@ -65,7 +65,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _hidden(prompt: str) -> str:
+def hidden(prompt: str) -> str:
     try:
         return getpass.getpass(f"{clean(prompt)} ")
     except EOFError:

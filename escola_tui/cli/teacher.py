@@ -1,7 +1,10 @@
 """`escola teacher`."""
 
 import argparse
+import contextlib
+import signal
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +15,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Clock, Gradebook, wall_clock
 from escola_tui.classroom.records.local_gradebook import LocalGradebook, courses_begun
 from escola_tui.classroom.teacher.classes import all_classes, class_named
+from escola_tui.cli.classroom.class_option import chosen_class
 from escola_tui.cli.questions import at_a_terminal, passphrase_of, progress_bar
 from escola_tui.curriculum.loader import find_course, load_course
 
@@ -23,7 +27,7 @@ USUAL_COURSE = "python"
 
 def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("--class", dest="chosen", metavar="NAME", help=say("classroom.help_class"))
+    which.add_argument("--class", dest="chosen", action="append", metavar="NAME", help=say("classroom.help_class"))
     which.add_argument("--demo", action="store_true", help=say("teacher.help_demo"))
     parser.add_argument("--course", metavar="ID_OR_PATH", help=say("teacher.help_course"))
 
@@ -40,7 +44,7 @@ def app_for(options: argparse.Namespace, say: Translator, scratch: Path, clock: 
             book = simulate(scratch, options.course or USUAL_COURSE, say, lambda: clock().astimezone(), on_progress)
         name = book.name
     elif options.chosen is not None or (not options.course and all_classes(home)):
-        known = class_named(home, options.chosen)
+        known = class_named(home, chosen_class(options))
         book, name = known.open(passphrase_of(known.name, say) if known.needs_passphrase else None, clock), known.name
     else:
         begun = {course.id: course for course in courses_begun(home)}
@@ -53,5 +57,25 @@ def app_for(options: argparse.Namespace, say: Translator, scratch: Path, clock: 
 def run(options: argparse.Namespace, say: Translator) -> int:
     if not at_a_terminal():
         raise BadInput("teacher.needs_terminal")
-    with tempfile.TemporaryDirectory(prefix="escola-demo-", ignore_cleanup_errors=True) as scratch:
+    with (
+        _leaving_on_hangup(),
+        tempfile.TemporaryDirectory(prefix="escola-demo-", ignore_cleanup_errors=True) as scratch,
+    ):
         return app_for(options, say, Path(scratch)).launch()
+
+
+@contextlib.contextmanager
+def _leaving_on_hangup() -> Iterator[None]:
+    """Turn a closed terminal into an ordinary exit, which deletes the demo's folder on its way out."""
+
+    def leave(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_IGN)  # The shell sends it again, and would cut the deleting short.
+        raise SystemExit(128 + number)
+
+    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    earlier = {number: signal.signal(number, leave) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

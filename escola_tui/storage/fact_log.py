@@ -11,6 +11,7 @@ from typing import BinaryIO, Literal
 from pydantic import AwareDatetime, Field, ValidationError
 
 from escola_tui.base.errors import DiskFault, NewerData
+from escola_tui.base.files import flush_to_disk
 from escola_tui.base.model import Model
 from escola_tui.school.stored.facts import Fact
 from escola_tui.school.stored.replay import replay
@@ -134,7 +135,7 @@ class FactLog:
                     written = 0
                     while written < len(data):
                         written += file.write(data[written:])
-                    os.fsync(file.fileno())
+                    flush_to_disk(file)
                 except OSError:
                     with contextlib.suppress(OSError):
                         file.truncate(size)

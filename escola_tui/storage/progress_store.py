@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from escola_tui.base.errors import EscolaError
+from escola_tui.base.files import is_throwaway
 from escola_tui.curriculum.course import Course
 from escola_tui.school.rules.queue import roadmap
 from escola_tui.school.stored import facts as f
@@ -86,7 +87,7 @@ class ProgressStore:
                 replayed(self.log)
         overdue = self._saved_at is None or self._mark.count - self._saved_at.count >= _MAX_UNSAVED_FACTS
         may_change_roadmap = any(not isinstance(fact, _MINOR_FACTS) for fact in facts)
-        if overdue or may_change_roadmap:
+        if overdue or (may_change_roadmap and not is_throwaway(self.folder)):
             self.save_document()
 
     def save_document(self) -> None:

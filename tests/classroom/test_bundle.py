@@ -1,8 +1,10 @@
 import pytest
 
 from escola_tui.base.errors import BadInput, NewerData
+from escola_tui.classroom import bundle
 from escola_tui.classroom.bundle import export_profile, import_bundle
 from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.school.stored import facts as f
 from escola_tui.storage.fact_log import FactLog, state_of
 from escola_tui.storage.indexed_log import merge
 from tests.support.lab import Lab, draft, passing
@@ -57,3 +59,20 @@ def test_work_is_not_merged_into_a_namesakes_profile(tmp_path):
     lab.sit("2")
     with pytest.raises(BadInput, match="bundle_namesake"):
         import_bundle(tmp_path / "seat-2", tmp_path / "file")
+
+
+def test_an_export_leaves_out_superseded_autosaves_and_is_of_format_2_only_with_something_new(lab, file):
+    ana = lab.sit("Ana").write(*(draft(str(number)) for number in range(50)))
+    assert export_profile(ana.profile, file)["mini-node"] == 5 and b'"format":1' in file.read_bytes()[:40]
+    ana.write(f.ProgramSaved(name="jogo", code="1"), f.ProgramSaved(name="jogo", code="2"))
+    assert export_profile(ana.profile, file)["mini-node"] == 6 and b'"format":2' in file.read_bytes()[:40]
+    assert lab.sit("Ana", "other").state.programs == {}
+    import_bundle(lab.root / "seat-other", file)
+    assert lab.sit("Ana", "other").state.programs == {"jogo": "2"}
+
+
+def test_an_export_too_large_to_import_is_refused_and_writes_nothing(lab, monkeypatch):
+    monkeypatch.setattr(bundle, "MAX_BUNDLE_BYTES", 500)
+    with pytest.raises(BadInput, match="bundle_too_large"):
+        export_profile(lab.sit("Ana").write(draft("x" * 500)).profile, lab.root / "large")
+    assert not (lab.root / "large").exists()

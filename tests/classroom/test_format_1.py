@@ -10,6 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from escola_tui.classroom.records.register import Register, Retired, Sent, Student
 from escola_tui.classroom.shared.teacher_update import Signed, Supplement
 from escola_tui.school.stored import facts
+from escola_tui.school.stored.directives import SetContact
 from escola_tui.school.stored.state import OpenQuestion, State, Work
 from escola_tui.storage.fact_log import LogEntry
 from escola_tui.storage.progress_store import ProgressStore
@@ -19,7 +20,7 @@ PINNED = {"line": LogEntry, "letter": Signed, "register": Register}
 
 # The records whose new fields are looked at when a format is chosen. On any other, a new field would pass as format 1.
 MAY_GROW = (State, Work, OpenQuestion, Register, Student, Retired, Sent)
-NEW_KINDS = (*facts._Format2.__subclasses__(), Supplement)
+NEW_KINDS = (*facts._Format2.__subclasses__(), Supplement, SetContact)
 
 
 class Format1Schema(GenerateJsonSchema):

@@ -91,7 +91,7 @@ def test_directives_and_policy_reach_the_student(lab, run, locale):
         ("class assign 9", "Its lessons are: variables, arrays, argv"),
         ("class assign argv --due 03/04/2031", "2030-03-31"),
         ("class excuse greeting --student Zé", "nobody called"),
-        ("class policy --daily-cap 1.000", "whole number"),
+        ("class policy --daily-cap 1.5", "whole number"),
         ("class policy --model m", "--provider"),
         ("class publish python", "create another class"),
         ("class report", "--csv"),
@@ -189,3 +189,49 @@ def test_at_a_terminal_an_import_asks_first(lab, tmp_path, answer, students):
         os.close(end)
     lab.room.collect()
     assert len(lab.room.students) == students
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["class", "note", "Olá", "--class", "Primeiro Ano Ômega", "--class", "B"],
+        ["class", "--class", "B", "note", "Olá", "--class", "Primeiro Ano Ômega"],
+        ["class", "--class", "B", "--class", "Primeiro Ano Ômega", "note", "Olá"],
+    ],
+)
+def test_a_second_class_is_refused_and_the_same_one_twice_is_not(lab, run, arguments):
+    assert "more than one class" in run(*arguments, status=2).err
+    lab.room.collect()
+    assert lab.room.sent == ()
+    run(*("primeiro ano omega" if argument == "B" else argument for argument in arguments))
+
+
+def test_moodle_grades_are_scaled_to_the_items_maximum(lab, run, tmp_path):
+    lab.sit("Ana").send(*passing("greeting"))
+    for options, grade, maximum in (([], "33", 100), (["--moodle-max", "10"], "3.3", 10)):
+        assert f"out of {maximum}" in run("class", "report", "--moodle", "notas.csv", *options).out
+        assert (tmp_path / "notas.csv").read_text(encoding="utf-8").splitlines()[1].endswith(f",{grade}")
+    assert "maximum grade" in run("class", "report", "--moodle", "notas.csv", "--moodle-max", "0", status=2).err
+
+
+def test_the_schools_contact_reaches_those_who_join_later_and_can_be_taken_back(lab, run):
+    run("class", "contact", "Dona Rita")
+    run("class", "contact", "Dona Rita, sala 3")
+    run("class", "add", "Bia")
+    lab.room.collect()
+    bia = lab.sit("Bia")
+    bia.obey()
+    assert bia.state.help_contact == "Dona Rita, sala 3"
+    run("class", "contact", "off")
+    bia.obey()
+    assert bia.state.help_contact == ""
+
+
+def test_joining_another_class_unattended_mixes_no_work_unless_told_to(lab, run, tmp_path, monkeypatch):
+    lab.sit("Ana", "lab").send(*passing("greeting"))
+    second = Lab(tmp_path / "second")
+    monkeypatch.setenv("ESCOLA_HOME", str(tmp_path / "seat-lab"))
+    assert "--bring-work" in run("join", second.folder, second.student("Ana").code).err
+    assert second.summary("Ana").passed == []
+    assert "(2)" not in run("join", second.folder, second.student("Ana").code, "--bring-work").out
+    assert second.summary("Ana").passed == ["greeting"]

@@ -85,6 +85,12 @@ class Machine:
         stdin = "".join(f"{line.rstrip()}\n" for line in lines)
         return self.escola("--plain", "--course", COURSE_ID, "--student", student, stdin=stdin).stdout
 
+    def python(self, code):
+        """Run some code with this computer's release, and return what it printed."""
+        done = self.release.run([sys.executable, "-c", code], ESCOLA_HOME=str(self.home))
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
     def status(self, student):
         return json.loads(self.escola("status", "--course", COURSE_ID, "--student", student, "--json").stdout)
 

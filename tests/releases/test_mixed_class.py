@@ -13,8 +13,6 @@ from tests.support.command import SAMPLE_COURSE
 
 pytestmark = pytest.mark.slow
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.mark.parametrize(("teachers", "seats"), [("new", {"Ana": "old", "Caio": "new"}), ("old", {"Ana": "new"})])
 def test_a_teachers_word_and_own_course_reach_either_release_and_the_work_comes_back(

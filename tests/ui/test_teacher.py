@@ -16,10 +16,13 @@ from escola_tui.classroom.student.link import join
 from escola_tui.classroom.teacher.classes import class_named, create_class
 from escola_tui.cli import teacher
 from escola_tui.school.stored import facts as f
-from escola_tui.ui.teacher import code_actions
+from escola_tui.school.stored.state import Diagnosis
+from escola_tui.storage.profiles import all_profiles
+from escola_tui.ui.teacher import code_actions, student
 from escola_tui.ui.teacher.app import TeacherApp
 from tests.support.command import ROOT, SAMPLE_COURSE, escola
-from tests.support.screen import NARROW, WIDE, driving
+from tests.support.lab import Chair, checked, passing
+from tests.support.screen import NARROW, WIDE, driving, student_app
 from tests.support.sessions import SampleSession
 
 pytestmark = pytest.mark.slow
@@ -224,3 +227,44 @@ async def test_with_no_class_it_shows_this_computers_progress_and_no_conversatio
 def test_off_a_terminal_it_points_to_the_list_command():
     done = escola("teacher")
     assert done.returncode == 2 and "escola class list" in done.stderr
+
+
+async def test_a_note_to_the_class_leaves_a_hand_up_and_one_key_lowers_it(room, tmp_path):
+    async with session_of(room, tmp_path, "João") as seat:
+        await seat.type("/teacher help")
+    async with driving(dashboard(tmp_path)) as user:
+        await do(user, ("", "hand raised: 1"), ("nwhole\n", "hands stay up"), ("Test on Friday\n", "Sent to the whole"))
+        assert user.reads("hand raised: 1")
+        await do(user, ("l", "Lowered the hand of João Sá"), ("l", "no raised hand"))
+        assert not user.reads("hand raised")
+
+
+async def test_a_long_history_opens_at_its_end_and_shows_the_diagnosis_and_own_programs(room, tmp_path, shoot):
+    chair = Chair(join(tmp_path / "seat", room.folder, room.student_called("João").code))
+    text = "Look at line 1: a name there is not the one that was declared."
+    diagnosis = Diagnosis(exercise="greeting", code="console.log(qem)", kind="name", lines=(1,), text=text)
+    begin = f.PlacementEnded(placed=()), f.LessonStarted(lesson="variables"), f.ExerciseOpened(exercise="greeting")
+    chair.write(*begin, checked("greeting"), *[f.ContextCleared()] * student.LATEST, at=NOW)
+    chair.write(f.ProgramSaved(name="jogo", code="console.log(7)"), f.RungReached(exercise="greeting", rung=3), at=NOW)
+    chair.send(checked("greeting"), checked("greeting", diagnosis.code), f.Diagnosed(diagnosis=diagnosis), at=NOW)
+    async with driving(dashboard(tmp_path), NARROW) as user:
+        await user.until_seen("Diagnosis: Look at line 1")
+        await do(user, ("\n", "Enter shows the earlier work"), ("2", "greeting #3"))
+        assert user.reads("own program: jogo") and not user.reads("greeting #1")
+        await shoot(user, "diagnosis")
+        await user.press("end", "enter")
+        await user.until_seen("greeting #1")
+        assert not user.reads("earlier work")
+
+
+async def test_a_student_who_joins_another_class_is_offered_their_work(home, room, tmp_path):
+    Chair(join(home, room.folder, room.student_called("João").code)).write(*passing("greeting"))
+    second = create_class(tmp_path / "other", tmp_path / "second", "2º B", str(SAMPLE_COURSE))
+    second.enrol([Person("João Sá")])
+    async with driving(student_app(), NARROW) as user:
+        await user.press("f2")
+        await user.until(lambda: user.app.screen.query_one("#folder").value)
+        user.app.screen.query_one("#folder").put(str(second.folder))
+        await do(user, (second.students[0].code + "\n", "Bring your work?"), ("\n", "Your teacher can read"))
+    second.collect()
+    assert second.summaries()[0].passed == ["greeting"] and [one.name for one in all_profiles(home)] == ["João Sá"]

@@ -12,7 +12,7 @@ from escola_tui.base.model import Model
 from escola_tui.base.text import fold
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.shared.teacher_update import Edition, Ending, NewerEdition
-from escola_tui.school.stored.directives import Directive
+from escola_tui.school.stored.directives import Directive, format_of
 from escola_tui.school.stored.state import SINCE_FORMAT_2
 
 _APOSTROPHES = str.maketrans("’‘´`ʼ", "'" * 5)
@@ -31,6 +31,10 @@ class Student(Model):
     revision: int = 0
     roll: Annotated[int | None, Field(exclude_if=lambda roll: roll is None)] = None
     """The number on the class's roll. Format 1 lacks it."""
+
+    @property
+    def roll_text(self) -> str:
+        return "" if self.roll is None else str(self.roll)
 
 
 class Retired(Model):
@@ -124,7 +128,7 @@ class Register(Model):
         return self.replace(
             students=tuple(one if one.roll is None else one.replace(roll=None) for one in self.students),
             retired=tuple(old.in_format_1() for old in self.retired),
-            sent=tuple(sent.in_format_1() for sent in self.sent),
+            sent=tuple(sent.in_format_1() for sent in self.sent if format_of(sent.directive) == 1),
             newer_course=None,
             lowered={},
         )

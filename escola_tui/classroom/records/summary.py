@@ -12,7 +12,7 @@ from escola_tui.classroom.records.register import Sent, Student, name_key
 from escola_tui.classroom.records.tally import Hand, Tally
 from escola_tui.curriculum.course import Course
 from escola_tui.school.progress import Level
-from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
+from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi, format_of
 from escola_tui.school.stored.limits import FAILURES_TO_DEFER
 from escola_tui.school.stored.state import Outcome
 
@@ -59,7 +59,8 @@ class Summary:
     def waiting(self) -> list[Directive]:
         """The directives that were sent and are not yet known to have arrived."""
         obeyed = set(self.tally.obeyed)
-        return [directive for directive in self.directives if directive.id not in obeyed]
+        # A seat of the first release never receives the newer kinds, so those would be waiting for ever.
+        return [one for one in self.directives if one.id not in obeyed and format_of(one) == 1]
 
     @cached_property
     def hands(self) -> list[Hand]:
@@ -209,6 +210,10 @@ class Summary:
         """The overdue lessons, or nothing."""
         titles = [self.course.lessons[late.lesson].title(say.locale) for late in self.overdue]
         return say("classroom.overdue", lessons=say.join(titles)) if titles else ""
+
+    def guidance(self, say: Translator) -> str:
+        """How many passes took a puzzle, or nothing."""
+        return say("classroom.guided", count=len(self.guided)) if self.guided else ""
 
     def heard_ago(self, say: Translator) -> str:
         if self.tally.heard is None:

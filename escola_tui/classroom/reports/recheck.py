@@ -1,32 +1,74 @@
-"""Check again: a pass is recorded on the student's computer, so the teacher may want to see it hold on their own."""
+"""Check again: a pass is recorded on the student's computer, so the teacher may want to see it hold on their own.
 
-from collections.abc import Collection, Iterator, Sequence
+Whatever is found, the pass stays one. The teacher is told, and decides.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from threading import Event
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Gradebook, OnProgress
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.reports.statistics import mistake_name
 from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.task import Task
 from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.card import Card
+from escola_tui.school.stored.replay import apply
+from escola_tui.school.stored.state import State
 from escola_tui.storage.fact_log import LogEntry
+
+if TYPE_CHECKING:
+    from escola_tui.runner.check import Check
+
+_BEST_FIRST = ("holds", "fails_fresh", "fails", "no_code")
+_FRESH_SEED = 1_000_003
+"""Added to a variant's seed, it gives inputs that the student's own checks never had, the same ones each time."""
 
 
 @dataclass(frozen=True)
-class Finding:
+class Recheck:
     """Whether one recorded pass holds on the teacher's computer."""
 
     student: Student
     exercise: str
-    verdict: Literal["holds", "fails", "no_code"]
     code: str = ""
-    fault: str = ""
+    task: Task | None = None
+    result: "Check | None" = None
+    """None when the record has no passing code."""
+
+    @property
+    def verdict(self) -> Literal["holds", "fails_fresh", "fails", "no_code"]:
+        if self.result is None:
+            return "no_code"
+        if self.result.passed:
+            return "holds"
+        return "fails_fresh" if self.result.failed_on_generated else "fails"
 
     def sentence(self, course: Course, say: Translator) -> str:
-        cause = mistake_name(course, self.exercise, self.fault, say)
+        fault = self.result.fault if self.result else ""
+        cause = mistake_name(course, self.exercise, fault or "failed", say)
         return say(f"classroom.recheck_{self.verdict}", exercise=self.exercise, cause=cause)
+
+    def card(self, say: Translator) -> Card | None:
+        """The failing case, as a student would be shown it."""
+        from escola_tui.runner.feedback.cards import check_card
+
+        if self.task and self.result and not self.result.passed:
+            return check_card(self.task, self.code, self.result, say)
+        return None
+
+
+class _HandedIn(NamedTuple):
+    """Code that was recorded as passing, and the variant that it was written for."""
+
+    exercise: str
+    locale: str
+    seed: int
+    code: str
 
 
 def must_ask(course: Course) -> bool:
@@ -44,48 +86,50 @@ def check_again(
     exercises: Collection[str] | None = None,
     on_progress: OnProgress | None = None,
     stop: Event | None = None,
-) -> list[Finding]:
-    """One finding for each recorded pass of those students (by key) and exercises; after `stop`, those so far."""
+) -> list[Recheck]:
+    """Check each recorded pass of those students (by key) and exercises; after `stop`, return those so far."""
+    from escola_tui.runner.check import check
+
     course = book.course
+
+    @cache
+    def run(one: _HandedIn) -> tuple[Task, "Check"]:
+        task = course.task(one.exercise, one.locale, one.seed)
+        return task, check(task, one.code, stop=stop, seed=one.seed + _FRESH_SEED)
+
     passes = [
         (summary.student, [name for name in summary.passed if exercises is None or name in exercises])
         for summary in book.summaries()
         if students is None or summary.student.key in students
     ]
     total = sum(len(passed) for _, passed in passes)
-    findings: list[Finding] = []
-    faults: dict[tuple[str, str, str], str] = {}
+    rechecks: list[Recheck] = []
     for student, passed in passes:
-        entries = book.entries(student.key) if passed else []
+        handed_in = _handed_in(book.entries(student.key)) if passed else []
         for exercise in passed:
-            finding = Finding(student, exercise, "no_code")
-            for check in _handed_in(entries, exercise):
-                same = exercise, check.locale, check.code
-                if same not in faults:
-                    faults[same] = _fault(course, check, stop)
-                if not faults[same]:
-                    finding = Finding(student, exercise, "holds", check.code)
+            best = Recheck(student, exercise)
+            for one in (one for one in handed_in if one.exercise == exercise):
+                tried = Recheck(student, exercise, one.code, *run(one))
+                best = min(best, tried, key=lambda recheck: _BEST_FIRST.index(recheck.verdict))
+                if best.verdict == "holds":
                     break
-                if finding.verdict == "no_code":
-                    finding = Finding(student, exercise, "fails", check.code, faults[same])
             if stop and stop.is_set():
-                return findings
-            findings.append(finding)
+                return rechecks
+            rechecks.append(best)
             if on_progress:
-                on_progress(len(findings), total)
-    return findings
+                on_progress(len(rechecks), total)
+    return rechecks
 
 
-def _handed_in(entries: Sequence[LogEntry], exercise: str) -> Iterator[f.Checked]:
-    """The checks recorded as passing, latest first."""
-    for entry in reversed(entries):
-        if isinstance(fact := entry.fact, f.Checked) and fact.exercise == exercise and fact.passed:
-            yield fact
-
-
-def _fault(course: Course, handed_in: f.Checked, stop: Event | None) -> str:
-    from escola_tui.runner.check import check
-
-    task = course.task(handed_in.exercise, handed_in.locale)
-    result = check(task, handed_in.code, stop=stop)
-    return "" if result.passed else result.fault or "failed"
+def _handed_in(entries: Sequence[LogEntry]) -> list[_HandedIn]:
+    """Return the checks recorded as passing, latest first."""
+    state, found = State(), []
+    upgraded = {entry.writer for entry in entries if entry.format > 1}
+    for entry in entries:
+        if isinstance(fact := entry.fact, f.Checked) and fact.passed:
+            seed = state.work_on(fact.exercise).seed
+            # A seat of the first release knows no variants, and set the exercise as its author wrote it.
+            seeds = [0, seed] if seed and entry.writer not in upgraded else [seed]
+            found += [_HandedIn(fact.exercise, fact.locale, one, fact.code) for one in seeds]
+        state = apply(state, fact)
+    return found[::-1]

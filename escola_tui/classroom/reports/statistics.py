@@ -1,7 +1,7 @@
 """The class as a whole: how each exercise went, the code behind each count, and progress over time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
@@ -12,8 +12,9 @@ from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.records.tally import mistake_of
 from escola_tui.curriculum.course import Course
-from escola_tui.curriculum.files import pick
-from escola_tui.school.stored.facts import Checked
+from escola_tui.school.stored.facts import Checked, Diagnosed
+from escola_tui.school.stored.state import Diagnosis
+from escola_tui.storage.fact_log import LogEntry
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,18 @@ class Attempt:
     at: datetime
     check: Checked
     """With the code, and the card that the student saw."""
+    diagnosis: Diagnosis | None
+
+
+class RecordedDiagnoses:
+    """The diagnoses in a log, each found by the failed check that it explains."""
+
+    def __init__(self, entries: Iterable[LogEntry]) -> None:
+        found = (entry.fact.diagnosis for entry in entries if isinstance(entry.fact, Diagnosed))
+        self._by_code = {(diagnosis.exercise, diagnosis.code): diagnosis for diagnosis in found}
+
+    def of(self, check: Checked) -> Diagnosis | None:
+        return None if check.passed else self._by_code.get((check.exercise, check.code))
 
 
 def exercises_in_order(course: Course) -> list[str]:
@@ -82,9 +95,11 @@ def attempts_at(
         tally = summary.tally
         counted = exercise in tally.attempts if mistake is None else mistake in tally.mistakes.get(exercise, {})
         if counted and student in (None, summary.student.key):
+            entries = book.entries(summary.student.key)
+            diagnoses = RecordedDiagnoses(entries)
             found += [
-                Attempt(summary.student, entry.at, check)
-                for entry in book.entries(summary.student.key)
+                Attempt(summary.student, entry.at, check, diagnoses.of(check))
+                for entry in entries
                 if isinstance(check := entry.fact, Checked) and check.exercise == exercise and not check.by_tutor
                 if mistake is None or (not check.passed and mistake_of(check) == mistake)
             ]
@@ -94,9 +109,9 @@ def attempts_at(
 def mistake_name(course: Course, exercise: str, key: str, say: Translator) -> str:
     """The course's own message for a known mistake, else a phrase for the fault. Code stands between backticks."""
     kind, _, detail = key.partition(":")
-    known = course.exercises[exercise].mistakes if exercise in course.exercises else ()
+    known = course.task(exercise, say.locale).mistakes if exercise in course.exercises else ()
     if kind == "known" and detail in map(str, range(len(known))):
-        return one_line(pick(known[int(detail)].message, say.locale))
+        return one_line(known[int(detail)].message)
     if has(f"classroom.fault_{kind}"):
         return say(f"classroom.fault_{kind}", name=one_line(detail))
     return one_line(key)

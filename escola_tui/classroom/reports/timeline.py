@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 from escola_tui.base.translator import Translator
+from escola_tui.classroom.records.summary import rung_name
 from escola_tui.classroom.records.tally import mistake_of
 from escola_tui.classroom.reports.statistics import mistake_name
 from escola_tui.curriculum.course import Course
@@ -13,6 +14,8 @@ from escola_tui.judge.verdict import rule_name
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.directives import Assign, Excuse, Note, SwitchAi
 from escola_tui.storage.fact_log import LogEntry
+
+_PUZZLE_RUNG = 4
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,25 @@ class Event:
 def timeline_of(course: Course, entries: Sequence[LogEntry], say: Translator) -> list[Event]:
     """Tell a log in order, leaving out autosaves, steps and chat."""
     events, reply = [], ""
+    rungs: dict[str, int] = {}
+    programs: set[tuple[str, str]] = set()
     for entry in entries:
         if isinstance(entry.fact, f.Judged):
             reply = entry.fact.reply
-        if event := _decision(course, entry, reply, say) or _activity(course, entry, say):
+        event = _decision(course, entry, reply, say) or _activity(course, entry, say) or _workshop(course, entry, say)
+        match entry.fact:
+            case f.RungReached(exercise=exercise, rung=rung) if rung <= _PUZZLE_RUNG:
+                rungs[exercise] = max(rung, rungs.get(exercise, 0))
+            case f.ExerciseReset(exercise=exercise):
+                rungs.pop(exercise, None)
+            case f.Checked(passed=True, exercise=exercise) if exercise in rungs:
+                rung = rungs.pop(exercise)
+                key = "story.check_guided" if rung == _PUZZLE_RUNG else "story.check_passed"
+                event = Event(entry, "good", say(key, exercise=exercise), rung_name(rung, say))
+            case f.ProgramSaved(name=name) if (entry.writer, name) not in programs:
+                programs.add((entry.writer, name))  # Once for each sitting, not for each autosave.
+                event = Event(entry, "plain", say("story.program", name=name))
+        if event:
             events.append(event)
     return events
 
@@ -100,6 +118,23 @@ def _activity(course: Course, entry: LogEntry, say: Translator) -> Event | None:
             return plain(say("story.got_excuse", exercise=exercise))
         case f.Obeyed(directive=SwitchAi(on=on)):
             return plain(say("story.ai_on" if on else "story.ai_off"))
+        case _:
+            return None
+
+
+def _workshop(course: Course, entry: LogEntry, say: Translator) -> Event | None:
+    """Tell of the ladder of help, extra practice and own programs."""
+    plain = partial(Event, entry, "plain")
+    match entry.fact:
+        case f.RungReached(exercise=exercise, rung=2 | 3 | 4 as rung):
+            return plain(say(f"story.rung_{rung}", exercise=exercise), rung_name(rung, say))
+        case f.VariantChosen(exercise=exercise, seed=seed) if exercise in course.exercises:
+            prompt = course.task(exercise, say.locale, seed).prompt
+            return plain(say("story.variant", exercise=exercise), "", ((say("story.prompt"), prompt),))
+        case f.PracticeOpened(lesson=lesson, exercise=exercise):
+            return plain(say("story.practice", title=_title(course, say, lesson), exercise=exercise))
+        case f.ProgramDeleted(name=name):
+            return plain(say("story.program_deleted", name=name))
         case _:
             return None
 

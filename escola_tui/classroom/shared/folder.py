@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput, DiskFault
+from escola_tui.base.files import flush_to_disk
 from escola_tui.base.text import clean
 from escola_tui.classroom.shared.transport import Listing, Stamp, require
 
@@ -76,8 +77,7 @@ class FolderTransport:
             _make_mailbox(path.parent)
             with temporary.open("xb") as file:
                 file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+                flush_to_disk(file)
             with contextlib.suppress(OSError):
                 temporary.chmod(0o644)
             temporary.replace(path)

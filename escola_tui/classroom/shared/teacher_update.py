@@ -65,6 +65,8 @@ class Supplement(Model):
     format: Literal[2] = 2
     revision: int
     newer_course: NewerEdition | None = None
+    directives: tuple[Directive, ...] = ()
+    """Those of the kinds that format 1 lacks."""
 
 
 class CodeRevoked(Model):

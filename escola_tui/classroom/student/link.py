@@ -1,7 +1,6 @@
 """A student's link to a class: joining it, and keeping in step with its folder."""
 
 import contextlib
-import itertools
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,10 +25,17 @@ from escola_tui.classroom.student.membership import (
     membership_of,
     save,
 )
+from escola_tui.classroom.student.profile_choice import (
+    absorb,
+    earlier_profile,
+    is_same_student,
+    joined_profile,
+    own_profile,
+)
 from escola_tui.classroom.student.sync_pass import SyncPass
 from escola_tui.school.stored.directives import Directive
 from escola_tui.storage.fact_log import FactLog
-from escola_tui.storage.profiles import MAX_NAME, Profile, all_profiles, profile_named
+from escola_tui.storage.profiles import Profile, all_profiles, profile_named
 from escola_tui.storage.records import locked
 
 
@@ -89,7 +95,7 @@ class ClassLink:
                 self.problem = _revoked(self._membership) or error
             except OSError as error:
                 self.problem = DiskFault(self.folder, error)
-            return Synced(delivered, self._membership.letter.directives, self._merged, self.course != course)
+            return Synced(delivered, self._membership.directives, self._merged, self.course != course)
 
     def _exchange_files(self) -> EscolaError | None:
         """Exchange files with the folder, and return what to say of those that need a later release."""
@@ -140,15 +146,37 @@ def link_of(profile: Profile) -> ClassLink | None:
     return ClassLink(profile, membership) if membership else None
 
 
-def invitation(folder: Path, code: str) -> TeacherUpdate:
-    """Whose code this is (`name`) and in which class (`class_name`), to show before joining. It changes nothing."""
-    return _membership_for(chosen_folder(folder), secret_of(read_code(code))).letter
+@dataclass(frozen=True)
+class Invitation:
+    """What to show before joining."""
+
+    update: TeacherUpdate
+    """Whose code it is (`name`), and in which class (`class_name`)."""
+    earlier: Profile | None
+    """A profile of this computer that may hold this student's work from before, for `bring_work`."""
+    has_joined: bool
+    """This student has joined this class here before."""
+
+
+def invitation(home: Path, folder: Path, code: str) -> Invitation:
+    """Look at what a code opens. It changes nothing."""
+    joining = _membership_for(chosen_folder(folder), secret_of(read_code(code)))
+    return Invitation(joining.letter, earlier_profile(home, joining), joined_profile(home, joining) is not None)
+
+
+def bring_work(home: Path, folder: Path, code: str, earlier: Profile) -> Profile:
+    """Join with an earlier profile, which takes in the one that this student may have made here by joining without."""
+    spare = joined_profile(home, _membership_for(chosen_folder(folder), secret_of(read_code(code))))
+    profile = join(home, folder, code, earlier.name)
+    if spare and spare.folder != profile.folder:
+        absorb(profile, spare)
+    return profile.save()
 
 
 def join(home: Path, folder: Path, code: str, name: str | None = None) -> Profile:
     """Put a profile in the class, and restore its work. With no `name`, it is the roster's."""
     membership = _membership_for(chosen_folder(folder), secret_of(read_code(code)))
-    profile = _own_profile(home, membership.letter) if name is None else profile_named(home, name)
+    profile = own_profile(home, membership) if name is None else profile_named(home, name)
     directory, earlier = class_directory(profile), membership_of(profile)
     if earlier and earlier.teacher == membership.teacher:
         if earlier.letter.student == membership.letter.student:
@@ -157,11 +185,13 @@ def join(home: Path, folder: Path, code: str, name: str | None = None) -> Profil
             if earlier.letter.revision > membership.letter.revision:
                 membership = membership.with_update(earlier.letter)
             membership = membership.with_supplement(earlier.supplement)
-        elif earlier.ended != "removed":
+        elif earlier.ended != "removed" and not is_same_student(earlier, membership):
             raise BadInput("classroom.profile_taken", name=profile.name)
     membership = membership.replace(edition=membership.published)
     editions.require_known(membership.edition)
     packed = None if editions.is_installed(membership.edition, directory) else _course_of(membership)
+    if earlier and earlier.teacher != membership.teacher:
+        ClassLink(profile, earlier).sync()  # The class that is being left gets the last of its work.
     profile = profile.save()
     with locked(directory):
         if packed:
@@ -239,19 +269,6 @@ def _course_of(membership: Membership) -> bytes:
     if packed is None:
         raise BadInput("classroom.still_copying", folder=membership.folder)
     return packed
-
-
-def _own_profile(home: Path, update: TeacherUpdate) -> Profile:
-    """Return the profile that this student has here, else one of that name that nobody else has a claim to."""
-    for profile in all_profiles(home):
-        if (membership := membership_of(profile)) and membership.letter.student == update.student:
-            return profile
-    names = itertools.chain([update.name], (f"{update.name[: MAX_NAME - 6]} ({n})" for n in itertools.count(2)))
-    profiles = (profile_named(home, name) for name in names)
-    first = next(profiles)
-    if not first.exists or not (update.has_namesake or first.data.pin or membership_of(first)):
-        return first
-    return next(profile for profile in profiles if not profile.exists)
 
 
 def _with_course(profile: Profile, membership: Membership) -> Profile:

@@ -11,6 +11,7 @@ from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.folder import FolderTransport
 from escola_tui.classroom.shared.teacher_update import Edition, Ending, Hex, Supplement, TeacherUpdate
 from escola_tui.classroom.shared.transport import Stamp, Transport
+from escola_tui.school.stored.directives import Directive
 from escola_tui.school.stored.state import SINCE_FORMAT_2
 from escola_tui.storage.profiles import Profile
 from escola_tui.storage.records import Damaged, database
@@ -40,6 +41,12 @@ class Membership(Model):
         """The class's course as the teacher last published it."""
         newer = self.supplement.newer_course if self.supplement else None
         return newer.over(self.letter.edition) if newer else self.letter.edition
+
+    @property
+    def directives(self) -> tuple[Directive, ...]:
+        """All of this student's, by serial."""
+        newer = self.supplement.directives if self.supplement else ()
+        return tuple(sorted((*self.letter.directives, *newer), key=lambda directive: directive.serial))
 
     @property
     def mailbox(self) -> Mailbox:

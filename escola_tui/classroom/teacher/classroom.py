@@ -21,10 +21,10 @@ from escola_tui.classroom.shared.folder import is_inside
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.teacher.class_file import COURSE_TABLES, header_for, write_class_file
 from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, folder_for_class, keep_course
-from escola_tui.classroom.teacher.typed_values import note_text
+from escola_tui.classroom.teacher.typed_values import contact_text, note_text
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.loader import find_course, load_course
-from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
+from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SetContact, SwitchAi
 from escola_tui.storage.fact_log import LogEntry
 
 Recipients = Collection[str] | None
@@ -66,6 +66,10 @@ class Classroom:
     @property
     def sent(self) -> tuple[Sent, ...]:
         return self._store.register.sent
+
+    @property
+    def contact(self) -> str:
+        return next((one.directive.text for one in self.sent[::-1] if isinstance(one.directive, SetContact)), "")
 
     @property
     def problem(self) -> EscolaError | None:
@@ -221,6 +225,15 @@ class Classroom:
     def switch_ai(self, on: bool, to: Recipients = None) -> None:
         """Turn the model on or off. Turning it on allows only what the policy allows."""
         self._send(lambda name, serial: SwitchAi(id=name, serial=serial, on=on), to)
+
+    def set_contact(self, text: str) -> None:
+        """Name whom a student in distress can turn to at this school, or with no text nobody."""
+        text = contact_text(text)
+        if text != self.contact:
+            self._send(lambda name, serial: SetContact(id=name, serial=serial, text=text), None)
+
+    def contact_sentence(self, say: Translator) -> str:
+        return say("classroom.contact_set", text=self.contact) if self.contact else say("classroom.contact_off")
 
     def set_policy(self, policy: Policy) -> None:
         """Set the policy, with the provider's defaults filled in so that every computer uses the same model."""

@@ -19,7 +19,7 @@ from escola_tui.classroom.shared.teacher_update import CodeRevoked, Edition, Sup
 from escola_tui.classroom.shared.transport import Transport, mailbox_files, require
 from escola_tui.classroom.teacher.archive import Archive
 from escola_tui.classroom.teacher.class_file import TeacherKey
-from escola_tui.school.stored.directives import Directive
+from escola_tui.school.stored.directives import Directive, SetContact, format_of
 from escola_tui.storage.fact_log import LogEntry
 
 _MAY_BE_NEWER = ("newer", "unfinished", "unreadable")
@@ -83,15 +83,24 @@ class Publisher:
         return 2 if newer and newer.edition == edition else 1
 
     def _keep_updates(self, mailbox: Mailbox, student: Student) -> None:
-        if newer := self.register.newer_course:
-            supplement = Supplement(revision=newer.revision, newer_course=newer)
+        if supplement := self._supplement(student):
             self._keep(mailbox, Kind.UPDATE, sign(supplement, mailbox.address, self.key.signing), 2)
         update = sign(self._update(student), mailbox.address, self.key.signing)
         # With no course that it can load, a seat of the first release had better be told to update than to wait.
         self._keep(mailbox, Kind.UPDATE, update, header_format=2 if self.register.needs_format_2 else 1)
 
+    def _supplement(self, student: Student) -> Supplement | None:
+        newer = self.register.newer_course
+        # Only the latest contact is sent, so that no seat can end on an earlier one.
+        contacts = [one for one in self._directives[student.key] if isinstance(one, SetContact)][-1:]
+        revisions = [*(one.serial for one in contacts), *([newer.revision] if newer else [])]
+        return (
+            Supplement(revision=max(revisions), newer_course=newer, directives=tuple(contacts)) if revisions else None
+        )
+
     def _update(self, student: Student) -> TeacherUpdate:
-        settings, directives = self.register.terms, self._directives[student.key]
+        settings = self.register.terms
+        directives = [directive for directive in self._directives[student.key] if format_of(directive) == 1]
         return TeacherUpdate(
             revision=max(settings.revision, student.revision, *(directive.serial for directive in directives)),
             student=student.key,

@@ -1,14 +1,18 @@
-"""What a teacher types, at the command line or in the dashboard: a path, a date, a cap, a note."""
+"""What a teacher types, at the command line or in the dashboard: a path, a date, a maximum, a note."""
 
 import contextlib
 import os
+import re
 from datetime import date, datetime
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.text import clean
+from escola_tui.base.text import clean, one_line
 from escola_tui.base.translator import Translator
 from escola_tui.school.stored.limits import MAX_NOTE
+
+MAX_GRADE = 10_000
+MAX_CONTACT = 300
 
 
 def typed_path(text: str) -> Path:
@@ -36,11 +40,10 @@ def due_date(typed: str, say: Translator) -> date:
     raise BadInput("classroom.bad_date", found=typed)
 
 
-def daily_cap(typed: str) -> int | None:
-    if typed.lower() in ("none", "off"):
-        return None
-    if not (typed.isascii() and typed.isdecimal() and len(typed) < 13):
-        raise BadInput("classroom.bad_cap", found=typed)
+def grade_maximum(typed: str) -> int:
+    typed = typed.strip()
+    if not (re.fullmatch(r"[0-9]{1,5}", typed) and 1 <= int(typed) <= MAX_GRADE):
+        raise BadInput("classroom.bad_maximum", found=typed[:20], limit=MAX_GRADE)
     return int(typed)
 
 
@@ -49,3 +52,11 @@ def note_text(typed: str) -> str:
     if not 0 < len(text) <= MAX_NOTE:
         raise BadInput("classroom.note_too_long" if text else "classroom.note_empty", limit=MAX_NOTE)
     return text
+
+
+def contact_text(typed: str) -> str:
+    """Read the school's contact. Nothing, or `off`, is no contact."""
+    text = one_line(typed)
+    if len(text) > MAX_CONTACT:
+        raise BadInput("classroom.contact_too_long", limit=MAX_CONTACT)
+    return "" if text.lower() == "off" else text

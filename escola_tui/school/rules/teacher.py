@@ -5,6 +5,7 @@ from datetime import date
 from escola_tui.base.text import clean
 from escola_tui.school.core.input_state import Waiting
 from escola_tui.school.core.step_builder import StepBuilder
+from escola_tui.school.rules import extra_practice
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
 from escola_tui.school.stored.limits import MAX_NOTE
@@ -17,13 +18,8 @@ def obey(builder: StepBuilder, directive: Directive) -> None:
     ai_was_allowed = builder.state.ai_allowed
     builder.record(f.Obeyed(directive=directive))
     match directive:
-        case Assign(lesson=lesson, due=due):
-            mastery = builder.state.mastery.get(lesson)
-            done = mastery is not None and mastery.how == "done"
-            key = "school.assigned_done" if done else "school.assigned_due" if due else "school.assigned"
-            builder.speak("school", builder.say(key, title=builder.context.titles((lesson,)), due=due))
-            if not done:
-                builder.record(f.LessonWanted(lesson=lesson, by="teacher", behind=_due_no_later(builder, directive)))
+        case Assign():
+            _take_assignment(builder, directive)
         case Excuse(exercise=exercise) if not builder.state.work_on(exercise).passed:
             title = builder.context.titles((builder.course.lesson_of[exercise],))
             builder.speak("school", builder.say("school.excused", title=title))
@@ -33,6 +29,26 @@ def obey(builder: StepBuilder, directive: Directive) -> None:
             builder.speak("school", builder.say("school.ai_on" if builder.state.ai_allowed else "school.ai_off"))
             if isinstance(builder.input_state.mode, Waiting):
                 builder.rest()
+
+
+def _take_assignment(builder: StepBuilder, assign: Assign) -> None:
+    """Queue the lesson or, if it is finished but for some exercises, open the first of those."""
+    lesson, mastery = assign.lesson, builder.state.mastery.get(assign.lesson)
+    finished = mastery is not None and mastery.how == "done"
+    unfinished = extra_practice.unfinished(builder.course, builder.state, lesson)
+    key = "school.assigned_due" if assign.due else "school.assigned"
+    title = builder.context.titles((lesson,))
+    builder.speak(
+        "school",
+        builder.say("school.assigned_done" if finished and not unfinished else key, title=title, due=assign.due),
+    )
+    if not finished:
+        extra_practice.end(builder)
+        builder.record(f.LessonWanted(lesson=lesson, by="teacher", behind=_due_no_later(builder, assign)))
+    elif unfinished and builder.state.review:
+        builder.speak("school", builder.say("classroom.assigned_after_review", lesson=lesson))
+    elif unfinished and builder.state.exercise not in unfinished:
+        extra_practice.begin(builder, unfinished[0])
 
 
 def _due_no_later(builder: StepBuilder, new: Assign) -> str | None:

@@ -43,4 +43,16 @@ class SwitchAi(_Directive):
     on: bool
 
 
-Directive = Annotated[Assign | Excuse | Note | SwitchAi, Field(discriminator="kind")]
+class SetContact(_Directive):
+    """Whom a student in distress can turn to at their school. Empty for nobody."""
+
+    kind: Literal["set_contact"] = "set_contact"
+    text: str
+
+
+Directive = Annotated[Assign | Excuse | Note | SwitchAi | SetContact, Field(discriminator="kind")]
+
+
+def format_of(directive: Directive) -> int:
+    """The oldest format that has this kind. One of format 2 travels in a file that the first release ignores."""
+    return 1 if isinstance(directive, Assign | Excuse | Note | SwitchAi) else 2

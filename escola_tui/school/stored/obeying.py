@@ -1,6 +1,6 @@
 """What each of the teacher's directives does to the state."""
 
-from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi
+from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SetContact, SwitchAi
 from escola_tui.school.stored.state import State
 
 
@@ -17,6 +17,8 @@ def obeyed(state: State, directive: Directive) -> State:
             return state.with_work(directive.exercise, outcome=work.outcome if work.passed else "excused", again=False)
         case Note():
             return state.replace(hand=None)
+        case SetContact():
+            return state.replace(help_contact=directive.text)
         case SwitchAi():
             newer = directive.serial > state.ai_serial
             return state.replace(ai_allowed=directive.on, ai_serial=directive.serial) if newer else state

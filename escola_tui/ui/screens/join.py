@@ -10,9 +10,11 @@ from textual.widgets import Button, Static
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.base.translator import Translator
-from escola_tui.classroom.student.link import join, known_folders
+from escola_tui.classroom.student.link import bring_work, invitation, join, known_folders
+from escola_tui.classroom.student.profile_choice import offer_to_bring
 from escola_tui.storage.profiles import Profile
-from escola_tui.ui.screens.dialog import Dialog, button
+from escola_tui.ui.screens.dialog import Confirm, Dialog, button
+from escola_tui.ui.screens.pin import PinDialog
 from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.field import Field
 
@@ -85,6 +87,25 @@ class JoinDialog(Dialog[Profile]):
 
     async def _join(self, home: Path, folder: Path, code: str) -> None:
         try:
-            self.post_message(_Heard(await in_daemon_thread(lambda: join(home, folder, code, self._student))))
+            earlier = await self._work_to_bring(home, folder, code) if self._student is None else None
+            if earlier:
+                profile = await in_daemon_thread(lambda: bring_work(home, folder, code, earlier))
+            else:
+                profile = await in_daemon_thread(lambda: join(home, folder, code, self._student))
+            self.post_message(_Heard(profile))
         except EscolaError as error:
             self.post_message(_Heard(error))
+
+    async def _work_to_bring(self, home: Path, folder: Path, code: str) -> Profile | None:
+        """Offer the work of a profile under the same name, and return that profile if the student says it is theirs."""
+        say, invited = self.app.say, await in_daemon_thread(lambda: invitation(home, folder, code))
+        if invited.earlier is None or invited.has_joined:
+            return None
+        question = offer_to_bring(invited.earlier, invited.update, say)
+        offer = Confirm(say("classroom.bring_title"), question, say("classroom.bring_yes"), say("classroom.bring_no"))
+        answer = await self.app.push_screen_wait(offer)
+        if answer and invited.earlier.data.pin:
+            answer = await self.app.push_screen_wait(PinDialog(invited.earlier, say))
+        if answer is None:
+            raise BadInput("classroom.not_joined_yet")
+        return invited.earlier if answer else None

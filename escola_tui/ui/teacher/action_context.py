@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from escola_tui.base.errors import BadInput
+from escola_tui.base.threads import in_daemon_thread
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.teacher.classroom import Classroom, Recipients
+from escola_tui.classroom.teacher.typed_values import file_to_write
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.screens.dialog import Confirm, Dialog
 from escola_tui.ui.screens.picker import Pick, Picker
@@ -64,9 +67,26 @@ class ActionContext:
         if not await self.show(Confirm(self.title, text, yes, self.say("ui.cancel"), careful=careful)):
             raise CalledOff
 
+    async def save_as(self, name: str, write: Callable[[Path], None]) -> Path:
+        """Ask where to save, starting from `name`, and write the file there."""
+
+        def parse(text: str) -> Path:
+            file = file_to_write(text).absolute()
+            if self.store.room:
+                self.store.room.require_private(file)
+            return file
+
+        file = await self.ask(self.say("teacher.ask_file"), parse, name)
+        if file.exists():
+            await self.confirm(self.say("teacher.ask_overwrite", path=file), self.say("teacher.replace"))
+        await in_daemon_thread(lambda: write(file))
+        return file
+
     async def student(self) -> Summary:
         key = await self.pick(f"{self.title} · {self.say('teacher.whom')}", self._students(), self.wanted.student)
-        return next(summary for summary in self.store.board.summaries if summary.student.key == key)
+        if summary := self.store.board.summary_of(key):
+            return summary
+        raise BadInput("classroom.student_gone")
 
     async def recipients(self) -> Recipients:
         """Ask whom it is for. The student in view comes first, so that a stray Enter never reaches everyone."""

@@ -11,7 +11,7 @@ from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.screens.dialog import Confirm
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
-from escola_tui.ui.teacher import code_actions, directive_actions, roster_actions
+from escola_tui.ui.teacher import code_actions, directive_actions, report_actions, roster_actions
 from escola_tui.ui.teacher.action_context import ActionContext, CalledOff
 from escola_tui.ui.teacher.dashboard import Dashboard
 from escola_tui.ui.teacher.store import TeacherStore
@@ -23,18 +23,20 @@ Action = Callable[[ActionContext], Awaitable[None]]
 # In the order of the menu.
 _ACTIONS: dict[str, Action] = {
     "note": directive_actions.note,
+    "lower": directive_actions.lower,
     "assign": directive_actions.assign,
     "excuse": directive_actions.excuse,
     "ai": directive_actions.ai,
     "recheck": code_actions.recheck,
-    "report": roster_actions.report,
+    "report": report_actions.report,
     "import_roster": roster_actions.import_roster,
     "codes": roster_actions.codes,
     "replace_code": roster_actions.replace_code,
     "policy": directive_actions.policy,
+    "contact": directive_actions.contact,
     "publish": directive_actions.publish,
     "files": code_actions.files,
-    "export": roster_actions.export,
+    "export": report_actions.export,
     "delete": roster_actions.delete,
 }
 _WITHOUT_A_CLASS = ("recheck", "report")

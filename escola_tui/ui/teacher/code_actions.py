@@ -7,10 +7,10 @@ from textual.content import Content
 
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.base.translator import Translator
-from escola_tui.classroom.reports.recheck import Finding, check_again, must_ask
+from escola_tui.classroom.reports.recheck import Recheck, check_again, must_ask
 from escola_tui.classroom.reports.statistics import attempts_at, exercise_statistics, mistake_name
 from escola_tui.curriculum.course import Course
-from escola_tui.curriculum.files import pick
+from escola_tui.ui.bubbles import card_blocks
 from escola_tui.ui.markdown import code_block, markdown
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
@@ -32,7 +32,7 @@ async def mistakes(context: ActionContext) -> None:
     picks += [Pick(say("teacher.all_attempts"), "", f"{row.attempts}×"), Pick(say("teacher.read_prompt"), _PROMPT)]
     key = await context.pick(row.exercise, picks) if row.attempts else _PROMPT
     if key == _PROMPT:
-        prompt = markdown(pick(book.course.exercises[row.exercise].prompt, say.locale), say)
+        prompt = markdown(book.course.task(row.exercise, say.locale).prompt, say)
         untried = [] if row.attempts else [Block(), Block(literal(say("teacher.not_tried"), "$muted"))]
         context.app.push_screen(Page(row.exercise, [*prompt, *untried]))
         return
@@ -46,7 +46,7 @@ async def mistakes(context: ActionContext) -> None:
                 literal(say("teacher.when", at=attempt.at), "$muted"),
                 literal(f" {attempt.student.name}"),
             ),
-            partial(checked_code, book.course, attempt.check),
+            partial(checked_code, book.course, attempt.check, attempt.diagnosis, say),
         )
         for number, attempt in enumerate(attempts)
         if attempt.student.key in students
@@ -89,6 +89,7 @@ async def files(context: ActionContext) -> None:
     )
 
 
-def _finding(finding: Finding, course: Course, say: Translator) -> list[Block]:
+def _finding(finding: Recheck, course: Course, say: Translator) -> list[Block]:
     code = [Block(), code_block(finding.code.rstrip(), course.file.language)] if finding.code else []
-    return [Block(with_code(finding.sentence(course, say))), *code]
+    case = [Block(), *card_blocks(card.replace(advice=""))] if (card := finding.card(say)) else []
+    return [Block(with_code(finding.sentence(course, say))), *code, *case]

@@ -102,7 +102,10 @@ class Dashboard(TabbedScreen):
             if counts[status]
         ]
         shown = say("teacher.listed", count=len(board.listed), total=len(board.summaries))
-        order = literal(f"{shown} · {say(f'teacher.order_{board.order}')}", "$muted")
+        by_roll = board.order == "name" and board.has_rolls
+        order = literal(
+            f"{shown} · {say('teacher.order_roll' if by_roll else f'teacher.order_{board.order}')}", "$muted"
+        )
         self.query_one("#counts", KeyBar).show([*parts, order])
 
         warnings = []

@@ -12,9 +12,32 @@ from escola_tui.ui.teacher.forms import PolicyForm
 
 
 async def note(context: ActionContext) -> None:
-    room, to = context.room, await context.recipients()
-    text = await context.ask(context.say("teacher.ask_note", to=room.names_of(to, context.say)), typed_values.note_text)
-    await _send(context, to, lambda: room.note(text, to))
+    # A hand that comes in while the teacher types is not one that this note answers.
+    room, seen, to = context.room, context.store.board.summaries, await context.recipients()
+    question = context.say("teacher.ask_note" if to else "teacher.ask_class_note", to=room.names_of(to, context.say))
+    text = await context.ask(question, typed_values.note_text)
+    await _send(context, to, lambda: room.note(text, to, seen))
+
+
+async def lower(context: ActionContext) -> None:
+    """Lower the hand under the cursor at once. With none there, ask whose."""
+    room, say, seen = context.room, context.say, context.store.board.summaries
+    raised = [summary for summary in seen if summary.hands]
+    to: Recipients = None
+    if context.in_view and context.in_view.hands:
+        to = [context.in_view.student.key]
+    elif raised:
+        picks = [Pick(summary.student.name, summary.student.key) for summary in raised]
+        key = await context.pick(context.title, [*picks, Pick(say("teacher.everyone"), "")])
+        to = [key] if key else None
+    context.app.notify(room.lowered_sentence(await context.store.change(lambda: room.lower_hands(to, seen)), say))
+
+
+async def contact(context: ActionContext) -> None:
+    room = context.room
+    text = await context.ask(context.say("teacher.ask_contact"), typed_values.contact_text, room.contact)
+    await context.store.change(lambda: room.set_contact(text))
+    context.app.notify(room.contact_sentence(context.say))
 
 
 async def assign(context: ActionContext) -> None:

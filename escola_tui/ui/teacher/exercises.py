@@ -35,7 +35,13 @@ class Exercises(Vertical):
         say, row, caption = self._say, self.table.current, self.query_one(".caption", Static)
         if row is None:
             return
-        counts = {"passed": row.passed, "helped": row.helped, "deferred": row.deferred, "excused": row.excused}
+        counts = {
+            "passed": row.passed,
+            "helped": row.helped,
+            "guided": row.guided,
+            "deferred": row.deferred,
+            "excused": row.excused,
+        }
         lines = [literal(row.exercise, "bold") + literal(f" · {say('teacher.outcomes', **counts)}", "$muted")]
         for mistake in row.mistakes[:3]:
             name = with_code(mistake_name(self._course, row.exercise, mistake.key, say))

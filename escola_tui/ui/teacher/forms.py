@@ -10,8 +10,8 @@ from textual.widgets import Static
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection, ProviderName
+from escola_tui.base.typed_numbers import daily_cap
 from escola_tui.classroom.shared.policy import Policy
-from escola_tui.classroom.teacher.typed_values import daily_cap
 from escola_tui.tutor.connection import resolve
 from escola_tui.ui.screens.dialog import Dialog, button
 from escola_tui.ui.text import literal, with_code

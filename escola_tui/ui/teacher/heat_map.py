@@ -66,7 +66,7 @@ class HeatMap(Vertical):
     def on_table_moved(self) -> None:
         say, summary, caption = self._say, self.table.current, Content("")
         if summary:
-            mastered = sum(row.level(self.lesson) not in ("none", "started") for row in self.table.rows)
+            mastered = sum(row.has_mastered(self.lesson) for row in self.table.rows)
             caption = Content.assemble(
                 literal(f"{self._column + 1}. {self._course.lessons[self.lesson].title(say.locale)}", "bold"),
                 literal(f" · {say('teacher.mastered_by', count=mastered, total=len(self.table.rows))}\n", "$muted"),

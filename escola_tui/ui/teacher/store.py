@@ -11,7 +11,6 @@ from textual.reactive import var
 from textual.widget import Widget
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.base.text import fold
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.classroom.records.gradebook import Collected, Gradebook, OnProgress
 from escola_tui.classroom.records.summary import Summary
@@ -25,7 +24,7 @@ Order = Literal["urgency", "name", "progress", "heard"]
 ORDERS: tuple[Order, ...] = get_args(Order)
 _SORT_KEYS: dict[Order, Callable[[Summary], Any]] = {
     "urgency": lambda summary: summary.urgency,
-    "name": lambda summary: fold(summary.student.name),
+    "name": lambda summary: 0,  # They come in the order of the roll.
     "progress": lambda summary: (summary.mastered, len(summary.passed)),
     "heard": lambda summary: summary.last_heard.timestamp() if summary.last_heard else 0,
 }
@@ -44,6 +43,10 @@ class Board:
     @cached_property
     def listed(self) -> list[Summary]:
         return sorted((s for s in self.summaries if s.matches(self.wanted)), key=_SORT_KEYS[self.order])
+
+    @cached_property
+    def has_rolls(self) -> bool:
+        return any(summary.student.roll is not None for summary in self.summaries)
 
     def summary_of(self, student: str) -> Summary | None:
         return next((summary for summary in self.summaries if summary.student.key == student), None)

@@ -1,19 +1,21 @@
 """A student's log as things to browse, the latest first: what happened, what changed, what was said, and why."""
 
 import difflib
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 from textual.content import Content
 
 from escola_tui.base.text import one_line
 from escola_tui.base.translator import Translator
+from escola_tui.classroom.reports.statistics import RecordedDiagnoses
 from escola_tui.classroom.reports.timeline import Event, timeline_of
 from escola_tui.curriculum.course import Course
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message
-from escola_tui.storage.fact_log import LogEntry
+from escola_tui.school.stored.state import Diagnosis
+from escola_tui.storage.fact_log import LogEntry, Order
 from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.markdown import code_block
 from escola_tui.ui.teacher.browser import Item
@@ -34,6 +36,12 @@ class StudentHistory:
     course: Course
     entries: Sequence[LogEntry]
     say: Translator
+    earlier_checks: Mapping[str, int] = field(default_factory=dict)
+    """By exercise, how many of the student's checks came before `entries`."""
+
+    @cached_property
+    def _diagnoses(self) -> RecordedDiagnoses:
+        return RecordedDiagnoses(self.entries)
 
     def timeline(self) -> tuple[list[Item], list[Item]]:
         """Everything, and the school's decisions alone."""
@@ -45,12 +53,18 @@ class StudentHistory:
         return items, [item for item, event in zip(items, events, strict=True) if event.tone == "decision"]
 
     def attempts(self) -> list[Item]:
-        """Each check and, where the student wrote on after the last one, the draft as it stands."""
-        items, checked, numbers = [], dict[str, str](), dict[str, int]()
+        """Each check and, where the student wrote on after the last one, the draft; and the student's own programs."""
+        items: list[tuple[Order, Content, Callable[[], list[Block]]]] = []
+        checked, numbers = dict[str, str](), dict(self.earlier_checks)
         drafts: dict[str, tuple[LogEntry, f.DraftSaved]] = {}
+        programs: dict[str, tuple[LogEntry, f.ProgramSaved]] = {}
         for entry in self.entries:
             if isinstance(fact := entry.fact, f.DraftSaved):
                 drafts[fact.exercise] = entry, fact
+            elif isinstance(fact, f.ProgramSaved):
+                programs[fact.name] = entry, fact
+            elif isinstance(fact, f.ProgramDeleted):
+                programs.pop(fact.name, None)
             elif isinstance(fact, f.Checked):
                 numbers[fact.exercise] = numbers.get(fact.exercise, 0) + 1
                 label = self._label(
@@ -62,6 +76,9 @@ class StudentHistory:
         for entry, draft in drafts.values():
             label = self._label(entry, "plain", self.say("teacher.draft_of", exercise=draft.exercise))
             items.append((entry.order, label, partial(self._attempt, draft, checked.get(draft.exercise))))
+        for entry, program in programs.values():
+            label = self._label(entry, "plain", self.say("teacher.program", name=program.name))
+            items.append((entry.order, label, partial(self._program, program)))
         return [Item(*item) for item in sorted(items, key=lambda item: item[0], reverse=True)]
 
     def conversation(self) -> list[Item]:
@@ -86,21 +103,26 @@ class StudentHistory:
     def _told(self, event: Event) -> list[Block]:
         blocks = [Block(literal(event.headline, "bold")), *([Block(with_code(event.why))] if event.why else [])]
         if isinstance(fact := event.entry.fact, f.Checked):
-            blocks += checked_code(self.course, fact)
+            blocks += checked_code(self.course, fact, self._diagnoses.of(fact), self.say)
+        elif isinstance(fact, f.ProgramSaved):
+            blocks += [Block(), *self._program(fact)]
         for title, text in event.quotes:
             blocks += [Block(), Block(literal(title, "$muted")), code_block(text)]
         return blocks
 
+    def _program(self, program: f.ProgramSaved) -> list[Block]:
+        return [code_block(program.code.rstrip(), self.course.file.language)]
+
     def _attempt(self, fact: f.Checked | f.DraftSaved, before: str | None) -> list[Block]:
-        say, card = self.say, [Block(), *card_blocks(fact.card)] if isinstance(fact, f.Checked) else []
+        say = self.say
+        card = _verdict(fact, self._diagnoses.of(fact), say) if isinstance(fact, f.Checked) else []
         if before is None or before == fact.code or max(before.count("\n"), fact.code.count("\n")) > MOST_COMPARED:
-            key = (
-                "teacher.first_attempt" if before is None else "teacher.same_code" if before == fact.code else "ui.code"
-            )
+            key = "teacher.same_code" if before == fact.code else "ui.code"
+            if before is None and not self.earlier_checks.get(fact.exercise):
+                key = "teacher.first_attempt"
             return [Block(literal(say(key), "bold")), code_block(fact.code.rstrip(), self.course.file.language), *card]
-        lines = list(difflib.unified_diff(before.splitlines(), fact.code.splitlines(), n=MOST_COMPARED, lineterm=""))[
-            3:
-        ]
+        diff = difflib.unified_diff(before.splitlines(), fact.code.splitlines(), n=MOST_COMPARED, lineterm="")
+        lines = list(diff)[3:]  # After the headers.
         changes = [
             Block(literal(line[1:], style), literal(f"{line[0]} ", f"bold {style}"), Content("  "))
             for line in lines
@@ -120,8 +142,16 @@ class StudentHistory:
         return blocks
 
 
-def checked_code(course: Course, check: f.Checked) -> list[Block]:
-    return [code_block(check.code.rstrip(), course.file.language), Block(), *card_blocks(check.card)]
+def checked_code(course: Course, check: f.Checked, diagnosis: Diagnosis | None, say: Translator) -> list[Block]:
+    return [code_block(check.code.rstrip(), course.file.language), *_verdict(check, diagnosis, say)]
+
+
+def _verdict(check: f.Checked, diagnosis: Diagnosis | None, say: Translator) -> list[Block]:
+    """The card that the student saw and, whether or not they asked for it, the diagnosis."""
+    blocks = [Block(), *card_blocks(check.card)]
+    if diagnosis:
+        blocks += [Block(), Block(literal(say("story.diagnosis"), "bold")), Block(with_code(diagnosis.text))]
+    return blocks
 
 
 def when(entry: LogEntry, say: Translator) -> str:

@@ -5,6 +5,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from escola_tui.base.text import one_line
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Status, Summary
 from escola_tui.ui.teacher.store import Board
@@ -35,12 +36,17 @@ def particulars(summary: Summary, say: Translator) -> Content:
     """All that a row may have had to cut, and what it has no room for."""
     student, course = summary.student, summary.course
     facts = [student.id, summary.place(say), say("teacher.mastered", done=summary.mastered, total=len(course.order))]
-    facts.append(summary.lateness(say))
+    facts += [summary.lateness(say), summary.guidance(say)]
+    if summary.rung > 1 and summary.help_taken(say) not in summary.reason(say):
+        facts.append(summary.help_taken(say))
     facts += [] if summary.ai_allowed else [say("teacher.ai_is_off")]
     facts += [say("teacher.on_its_way", count=len(summary.waiting))] if summary.waiting else []
     first = literal(student.name, "bold") + literal("".join(f" · {fact}" for fact in facts if fact), "$muted")
     heard = literal(f" ({summary.heard_ago(say)})", "$muted")
-    return Content.assemble(first, "\n", status_of(summary, say), heard, " ", reason_of(summary, say))
+    lines = [first, Content.assemble(status_of(summary, say), heard, " ", reason_of(summary, say))]
+    if summary.tally.diagnosis:
+        lines.append(literal(f"{say('story.diagnosis')}: ", "$muted") + with_code(one_line(summary.tally.diagnosis)))
+    return Content("\n").join(lines)
 
 
 def nobody(board: Board, say: Translator, *, in_class: bool) -> str:
@@ -57,6 +63,7 @@ class StudentList(Vertical):
     def __init__(self, say: Translator, *, in_class: bool) -> None:
         super().__init__()
         self._say, self._in_class = say, in_class
+        self._has_rolls = False
         self.table = Table[Summary](lambda summary: summary.student.key, self._row, self._header)
 
     def compose(self) -> ComposeResult:
@@ -64,6 +71,7 @@ class StudentList(Vertical):
         yield Static(classes="caption")
 
     def show(self, board: Board) -> None:
+        self._has_rolls = board.has_rolls
         self.table.show(board.listed, nobody(board, self._say, in_class=self._in_class))
 
     def on_table_moved(self) -> None:
@@ -78,7 +86,8 @@ class StudentList(Vertical):
         say = self._say
         return self._fitted(
             width,
-            literal(summary.student.name),
+            literal(f"{summary.student.roll_text:>2} " if self._has_rolls else "", "$muted")
+            + literal(summary.student.name),
             status_of(summary, say),
             reason_of(summary, say),
             literal(f"{summary.mastered:>2}/{len(summary.course.order)}" + (" ⚑" if summary.overdue else "")),

@@ -15,7 +15,7 @@ from escola_tui.ui.text import literal
 from escola_tui.ui.widgets.key_bar import KeyBar
 from escola_tui.ui.widgets.tab_bar import TabBar, TabLabel
 
-ACTION_KEYS = {"n": "note", "a": "assign", "e": "excuse", "i": "ai", "c": "recheck"}
+ACTION_KEYS = {"n": "note", "a": "assign", "e": "excuse", "i": "ai", "l": "lower", "c": "recheck"}
 
 
 class ActionRequested(Message):

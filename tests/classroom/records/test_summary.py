@@ -6,16 +6,27 @@ import pytest
 from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.classroom.records.local_gradebook import LocalGradebook, courses_begun
 from escola_tui.classroom.reports.recheck import check_again
+from escola_tui.classroom.reports.spreadsheets import exercise_grid, grade
 from escola_tui.classroom.reports.statistics import attempts_at, exercise_statistics, mistake_name, progress_over_time
+from escola_tui.classroom.reports.timeline import timeline_of
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message
+from escola_tui.school.stored.state import Diagnosis
 from tests.support.command import SAMPLE_COURSE
 from tests.support.lab import Lab, checked, passing
 
 EN = Translator("en")
 START = datetime(2030, 3, 4, 12, tzinfo=UTC)
 BEGIN = f.PlacementEnded(placed=()), f.LessonStarted(lesson="variables"), f.ExerciseOpened(exercise="greeting")
+
+ADDED = """
+[[exercises]]
+id = "extra"
+prompt = { pt-BR = "Mostre 2.", en = "Print 2." }
+solution = "console.log(2)"
+cases = [{ stdout = "2" }]
+"""
 
 
 class Clock:
@@ -138,3 +149,83 @@ def test_without_a_class_progress_shows_and_conversations_do_not(lab):
     assert "segredo" not in repr([summary.tally, book.entries(summary.student.key)])
     ana.write(checked("last-item"))
     assert book.collect().events == 1
+
+
+def test_a_lesson_put_off_is_not_mastered_and_stays_overdue_until_it_is_passed_or_excused(tmp_path, clock):
+    lab = Lab(tmp_path, clock=clock)
+    lab.room.assign("variables", date(2030, 3, 1))
+    ana = lab.sit("Ana")
+    for seat in (ana, lab.sit("Caio")):
+        seat.send(*BEGIN, f.Deferred(exercise="greeting"), f.LessonDone(lesson="variables"), at=START)
+    summary = lab.summary("Ana")
+    assert (summary.put_off, summary.mastered, len(summary.overdue)) == (["variables"], 0, 1)
+    assert progress_over_time(lab.room.summaries()) == []
+    clock.now += timedelta(days=3)
+    ana.send(*passing("greeting"), at=clock.now)
+    lab.room.excuse("greeting", [lab.student("Caio").key])
+    assert [(s.put_off, s.mastered, s.overdue) for s in map(lab.summary, ("Ana", "Caio"))] == [([], 1, [])] * 2
+    assert lab.summary("Ana").tally.mastered_on == {"variables": clock.now.astimezone().date()}
+
+
+def test_an_exercise_added_to_a_finished_lesson_counts_only_where_it_is_assigned(tmp_path):
+    source = shutil.copytree(SAMPLE_COURSE, tmp_path / "course")
+    lab = Lab(tmp_path, source)
+    lab.room.assign("variables", date(2020, 1, 1))
+    ana = lab.sit("Ana")
+    ana.send(*BEGIN, *passing("greeting"), f.LessonDone(lesson="variables"))
+    assert grade(lab.summary("Ana")) == 33
+    with (source / "lessons" / "variables" / "lesson.toml").open("a", encoding="utf-8") as file:
+        file.write(ADDED)
+    lab.room.publish()
+    assert (grade(lab.summary("Ana")), lab.summary("Ana").overdue) == (33, [])
+    lab.room.assign("variables", date(2020, 1, 1))
+    assert (grade(lab.summary("Ana")), len(lab.summary("Ana").overdue)) == (25, 1)
+    ana.send(*passing("extra"))
+    assert (grade(lab.summary("Ana")), grade(lab.summary("Ana"), 10), lab.summary("Ana").overdue) == (50, 5, [])
+    assert grade(lab.summary("Caio"), 10) is None
+
+
+@pytest.mark.parametrize("wrong_by", [-16 * 365, -3, 16 * 365])
+def test_collections_under_a_wrong_teachers_clock_leave_no_wrong_date(tmp_path, clock, wrong_by):
+    lab = Lab(tmp_path, clock=clock)
+    ana, right = lab.sit("Ana"), START + timedelta(days=10)
+    clock.now = right + timedelta(days=wrong_by)
+    for fact in (f.LessonDone(lesson="variables"), f.HandRaised(text="oi")):
+        ana.send(fact, at=right)
+        lab.room.collect()
+    clock.now = right + timedelta(minutes=20)
+    summary = lab.summary("Ana")
+    assert (summary.last_heard, summary.hands[0].at) == (right, right)
+    assert summary.tally.mastered_on == {"variables": right.astimezone().date()}
+
+
+def test_the_teacher_sees_the_rung_the_diagnosis_and_a_guided_pass(lab):
+    diagnosis = Diagnosis(exercise="greeting", code="x", kind="text", lines=(1,), text="Look at line 1.")
+    ana = lab.sit("Ana")
+    ana.send(
+        *BEGIN, *[checked("greeting")] * 3, f.Diagnosed(diagnosis=diagnosis), f.RungReached(exercise="greeting", rung=2)
+    )
+    summary = lab.summary("Ana")
+    assert summary.reason(EN) == "3 failed checks on greeting · rung 2: where to look"
+    assert summary.tally.diagnosis == attempts_at(lab.room, "greeting")[0].diagnosis.text == "Look at line 1."
+    ana.send(f.RungReached(exercise="greeting", rung=4), *passing("greeting", how="helped"))
+    ana.send(f.ProgramSaved(name="jogo", code="1"), f.ExerciseReset(exercise="greeting"))
+    summary, course = lab.summary("Ana"), lab.room.course
+    assert (summary.guided, summary.tally.rungs, summary.tally.diagnosis) == (["greeting"], {"greeting": 4}, "")
+    assert "guided" in exercise_grid(course, [summary], EN)[1] and exercise_statistics(course, [summary])[0].guided == 1
+    assert [event.headline for event in timeline_of(course, lab.room.entries(summary.student.key), EN)][-4:] == [
+        "Saw where to look in greeting",
+        "Got a puzzle for greeting",
+        "Passed greeting, guided by a puzzle",
+        "Worked on their own program “jogo”",
+    ]
+
+
+def test_the_end_of_a_log_is_the_same_however_it_arrived(lab):
+    late, ana = lab.sit("Ana", "away"), lab.sit("Ana")
+    for number in range(4):
+        ana.send(*[checked("greeting"), f.RungReached(exercise="greeting", rung=2)] * (number * 3 + 1))
+        lab.room.collect()
+    late.send(*[checked("last-item")] * 30)
+    key = lab.summary("Ana").student.key
+    assert all(lab.room.latest_entries(key, count) == lab.room.entries(key)[-count:] for count in (1, 9, 40, 500))

@@ -4,9 +4,10 @@ from argparse import Namespace
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.translator import Translator
+from escola_tui.base.typed_numbers import daily_cap
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.teacher.classroom import Classroom, Recipients
-from escola_tui.classroom.teacher.typed_values import daily_cap, due_date
+from escola_tui.classroom.teacher.typed_values import due_date
 from escola_tui.cli.questions import tell, warn
 
 
@@ -24,6 +25,15 @@ def excuse(room: Classroom, options: Namespace, say: Translator) -> None:
 def note(room: Classroom, options: Namespace, say: Translator) -> None:
     room.note(options.text, to := _recipients(room, options))
     tell(room.sent_sentence(to, say))
+
+
+def lower(room: Classroom, options: Namespace, say: Translator) -> None:
+    tell(room.lowered_sentence(room.lower_hands(_recipients(room, options)), say))
+
+
+def contact(room: Classroom, options: Namespace, say: Translator) -> None:
+    room.set_contact(options.text)
+    tell(room.contact_sentence(say))
 
 
 def ai(room: Classroom, options: Namespace, say: Translator) -> None:

@@ -16,7 +16,7 @@ _DETAILS = ("name", "id", "email")
 
 
 def import_(room: Classroom, options: Namespace, say: Translator) -> int:
-    from escola_tui.cli.roster_import import import_roster
+    from escola_tui.cli.classroom.roster_import import import_roster
 
     return import_roster(room, options, say)
 

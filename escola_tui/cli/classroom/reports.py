@@ -1,6 +1,7 @@
 """The actions of `escola class` that read the students' work. Each collects first."""
 
 import json
+import textwrap
 from argparse import Namespace
 
 from escola_tui.base.errors import BadInput
@@ -8,7 +9,7 @@ from escola_tui.base.files import write_atomically
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.teacher.classroom import Classroom
-from escola_tui.classroom.teacher.typed_values import file_to_write
+from escola_tui.classroom.teacher.typed_values import file_to_write, grade_maximum
 from escola_tui.cli.questions import agrees, at_a_terminal, print_table, progress_bar, tell, warn
 
 _SKIPPED_FILES_SHOWN = 20
@@ -32,7 +33,12 @@ def list_(room: Classroom, options: Namespace, say: Translator) -> None:
         tell(say("classroom.no_students"))
     else:
         headers = [say(f"classroom.column_{name}") for name in ("name", "id", "lessons", "status", "heard", "reason")]
-        print_table([headers, *(_as_row(s, say) for s in sorted(summaries, key=lambda summary: summary.urgency))])
+        summaries = sorted(summaries, key=lambda summary: summary.urgency)
+        rows = [headers, *(_as_row(summary, say) for summary in summaries)]
+        if any(summary.student.roll is not None for summary in summaries):
+            rolls = [say("classroom.column_roll"), *(summary.student.roll_text for summary in summaries)]
+            rows = [[roll, *row] for roll, row in zip(rolls, rows, strict=True)]
+        print_table(rows)
 
 
 def report(room: Classroom, options: Namespace, say: Translator) -> None:
@@ -43,6 +49,7 @@ def report(room: Classroom, options: Namespace, say: Translator) -> None:
         raise BadInput("classroom.which_report")
     for file in files.values():
         room.require_private(file)
+    maximum = grade_maximum(options.moodle_max or "100")
     summaries, contents = collected(room, say), {}
     if "csv" in files:
         contents["csv"] = spreadsheets.grid_csv(
@@ -51,7 +58,7 @@ def report(room: Classroom, options: Namespace, say: Translator) -> None:
     if "xlsx" in files:
         contents["xlsx"] = spreadsheets.grid_xlsx(room.course, summaries, say)
     if "moodle" in files:
-        moodle = spreadsheets.moodle_csv(room.course, summaries, say, options.moodle_key)
+        moodle = spreadsheets.moodle_csv(room.course, summaries, say, options.moodle_key, maximum)
         contents["moodle"] = moodle.data
         if moodle.left_out:
             names = say.join([student.name for student in moodle.left_out])
@@ -59,6 +66,8 @@ def report(room: Classroom, options: Namespace, say: Translator) -> None:
     for kind, file in files.items():
         write_atomically(file, contents[kind])
         tell(say("classroom.written", path=file))
+    if "moodle" in files:
+        tell(say("classroom.moodle_maximum", maximum=maximum))
 
 
 def check(room: Classroom, options: Namespace, say: Translator) -> int:
@@ -79,6 +88,8 @@ def check(room: Classroom, options: Namespace, say: Translator) -> int:
     flagged = [finding for finding in findings if finding.verdict != "holds"]
     for finding in flagged:
         tell(f"{finding.student.name} · {finding.sentence(room.course, say)}")
+        if finding.verdict == "fails_fresh" and (card := finding.card(say)):
+            tell(textwrap.indent(card.replace(advice="").as_text(), "    "))
     tell(say("classroom.recheck_totals", checked=len(findings), flagged=len(flagged)))
     return 1 if flagged else 0
 
@@ -98,7 +109,7 @@ def _as_row(summary: Summary, say: Translator) -> list[str]:
     return [
         *(summary.student.name, summary.student.id, f"{summary.mastered}/{len(summary.course.order)}"),
         *(summary.status_name(say), summary.heard_ago(say)),
-        " · ".join(filter(None, (summary.reason(say), summary.lateness(say)))),
+        " · ".join(filter(None, (summary.reason(say), summary.lateness(say), summary.guidance(say)))),
     ]
 
 
@@ -113,4 +124,10 @@ def _as_json(summary: Summary, say: Translator) -> dict[str, object]:
         "levels": tally.levels,
         "overdue": [assignment.lesson for assignment in summary.overdue],
         "ai_allowed": summary.ai_allowed,
+        "roll": student.roll,
+        "put_off": summary.put_off,
+        "guided": summary.guided,
+        "rung": summary.rung,
+        "rungs": tally.rungs,
+        "diagnosis": tally.diagnosis or None,
     }

@@ -1,0 +1,49 @@
+"""A hand goes down when that student is answered, or the teacher lowers it."""
+
+from escola_tui.classroom.teacher.classes import read_backup, restore_class
+from escola_tui.school.stored import facts as f
+from tests.support.lab import draft
+
+
+def test_a_note_to_the_class_lowers_no_hand_even_once_it_is_read(lab):
+    ana = lab.sit("Ana")
+    ana.send(f.HandRaised(text="socorro"))
+    assert lab.summary("Ana").hand == "socorro"
+    lab.room.note("Prova na sexta")
+    assert lab.summary("Ana").hand == "socorro"
+    ana.obey()
+    assert lab.summary("Ana").hand == "socorro"
+
+
+def test_a_note_answers_only_the_hands_that_the_teacher_had_seen(lab):
+    ana, key = lab.sit("Ana"), lab.student("Ana").key
+    ana.send(f.HandRaised(text="primeira"))
+    seen = [lab.summary("Ana")]
+    ana.send(f.HandRaised(text="segunda"))
+    lab.room.collect()
+    lab.room.note("Já vou", [key], seen)
+    ana.obey()
+    assert [hand.text for hand in lab.summary("Ana").hands] == ["segunda"]
+    lab.room.note("Cheguei", [key])
+    assert lab.summary("Ana").hand is None
+
+
+def test_a_hand_from_a_seat_that_was_away_is_up_though_it_sorts_before_an_answered_one(lab):
+    away, here = lab.sit("Ana", "away"), lab.sit("Ana", "here")
+    away.write(f.HandRaised(text="de casa"))
+    here.send(draft("a"), draft("b"), f.HandRaised(text="da escola"))
+    lab.room.collect()
+    assert lab.room.lower_hands() == [lab.student("Ana").key] and lab.room.lower_hands() == []
+    away.link.sync()
+    assert lab.summary("Ana").hand == "de casa"
+
+
+def test_a_lowered_hand_is_down_on_the_teachers_other_computer_and_a_classmates_stays_up(lab):
+    lab.room.back_up(lab.root / "backup")
+    for name in ("Ana", "Caio"):
+        lab.sit(name).send(f.HandRaised(text=name))
+    lab.room.collect()
+    lab.room.lower_hands([lab.student("Ana").key])
+    other = restore_class(lab.root / "laptop", read_backup(lab.root / "backup"))
+    other.collect()
+    assert [summary.hand for summary in other.summaries()] == [None, "Caio", None]
