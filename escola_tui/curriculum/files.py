@@ -250,6 +250,15 @@ class Persona(Model):
     prompt: Text
 
 
+class Unit(Model):
+    """A group of lessons, whose end is marked by what the student can now build."""
+
+    id: Id
+    title: Text
+    lessons: tuple[Id, ...] = Field(min_length=1)
+    can_build: Text = Field(description="One sentence: “You can now build …”.")
+
+
 class CourseFile(Model):
     format: Literal[1, 2]
     id: Id
@@ -259,5 +268,6 @@ class CourseFile(Model):
     description: Text | None = None
     ending: Text | None = Field(default=None, description="Shown when the last lesson is done.")
     roadmap: tuple[Id, ...] = Field(min_length=1)
+    units: tuple[Unit, ...] = ()
     limits: ReplyLimits = Field(default_factory=ReplyLimits)
     personas: dict[Id, Persona] = {}

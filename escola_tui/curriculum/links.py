@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from escola_tui.base.errors import Problem
 from escola_tui.curriculum.course import Lesson
-from escola_tui.curriculum.files import AnyExercise
+from escola_tui.curriculum.files import AnyExercise, CourseFile
 from escola_tui.curriculum.toml_source import TomlSource
 
 Graph = Mapping[str, tuple[str, ...]]
@@ -25,6 +25,22 @@ def unknown_lessons(source: TomlSource, key: str, ids: tuple[str, ...], known: l
     for index, name in enumerate(ids):
         if name not in known:
             yield source.unknown((key, index), "course.unknown_lesson", name, known)
+
+
+def broken_units(file: CourseFile, source: TomlSource, known: list[str]) -> Iterator[Problem]:
+    if file.format < 2 and "units" in file.model_fields_set:
+        yield source.problem(("units",), "course.needs_format_2")
+    owners: dict[str, str] = {}
+    for index, unit in enumerate(file.units):
+        if any(unit.id == earlier.id for earlier in file.units[:index]):
+            yield source.problem(("units", index, "id"), "course.duplicate_unit", name=unit.id)
+        for position, name in enumerate(unit.lessons):
+            at = ("units", index, "lessons", position)
+            if name not in known:
+                yield source.unknown(at, "course.unknown_lesson", name, known)
+            elif name in owners:
+                yield source.problem(at, "course.lesson_in_two_units", name=name, unit=owners[name])
+            owners.setdefault(name, unit.id)
 
 
 def broken_links(lessons: dict[str, Lesson], sources: dict[str, TomlSource], known: list[str]) -> Iterator[Problem]:

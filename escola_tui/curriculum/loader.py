@@ -13,7 +13,7 @@ from escola_tui.base.model import closest
 from escola_tui.base.paths import CURRICULA
 from escola_tui.curriculum.course import Course, Lesson, Step
 from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, pick
-from escola_tui.curriculum.links import broken_links, unknown_lessons
+from escola_tui.curriculum.links import broken_links, broken_units, unknown_lessons
 from escola_tui.curriculum.steps import split_steps
 from escola_tui.curriculum.toml_source import TomlSource, read_text
 
@@ -83,6 +83,7 @@ def read_course(folder: Path, *, try_patterns: bool = True) -> Reading:
     if reading.source and reading.file:
         needed.update(reading.file.roadmap)
         reading.problems += unknown_lessons(reading.source, "roadmap", reading.file.roadmap, reading.lesson_folders)
+        reading.problems += broken_units(reading.file, reading.source, reading.lesson_folders)
     for name in sorted(needed.intersection(reading.lesson_folders) - reading.lessons.keys()):
         if not os.path.lexists(path := folder / "lessons" / name / "lesson.toml"):
             reading.problems.append(Problem(path, "", "course.missing_file"))

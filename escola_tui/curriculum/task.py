@@ -73,6 +73,8 @@ class GeneratedCase(Case):
     """What is changed in the code before it runs."""
     value: Any = Field(default=None, exclude=True)
     """What the solution returned, as the runner holds it. Not every value can be written as `expected`."""
+    picture: Any = Field(default=None, exclude=True)
+    """What the solution drew, if the case is about that."""
 
 
 class InputPatterns(Model):

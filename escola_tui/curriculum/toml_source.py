@@ -24,8 +24,8 @@ _ESCAPED_CONTROL = re.compile(r"\\[befruxU]")
 # What a word processor or a web page leaves in pasted text, and is hard to see.
 _PASTED = dict.fromkeys("“”‘’", "course.bad_toml_quotes") | {"\xa0": "course.bad_toml_space"}
 # Left out, these cause no false report elsewhere.
-_DISPENSABLE = ("analogy", "triggers", "description", "ending", "limits", "personas")
-_BY_LOCALE = ("title", "description", "ending", "analogy", "why", "prompt", "hints", "message")
+_DISPENSABLE = ("analogy", "triggers", "description", "ending", "limits", "personas", "units")
+_BY_LOCALE = ("title", "description", "ending", "analogy", "why", "prompt", "hints", "message", "can_build")
 
 
 def read_text(path: Path) -> str:

@@ -9,7 +9,7 @@ from escola_tui.base.errors import BadInput
 from escola_tui.curriculum.task import Case, Language, Task
 from escola_tui.runner.expectation import fault_of
 from escola_tui.runner.feedback.errors import diagnose
-from escola_tui.runner.generated import FailedCase, answered_inputs, first_failure, shrunk
+from escola_tui.runner.generated import CaseFailure, answered_inputs, first_failure, shrunk
 from escola_tui.runner.limits import CHECK, QUICK
 from escola_tui.runner.oracle import OracleStopped, with_results
 from escola_tui.runner.outcome import Execution, Halted, Missing, Outcome, Raised, Returned
@@ -53,7 +53,7 @@ class Check:
     """One for each case that was run. After a limit is hit, the rest are not."""
     faults: tuple[str, ...]
     violation: ConstructViolation | None = None
-    failure: FailedCase | None = None
+    failure: CaseFailure | None = None
     """The first authored case that failed, or else the shrunk generated one."""
     generated: int = 0
     """How many generated cases there were. They are run only when all else is right."""
@@ -89,7 +89,7 @@ def check(task: Task, code: str, *, stop: Event | None = None, seed: int | None 
         return _check(task, code, stop, task.seed if seed is None else seed, shrink)
     except OracleStopped:
         outcome = Outcome(Halted("stopped"))
-        return Check(len(task.cases), (outcome,), ("stopped",), failure=FailedCase(task.cases[0], outcome, "stopped"))
+        return Check(len(task.cases), (outcome,), ("stopped",), failure=CaseFailure(task.cases[0], outcome, "stopped"))
 
 
 def _check(task: Task, code: str, stop: Event | None, seed: int, shrink: bool) -> Check:
@@ -100,7 +100,7 @@ def _check(task: Task, code: str, stop: Event | None, seed: int, shrink: bool) -
             outcomes.append(outcome := case_runner.run(code_for(task.language, code, case), case, task.entry))
             faults.append(fault := fault_of(task, case, outcome))
             if fault and failure is None:
-                failure = FailedCase(case, outcome, fault)
+                failure = CaseFailure(case, outcome, fault)
             if isinstance(outcome.ending, Halted):
                 break
         violation = None if failure else _violation(task, code)
@@ -197,6 +197,11 @@ def _alike(language: Language, known: Outcome, seen: Outcome, output_counts: boo
                 return False
         case Missing(first_names), Missing(second_names):
             return first_names == second_names
+    if "draw" in known.data or "draw" in seen.data:
+        from escola_tui.runner.drawings import drew_alike
+
+        if not drew_alike(known, seen):
+            return False
     return known.files == seen.files and (not output_counts or same_output(known.stdout, seen.stdout))
 
 

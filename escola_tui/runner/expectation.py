@@ -46,7 +46,12 @@ def fault_of(task: Task, case: Case, outcome: Outcome) -> str:
     """A short stable id, or "" if the case is met."""
     if case.as_solution:
         case = with_results(task).cases[task.cases.index(case)]
-    return _ending_fault(task, case, outcome) or _output_fault(case, outcome) or _files_fault(case, outcome)
+    fault = _ending_fault(task, case, outcome) or _output_fault(case, outcome) or _files_fault(case, outcome)
+    if case.drawing and not fault and not case.raises:
+        from escola_tui.runner.drawings import drawing_fault
+
+        return drawing_fault(task, case, outcome)
+    return fault
 
 
 def wrong_file(case: Case, outcome: Outcome) -> str | None:

@@ -21,7 +21,7 @@ _remembered: dict[tuple[str, int], list[tuple[GeneratedInput, Case]]] = {}
 
 
 @dataclass(frozen=True)
-class FailedCase:
+class CaseFailure:
     """A case that the code failed, and how."""
 
     case: Case
@@ -44,7 +44,7 @@ def answered_inputs(task: Task, seed: int, stop: Event | None) -> list[tuple[Gen
 
 def first_failure(
     task: Task, code: str, inputs: list[tuple[GeneratedInput, Case]], case_runner: CaseRunner
-) -> tuple[GeneratedInput, FailedCase] | None:
+) -> tuple[GeneratedInput, CaseFailure] | None:
     """The first of these inputs on which the code fails."""
     # All go in one batch, where a loop that never ends costs little. Only a run with the full limits can fail the code.
     limits, case_runner.limits = case_runner.limits, tight(_BATCH_SECONDS)
@@ -56,7 +56,7 @@ def first_failure(
     return None
 
 
-def shrunk(task: Task, code: str, given: GeneratedInput, failure: FailedCase, stop: Event | None) -> FailedCase:
+def shrunk(task: Task, code: str, given: GeneratedInput, failure: CaseFailure, stop: Event | None) -> CaseFailure:
     """The simplest input found on which the code fails in the same way."""
     trials, tried = _SHRINK_TRIALS, {identity(given.case)}
     candidates = simpler_inputs(task, given)
@@ -73,7 +73,7 @@ def shrunk(task: Task, code: str, given: GeneratedInput, failure: FailedCase, st
     return failure
 
 
-def _failure(task: Task, code: str, case: Case, case_runner: CaseRunner) -> FailedCase | None:
+def _failure(task: Task, code: str, case: Case, case_runner: CaseRunner) -> CaseFailure | None:
     outcome = case_runner.run(code_for(task.language, code, case), case, task.entry)
     fault = fault_of(task, case, outcome)
-    return FailedCase(case, outcome, fault) if fault else None
+    return CaseFailure(case, outcome, fault) if fault else None

@@ -122,6 +122,10 @@ def _results(task: Task, case: Case, outcome: Outcome, compared: _Compared) -> d
             return None
     if _counts(compared.program_output if case.is_program else compared.call_output, bool(outcome.stdout)):
         results["stdout"] = outcome.unprompted
+    if case.drawing:
+        from escola_tui.drawing.picture import picture_of
+
+        results["picture"] = picture_of(outcome.data.get("draw", ()))
     return results
 
 

@@ -48,7 +48,23 @@ def test_each_new_key_needs_the_new_format(course):
     course.replace("course.toml", "format = 2", "format = 1")
     problems = read_course(course.folder).problems
     assert {problem.key for problem in problems} == {"course.needs_format_2"}
-    assert {problem.place.rpartition(".")[2] for problem in problems} == {"parameters", "kind", "inputs", "as_solution"}
+    assert {problem.place.rpartition(".")[2] for problem in problems} == {
+        "units",
+        "parameters",
+        "kind",
+        "inputs",
+        "as_solution",
+    }
+
+
+@pytest.mark.parametrize(
+    ("lessons", "kind"), [('["tax"]', "unknown_lesson_meant"), ('["taxi", "taxi"]', "lesson_in_two_units")]
+)
+def test_a_unit_holds_known_lessons_that_no_unit_has_yet(course, lessons, kind):
+    assert load_course(course.folder).file.units[0].can_build["en"] == "A taximeter."
+    course.replace("course.toml", 'lessons = ["taxi"]', f"lessons = {lessons}")
+    [problem] = read_course(course.folder).problems
+    assert problem.key == f"course.{kind}" and problem.place.startswith("units[one].lessons")
 
 
 FAULTS = [

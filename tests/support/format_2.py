@@ -9,6 +9,12 @@ language = "python"
 locales = ["pt-BR", "en"]
 title = { pt-BR = "Curso", en = "Course" }
 roadmap = ["taxi"]
+
+[[units]]
+id = "one"
+title = { pt-BR = "Um", en = "One" }
+lessons = ["taxi"]
+can_build = { pt-BR = "Um taxímetro.", en = "A taximeter." }
 """
 LESSON = """\
 title = { pt-BR = "Táxi", en = "Taxi" }

@@ -60,7 +60,8 @@ def run_card(language: Language, code: str, result: Execution, say: Translator) 
             return card.replace(advice=cause.advice) if cause else card
         case Exited(status, line):
             return Card(ok=not status, headline=say("runner.exited", status=status), line=_line_in(code, line))
-    silent = not result.stdout and re.search(r"^(def|(async )?function) ", code, re.MULTILINE)
+    has_function = re.search(r"^(def|(async )?function) ", code, re.MULTILINE)
+    silent = has_function and not result.stdout and "draw" not in result.data
     advice = say("runner.silent_function", show=_PRINT[language]) if silent else ""
     return Card(ok=True, headline=say("runner.finished"), advice=advice)
 
@@ -124,6 +125,10 @@ def _failure(task: Task, case: Case, outcome: Outcome, fault: str, code: str, sa
             else:
                 headline, advice = say("runner.wrong_value"), _value_advice(wanted, value, task.language, say)
             return Card(ok=False, headline=headline, rows=_compared(*pair, say), advice=_with_legend(advice, pair, say))
+        case "wrong_drawing", _:
+            from escola_tui.runner.drawings import drawing_card
+
+            return drawing_card(task, case, outcome, say)
         case "wrong_file", _:
             name = wrong_file(case, outcome) or ""
             found = outcome.files[name]

@@ -3,14 +3,16 @@
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Task, ValueSwap
 from escola_tui.runner.feedback.difference import excerpt
-from escola_tui.runner.generated import FailedCase
+from escola_tui.runner.generated import CaseFailure
 from escola_tui.runner.swaps import absent, swaps_of
 from escola_tui.school.stored.card import Card, Row
 
 _WRONG_RESULTS = ("wrong_output", "wrong_value", "wrong_file", "extra_lines")
 
 
-def generated_card(task: Task, code: str, failure: FailedCase, card: Card, say: Translator, *, has_cause: bool) -> Card:
+def generated_card(
+    task: Task, code: str, failure: CaseFailure, card: Card, say: Translator, *, has_cause: bool
+) -> Card:
     """Retell `card`, which an authored case would have shown. With `has_cause`, its advice names the very mistake."""
     swaps = swaps_of(failure.case)
     if missing := absent(task.language, code, failure.case):
