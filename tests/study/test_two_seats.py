@@ -9,6 +9,7 @@ from escola_tui.classroom.student.link import join
 from escola_tui.classroom.teacher.classes import create_class
 from escola_tui.school.core import inputs as i
 from escola_tui.school.stored import facts as f
+from escola_tui.storage.indexed_log import merge
 from tests.support.command import SAMPLE_COURSE
 from tests.support.fake_gemini import FakeGemini
 from tests.support.sessions import SampleSession
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.slow
 
 
 def merge(source, into):
-    into.session.progress_store.log.merge(source.session.progress_store.log.read()[0])
+    merge(into.session.progress_store.log, source.session.progress_store.log.read()[0])
     into.session.refresh()
 
 
