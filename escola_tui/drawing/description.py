@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from escola_tui.base.translator import Translator
 from escola_tui.drawing.picture import WHITE, Bounds, Picture, Point, bounds_of
-from escola_tui.drawing.shapes import OPEN_KINDS, Shape, shapes_in
+from escola_tui.drawing.shapes import OPEN_KINDS, SeenShape, shapes_in
 
 _MOST_LINES = 12
 _MOST_NAMED = 4
@@ -43,12 +43,12 @@ def note_texts(picture: Picture, say: Translator) -> list[str]:
     return [say(f"drawing.note_{note}") for note in picture.notes]
 
 
-def shape_text(shape: Shape, say: Translator) -> str:
+def shape_text(shape: SeenShape, say: Translator) -> str:
     """Its kind, size, colours and place."""
     return ", ".join([shape_name(shape, say), *_looks([shape], say), _where(shape, say)])
 
 
-def shape_name(shape: Shape, say: Translator) -> str:
+def shape_name(shape: SeenShape, say: Translator) -> str:
     """Its kind and size, as `a square of side 100`."""
     width, height = shape.bounds.width, shape.bounds.height
     if shape.kind == "rectangle":
@@ -91,14 +91,14 @@ def colours_text(colours: Sequence[int], say: Translator) -> str:
     return say.join(names) if len(names) <= _MOST_NAMED else say("drawing.many_colours")
 
 
-def _extent(shape: Shape) -> tuple[Point, Point]:
+def _extent(shape: SeenShape) -> tuple[Point, Point]:
     left, bottom, right, top = shape.bounds.grown(shape.size / 2 if shape.kind == "dot" else 0)
     return (left, bottom), (right, top)
 
 
-def _families(shapes: list[Shape]) -> list[list[Shape]]:
+def _families(shapes: list[SeenShape]) -> list[list[SeenShape]]:
     """Shapes of one kind are told together once there are too many to tell one by one."""
-    by_kind: dict[tuple[str, bool], list[Shape]] = {}
+    by_kind: dict[tuple[str, bool], list[SeenShape]] = {}
     for shape in shapes:
         by_kind.setdefault((shape.kind, shape.fill is None), []).append(shape)
     families = []
@@ -108,7 +108,7 @@ def _families(shapes: list[Shape]) -> list[list[Shape]]:
     return families
 
 
-def _family_text(family: list[Shape], whole: Bounds, has_company: bool, say: Translator) -> str:
+def _family_text(family: list[SeenShape], whole: Bounds, has_company: bool, say: Translator) -> str:
     bounds = bounds_of(point for shape in family for point in shape.points)
     if len(family) == 1:
         text = shape_text(family[0], say)
@@ -129,7 +129,7 @@ def _region(point: Point, whole: Bounds) -> str:
     return _PLACES[int(row)][int(column)]
 
 
-def _arrangement(family: list[Shape], say: Translator) -> str:
+def _arrangement(family: list[SeenShape], say: Translator) -> str:
     centres = [shape.centre for shape in family]
     spread = bounds_of(centres)
     middle = sum(x for x, _ in centres) / len(centres), sum(y for _, y in centres) / len(centres)
@@ -144,7 +144,7 @@ def _arrangement(family: list[Shape], say: Translator) -> str:
     return say(f"drawing.{key}", centre=place_text(middle), start=start, end=end)
 
 
-def _looks(shapes: list[Shape], say: Translator) -> list[str]:
+def _looks(shapes: list[SeenShape], say: Translator) -> list[str]:
     looks = []
     if fills := [shape.fill for shape in shapes if shape.fill is not None]:
         looks.append(say("drawing.filled", colour=colours_text(fills, say)))
@@ -155,7 +155,7 @@ def _looks(shapes: list[Shape], say: Translator) -> list[str]:
     return looks
 
 
-def _where(shape: Shape, say: Translator) -> str:
+def _where(shape: SeenShape, say: Translator) -> str:
     if shape.kind in OPEN_KINDS:
         return say("drawing.from_to", start=place_text(shape.points[0]), end=place_text(shape.points[-1]))
     return say("drawing.at" if shape.kind == "text" else "drawing.centred", centre=place_text(shape.centre))

@@ -18,7 +18,7 @@ from escola_tui.drawing.comparison import (
 )
 from escola_tui.drawing.description import colour_name, place_text, shape_name, shape_text
 from escola_tui.drawing.picture import Bounds, Dot, Picture, Point, Writing, bounds_of
-from escola_tui.drawing.shapes import OPEN_KINDS, Shape, shapes_in
+from escola_tui.drawing.shapes import OPEN_KINDS, SeenShape, shapes_in
 
 _MOST_MISMATCHES = 3000
 _MOST_SHAPES = 150
@@ -101,7 +101,7 @@ def _of_a_part(expected: Picture, got: Picture, say: Translator) -> str:
     return " ".join(sentences)
 
 
-def _against_its_like(wanted: Shape, spare: list[Shape], missing: list[Mismatch], say: Translator) -> str:
+def _against_its_like(wanted: SeenShape, spare: list[SeenShape], missing: list[Mismatch], say: Translator) -> str:
     """The sentence for a shape that the student did draw, but in another colour, place or size."""
     twin = _twin(wanted, spare)
     if twin and wanted.fill is not None and twin.fill is None:
@@ -127,7 +127,7 @@ def _against_its_like(wanted: Shape, spare: list[Shape], missing: list[Mismatch]
     return ""
 
 
-def _part_text(key: str, shape: Shape | None, places: list[Mismatch], slack: float, say: Translator) -> str:
+def _part_text(key: str, shape: SeenShape | None, places: list[Mismatch], slack: float, say: Translator) -> str:
     """Name the shape if the whole of it is missing or extra. Otherwise say where."""
     around = shape.bounds.grown(_reach(shape) + slack) if shape else None
     area = bounds_of(it.point for it in places if around is None or around.holds(it.point))
@@ -148,12 +148,12 @@ def _of_the_text(expected: Picture, got: Picture, say: Translator) -> str:
     return " ".join(sentences) or say("drawing.wrong")
 
 
-def _shape_at(places: list[Mismatch], colours: list[int], shapes: list[Shape], slack: float) -> Shape | None:
+def _shape_at(places: list[Mismatch], colours: list[int], shapes: list[SeenShape], slack: float) -> SeenShape | None:
     """The shape that accounts for most of these places. Of two that account for as many, the smaller."""
     step = 1 + len(places) // _PLACES_TRIED
     tried = list(zip(places[::step], colours[::step], strict=True))
 
-    def score(shape: Shape) -> tuple[int, float]:
+    def score(shape: SeenShape) -> tuple[int, float]:
         around = shape.bounds.grown(_reach(shape) + slack)
         inside = [(place.point, colour) for place, colour in tried if around.holds(place.point)]
         count = sum(
@@ -166,7 +166,7 @@ def _shape_at(places: list[Mismatch], colours: list[int], shapes: list[Shape], s
     return best if best and score(best)[0] else None
 
 
-def _is_on(point: Point, shape: Shape, slack: float) -> bool:
+def _is_on(point: Point, shape: SeenShape, slack: float) -> bool:
     if shape.kind in ("dot", "stamp"):
         return True
     corners = shape.points if shape.kind in OPEN_KINDS else (*shape.points, shape.points[0])
@@ -180,23 +180,23 @@ def _distance(point: Point, start: Point, end: Point) -> float:
     return math.dist(point, (start[0] + along * across, start[1] + along * up))
 
 
-def _reach(shape: Shape) -> float:
+def _reach(shape: SeenShape) -> float:
     """How far its ink goes beyond its points."""
     return (shape.size if shape.kind == "dot" else shape.pen) / 2
 
 
-def _span(shape: Shape) -> Point:
+def _span(shape: SeenShape) -> Point:
     return shape.bounds.width, shape.bounds.height
 
 
-def _twin(shape: Shape, others: list[Shape]) -> Shape | None:
+def _twin(shape: SeenShape, others: list[SeenShape]) -> SeenShape | None:
     """The shape of the same kind, size and place, whatever its colours."""
     bounds = shape.bounds.grown(_reach(shape))
     alike = (it for it in others if it.kind == shape.kind and _coincide(bounds, it.bounds.grown(_reach(it))))
     return next((it for it in alike if math.dist(it.centre, shape.centre) < _NEAR), None)
 
 
-def _has_copy(shape: Shape, others: list[Shape]) -> bool:
+def _has_copy(shape: SeenShape, others: list[SeenShape]) -> bool:
     looks = shape.fill, shape.colours, shape.pen
     is_plain = len(shape.colours) < 2  # Otherwise its colours may change in other places.
     return is_plain and _twin(shape, [it for it in others if (it.fill, it.colours, it.pen) == looks]) is not None

@@ -16,7 +16,7 @@ _STRAIGHT_DEGREES = 0.3
 
 
 @dataclass(frozen=True)
-class Shape:
+class SeenShape:
     """One thing in a picture."""
 
     kind: str
@@ -44,7 +44,7 @@ class Shape:
         return self.bounds.centre
 
 
-def shapes_in(picture: Picture) -> list[Shape]:
+def shapes_in(picture: Picture) -> list[SeenShape]:
     """Areas first, then lines, then dots, stamps and text. An area and the line around it are one shape."""
     strokes = [mark for mark in picture.marks if isinstance(mark, Stroke)]
     outlines = [shape for chain in _chains(strokes) for shape in _shapes_along(chain)]
@@ -56,11 +56,11 @@ def shapes_in(picture: Picture) -> list[Shape]:
                 area = _closed(corners)
                 areas.append(replace(unfilled.pop(_outline_key(area), area), fill=mark.colour))
             case Dot():
-                others.append(Shape("dot", mark.points, mark.width, colours=(mark.colour,)))
+                others.append(SeenShape("dot", mark.points, mark.width, colours=(mark.colour,)))
             case Stamp():
-                others.append(Shape("stamp", mark.points, bounds_of(mark.points).width, colours=(mark.colour,)))
+                others.append(SeenShape("stamp", mark.points, bounds_of(mark.points).width, colours=(mark.colour,)))
             case Writing() if mark.text.strip():
-                others.append(Shape("text", mark.points, mark.size, colours=(mark.colour,), text=mark.text))
+                others.append(SeenShape("text", mark.points, mark.size, colours=(mark.colour,), text=mark.text))
     # A line that an area's edge accounts for, as the two slopes of a roof, is that area's outline.
     for index, area in enumerate(areas if len(areas) * len(unfilled) < 10_000 else ()):
         edges = set(_edges([*area.points, area.points[0]]))
@@ -78,7 +78,7 @@ def _edges(points: Sequence[Point]) -> Iterator[frozenset[Point]]:
     return map(frozenset, pairwise(map(_rounded, points)))
 
 
-def _outline_key(shape: Shape) -> tuple[str, frozenset[Point]]:
+def _outline_key(shape: SeenShape) -> tuple[str, frozenset[Point]]:
     return shape.kind, frozenset(map(_rounded, shape.points))
 
 
@@ -94,7 +94,7 @@ def _chains(strokes: list[Stroke]) -> Iterator[list[Stroke]]:
         yield chain
 
 
-def _shapes_along(chain: list[Stroke]) -> Iterator[Shape]:
+def _shapes_along(chain: list[Stroke]) -> Iterator[SeenShape]:
     """Cut a loop out each time that the pen comes back to where it has been. What is left is an open line."""
     points, drawn_by = [chain[0].points[0]], [chain[0]]
     visited = {_rounded(points[0]): 0}
@@ -118,7 +118,7 @@ def _shapes_along(chain: list[Stroke]) -> Iterator[Shape]:
         yield _with_pen(_open(points), drawn_by[1:])
 
 
-def _with_pen(shape: Shape, strokes: list[Stroke]) -> Shape:
+def _with_pen(shape: SeenShape, strokes: list[Stroke]) -> SeenShape:
     colours = tuple(dict.fromkeys(stroke.colour for stroke in strokes))
     return replace(shape, colours=colours, pen=max(stroke.width for stroke in strokes))
 
@@ -147,7 +147,7 @@ def _are_alike(numbers: Sequence[float], within: float) -> bool:
     return max(numbers) - min(numbers) <= within
 
 
-def _closed(corners: list[Point]) -> Shape:
+def _closed(corners: list[Point]) -> SeenShape:
     sides = [math.dist(*pair) for pair in pairwise([*corners, corners[0]])]
     turns = _turns([corners[-1], *corners, corners[0]])
     count, bounds = len(corners), bounds_of(corners)
@@ -171,14 +171,14 @@ def _closed(corners: list[Point]) -> Shape:
         kind, size = "triangle", sum(sides)
     else:
         kind, size = "curved" if _is_curved(turns) else "polygon", sum(sides)
-    return Shape(kind, tuple(corners), size, count)
+    return SeenShape(kind, tuple(corners), size, count)
 
 
 def _is_curved(turns: list[float]) -> bool:
     return len(turns) > 2 and sum(abs(turn) < 31 for turn in turns) > len(turns) / 2
 
 
-def _open(points: list[Point]) -> Shape:
+def _open(points: list[Point]) -> SeenShape:
     corners = _corners(points, closed=False)
     sides, turns = [math.dist(*pair) for pair in pairwise(corners)], _turns(corners)
     one_way = all(turn > 0 for turn in turns) or all(turn < 0 for turn in turns)
@@ -195,4 +195,4 @@ def _open(points: list[Point]) -> Shape:
         kind = "zigzag"
     else:
         kind = "path"
-    return Shape(kind, tuple(corners), size, len(sides))
+    return SeenShape(kind, tuple(corners), size, len(sides))
