@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from escola_tui.authoring import completeness, generalising, parameters, syllabus
+from escola_tui.authoring import completeness, generalising, help_file, parameters, syllabus
 from escola_tui.authoring.proved import ProvedLessons
 from escola_tui.authoring.running import OnProgress, prove_lessons
 from escola_tui.authoring.subject import Subject
@@ -107,6 +107,7 @@ def _by_reading(
             yield from syllabus.taught_in_order(subject, reading.lessons)
             yield from generalising.inputs_declared(subject)
             yield from parameters.placeholders_match(subject)
+            yield from help_file.help_is_sound(subject, file.locales)
 
 
 def _in_order(problems: list[Problem], say: Translator) -> list[Problem]:

@@ -9,7 +9,7 @@ from functools import partial
 from multiprocessing.synchronize import Semaphore
 from threading import Event, Thread
 
-from escola_tui.authoring import behaviour, giveaways
+from escola_tui.authoring import behaviour, giveaways, help_file
 from escola_tui.authoring.runs import Runs
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import EscolaError, Problem
@@ -116,5 +116,5 @@ def _proofs(subjects: list[Subject], seeds: int, runs: Runs, say: Translator) ->
                 yield partial(behaviour.example_runs, page, example, runs, say)
         for question in subject.lesson.file.questions:
             yield partial(behaviour.question_holds, subject, question, seeds, runs, say)
-        for passage in giveaways.passages(subject):
+        for passage in (*giveaways.passages(subject), *help_file.help_passages(subject)):
             yield partial(giveaways.keeps_solutions, subject, passage, runs, say)

@@ -25,7 +25,20 @@ _ESCAPED_CONTROL = re.compile(r"\\[befruxU]")
 _PASTED = dict.fromkeys("“”‘’", "course.bad_toml_quotes") | {"\xa0": "course.bad_toml_space"}
 # Left out, these cause no false report elsewhere.
 _DISPENSABLE = ("analogy", "triggers", "description", "ending", "limits", "personas", "units")
-_BY_LOCALE = ("title", "description", "ending", "analogy", "why", "prompt", "hints", "message", "can_build")
+_BY_LOCALE = (
+    "title",
+    "description",
+    "ending",
+    "analogy",
+    "why",
+    "prompt",
+    "hints",
+    "message",
+    "can_build",
+    "term",
+    "definition",
+    "text",
+)
 
 
 def read_text(path: Path) -> str:

@@ -66,6 +66,17 @@ def test_a_worked_example_must_run_keep_the_solutions_and_be_in_every_locale(cou
     }
 
 
+def test_a_lessons_help_must_be_readable_and_whole_and_keep_the_solutions(course):
+    course.write("taxi/help.toml", "[[retellings]]\nstep = 2\ntext.en = '`def cost(d): return d * 3 + 5`'")
+    assert set(kinds(checked(course).problems)) >= {
+        ("retells_no_step", "retellings[1].step"),
+        ("missing_locale", "retellings[1].text"),
+        ("gives_away", "retellings[1].text.en"),
+    }
+    course.write("taxi/help.toml", "[[glossary]")
+    assert kinds(checked(course).problems) == [("bad_toml", "")]
+
+
 def test_only_a_lesson_that_passed_and_has_not_changed_is_skipped(course, tmp_path):
     reports = [checked(course, cache=tmp_path / "cache") for _ in range(2)]
     assert [(each.unchanged, each.problems, each.warnings) for each in reports] == [(0, [], []), (1, [], [])]
