@@ -9,7 +9,7 @@ from escola_tui.classroom.student.link import join
 from escola_tui.classroom.teacher.classes import create_class
 from escola_tui.school.core import inputs as i
 from escola_tui.school.stored import facts as f
-from escola_tui.storage.indexed_log import merge
+from escola_tui.storage import indexed_log
 from tests.support.command import SAMPLE_COURSE
 from tests.support.fake_gemini import FakeGemini
 from tests.support.sessions import SampleSession
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 
 
 def merge(source, into):
-    merge(into.session.progress_store.log, source.session.progress_store.log.read()[0])
+    indexed_log.merge(into.session.progress_store.log, source.session.progress_store.log.read()[0])
     into.session.refresh()
 
 
