@@ -10,6 +10,7 @@ from escola_tui.base.translator import Translator, has
 from escola_tui.curriculum.task import Case, Language, Task
 from escola_tui.runner.feedback.causes.evidence import ENDLESS, WRONG_RESULT, Cause, Failure
 from escola_tui.runner.feedback.causes.finding import cause_of
+from escola_tui.runner.feedback.causes.spelling import misspelling
 from escola_tui.runner.feedback.difference import is_invisible, visible
 from escola_tui.runner.outcome import Halted, Outcome, Raised, Returned
 from escola_tui.runner.values import written
@@ -131,6 +132,7 @@ _JAVASCRIPT = (
     (r"Error: Cannot find module '(?P<name>.+?)'", "errors.no_module"),
     (r"Error: ENOENT.*'(?P<name>.*)'", "errors.no_file"),
 )
+_OF_NAMES = ("errors.unknown_name", "errors.py_attribute", "errors.js_not_a_function")
 _ENDLESS_LIMITS = ("timeout", "too_slow", "output_flood", "memory")
 
 
@@ -168,7 +170,11 @@ def explain(
         return Explanation(say("errors.thrown"))
     key, found = diagnose(error, source, language)
     values = {name: visible(value[:80]) for name, value in found.items()}
-    return Explanation(say(key, **values), values.get("name", ""))
+    name = values.get("name", "")
+    is_unread = not code or error.origin
+    if is_unread and key in _OF_NAMES and (cause := misspelling(name.rpartition(".")[2], error.nearby, built_in=True)):
+        return _told(cause, language, say)
+    return Explanation(say(key, **values), name)
 
 
 def explain_result(

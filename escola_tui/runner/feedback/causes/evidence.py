@@ -138,7 +138,9 @@ class CauseRegister(Generic[E]):
             found = re.search(pattern, seen.bare)
             if not found:
                 return None
-            return Cause(key, None, **{name: seen.source[slice(*found.span(name))] for name in found.groupdict()}, **values)
+            return Cause(
+                key, None, **{name: seen.source[slice(*found.span(name))] for name in found.groupdict()}, **values
+            )
 
     def on_message(self, kind: str, pattern: str, key: str, **values: str) -> None:
         """Register a cause that the error's message alone proves."""

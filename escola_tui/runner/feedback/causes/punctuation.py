@@ -24,7 +24,11 @@ def broken_quotes(seen: Evidence) -> Cause | None:
         return Cause("causes.mixed_quotes", name=loose[0][0], right=loose[-1][0])
     if seen.bare.endswith(FILLER) or seen.bare.startswith(FILLER):
         return None
-    if re.match(r"[)\];]*$", rest[loose[0].end() :]) and FILLER not in rest and rest[: loose[0].start()][-1:] not in "( =":
+    if (
+        re.match(r"[)\];]*$", rest[loose[0].end() :])
+        and FILLER not in rest
+        and rest[: loose[0].start()][-1:] not in "( ="
+    ):
         return Cause("causes.no_opening_quote")
     below = seen.masked_lines[seen.line : seen.line + 1]
     if below and re.fullmatch(rf"[^\"'(=]*{loose[0][0]}\)?;?\s*", below[0]):
@@ -81,7 +85,7 @@ def sentence_without_quotes(seen: Evidence) -> Cause | None:
 
 
 def nothing_between(seen: Evidence) -> Cause | None:
-    keyword = r"(?:if|else|in|is|not|and|or|for|of|return|case|typeof|from|import|as|instanceof|throw|new)\b"
+    keyword = r"(?:let|const|var|function|def|class|while|elif|async|await|extends|lambda|if|else|in|is|not|and|or|for|of|return|case|typeof|from|import|as|instanceof|throw|new)\b"
     value = rf"(?<![\w.])(?!{keyword})[\w.]+"
     pattern = rf"({TEXT}) *(?!{keyword})(\w+)|({value}|[)\]]) +({TEXT})|({value}|{TEXT}) +(?!{keyword})([\w.]+|{TEXT})"
     found = re.search(pattern, seen.bare)
@@ -89,7 +93,9 @@ def nothing_between(seen: Evidence) -> Cause | None:
         return None
     first, second = (seen.source[slice(*found.span(it))] for it in range(1, 7) if found[it])
     before = seen.bare[: found.start()]
-    if before.count("[") + before.count("{") > before.count("]") + before.count("}") or before.startswith(("def", "func")):
+    if before.count("[") + before.count("{") > before.count("]") + before.count("}") or before.startswith(
+        ("def", "func")
+    ):
         return Cause("causes.missing_comma", name=first, other=second)
     if FILLER in found[0] or "(" in before or "=" in before:
         return Cause("causes.nothing_between", name=first, other=second)
