@@ -24,6 +24,8 @@ def cause_of(kind: str, failure: Failure) -> Cause | None:
 
 def _is_in_solution(cause: Cause, kind: str, failure: Failure) -> bool:
     """What the reference solution also does is not the mistake."""
+    if cause.at is None:
+        return False  # The result alone showed it.
     return any(it.key == cause.key for it in _causes(kind, replace(failure, code=failure.solution)))
 
 

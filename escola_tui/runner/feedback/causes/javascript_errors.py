@@ -25,7 +25,7 @@ from escola_tui.runner.feedback.causes.javascript_evidence import (
     within,
 )
 from escola_tui.runner.feedback.causes.javascript_values import why_undefined
-from escola_tui.runner.feedback.causes.spelling import misspelling, table
+from escola_tui.runner.feedback.causes.spelling import misspelling, table, words
 
 REFERENCE_ERROR = "ReferenceError"
 TYPE_ERROR = "TypeError"
@@ -38,8 +38,11 @@ _FOREIGN_METHODS = table(
     "append|add=push upper|uppercase|toUpper=toUpperCase lower|lowercase|toLower=toLowerCase strip=trim contains|has="
     "includes index=indexOf remove|insert=splice size|len|count=length"
 )
-_MATH = "sqrt round floor ceil abs max min pow random trunc PI".split()
-_GLOBALS = "console Math Number String Boolean Array Object JSON parseInt parseFloat process require isNaN Date Error Set Map undefined true false null".split()
+_MATH = ["sqrt", "round", "floor", "ceil", "abs", "max", "min", "pow", "random", "trunc", "PI"]
+_GLOBALS = words(
+    "console Math Number String Boolean Array Object JSON parseInt parseFloat process require isNaN Date Error Set "
+    "Map undefined true false null"
+)
 _METHODS = {
     "str": [*STRING_METHODS, *SHARED_METHODS],
     "array": [*ARRAY_METHODS, *SHARED_METHODS],
@@ -237,9 +240,13 @@ def _not_a_method(seen: JavaScriptEvidence, call: Node) -> Cause | None:
         return Cause("causes.not_a_method", name=name)
     if name in seen.functions and re.search(rf"\bclass {re.escape(owner)}\b", seen.masked):
         return Cause("errors.js_new", name=owner)
-    if (right := _FOREIGN_METHODS.get(name)) and (kind in ("str", "array") or not kind) and name not in seen.functions:
-        if kind or seen.origin(whole).type != "new_expression":
-            return Cause("causes.foreign", name=name, right=right)
+    if (
+        (right := _FOREIGN_METHODS.get(name))
+        and (kind in ("str", "array") or not kind)
+        and name not in seen.functions
+        and (kind or seen.origin(whole).type != "new_expression")
+    ):
+        return Cause("causes.foreign", name=name, right=right)
     if kind == "Set" and name in ("push", "includes"):
         return Cause("causes.other_method", name=name, right="add" if name == "push" else "has", kind=kind)
     if name in _MATH:

@@ -13,16 +13,17 @@ import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
 from escola_tui.runner.feedback.causes.evidence import CauseRegister, Evidence
+from escola_tui.runner.feedback.causes.spelling import words
 
 _GRAMMAR = Language(tree_sitter_javascript.language())
 FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 CHANGES = ("assignment_expression", "augmented_assignment_expression", "update_expression")
-STRING_METHODS = (
+STRING_METHODS = words(
     "toUpperCase toLowerCase trim split charAt startsWith endsWith replace replaceAll repeat padStart padEnd substring"
-).split()
-ARRAY_METHODS = "push pop shift unshift splice sort reverse join map filter reduce forEach find some every".split()
-SHARED_METHODS = "includes indexOf slice concat at toString".split()
+)
+ARRAY_METHODS = words("push pop shift unshift splice sort reverse join map filter reduce forEach find some every")
+SHARED_METHODS = ["includes", "indexOf", "slice", "concat", "at", "toString"]
 _KINDS = {"string": "str", "template_string": "str", "number": "number", "array": "array", "object": "object"}
 _RESULTS = {
     **dict.fromkeys([*STRING_METHODS, "String", "toFixed", "join", "toString", "readFileSync", "question"], "str"),
@@ -208,7 +209,10 @@ class JavaScriptEvidence(Evidence):
             return bool(re.search(r"process\.argv|\.split\(", whole)) and ".map(" not in whole
         name = re.escape(text(origin))
         if origin.type == "identifier":
-            pattern = rf"\[[^\]=]*\b{name}\b[^\]=]*\] *= *(?!.*\.map\().*(argv|\.split\()|(question|\.on)\(.*, *(function *)?\(?{name}\b"
+            pattern = (
+                rf"\[[^\]=]*\b{name}\b[^\]=]*\] *= *(?!.*\.map\().*(argv|\.split\()|(question"
+                rf"|\.on)\(.*, *(function *)?\(?{name}\b"
+            )
             return not self.changes(text(origin)) and bool(re.search(pattern, self.masked))
         return bool(re.fullmatch(r"(await )?[\w.()\"']*(readFileSync|question)\([^()]*\)(\.trim\(\))?", text(origin)))
 

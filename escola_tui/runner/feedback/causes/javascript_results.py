@@ -30,7 +30,7 @@ from escola_tui.runner.feedback.causes.javascript_values import return_missing, 
 
 _GIVE_NEW_VALUE = [
     *STRING_METHODS,
-    *"map filter slice concat toFixed join Number parseInt parseFloat round floor".split(),
+    *["map", "filter", "slice", "concat", "toFixed", "join", "Number", "parseInt", "parseFloat", "round", "floor"],
 ]
 _EQUALITY = ("==", "===", "!=", "!==")
 _COMPARISONS = (*_EQUALITY, "<", ">", "<=", ">=")
@@ -77,9 +77,13 @@ def semicolon_ends_block(seen: JavaScriptEvidence) -> Cause | None:
         if "empty_statement" in (part(node, "body").type, part(node, "consequence").type):
             return Cause("causes.js_empty_body", line_of(node), name=text(node.children[0]))
         body, after = node.named_children[-1], node.next_named_sibling
-        if body.type == "expression_statement" and after and line_of(body) > line_of(node):
-            if after.start_point[1] == body.start_point[1] > node.start_point[1]:
-                return Cause("causes.js_no_braces", line_of(after), name=text(node.children[0]))
+        if (
+            body.type == "expression_statement"
+            and after
+            and line_of(body) > line_of(node)
+            and after.start_point[1] == body.start_point[1] > node.start_point[1]
+        ):
+            return Cause("causes.js_no_braces", line_of(after), name=text(node.children[0]))
     return None
 
 
@@ -109,10 +113,8 @@ def parentheses_missing(seen: JavaScriptEvidence) -> Cause | None:
             or outer.type in ("return_statement", "binary_expression", "template_substitution")
             or part(outer, "value") == node
         )
-        is_idle = (
-            outer.type == "expression_statement"
-            or parent(outer).type == "if_statement"
-            and outer.type == "parenthesized_expression"
+        is_idle = outer.type == "expression_statement" or (
+            parent(outer).type == "if_statement" and outer.type == "parenthesized_expression"
         )
         if (
             (is_built_in or name in seen.functions)
@@ -127,9 +129,12 @@ def parentheses_missing(seen: JavaScriptEvidence) -> Cause | None:
 def positions_for_items(seen: JavaScriptEvidence) -> Cause | None:
     for loop in seen.all("for_in_statement"):
         name, whole = text(part(loop, "left")), part(loop, "right")
-        if text(part(loop, "operator")) == "in" and seen.kind(whole) in ("array", "str"):
-            if f"{text(whole)}[{name}]" not in text(loop):
-                return Cause("causes.js_for_in", line_of(loop), name=name, other=text(whole))
+        if (
+            text(part(loop, "operator")) == "in"
+            and seen.kind(whole) in ("array", "str")
+            and f"{text(whole)}[{name}]" not in text(loop)
+        ):
+            return Cause("causes.js_for_in", line_of(loop), name=name, other=text(whole))
     return None
 
 
@@ -142,9 +147,13 @@ def undefined_shown(seen: JavaScriptEvidence) -> Cause | None:
         return return_missing(entry)
     for call in seen.all("call_expression"):
         name = called(call)
-        if parent(call).type == "expression_statement" and name in seen.functions and holds(seen.functions[name], call):
-            if not gives_nothing(seen.functions[name]):
-                return Cause("causes.recursive_result_dropped", line_of(call), name=name)
+        if (
+            parent(call).type == "expression_statement"
+            and name in seen.functions
+            and holds(seen.functions[name], call)
+            and not gives_nothing(seen.functions[name])
+        ):
+            return Cause("causes.recursive_result_dropped", line_of(call), name=name)
     nodes = seen.all("subscript_expression", "member_expression", "call_expression", "identifier")
     read = [it for it in nodes if parent(it).type != "assignment_expression" or part(parent(it), "left") != it]
     return this_misused(seen) or next(filter(None, (why_undefined(seen, it) for it in read)), None)
@@ -154,9 +163,12 @@ def undefined_shown(seen: JavaScriptEvidence) -> Cause | None:
 def callback_gives_nothing(seen: JavaScriptEvidence) -> Cause | None:
     for function in seen.all(*FUNCTIONS):
         user = parent(parent(function))
-        if called(user) in ("map", "filter", "reduce", "find", "some", "every", "sort") and gives_nothing(function):
-            if parent(user).type != "expression_statement" or called(user) == "sort":
-                return Cause("causes.js_arrow_without_return", line_of(function))
+        if (
+            called(user) in ("map", "filter", "reduce", "find", "some", "every", "sort")
+            and gives_nothing(function)
+            and (parent(user).type != "expression_statement" or called(user) == "sort")
+        ):
+            return Cause("causes.js_arrow_without_return", line_of(function))
         if called(user) == "forEach" and not gives_nothing(function) and within(function, "return_statement"):
             return Cause("causes.js_return_in_for_each", line_of(within(function, "return_statement")[0]))
     return None
@@ -216,9 +228,9 @@ def text_used_as_number(seen: JavaScriptEvidence) -> Cause | None:
             text(part(left, "operator")) == "+"
             and within(left, "string")
             and {seen.kind(first), seen.kind(right)} == {"number"}
+            and seen.only_here(re.escape(text(seen.origin(first)) + text(seen.origin(right))))
         ):
-            if seen.only_here(re.escape(text(seen.origin(first)) + text(seen.origin(right)))):
-                return Cause("causes.js_sum_needs_parentheses", line_of(left))
+            return Cause("causes.js_sum_needs_parentheses", line_of(left))
     return None
 
 
@@ -364,12 +376,15 @@ def wrong_starting_value(seen: JavaScriptEvidence) -> Cause | None:
             and seen.only_here(r"\b0\b")
         ):
             return Cause("causes.product_from_zero", line_of(node), name=name)
-        if value.type == "identifier" and seen.kind(value) in ("array", "object"):
-            if re.search(
+        if (
+            value.type == "identifier"
+            and seen.kind(value) in ("array", "object")
+            and re.search(
                 rf"\b({word}|{re.escape(text(value))})(\.(push|sort|pop|reverse|splice)\(|(\[.*\]|\.\w+) *=[^=])",
                 seen.masked,
-            ):
-                return Cause("causes.shared_list", line_of(node), name=name, other=text(value))
+            )
+        ):
+            return Cause("causes.shared_list", line_of(node), name=name, other=text(value))
     return None
 
 

@@ -6,12 +6,12 @@ from escola_tui.runner.feedback.causes import punctuation
 from escola_tui.runner.feedback.causes.evidence import Cause
 from escola_tui.runner.feedback.causes.javascript_evidence import JAVASCRIPT, JavaScriptEvidence
 from escola_tui.runner.feedback.causes.punctuation import NAME, TEXT
-from escola_tui.runner.feedback.causes.spelling import misspelling, table
+from escola_tui.runner.feedback.causes.spelling import misspelling, table, words
 
 SYNTAX = "SyntaxError"
 _DECLARE = r"\b(?:let|const|var) +"
-_BEFORE_NAME = "function return const let var class throw new case else typeof async await import".split()
-_BEFORE_CONDITION = "if while for switch catch function".split()
+_BEFORE_NAME = words("function return const let var class throw new case else typeof async await import")
+_BEFORE_CONDITION = ["if", "while", "for", "switch", "catch", "function"]
 _RESERVED = (
     "class|new|for|if|else|case|default|delete|function|return|switch|in|do|this|while|try|catch|const|var|break"
 )
@@ -54,11 +54,14 @@ JAVASCRIPT.on_line(
 
 @JAVASCRIPT.of(SYNTAX)
 def wrong_keyword(seen: JavaScriptEvidence) -> Cause | None:
-    if found := re.match(rf"(?:\}} *)?(?:else +)?({NAME}) *\(.*\) *\{{", seen.bare):
-        if found[1] not in (*_BEFORE_CONDITION, "else", "constructor") and "class " not in seen.masked:
-            unnamed = Cause("causes.function_without_keyword", name=found[1], right="function")
-            is_header = re.match(rf"{NAME} *\([\w, ]*\)", seen.bare) and not seen.indent(seen.line)
-            return misspelling(found[1], _BEFORE_CONDITION, shortest=2) or (unnamed if is_header else None)
+    if (
+        (found := re.match(rf"(?:\}} *)?(?:else +)?({NAME}) *\(.*\) *\{{", seen.bare))
+        and found[1] not in (*_BEFORE_CONDITION, "else", "constructor")
+        and "class " not in seen.masked
+    ):
+        unnamed = Cause("causes.function_without_keyword", name=found[1], right="function")
+        is_header = re.match(rf"{NAME} *\([\w, ]*\)", seen.bare) and not seen.indent(seen.line)
+        return misspelling(found[1], _BEFORE_CONDITION, shortest=2) or (unnamed if is_header else None)
     if (found := re.match(rf"(?:\}} *)?({NAME}) *\{{", seen.bare)) and found[1] not in ("else", "try", "do"):
         return misspelling(found[1], ["else", "try", "finally", "do"], shortest=3)
     found = re.search(rf"(?:^|^\}} *|= *|for *\( *)({NAME}) +[\w\"'`]", seen.bare)
@@ -165,9 +168,12 @@ def wrong_sign_in_object(seen: JavaScriptEvidence) -> Cause | None:
         return Cause("causes.equals_for_colon")
     if seen.said("token ';'") and re.search(r"= *\{[^{}]*:[^{}]*;|\[[^\]]*;", before):
         return Cause("causes.semicolon_for_comma")
-    if re.search(r"\bclass\b", before) and (found := re.match(r"(function|let|const|var) ", seen.bare)):
-        if before.count("{") - seen.bare.count("{") - before.count("}") + seen.bare.count("}") == 1:
-            return Cause("causes.js_keyword_in_class", name=found[1])
+    if (
+        re.search(r"\bclass\b", before)
+        and (found := re.match(r"(function|let|const|var) ", seen.bare))
+        and before.count("{") - seen.bare.count("{") - before.count("}") + seen.bare.count("}") == 1
+    ):
+        return Cause("causes.js_keyword_in_class", name=found[1])
     return None
 
 

@@ -85,7 +85,10 @@ def sentence_without_quotes(seen: Evidence) -> Cause | None:
 
 
 def nothing_between(seen: Evidence) -> Cause | None:
-    keyword = r"(?:let|const|var|function|def|class|while|elif|async|await|extends|lambda|if|else|in|is|not|and|or|for|of|return|case|typeof|from|import|as|instanceof|throw|new)\b"
+    keyword = (
+        r"(?:let|const|var|function|def|class|while|elif|async|await|extends|lambda"
+        r"|if|else|in|is|not|and|or|for|of|return|case|typeof|from|import|as|instanceof|throw|new)\b"
+    )
     value = rf"(?<![\w.])(?!{keyword})[\w.]+"
     pattern = rf"({TEXT}) *(?!{keyword})(\w+)|({value}|[)\]]) +({TEXT})|({value}|{TEXT}) +(?!{keyword})([\w.]+|{TEXT})"
     found = re.search(pattern, seen.bare)

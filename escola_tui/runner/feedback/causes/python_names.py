@@ -8,11 +8,11 @@ import sys
 from escola_tui.runner.feedback.causes.evidence import Cause
 from escola_tui.runner.feedback.causes.python_evidence import PYTHON, PythonEvidence, called, stored_in, within
 from escola_tui.runner.feedback.causes.python_types import none_from
-from escola_tui.runner.feedback.causes.spelling import misspelling, table
+from escola_tui.runner.feedback.causes.spelling import misspelling, table, words
 
 NAME_ERROR = "NameError"
 ATTRIBUTE_ERROR = "AttributeError"
-_MODULES = "math random sys json time datetime csv string os re turtle statistics collections itertools".split()
+_MODULES = words("math random sys json time datetime csv string os re turtle statistics collections itertools")
 _HOMES = table(
     "sqrt|pi|floor|ceil|factorial|sin|cos|tan|log|gcd|trunc|hypot=math randint|choice|shuffle|randrange|uniform=random "
     "sleep=time argv=sys mean|median=statistics Counter|defaultdict=collections"
@@ -26,7 +26,8 @@ _PORTUGUESE = table(
     "escreva|escreval|escrever|imprima|imprimir=print leia|ler=input verdadeiro|Verdadeiro=True falso|Falso=False"
 )
 _FOREIGN_METHODS = table(
-    "push|add=append toUpperCase|uppercase|toUpper|toupper=upper toLowerCase|lowercase|toLower|tolower=lower trim=strip "
+    "push|add=append toUpperCase|uppercase|toUpper|toupper=upper"
+    " toLowerCase|lowercase|toLower|tolower=lower trim=strip "
     "indexOf=index append=add"
 )
 _FUNCTIONS_NOT_METHODS = table(
@@ -106,7 +107,8 @@ def made_elsewhere(seen: PythonEvidence) -> Cause | None:
     if use is None:
         return None
     scope = seen.enclosing(use, ast.FunctionDef)
-    for definition in (*seen.all(ast.FunctionDef), *seen.all(ast.ClassDef)):
+    definitions: list[ast.FunctionDef | ast.ClassDef] = [*seen.all(ast.FunctionDef), *seen.all(ast.ClassDef)]
+    for definition in definitions:
         if definition.name == name:
             if outer := seen.enclosing(definition, ast.FunctionDef):
                 return Cause("causes.local_name", name=name, other=outer.name)

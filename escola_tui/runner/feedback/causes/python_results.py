@@ -13,11 +13,26 @@ from escola_tui.runner.feedback.causes.python_evidence import (
     within,
 )
 from escola_tui.runner.feedback.causes.python_types import decimal_comma, none_from
+from escola_tui.runner.feedback.causes.spelling import words
 
-_GIVE_NEW_VALUE = (
-    "upper lower strip title capitalize replace split sorted int float str round abs lstrip rstrip".split()
-)
-_METHODS = [*_GIVE_NEW_VALUE[:7], *"sort reverse pop isdigit isalpha isupper islower close keys values items".split()]
+_GIVE_NEW_VALUE = [
+    "upper",
+    "lower",
+    "strip",
+    "title",
+    "capitalize",
+    "replace",
+    "split",
+    "sorted",
+    "int",
+    "float",
+    "str",
+    "round",
+    "abs",
+    "lstrip",
+    "rstrip",
+]
+_METHODS = [*_GIVE_NEW_VALUE[:7], *words("sort reverse pop isdigit isalpha isupper islower close keys values items")]
 
 
 def _loops(seen: PythonEvidence) -> list[ast.For | ast.While]:
@@ -79,8 +94,9 @@ def none_shown(seen: PythonEvidence) -> Cause | None:
         if isinstance(seen.parents[call], ast.Expr):
             if function and seen.enclosing(call, ast.FunctionDef) is function and within(function, ast.Return):
                 return Cause("causes.recursive_result_dropped", call.lineno, name=function.name)
-        elif not (function and isinstance(function.body[-1], ast.Return)) and (cause := none_from(seen, call)):
-            if cause.key != "causes.return_not_reached":
+        elif not (function and isinstance(function.body[-1], ast.Return)):
+            cause = none_from(seen, call)
+            if cause and cause.key != "causes.return_not_reached":
                 return cause
     return None
 
@@ -107,9 +123,12 @@ def result_discarded(seen: PythonEvidence) -> Cause | None:
             case ast.BinOp():
                 return Cause("causes.result_discarded", line, name=seen.text(node))
             case ast.Call() if function := seen.functions.get(called(node)):
-                if any(it.value for it in within(function, ast.Return)) and "print" not in names_in(function):
-                    if not any(isinstance(it, ast.Attribute | ast.Subscript | ast.Global) for it in ast.walk(function)):
-                        return Cause("causes.return_discarded", line, name=function.name)
+                if (
+                    any(it.value for it in within(function, ast.Return))
+                    and "print" not in names_in(function)
+                    and not any(isinstance(it, ast.Attribute | ast.Subscript | ast.Global) for it in ast.walk(function))
+                ):
+                    return Cause("causes.return_discarded", line, name=function.name)
             case ast.Call() if called(node) in _GIVE_NEW_VALUE and not seen.enclosing(node, ast.Try):
                 return Cause("causes.result_discarded", line, name=seen.text(node))
     return None
@@ -196,9 +215,13 @@ def loop_left_at_once(seen: PythonEvidence) -> Cause | None:
         last = loop.body[-1]
         if isinstance(last, ast.Return) and not within(loop, ast.Continue):
             return Cause("causes.return_in_loop", last.lineno)
-        if isinstance(last, ast.If) and last.orelse and isinstance(last.body[-1], ast.Return):
-            if isinstance(last.orelse[-1], ast.Return):
-                return Cause("causes.return_in_both_branches", last.orelse[-1].lineno)
+        if (
+            isinstance(last, ast.If)
+            and last.orelse
+            and isinstance(last.body[-1], ast.Return)
+            and isinstance(last.orelse[-1], ast.Return)
+        ):
+            return Cause("causes.return_in_both_branches", last.orelse[-1].lineno)
     return None
 
 
@@ -224,9 +247,15 @@ def total_restarted(seen: PythonEvidence) -> Cause | None:
                 return Cause("causes.restarted_in_loop", statement.lineno, name=name)
             starts = [it for it in seen.assignments(name) if ast.unparse(it.value) in ("0", "''", "[]")]
             is_collected = re.search(r"\+=|\b(\w+) = \1 \+|sum\(|append", seen.failure.solution)
-            if starts and is_used_after and is_collected and not grows and name not in names_in(loop) - stored_in(loop):
-                if len([it for it in within(loop, ast.Name) if it.id == name]) == 1:
-                    return Cause("causes.overwritten_in_loop", statement.lineno, name=name)
+            if (
+                starts
+                and is_used_after
+                and is_collected
+                and not grows
+                and name not in names_in(loop) - stored_in(loop)
+                and len([it for it in within(loop, ast.Name) if it.id == name]) == 1
+            ):
+                return Cause("causes.overwritten_in_loop", statement.lineno, name=name)
     return None
 
 

@@ -194,7 +194,7 @@ def else_without_if(seen: PythonEvidence) -> Cause | None:
 @PYTHON.of(SYNTAX)
 def assignment_backwards(seen: PythonEvidence) -> Cause | None:
     found = re.match(r"([^=]+?) *=(?!=)", seen.bare)
-    if not found or not seen.said("cannot assign to"):
+    if not found or not seen.said("cannot assign to") or found[1].isidentifier():
         return None
     left = seen.source[: found.end(1)]
     if re.fullmatch(rf"(?!int|float|str|input|print|len){NAME}\(\S+\)", left):

@@ -67,9 +67,12 @@ def value_is_none(seen: PythonEvidence) -> Cause | None:
 @PYTHON.of(TYPE_ERROR)
 def built_in_overwritten(seen: PythonEvidence) -> Cause | None:
     for call in seen.failing(ast.Call) if seen.said("is not callable") else ():
-        if isinstance(call.func, ast.Name) and (hasattr(builtins, name := call.func.id) or name in seen.functions):
-            if name in stored_in(seen.tree) or any(it.arg == name for it in seen.all(ast.arg)):
-                return Cause("causes.function_overwritten", name=name)
+        if (
+            isinstance(call.func, ast.Name)
+            and (hasattr(builtins, name := call.func.id) or name in seen.functions)
+            and (name in stored_in(seen.tree) or any(it.arg == name for it in seen.all(ast.arg)))
+        ):
+            return Cause("causes.function_overwritten", name=name)
     return None
 
 
@@ -202,7 +205,7 @@ def arguments_of_own_function(seen: PythonEvidence) -> Cause | None:
         for name, it in seen.functions.items():
             if re.fullmatch(r"_*(init|int|innit|inti|ini|constructor)_*", name, re.I) and name != "__init__":
                 return Cause("causes.py_init_misspelt", it.lineno, name=name)
-    name = seen.said(r"(\w+)\(\) (?:missing|takes|got)")
+    name = seen.said(r"(\w+)\(\) (?:missing|takes|got)") or ""
     function, calls = seen.functions.get(name or ""), seen.failing(ast.Call)
     if not function or not calls:
         return None

@@ -4,7 +4,7 @@ import ast
 import re
 
 from escola_tui.runner.feedback.causes.evidence import Cause
-from escola_tui.runner.feedback.causes.python_evidence import UNKNOWN, PYTHON, PythonEvidence, called, within
+from escola_tui.runner.feedback.causes.python_evidence import PYTHON, UNKNOWN, PythonEvidence, called, within
 from escola_tui.runner.feedback.causes.spelling import misspelling
 
 VALUE_ERROR = "ValueError"

@@ -5,11 +5,16 @@ from collections.abc import Iterable
 from escola_tui.base.text import fold
 from escola_tui.runner.feedback.causes.evidence import Cause
 
+
+def words(text: str) -> list[str]:
+    return text.split()
+
+
 # Ordinary names for variables, in both languages, that lie one letter from a built-in one.
-_WORDS = frozenset(
+_WORDS = words(
     "nome lista item erro data dado lado nota soma tipo texto conta maior menor valor linha rango tupla dicts lists "
-    "inputs name line lens rounds sums ranges types point price pint numbers strings arrays objects dates errors maps "
-    "sets mapa objeto numero filtro formato sorte aberto bola bolo mina path match mat main".split()
+    "inputs name line lens rounds sums ranges types point price numbers strings arrays objects dates errors maps "
+    "sets mapa objeto numero filtro formato sorte aberto bola bolo mina path match mat main"
 )
 
 
@@ -59,6 +64,8 @@ def _is_slip(name: str, other: str, shortest: int) -> bool:
     if name[-1:].isdigit() and other[-1:].isdigit() and name[-1] != other[-1]:
         return False
     longest = max(len(name), len(other))
+    if min(len(name), len(other)) < 2:
+        return False
     if longest < shortest:
         return longest == 3 and sorted(name) == sorted(other) and distance(name, other) == 1
     if name[:1] != other[:1] and longest < 5 and shortest > 2 and sorted(name) != sorted(other):
