@@ -57,7 +57,7 @@ def test_the_ladder_points_at_the_line_then_makes_a_puzzle_whose_pass_is_guided(
     said = python(*code(wrong.format("a")), "/check", *code(wrong.format("b")), "/check", "/why", "/puzzle")
     assert "line 3" in said.partition("Where to look")[2].partition("Puzzle")[0]
     numbers = {line[3:]: line[0] for line in said.partition("Puzzle")[2].splitlines() if line[1:3] == ". "}
-    right = [number for line, number in numbers.items() if '"b"' not in line]
+    right = [numbers[line] for line in wrong.format("Come in quietly").splitlines()]
     python(f"/order {' '.join(right)}")
     assert status("python")["guided"] == ["door-sign"]
 

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from escola_tui.curriculum.files import Unit
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.effects import AskTutor, CancelJob, CheckDraft, FeedProgram, Present, RunCode, SearchNotes
@@ -245,3 +248,11 @@ def test_an_unanswered_message_is_not_offered_again_in_another_lesson():
     student = ScriptedStudent(make_course({"a": [], "z": []}), model=True).type("/skip", "why?").send(i.Escaped())
     assert student.come_back().input_state.retry
     assert student.type("/goto z").come_back().input_state.retry is None
+
+
+def test_the_end_of_a_unit_is_marked_by_what_the_student_can_build():
+    course = make_course({"a": [], "b": ["a"], "c": ["b"]})
+    unit = Unit(id="one", title={"en": "One"}, lessons=("a", "b"), can_build={"en": "You can now build a quiz."})
+    student = ScriptedStudent(replace(course, file=course.file.replace(units=(unit,))), placement=False)
+    told = ["You can now build a quiz." in student.finish_lesson().heard for _ in range(3)]
+    assert told == [False, True, False]

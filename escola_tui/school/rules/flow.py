@@ -89,6 +89,7 @@ def request(builder: StepBuilder, tag: tags.Tag, by: Literal["model", "school"],
                 builder.speak("guide", builder.say("school.lesson_put_off", title=title, count=len(left)))
             else:
                 builder.speak("right", builder.say("school.lesson_done", title=title))
+                _mark_unit(builder, stop.lesson)
         case tags.Gap(lesson), stop if stop:
             queue.inject(builder, stop.lesson, "gap", (lesson,), evidence=str(tag))
     return True
@@ -98,6 +99,15 @@ def issue(builder: StepBuilder, closing: tags.Concluded) -> None:
     """Close a phase as a model would: the same text, through the same parser and the same guard."""
     for tag in tags.parse(str(closing)).tags:
         request(builder, tag, "school")
+
+
+def _mark_unit(builder: StepBuilder, lesson: str) -> None:
+    """If this lesson was the last one left of its unit, say what the student can now build."""
+    locale = builder.context.locale
+    for unit in builder.course.file.units:
+        if lesson in unit.lessons and all(name in builder.state.mastery for name in unit.lessons):
+            text = f"{pick(unit.can_build, locale).strip()} {builder.say('school.unit_invitation')}"
+            builder.speak("right", text, builder.say("school.unit_done", title=pick(unit.title, locale)))
 
 
 def _reviewable(builder: StepBuilder) -> bool:

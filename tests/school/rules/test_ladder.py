@@ -6,14 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from escola_tui.curriculum.files import LessonFile
 from escola_tui.school import progress
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.effects import CancelDiagnosis, CheckDraft, Diagnose, DiagnoseAhead, ShowPassedCode
 from escola_tui.school.rules import ladder, puzzles
 from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.card import Card
 from escola_tui.school.stored.puzzle import Puzzle
+from escola_tui.school.stored.replay import replay
 from escola_tui.school.stored.state import Diagnosis
-from escola_tui.study.briefing import prompt_input_for
+from escola_tui.study.briefing import guarded_now, prompt_input_for, review_context
 from escola_tui.study.status import status
 from tests.support.scripted_student import ScriptedStudent, make_course
 
@@ -191,3 +194,53 @@ def test_what_the_first_release_knows_stays_in_its_format():
     assert newer == {"diagnosed", "rung_reached", "program_saved"}
     assert f.format_of(f.Recovered(state=student.state)) == 2
     assert f.format_of(f.Recovered(state=at_exercise().finish_lesson().state)) == 1
+
+
+def course_with(**changes):
+    """The course, with other exercises or questions in its first lesson."""
+    lesson = COURSE.lessons["a"]
+    file = LessonFile.model_validate(lesson.file.model_dump(exclude_unset=True) | changes)
+    return replace(COURSE, lessons=COURSE.lessons | {"a": replace(lesson, file=file)})
+
+
+VARIED = {
+    "id": "a-1",
+    "parameters": {"n": [3, 4, 5, 6]},
+    "prompt": {"en": "Print {{n}}."},
+    "solution": "print({{n}})",
+    "cases": [{"stdout": "3\n"}],
+}
+BLOCK = "for n in [1]:\n  print(n)\nprint(2)\n"
+
+
+def test_each_later_meeting_gets_another_variant_which_the_judge_guards_and_every_seat_shares():
+    course = course_with(exercises=[VARIED])
+    student = ScriptedStudent(course, placement=False).type("/skip")
+    prompts = [student.context.task(student.state, "a-1").prompt]
+    student.check().type("/practice a")
+    prompts.append(student.context.task(student.state, "a-1").prompt)
+    guarded = review_context(course, student.state, guarded_now(student.context, student.state), complete=True)
+    assert guarded.exercises[0].task.prompt == prompts[1] and replay(student.log) == student.state
+    student.check().come_back(days=30)
+    prompts.append(student.context.task(student.state, "a-1").prompt)
+    assert student.state.review and prompts[0] == "Print 3." and len(set(prompts)) == 3
+
+
+def test_an_authored_puzzle_exercise_is_shuffled_and_its_pass_is_unaided():
+    exercise = {"id": "a-1", "kind": "puzzle", "prompt": {"en": "Order."}, "solution": BLOCK, "distractors": ["x"]}
+    course = course_with(exercises=[exercise | {"cases": [{"stdout": "1\n2\n"}]}])
+    student = ScriptedStudent(course, placement=False).type("/skip")
+    puzzle = puzzles.open_puzzle(student.context, student.state)
+    assert sorted(puzzle.loose) == ["for n in [1]:", "print(2)", "print(n)", "x"] and puzzle.indent == "  "
+    assert student.send(i.PuzzleTried(BLOCK)).end_check(True).state.work_on("a-1").outcome == "alone"
+
+
+@pytest.mark.parametrize("passed", [True, False])
+def test_an_authored_puzzle_question_is_marked_by_running_and_kept_out_of_the_placement(passed):
+    course = course_with(questions=[{"id": "q", "kind": "puzzle", "code": BLOCK, "answer": "1\n2"}])
+    assert ScriptedStudent(course).type("?", "?").state.placement[0][0] != "a"
+    student = ScriptedStudent(course, placement=False).type("/next", "/next", "1 >2 3")
+    (job,) = student.asked(CheckDraft)
+    assert job.task.cases[0].stdout == "1\n2" and student.state.question
+    student.send(i.CheckEnded(student.input_state.ticket, "q", job.code, passed, Card(ok=passed, headline="")))
+    assert student.facts(f.QuestionAnswered)[0].right is passed and not student.facts(f.Checked)
