@@ -122,6 +122,10 @@ def _wrapped(program: ParsedProgram, node: Node, role: Role, names: Sequence[str
             yield replace(node, f"{tight}[{name}]", 3.5 + doubt)
     if role == "iterable" and not dialect.has_braces:
         yield replace(node, f"range({text(node)})", 3)
+        # The usual ways through a list: by position, backwards, or over a copy while it changes.
+        for name in (each for each in names if program.sort_named(each) == "sequence"):
+            for way in ("range(len({}))", "range(len({}) - 1, -1, -1)", "{}[:]", "{}[::-1]"):
+                yield replace(node, way.format(name), 2.5)
 
 
 def _conditions(

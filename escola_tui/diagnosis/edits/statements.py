@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-
 from functools import partial
 
 from tree_sitter import Node

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher, get_close_matches
-
 from functools import lru_cache, partial
 
 from tree_sitter import Node

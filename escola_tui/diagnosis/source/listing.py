@@ -8,7 +8,6 @@ from typing import NamedTuple
 from escola_tui.curriculum.task import Language
 from escola_tui.diagnosis.source.dialects import DIALECTS
 
-
 _CLOSERS = frozenset("})],")
 
 
