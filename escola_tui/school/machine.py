@@ -57,7 +57,7 @@ def step(context: StepContext, state: State, input_state: InputState, event: i.I
     if isinstance(event, i.Opened):
         _resume(builder)
         greetings.greet(builder, is_back=is_back)
-    elif not _tells_of_distress(builder, event):
+    elif not distress.intercepts(builder, event):
         _handle(builder, event)
     speaking_up.consider(builder, event)
     flow.settle(builder)
@@ -73,30 +73,6 @@ def step(context: StepContext, state: State, input_state: InputState, event: i.I
     return Decision(
         tuple(builder.facts), tuple(builder.effects), replace(builder.input_state, place=builder.state.place)
     )
-
-
-def _tells_of_distress(builder: StepBuilder, event: i.Input) -> bool:
-    """Answer a line that tells of distress, before any other rule reads it. True if no other rule may."""
-    match event, builder.input_state.mode:
-        case i.Typed(line), Drafting() as drafting:
-            is_end = commands.parse(line) == Command(Verb.END)
-            return is_end and _tells_of_distress(builder, Command(Verb.END))
-        case Command(Verb.END) | i.TerminalClosed(), Drafting("message") as drafting:
-            return distress.caught(builder, drafting.text)
-        case i.Drafted(text, "tutor"), _:
-            return distress.caught(builder, text)
-        case i.Typed(line), _ if isinstance(command := commands.parse(line), Command):
-            return _tells_of_distress(builder, command)
-        case i.Typed(line), Running("run", None):
-            # It may be a line of a game, which goes on. What a program reads is stored nowhere.
-            distress.caught(builder, line, "to_program")
-        case i.Typed(line), _:
-            return distress.caught(builder, line)
-        case Command(Verb.TEACHER, text), _ if builder.context.in_class:
-            distress.caught(builder, text, "to_teacher")  # The student is sending the words on purpose.
-        case Command(Verb.TEACHER | Verb.SEARCH | Verb.LIKES | Verb.TALK | Verb.HELP | Verb.HINT | Verb.STUCK, text), _:
-            return bool(text) and distress.caught(builder, text)
-    return False
 
 
 def _handle(builder: StepBuilder, event: i.Input) -> None:

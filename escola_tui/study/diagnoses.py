@@ -1,16 +1,19 @@
 """The search for a repair, in a thread: begun after a failed check, and joined if the student asks for it."""
 
 import asyncio
+import contextlib
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from escola_tui.base.errors import EscolaError
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Task
 from escola_tui.school.core.effects import Diagnose
 from escola_tui.school.core.input_state import FailedCase
-from escola_tui.school.core.inputs import DiagnosisEnded
+from escola_tui.school.core.inputs import DiagnosisEnded, DiagnosisReady
 from escola_tui.school.stored.state import Diagnosis
 
 if TYPE_CHECKING:
@@ -38,6 +41,7 @@ class Diagnoses:
 
     def __init__(self) -> None:
         self._latest: _Search | None = None
+        self._closed = False
 
     async def of(self, task: Task, code: str, say: Translator) -> SearchResult | None:
         """None if the code passes, or if the search was cancelled."""
@@ -53,6 +57,12 @@ class Diagnoses:
                 self._latest = None
             raise
 
+    async def ahead(self, task: Task, code: str, say: Translator, dispatch: Callable[[DiagnosisReady], None]) -> None:
+        """Search before anyone asks. A fault goes unmentioned: `/why` would meet it again, and say so."""
+        with contextlib.suppress(EscolaError, OSError):
+            if not self._closed and (found := await self.of(task, code, say)) and not self._closed:
+                dispatch(DiagnosisReady(found.diagnosis))
+
     async def answer(self, job: Diagnose, ticket: int, say: Translator) -> DiagnosisEnded:
         found = await self.of(job.task, job.code, say)
         if found is None:
@@ -63,6 +73,10 @@ class Diagnoses:
         from escola_tui.diagnosis.puzzles import puzzle_for
 
         return replace(ended, puzzle=await asyncio.to_thread(puzzle_for, job.task, job.code, found.repair, job.seed))
+
+    def close(self) -> None:
+        self._closed = True
+        self.cancel()
 
     def cancel(self) -> None:
         """Stop the search if it is still running."""

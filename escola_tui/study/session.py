@@ -14,7 +14,6 @@ from escola_tui.base.text import clean
 from escola_tui.classroom.student.link import Synced, link_of
 from escola_tui.classroom.student.membership import is_broken
 from escola_tui.curriculum.course import Course
-from escola_tui.curriculum.task import Task
 from escola_tui.school.core import effects as e
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.commands import Command
@@ -33,7 +32,7 @@ from escola_tui.study.class_sync import ClassSync
 from escola_tui.study.consent import Consent
 from escola_tui.study.jobs import RunningJob
 from escola_tui.study.tutor_services import TutorServices
-from escola_tui.study.updates import Changed, Drawn, NotSaved, PassedCode, Update
+from escola_tui.study.updates import Changed, NotSaved, Update
 from escola_tui.study.workshop import Workshop
 from escola_tui.tutor.keys import redact
 from escola_tui.tutor.personas import persona_named, personas
@@ -72,7 +71,6 @@ class StudySession:
         self._spawn = spawn
         self._running: RunningJob | None = None
         self._worker: Cancellable | None = None
-        self._diagnosing: Cancellable | None = None
         self._background: list[Cancellable] = []
         self._services: TutorServices | None = None
         self._retired: list[TutorServices] = []
@@ -195,7 +193,6 @@ class StudySession:
 
     async def close(self) -> None:
         self._cancel()
-        self._cancel_diagnosis()
         self.workshop.close()
         for work in self._background:
             work.cancel()
@@ -238,15 +235,12 @@ class StudySession:
                 self._cancel()
             case e.DiagnoseAhead(task, code):
                 if self.app_context.attended:
-                    self._diagnosing = self._spawn(self._diagnose_ahead(task, code))
+                    self._spawn(self.workshop.diagnoses.ahead(task, code, self.app_context.say, self.dispatch))
             case e.CancelDiagnosis():
-                self._cancel_diagnosis()
-            case e.ShowPassedCode(exercise):
-                self._show_passed_code(exercise)
-            case e.ShowGoal(task):
-                self._show_goal(task)
-            case e.SaveDrawing(name):
-                self._save_drawing(name)
+                self.workshop.diagnoses.cancel()
+            case e.ShowPassedCode() | e.ShowGoal() | e.SaveDrawing():
+                if update := self.workshop.answer(effect, self.context, self.progress_store):
+                    self._report(update)
             case e.FeedProgram(line):
                 if self._running:
                     self._running.feed(line)
@@ -267,51 +261,6 @@ class StudySession:
             self.input_state,
         )
         self._worker = self._spawn(self._run_job(self._running))
-
-    async def _diagnose_ahead(self, task: Task, code: str) -> None:
-        # Nobody asked for it, so a fault goes unmentioned. `/why` would meet it again, and say so.
-        with contextlib.suppress(EscolaError, OSError):
-            if found := await self.workshop.diagnoses.of(task, code, self.app_context.say):
-                self.dispatch(i.DiagnosisReady(found.diagnosis))
-
-    def _cancel_diagnosis(self) -> None:
-        self.workshop.diagnoses.cancel()
-        if self._diagnosing:
-            self._diagnosing.cancel()
-        self._diagnosing = None
-
-    def _show_passed_code(self, exercise: str) -> None:
-        from escola_tui.study.passed_code import passed_code
-
-        say = self.app_context.say
-        try:
-            solved = passed_code(self.course, self.state, self.progress_store.log).get(exercise)
-        except EscolaError as error:
-            self.tell(Message(voice="fault", text=error.sentence(say)))
-            return
-        if solved is None:
-            self.tell(Message(voice="school", text=say("workshop.not_passed")))
-            return
-        title = self.context.title(self.course.lesson_of[exercise])
-        self._report(PassedCode(exercise, title, solved.task.prompt, solved.code, solved.task.solution))
-
-    def _show_goal(self, task: Task) -> None:
-        from escola_tui.runner.drawings import target_picture
-
-        try:
-            if picture := target_picture(task):
-                self._report(Drawn(picture, finished=True, is_goal=True))
-        except EscolaError as error:
-            self.tell(Message(voice="fault", text=error.sentence(self.app_context.say)))
-
-    def _save_drawing(self, name: str) -> None:
-        say = self.app_context.say
-        try:
-            self.tell(
-                Message(voice="school", text=say("workshop.drawing_saved", path=self.workshop.save_drawing(name)))
-            )
-        except EscolaError as error:
-            self.tell(Message(voice="fault", text=error.sentence(say)))
 
     async def _run_job(self, running: RunningJob) -> None:
         result = await running.run()

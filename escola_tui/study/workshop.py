@@ -1,13 +1,18 @@
-"""What outlasts one run of a session's code: the console's variables, the latest drawing and the latest diagnosis."""
+"""A session's tools: the console and its variables, the latest drawing, the diagnosis, and passed code."""
 
 import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from escola_tui.base.errors import BadInput
+from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.files import write_atomically
 from escola_tui.curriculum.task import Language
+from escola_tui.school.core.effects import SaveDrawing, ShowGoal, ShowPassedCode, Tell
+from escola_tui.school.core.step_context import StepContext
+from escola_tui.school.stored.message import Message
+from escola_tui.storage.progress_store import ProgressStore
 from escola_tui.study.diagnoses import Diagnoses
+from escola_tui.study.updates import Drawn, PassedCode, Update
 
 if TYPE_CHECKING:
     from escola_tui.drawing.picture import Picture, PictureBuilder
@@ -30,7 +35,26 @@ class Workshop:
         self._console = self._console or LanguageConsole(language)
         return self._console
 
-    def save_drawing(self, name: str) -> Path:
+    def answer(
+        self, effect: ShowPassedCode | ShowGoal | SaveDrawing, context: StepContext, store: ProgressStore
+    ) -> Update | None:
+        """Do what is quick enough to need no job, and return what to show."""
+        try:
+            match effect:
+                case ShowPassedCode(exercise):
+                    return _passed_code(exercise, context, store)
+                case ShowGoal(task):
+                    from escola_tui.runner.drawings import target_picture
+
+                    picture = target_picture(task)
+                    return Drawn(picture, finished=True, is_goal=True) if picture else None
+                case SaveDrawing(name):
+                    saved = context.say("workshop.drawing_saved", path=self._save_drawing(name))
+                    return Tell(Message(voice="school", text=saved))
+        except EscolaError as error:
+            return Tell(Message(voice="fault", text=error.sentence(context.say)))
+
+    def _save_drawing(self, name: str) -> Path:
         """Write the latest drawing, under a name that replaces no file."""
         from escola_tui.drawing.svg import svg_of
 
@@ -43,6 +67,16 @@ class Workshop:
         return path
 
     def close(self) -> None:
-        self.diagnoses.cancel()
+        self.diagnoses.close()
         if self._console:
             self._console.close()
+
+
+def _passed_code(exercise: str, context: StepContext, store: ProgressStore) -> PassedCode:
+    from escola_tui.study.passed_code import passed_code
+
+    solved = passed_code(context.course, store.state, store.log).get(exercise)
+    if solved is None:
+        raise BadInput("workshop.not_passed")
+    title = context.title(context.course.lesson_of[exercise])
+    return PassedCode(exercise, title, solved.task.prompt, solved.code, solved.task.solution)

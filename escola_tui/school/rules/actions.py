@@ -2,7 +2,6 @@
 
 from typing import assert_never
 
-from escola_tui.base.model import closest
 from escola_tui.base.text import one_line
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import AcceptNotice, CheckDraft, Leave, Present, SaveDrawing, SearchNotes
@@ -12,22 +11,18 @@ from escola_tui.school.rules import (
     conversation,
     distress,
     extra_practice,
-    flow,
-    guards,
     ladder,
+    navigation,
     pages,
     practice,
     programs,
     puzzles,
     questions,
-    queue,
-    review,
     running,
     teacher,
 )
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import MAX_LIKES
-from escola_tui.school.stored.state import Review, Stop
 
 # These act on the lesson, which waits untouched while one of the student's own programs is open.
 _ON_THE_LESSON = (
@@ -45,9 +40,9 @@ def obey(builder: StepBuilder, command: Command) -> None:
         return
     match command.verb:
         case Verb.NEXT:
-            _next(builder)
+            navigation.go_on(builder)
         case Verb.SKIP:
-            _skip(builder)
+            navigation.skip(builder)
         case Verb.NEVER if builder.state.phase == "placement":
             questions.end_placement(builder, beginner=True)
         case Verb.PLACEMENT if builder.state.phase == "placement":
@@ -55,14 +50,14 @@ def obey(builder: StepBuilder, command: Command) -> None:
         case Verb.NEVER | Verb.PLACEMENT:
             builder.tell("school.placement_over")
         case Verb.GOTO:
-            _goto(builder, argument)
+            navigation.go_to(builder, argument)
         case Verb.READ:
-            if lesson := _lesson(builder, argument or builder.state.lesson_in_view or "", Verb.READ):
-                _read(builder, lesson)
+            if lesson := navigation.lesson_named(builder, argument or builder.state.lesson_in_view or "", Verb.READ):
+                navigation.read(builder, lesson)
         case Verb.REVIEW:
-            _review(builder)
+            navigation.begin_review(builder)
         case Verb.PRACTICE:
-            _practice(builder, argument)
+            navigation.practise(builder, argument)
         case Verb.STUCK if builder.context.open_exercise(builder.state) is None:
             _help_outside_an_exercise(builder)
         case Verb.PUZZLE if puzzles.open_puzzle(builder.context, builder.state):
@@ -193,106 +188,6 @@ def _help_outside_an_exercise(builder: StepBuilder) -> None:
         ladder.say_it_another_way(builder, builder.state.lesson)
     else:
         builder.tell("school.all_done" if builder.state.phase == "finished" else "school.no_exercise")
-
-
-def _practice(builder: StepBuilder, name: str) -> None:
-    if builder.state.review:
-        builder.tell("school.next_needs_review")
-    elif not name:
-        extra_practice.practise(builder, None)
-    elif lesson := _lesson(builder, name, Verb.PRACTICE):
-        extra_practice.practise(builder, lesson)
-
-
-def _next(builder: StepBuilder) -> None:
-    if tag := guards.earned(builder.context, builder.state):
-        flow.issue(builder, tag)
-        return
-    match builder.state.phase, builder.state.stop:
-        case "placement" | "explaining", _ if pages.open_question(builder.context, builder.state):
-            builder.tell("school.next_needs_answer")
-        case "explaining", Stop() as stop:
-            builder.keep_for_retry(None)
-            builder.offer_to_step(None)
-            questions.continue_explanation(builder, stop)
-        case "practice", Stop() as stop:
-            builder.tell(
-                "school.next_needs_pass", count=len(guards.exercises_left(builder.course, builder.state, stop))
-            )
-        case "practice", None:
-            builder.tell("ladder.practice_open")
-        case "review", _:
-            builder.tell("school.next_needs_review")
-        case _:
-            builder.tell("school.all_done")
-
-
-def _skip(builder: StepBuilder) -> None:
-    match builder.state.phase, builder.state.stop, builder.state.review:
-        case "placement", _, _:
-            questions.end_placement(builder)
-        case "review", _, Review() as under_way:
-            review.put_off(builder, under_way)
-            builder.speak("guide", builder.say("school.review_put_off"))
-        case "explaining", Stop() as stop, _:
-            builder.record(f.ExplanationEnded(lesson=stop.lesson, skipped=True))
-        case "practice", Stop() as stop, _ if left := guards.exercises_left(builder.course, builder.state, stop):
-            ladder.defer(builder, left[0])
-        case "practice", None, _:
-            extra_practice.end(builder)
-        case _:
-            _next(builder)
-
-
-def _goto(builder: StepBuilder, name: str) -> None:
-    if not (lesson := _lesson(builder, name, Verb.GOTO)):
-        return
-    mastery = builder.state.mastery.get(lesson)
-    if lesson == builder.state.lesson:
-        builder.tell("school.already_there")
-    elif (left := extra_practice.unfinished(builder.course, builder.state, lesson)) and not builder.state.review:
-        extra_practice.begin(builder, left[0])
-    elif mastery and mastery.how == "done" and all(stop.lesson != lesson for stop in builder.state.queue):
-        _read(builder, lesson)
-    else:
-        if builder.state.phase == "placement":
-            questions.end_placement(builder)
-        if builder.state.review:
-            review.put_off(builder, builder.state.review)
-        programs.close(builder)
-        extra_practice.end(builder)
-        builder.record(f.LessonWanted(lesson=lesson, by="student"))
-
-
-def _read(builder: StepBuilder, lesson: str) -> None:
-    if not builder.may.read:
-        builder.tell(builder.may.refusal)
-    elif lesson in builder.state.mastery or any(stop.started for stop in builder.state.queue if stop.lesson == lesson):
-        builder.effects.append(Present("lesson", lesson))
-    else:
-        builder.tell("school.not_reached", title=builder.context.titles((lesson,)), lesson=lesson)
-
-
-def _lesson(builder: StepBuilder, name: str, verb: Verb) -> str | None:
-    if not name:
-        builder.tell("school.usage", usage=verb.usage(builder.say))
-        return None
-    if lesson := queue.lesson_named(builder.course, builder.state, name):
-        return lesson
-    meant = closest(name[:80], [*builder.course.lessons, *map(builder.context.title, builder.course.lessons)])
-    builder.tell("school.no_lesson_meant" if meant else "school.no_lesson", name=name[:80], meant=meant)
-    return None
-
-
-def _review(builder: StepBuilder) -> None:
-    if builder.state.review:
-        builder.tell("school.next_needs_review")
-    elif waiting := review.due(builder.context, builder.state):
-        programs.close(builder)
-        extra_practice.end(builder)
-        review.begin(builder, waiting[0])
-    else:
-        builder.tell("school.no_review")
 
 
 def _on_exercise(builder: StepBuilder, command: Command) -> None:

@@ -1,8 +1,12 @@
-"""The authored answer to a statement of self-harm, abuse or danger."""
+"""Catching a statement of self-harm, abuse or danger, and the authored answer to it."""
 
 from typing import Literal
 
+from escola_tui.school.core import commands
+from escola_tui.school.core import inputs as i
+from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.effects import Present
+from escola_tui.school.core.input_state import Drafting, Running
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.message import Message
@@ -11,7 +15,31 @@ Words = Literal["dropped", "in_chat", "to_teacher", "to_program"]
 """What became of the words that the student wrote."""
 
 
-def caught(builder: StepBuilder, text: str, words: Words = "dropped") -> bool:
+def intercepts(builder: StepBuilder, event: i.Input) -> bool:
+    """Answer a line that tells of distress, before any other rule reads it. True if no other rule may."""
+    match event, builder.input_state.mode:
+        case i.Typed(line), Drafting() as drafting:
+            is_end = commands.parse(line) == Command(Verb.END)
+            return is_end and intercepts(builder, Command(Verb.END))
+        case Command(Verb.END) | i.TerminalClosed(), Drafting("message") as drafting:
+            return _caught(builder, drafting.text)
+        case i.Drafted(text, "tutor"), _:
+            return _caught(builder, text)
+        case i.Typed(line), _ if isinstance(command := commands.parse(line), Command):
+            return intercepts(builder, command)
+        case i.Typed(line), Running("run", None):
+            # It may be a line of a game, which goes on. What a program reads is stored nowhere.
+            _caught(builder, line, "to_program")
+        case i.Typed(line), _:
+            return _caught(builder, line)
+        case Command(Verb.TEACHER, text), _ if builder.context.in_class:
+            _caught(builder, text, "to_teacher")  # The student is sending the words on purpose.
+        case Command(Verb.TEACHER | Verb.SEARCH | Verb.LIKES | Verb.TALK | Verb.HELP | Verb.HINT | Verb.STUCK, text), _:
+            return bool(text) and _caught(builder, text)
+    return False
+
+
+def _caught(builder: StepBuilder, text: str, words: Words = "dropped") -> bool:
     """Answer a text if it tells of distress, and say whether it did."""
     if not builder.context.is_distress(text):
         return False
