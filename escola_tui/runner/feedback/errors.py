@@ -8,7 +8,7 @@ from escola_tui.base.model import closest
 from escola_tui.base.text import fold
 from escola_tui.base.translator import Translator, has
 from escola_tui.curriculum.task import Case, Language, Task
-from escola_tui.runner.feedback.causes.evidence import ENDLESS, WRONG_RESULT, Cause, Failure
+from escola_tui.runner.feedback.causes.evidence import ENDLESS, WRONG_RESULT, Failure, NamedCause
 from escola_tui.runner.feedback.causes.finding import cause_of
 from escola_tui.runner.feedback.causes.spelling import misspelling
 from escola_tui.runner.feedback.difference import is_invisible, visible
@@ -204,7 +204,7 @@ def explain_halt(halt: Halted, language: Language, code: str, say: Translator) -
     return _told(cause, language, say) if cause else None
 
 
-def _told(cause: Cause, language: Language, say: Translator) -> Explanation:
+def _told(cause: NamedCause, language: Language, say: Translator) -> Explanation:
     values = {name: visible(_short(str(value))) for name, value in cause.values.items()}
     for blank in values.keys() & {"kind", "other_kind"}:
         key = f"causes.type_{values[blank]}"

@@ -21,7 +21,7 @@ _TEXT_OR_COMMENT = {
 }
 
 
-class Cause:
+class NamedCause:
     """A sentence of the catalogue, with the student's own names and values for its blanks.
 
     The blanks `kind` and `other_kind` hold a type, which is put into words. `at` is the line to blame, if known.
@@ -49,7 +49,7 @@ class Failure:
     solution: str = ""
 
 
-class Evidence:
+class CodeEvidence:
     """A failure, with the views of its text that both languages need."""
 
     def __init__(self, failure: Failure) -> None:
@@ -100,7 +100,7 @@ class Evidence:
 
     def is_expected_text(self, word: str) -> bool:
         """Whether the reference solution has this word inside a text, and never as code."""
-        reference = Evidence(Failure(self.failure.language, self.failure.solution))
+        reference = CodeEvidence(Failure(self.failure.language, self.failure.solution))
         pattern = rf"(?<![\w{{]){re.escape(word)}(?![\w}}])"
         return bool(re.search(pattern, reference.code + "\n" + self.expected)) and not re.search(
             pattern, reference.masked
@@ -113,8 +113,8 @@ def _mask(found: re.Match[str]) -> str:
     return found[0][0] + re.sub(r".", FILLER, found[0][1:-1]) + found[0][-1]
 
 
-E = TypeVar("E", bound=Evidence)
-Rule = Callable[[E], Cause | None]
+E = TypeVar("E", bound=CodeEvidence)
+Rule = Callable[[E], NamedCause | None]
 
 
 class CauseRegister(Generic[E]):
@@ -134,11 +134,11 @@ class CauseRegister(Generic[E]):
         """Register a cause that the masked line alone proves. Named groups fill in the sentence."""
 
         @self.of(kind)
-        def rule(seen: E) -> Cause | None:
+        def rule(seen: E) -> NamedCause | None:
             found = re.search(pattern, seen.bare)
             if not found:
                 return None
-            return Cause(
+            return NamedCause(
                 key, None, **{name: seen.source[slice(*found.span(name))] for name in found.groupdict()}, **values
             )
 
@@ -146,20 +146,20 @@ class CauseRegister(Generic[E]):
         """Register a cause that the error's message alone proves."""
 
         @self.of(kind)
-        def rule(seen: E) -> Cause | None:
+        def rule(seen: E) -> NamedCause | None:
             found = re.search(pattern, seen.message)
-            return Cause(key, None, **found.groupdict(), **values) if found else None
+            return NamedCause(key, None, **found.groupdict(), **values) if found else None
 
     def on_words(self, kind: str, pattern: str, key: str, words: Mapping[str, str]) -> None:
         """Register a cause for each of these words, where the masked line has it in place of the pattern's `WORD`."""
         choice = "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
 
         @self.of(kind)
-        def rule(seen: E) -> Cause | None:
+        def rule(seen: E) -> NamedCause | None:
             found = re.search(pattern.replace("WORD", f"(?P<word>{choice})"), seen.bare)
-            return Cause(key, name=found["word"], right=words[found["word"].lower()]) if found else None
+            return NamedCause(key, name=found["word"], right=words[found["word"].lower()]) if found else None
 
-    def causes(self, kind: str, seen: E) -> Iterator[Cause]:
+    def causes(self, kind: str, seen: E) -> Iterator[NamedCause]:
         for kinds, rule in self._rules:
             if kind in kinds and (cause := rule(seen)):
                 yield cause

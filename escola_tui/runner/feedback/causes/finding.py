@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from escola_tui.runner.feedback.causes.evidence import ENDLESS, WRONG_RESULT, Cause, Failure
+from escola_tui.runner.feedback.causes.evidence import ENDLESS, WRONG_RESULT, Failure, NamedCause
 
 # No beginner writes more, and the rules' patterns are not linear.
 _MAX_CODE = 20_000
 _MAX_LINE = 400
 
 
-def cause_of(kind: str, failure: Failure) -> Cause | None:
+def cause_of(kind: str, failure: Failure) -> NamedCause | None:
     if len(failure.code) > _MAX_CODE or any(len(line) > _MAX_LINE for line in failure.code.splitlines()):
         return None
     try:
@@ -22,14 +22,14 @@ def cause_of(kind: str, failure: Failure) -> Cause | None:
     return None
 
 
-def _is_in_solution(cause: Cause, kind: str, failure: Failure) -> bool:
+def _is_in_solution(cause: NamedCause, kind: str, failure: Failure) -> bool:
     """What the reference solution also does is not the mistake."""
     if cause.at is None:
         return False  # The result alone showed it.
     return any(it.key == cause.key for it in _causes(kind, replace(failure, code=failure.solution)))
 
 
-def _causes(kind: str, failure: Failure) -> Iterator[Cause]:
+def _causes(kind: str, failure: Failure) -> Iterator[NamedCause]:
     # Importing a module registers its rules. They are loaded at the first failure, to keep start-up short.
     if failure.language == "python":
         from escola_tui.runner.feedback.causes import python_names, python_results, python_syntax, python_values  # noqa: F401

@@ -12,7 +12,7 @@ from functools import cached_property
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
-from escola_tui.runner.feedback.causes.evidence import CauseRegister, Evidence
+from escola_tui.runner.feedback.causes.evidence import CauseRegister, CodeEvidence
 from escola_tui.runner.feedback.causes.spelling import words
 
 _GRAMMAR = Language(tree_sitter_javascript.language())
@@ -111,7 +111,7 @@ def changed(node: Node) -> str:
     return text(part(node, "left")) or text(part(node, "argument"))
 
 
-class JavaScriptEvidence(Evidence):
+class JavaScriptEvidence(CodeEvidence):
     """A failure of JavaScript code."""
 
     @cached_property

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from escola_tui.runner.feedback.causes.evidence import ENDLESS, WRONG_RESULT, Cause
+from escola_tui.runner.feedback.causes.evidence import ENDLESS, WRONG_RESULT, NamedCause
 from escola_tui.runner.feedback.causes.javascript_errors import this_misused
 from escola_tui.runner.feedback.causes.javascript_evidence import (
     ARRAY_METHODS,
@@ -49,9 +49,9 @@ def _in_code(pattern: str, key: str, **values: str) -> None:
     """Register a slip that is never meant, so that finding it in code that fails is proof enough."""
 
     @JAVASCRIPT.of(WRONG_RESULT, ENDLESS)
-    def rule(seen: JavaScriptEvidence) -> Cause | None:
+    def rule(seen: JavaScriptEvidence) -> NamedCause | None:
         found = re.search(pattern, seen.masked, re.M)
-        return Cause(key, seen.line_at(found.end()), **found.groupdict(), **values) if found else None
+        return NamedCause(key, seen.line_at(found.end()), **found.groupdict(), **values) if found else None
 
 
 _in_code(r"\b(?:if|while) *\( *[\w.\[\]]+ *=! ", "causes.operator", name="=!", right="!==")
@@ -72,10 +72,10 @@ _in_code(r"\btypeof \w+ *===? *(?P<name>number|string|Number|String)\b", "causes
 
 
 @JAVASCRIPT.of(WRONG_RESULT, ENDLESS)
-def semicolon_ends_block(seen: JavaScriptEvidence) -> Cause | None:
+def semicolon_ends_block(seen: JavaScriptEvidence) -> NamedCause | None:
     for node in seen.all("if_statement", "for_statement", "for_in_statement", "while_statement"):
         if "empty_statement" in (part(node, "body").type, part(node, "consequence").type):
-            return Cause("causes.js_empty_body", line_of(node), name=text(node.children[0]))
+            return NamedCause("causes.js_empty_body", line_of(node), name=text(node.children[0]))
         body, after = node.named_children[-1], node.next_named_sibling
         if (
             body.type == "expression_statement"
@@ -83,17 +83,17 @@ def semicolon_ends_block(seen: JavaScriptEvidence) -> Cause | None:
             and line_of(body) > line_of(node)
             and after.start_point[1] == body.start_point[1] > node.start_point[1]
         ):
-            return Cause("causes.js_no_braces", line_of(after), name=text(node.children[0]))
+            return NamedCause("causes.js_no_braces", line_of(after), name=text(node.children[0]))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def template_in_plain_quotes(seen: JavaScriptEvidence) -> Cause | None:
+def template_in_plain_quotes(seen: JavaScriptEvidence) -> NamedCause | None:
     for node in seen.all("string", "template_string"):
         pattern = r"\$\{[^{}]+\}" if node.type == "string" else r"(?<!\$)\{[^\W\d][^{}]*\}|\$\(\w+\)|\$[^\W\d]\w*"
         hole = re.search(pattern, text(node))
         if hole and seen.only_here(re.escape(hole[0])):
-            return Cause(
+            return NamedCause(
                 "causes.js_no_backticks" if node.type == "string" else "causes.js_wrong_hole",
                 line_of(node),
                 name=hole[0],
@@ -102,7 +102,7 @@ def template_in_plain_quotes(seen: JavaScriptEvidence) -> Cause | None:
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def parentheses_missing(seen: JavaScriptEvidence) -> Cause | None:
+def parentheses_missing(seen: JavaScriptEvidence) -> NamedCause | None:
     is_shown = seen.only_here(r"\[Function|function \w*\(|=>|NaN")
     for node in seen.all("identifier", "member_expression"):
         name, outer = text(part(node, "property")) or text(node), parent(node)
@@ -121,12 +121,12 @@ def parentheses_missing(seen: JavaScriptEvidence) -> Cause | None:
             and (is_idle or (is_shown and is_value))
             and f"get {name}(" not in seen.masked
         ):
-            return Cause("causes.not_called", line_of(node), name=text(node))
+            return NamedCause("causes.not_called", line_of(node), name=text(node))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def positions_for_items(seen: JavaScriptEvidence) -> Cause | None:
+def positions_for_items(seen: JavaScriptEvidence) -> NamedCause | None:
     for loop in seen.all("for_in_statement"):
         name, whole = text(part(loop, "left")), part(loop, "right")
         if (
@@ -134,12 +134,12 @@ def positions_for_items(seen: JavaScriptEvidence) -> Cause | None:
             and seen.kind(whole) in ("array", "str")
             and f"{text(whole)}[{name}]" not in text(loop)
         ):
-            return Cause("causes.js_for_in", line_of(loop), name=name, other=text(whole))
+            return NamedCause("causes.js_for_in", line_of(loop), name=name, other=text(whole))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def undefined_shown(seen: JavaScriptEvidence) -> Cause | None:
+def undefined_shown(seen: JavaScriptEvidence) -> NamedCause | None:
     if not seen.only_here(r"\b(undefined|NaN)\b"):
         return None
     entry = seen.functions.get(seen.failure.entry or "")
@@ -153,14 +153,14 @@ def undefined_shown(seen: JavaScriptEvidence) -> Cause | None:
             and holds(seen.functions[name], call)
             and not gives_nothing(seen.functions[name])
         ):
-            return Cause("causes.recursive_result_dropped", line_of(call), name=name)
+            return NamedCause("causes.recursive_result_dropped", line_of(call), name=name)
     nodes = seen.all("subscript_expression", "member_expression", "call_expression", "identifier")
     read = [it for it in nodes if parent(it).type != "assignment_expression" or part(parent(it), "left") != it]
     return this_misused(seen) or next(filter(None, (why_undefined(seen, it) for it in read)), None)
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def callback_gives_nothing(seen: JavaScriptEvidence) -> Cause | None:
+def callback_gives_nothing(seen: JavaScriptEvidence) -> NamedCause | None:
     for function in seen.all(*FUNCTIONS):
         user = parent(parent(function))
         if (
@@ -168,50 +168,50 @@ def callback_gives_nothing(seen: JavaScriptEvidence) -> Cause | None:
             and gives_nothing(function)
             and (parent(user).type != "expression_statement" or called(user) == "sort")
         ):
-            return Cause("causes.js_arrow_without_return", line_of(function))
+            return NamedCause("causes.js_arrow_without_return", line_of(function))
         if called(user) == "forEach" and not gives_nothing(function) and within(function, "return_statement"):
-            return Cause("causes.js_return_in_for_each", line_of(within(function, "return_statement")[0]))
+            return NamedCause("causes.js_return_in_for_each", line_of(within(function, "return_statement")[0]))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def not_a_number_shown(seen: JavaScriptEvidence) -> Cause | None:
+def not_a_number_shown(seen: JavaScriptEvidence) -> NamedCause | None:
     if not seen.only_here(r"\bNaN\b"):
         return None
     for node in seen.all(*CHANGES):
         target = part(node, "left") if text(part(node, "left")) else part(node, "argument")
         if target.type == "subscript_expression" and text(seen.origin(part(target, "object"))) == "{}":
-            return Cause("causes.js_key_without_start", line_of(node), name=text(target))
+            return NamedCause("causes.js_key_without_start", line_of(node), name=text(target))
     for left, right in _operations(seen, "-", "*", "/"):
         if left.type == "binary_expression" and within(left, "string"):
-            return Cause("causes.js_sum_needs_parentheses", line_of(left))
+            return NamedCause("causes.js_sum_needs_parentheses", line_of(left))
         for node in (left, right):
             if seen.origin(node).type == "string" and not re.fullmatch(r".[\d. ]+.", text(seen.origin(node))):
-                return Cause("causes.js_text_in_calculation", line_of(node), name=text(node))
+                return NamedCause("causes.js_text_in_calculation", line_of(node), name=text(node))
             if seen.kind(node) == "array":
-                return Cause("causes.whole_list", name=text(node))
+                return NamedCause("causes.whole_list", name=text(node))
     case = seen.failure.case
     given = " ".join([case.stdin, *case.argv, str(case.args or "")]) if case else ""
     if found := re.search(r"\d+,\d+", given + " " + " ".join(text(it) for it in seen.all("string"))):
-        return Cause("causes.typed_comma", name=found[0], right=found[0].replace(",", "."))
+        return NamedCause("causes.typed_comma", name=found[0], right=found[0].replace(",", "."))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def wrong_argument_position(seen: JavaScriptEvidence) -> Cause | None:
+def wrong_argument_position(seen: JavaScriptEvidence) -> NamedCause | None:
     found = re.search(r"process\.argv\[[01]\]", seen.masked)
-    return Cause("causes.js_argv", seen.line_at(found.start())) if found else None
+    return NamedCause("causes.js_argv", seen.line_at(found.start())) if found else None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def object_shown(seen: JavaScriptEvidence) -> Cause | None:
+def object_shown(seen: JavaScriptEvidence) -> NamedCause | None:
     if seen.only_here(r"Promise \{|\[object Promise"):
-        return Cause("causes.js_promise_shown")
-    return Cause("causes.js_object_shown") if seen.only_here(r"\[object Object\]") else None
+        return NamedCause("causes.js_promise_shown")
+    return NamedCause("causes.js_object_shown") if seen.only_here(r"\[object Object\]") else None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def text_used_as_number(seen: JavaScriptEvidence) -> Cause | None:
+def text_used_as_number(seen: JavaScriptEvidence) -> NamedCause | None:
     def is_numeral(node: Node) -> bool:
         origin = seen.origin(node)
         is_read = seen.is_typed_in(node) and re.search(r"Number|parse(Int|Float)", seen.failure.solution)
@@ -221,7 +221,7 @@ def text_used_as_number(seen: JavaScriptEvidence) -> Cause | None:
         is_order = text(part(parent(left), "operator")) in ("<", ">")
         for node, other in ((left, right), (right, left)):
             if is_numeral(node) and (is_numeral(other) or (seen.kind(other) == "number" and not is_order)):
-                return Cause("causes.js_text_as_number", line_of(node), name=text(node))
+                return NamedCause("causes.js_text_as_number", line_of(node), name=text(node))
     for left, right in _operations(seen, "+"):
         first = part(left, "right")
         if (
@@ -230,12 +230,12 @@ def text_used_as_number(seen: JavaScriptEvidence) -> Cause | None:
             and {seen.kind(first), seen.kind(right)} == {"number"}
             and seen.only_here(re.escape(text(seen.origin(first)) + text(seen.origin(right))))
         ):
-            return Cause("causes.js_sum_needs_parentheses", line_of(left))
+            return NamedCause("causes.js_sum_needs_parentheses", line_of(left))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def function_never_called(seen: JavaScriptEvidence) -> Cause | None:
+def function_never_called(seen: JavaScriptEvidence) -> NamedCause | None:
     for name, function in seen.functions.items() if seen.failure.case and seen.failure.case.is_program else ():
         is_short = not seen.actual or ("console.log" in text(function) and len(seen.actual) < len(seen.expected))
         if (
@@ -243,12 +243,12 @@ def function_never_called(seen: JavaScriptEvidence) -> Cause | None:
             and function.type != "method_definition"
             and sum(text(it) == name for it in seen.all("identifier")) == 1
         ):
-            return Cause("causes.never_called", line_of(function), name=name)
+            return NamedCause("causes.never_called", line_of(function), name=name)
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT, ENDLESS)
-def result_discarded(seen: JavaScriptEvidence) -> Cause | None:
+def result_discarded(seen: JavaScriptEvidence) -> NamedCause | None:
     steps = [part(it, "increment") for it in seen.all("for_statement")]
     for node in [items(it)[0] for it in seen.all("expression_statement") if items(it)] + steps:
         is_sum = node.type == "binary_expression" and text(part(node, "operator")) in ("+", "-", "*", "/")
@@ -256,44 +256,44 @@ def result_discarded(seen: JavaScriptEvidence) -> Cause | None:
             called(node) in _GIVE_NEW_VALUE and called(node) not in seen.functions and "console.log" not in text(node)
         )
         if is_sum and called(part(node, "left")) == "log":
-            return Cause("causes.outside_print")
+            return NamedCause("causes.outside_print")
         if is_sum or (is_pure and not within(node, *CHANGES) and ".push(" not in text(node)):
-            return Cause("causes.result_discarded", line_of(node), name=text(node))
+            return NamedCause("causes.result_discarded", line_of(node), name=text(node))
         function = seen.functions.get(called(node))
         if function and not gives_nothing(function) and not re.search(r"console\.|this\.|\.push|\] *=", text(function)):
-            return Cause("causes.return_discarded", line_of(node), name=called(node))
+            return NamedCause("causes.return_discarded", line_of(node), name=called(node))
         target = part(node, "left")
         if target.type == "subscript_expression" and seen.kind(part(target, "object")) == "str":
-            return Cause("causes.immutable", line_of(node), kind="str")
+            return NamedCause("causes.immutable", line_of(node), kind="str")
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT, ENDLESS)
-def condition_misread(seen: JavaScriptEvidence) -> Cause | None:
+def condition_misread(seen: JavaScriptEvidence) -> NamedCause | None:
     for left, right in _operations(seen, "||", "&&"):
         sign, inner = text(part(parent(left), "operator")), text(part(left, "operator"))
         name, line = text(part(left, "left")), line_of(left)
         is_same = name == text(part(right, "left")) and inner == text(part(right, "operator"))
         if sign == "||" and inner in _EQUALITY and right.type in ("string", "number"):
-            return Cause("causes.or_with_bare_value", line, name=text(right), other=name, right="||")
+            return NamedCause("causes.or_with_bare_value", line, name=text(right), other=name, right="||")
         if is_same and sign == "||" and inner in ("!=", "!=="):
-            return Cause("causes.always_different", line, name=name, other="||", right="&&")
+            return NamedCause("causes.always_different", line, name=name, other="||", right="&&")
         if is_same and sign == "&&" and inner in ("==", "===") and part(right, "right").type in ("string", "number"):
-            return Cause("causes.never_both", line, name=name, other="&&", right="||")
+            return NamedCause("causes.never_both", line, name=name, other="&&", right="||")
     for left, right in _operations(seen, *_COMPARISONS):
         sign = text(part(parent(left), "operator"))
         if text(part(left, "operator")) in _COMPARISONS and sign not in _EQUALITY:
-            return Cause("causes.js_chained_comparison", line_of(left), name=text(parent(left)))
+            return NamedCause("causes.js_chained_comparison", line_of(left), name=text(parent(left)))
         if sign in _EQUALITY and seen.kind(left) == seen.kind(right) and seen.kind(left) in ("array", "object"):
-            return Cause("causes.js_compares_identity", line_of(left))
+            return NamedCause("causes.js_compares_identity", line_of(left))
     for left, right in _operations(seen, "in"):
         if seen.kind(right) == "array":
-            return Cause("causes.js_in_array", line_of(left), name=text(right))
+            return NamedCause("causes.js_in_array", line_of(left), name=text(right))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def misspelt_length(seen: JavaScriptEvidence) -> Cause | None:
+def misspelt_length(seen: JavaScriptEvidence) -> NamedCause | None:
     """A wrong property in a condition shows no `undefined`: the condition is just false."""
     for node in seen.all("member_expression"):
         if text(part(parent(node), "operator")) in _COMPARISONS and (cause := why_undefined(seen, node)):
@@ -302,51 +302,51 @@ def misspelt_length(seen: JavaScriptEvidence) -> Cause | None:
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def sorted_as_text(seen: JavaScriptEvidence) -> Cause | None:
+def sorted_as_text(seen: JavaScriptEvidence) -> NamedCause | None:
     for call in seen.calls("sort"):
         if (
             not items(part(call, "arguments"))
             and re.search(r"\.sort\([^)]", seen.failure.solution)
             and re.search(r"\d\d", seen.expected + seen.actual)
         ):
-            return Cause("causes.js_sorts_as_text", line_of(call))
+            return NamedCause("causes.js_sorts_as_text", line_of(call))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def case_falls_through(seen: JavaScriptEvidence) -> Cause | None:
+def case_falls_through(seen: JavaScriptEvidence) -> NamedCause | None:
     for node in seen.all("switch_case"):
         ends = within(node, "break_statement", "return_statement", "throw_statement", "continue_statement")
         if text(part(node, "body")) and node.next_named_sibling and not ends:
-            return Cause("causes.js_falls_through", line_of(node))
+            return NamedCause("causes.js_falls_through", line_of(node))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def loop_left_at_once(seen: JavaScriptEvidence) -> Cause | None:
+def loop_left_at_once(seen: JavaScriptEvidence) -> NamedCause | None:
     for loop in seen.all(*LOOPS):
         for last in _statements(part(loop, "body"))[-1:]:
             if last.type == "return_statement" and not within(loop, "continue_statement"):
-                return Cause("causes.return_in_loop", line_of(last))
+                return NamedCause("causes.return_in_loop", line_of(last))
             branches = [part(last, "consequence"), *items(part(last, "alternative"))]
             if len(branches) == 2 and all(
                 any(it.type == "return_statement" for it in _statements(one)) for one in branches
             ):
-                return Cause("causes.return_in_both_branches", line_of(branches[1]))
+                return NamedCause("causes.return_in_both_branches", line_of(branches[1]))
     for block in seen.all("statement_block"):
         kinds = [it.type for it in items(block) if it.type != "function_declaration"]
         if "return_statement" in kinds[:-1]:
-            return Cause("causes.after_return", line_of(items(block)[-1]))
+            return NamedCause("causes.after_return", line_of(items(block)[-1]))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT, ENDLESS)
-def variable_restarted(seen: JavaScriptEvidence) -> Cause | None:
+def variable_restarted(seen: JavaScriptEvidence) -> NamedCause | None:
     for inner in seen.all("variable_declarator"):
         name, block = text(part(inner, "name")), parent(parent(inner))
         outer = [it for it in seen.declarations(name) if it != inner and holds(parent(parent(it)), inner)]
         if outer and block.type == "statement_block" and not text(parent(inner)).startswith("var"):
-            return Cause("causes.js_declared_again", line_of(inner), name=name, other=line_of(outer[0]))
+            return NamedCause("causes.js_declared_again", line_of(inner), name=name, other=line_of(outer[0]))
     for loop in seen.all(*LOOPS):
         for statement in _statements(part(loop, "body")):
             found = re.fullmatch(r"(?:var )?(\w+) = (.*?);?", text(statement))
@@ -354,19 +354,19 @@ def variable_restarted(seen: JavaScriptEvidence) -> Cause | None:
                 continue
             name = found[1]
             if found[2] in ("0", '""', "[]") and re.search(rf"\b{name}( *\+=|\+\+| = {name} \+|\.push)", text(loop)):
-                return Cause("causes.restarted_in_loop", line_of(statement), name=name)
+                return NamedCause("causes.restarted_in_loop", line_of(statement), name=name)
             starts_empty = any(text(part(it, "value")) in ("0", '""') for it in seen.declarations(name))
             if (
                 starts_empty
                 and len(re.findall(rf"\b{name}\b", text(loop))) == 1
                 and re.search(r"\+=|reduce|\b(\w+) = \1 \+", seen.failure.solution)
             ):
-                return Cause("causes.overwritten_in_loop", line_of(statement), name=name)
+                return NamedCause("causes.overwritten_in_loop", line_of(statement), name=name)
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def wrong_starting_value(seen: JavaScriptEvidence) -> Cause | None:
+def wrong_starting_value(seen: JavaScriptEvidence) -> NamedCause | None:
     for node in seen.all("variable_declarator"):
         name, value = text(part(node, "name")), part(node, "value")
         word = re.escape(name)
@@ -375,7 +375,7 @@ def wrong_starting_value(seen: JavaScriptEvidence) -> Cause | None:
             and re.search(rf"\b{word} *(\*=|= *{word} *\*)", seen.masked)
             and seen.only_here(r"\b0\b")
         ):
-            return Cause("causes.product_from_zero", line_of(node), name=name)
+            return NamedCause("causes.product_from_zero", line_of(node), name=name)
         if (
             value.type == "identifier"
             and seen.kind(value) in ("array", "object")
@@ -384,35 +384,35 @@ def wrong_starting_value(seen: JavaScriptEvidence) -> Cause | None:
                 seen.masked,
             )
         ):
-            return Cause("causes.shared_list", line_of(node), name=name, other=text(value))
+            return NamedCause("causes.shared_list", line_of(node), name=name, other=text(value))
     return None
 
 
 @JAVASCRIPT.of(WRONG_RESULT)
-def written_as_elsewhere(seen: JavaScriptEvidence) -> Cause | None:
+def written_as_elsewhere(seen: JavaScriptEvidence) -> NamedCause | None:
     for line, source in enumerate(seen.lines, 1):
         if re.search(r"[\w)] *// *(\d+|\w+;);?$", source) and re.search(r"Math\.(floor|trunc)", seen.failure.solution):
-            return Cause("causes.js_floor_division", line)
+            return NamedCause("causes.js_floor_division", line)
     for found in re.finditer(r"(?<![\w.])\d+,\d+", seen.masked):
         if (right := found[0].replace(",", ".")).rstrip("0") in seen.failure.solution:
-            return Cause("causes.decimal_comma", seen.line_at(found.start()), name=found[0], right=right)
+            return NamedCause("causes.decimal_comma", seen.line_at(found.start()), name=found[0], right=right)
     for node in seen.all("string"):
         content = text(node)[1:-1]
         first = re.fullmatch(r"(\w+)( *[-+*/] *\w+)*", content)
         if first and seen.declarations(first[1]) and seen.only_here(rf"(?i)(?<!\w){re.escape(content)}(?!\w)"):
-            return Cause("causes.variable_in_quotes", line_of(node), name=content)
+            return NamedCause("causes.variable_in_quotes", line_of(node), name=content)
     return None
 
 
 @JAVASCRIPT.of(ENDLESS)
-def loop_never_ends(seen: JavaScriptEvidence) -> Cause | None:
+def loop_never_ends(seen: JavaScriptEvidence) -> NamedCause | None:
     for loop in seen.all("while_statement", "for_statement", "do_statement"):
         if within(loop, "break_statement", "return_statement", "throw_statement") or "process.exit" in text(loop):
             continue
         test, line = part(loop, "condition"), line_of(loop)
         condition = text(test)[1:-1] if test.type == "parenthesized_expression" else text(test)
         if condition == "true":
-            return Cause("causes.no_break", line)
+            return NamedCause("causes.no_break", line)
         names = [text(it) for it in within(test, "identifier")]
         steps = [
             it
@@ -424,14 +424,14 @@ def loop_never_ends(seen: JavaScriptEvidence) -> Cause | None:
         if not names or is_touched or within(test, "call_expression"):
             continue
         if not steps:
-            return Cause("causes.never_changes", line, name=names[0], other=condition)
+            return NamedCause("causes.never_changes", line, name=names[0], other=condition)
         step = re.fullmatch(r"(\w+) *(?:= *\1 *)?([-+])(?:\2|=? *[\d.]+)", text(steps[0])) if len(steps) == 1 else None
         sign = re.match(rf"{step[1]} *([<>]|!=)", condition) if step else None
         if step and sign:
             if (step[2], sign[1]) in (("+", ">"), ("-", "<")):
-                return Cause("causes.wrong_direction", line_of(steps[0]), name=step[1], other=condition)
+                return NamedCause("causes.wrong_direction", line_of(steps[0]), name=step[1], other=condition)
             if any(holds(loop, it) for it in around(steps[0], "if_statement")) or within(loop, "continue_statement"):
-                return Cause("causes.step_skipped", line_of(steps[0]), name=step[1])
+                return NamedCause("causes.step_skipped", line_of(steps[0]), name=step[1])
             if sign[1] == "!=":
-                return Cause("causes.steps_over", line, name=step[1], other=condition)
+                return NamedCause("causes.steps_over", line, name=step[1], other=condition)
     return None

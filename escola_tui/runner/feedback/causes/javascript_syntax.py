@@ -3,7 +3,7 @@
 import re
 
 from escola_tui.runner.feedback.causes import punctuation
-from escola_tui.runner.feedback.causes.evidence import Cause
+from escola_tui.runner.feedback.causes.evidence import NamedCause
 from escola_tui.runner.feedback.causes.javascript_evidence import JAVASCRIPT, JavaScriptEvidence
 from escola_tui.runner.feedback.causes.punctuation import NAME, TEXT
 from escola_tui.runner.feedback.causes.spelling import misspelling, table, words
@@ -28,13 +28,13 @@ JAVASCRIPT.on_line(SYNTAX, r"(?:^|[;)\d] +)(?P<name>#)(?: |\w+ \w)", "causes.com
 
 
 @JAVASCRIPT.of(SYNTAX)
-def unfinished_text(seen: JavaScriptEvidence) -> Cause | None:
+def unfinished_text(seen: JavaScriptEvidence) -> NamedCause | None:
     if seen.masked.count("`") % 2 and not re.search("[\"']", seen.masked.rpartition("`")[2].partition("\n")[0]):
-        return Cause("causes.js_open_template", seen.line_at(seen.masked.rindex("`")))
+        return NamedCause("causes.js_open_template", seen.line_at(seen.masked.rindex("`")))
     if re.search(r"\$\{[^}]*`", seen.source):
-        return Cause("causes.js_open_hole")
+        return NamedCause("causes.js_open_hole")
     if "/*" in seen.masked:
-        return Cause("causes.js_open_comment", seen.line_at(seen.masked.index("/*")))
+        return NamedCause("causes.js_open_comment", seen.line_at(seen.masked.index("/*")))
     return punctuation.broken_quotes(seen) if seen.line else None
 
 
@@ -53,13 +53,13 @@ JAVASCRIPT.on_line(
 
 
 @JAVASCRIPT.of(SYNTAX)
-def wrong_keyword(seen: JavaScriptEvidence) -> Cause | None:
+def wrong_keyword(seen: JavaScriptEvidence) -> NamedCause | None:
     if (
         (found := re.match(rf"(?:\}} *)?(?:else +)?({NAME}) *\(.*\) *\{{", seen.bare))
         and found[1] not in (*_BEFORE_CONDITION, "else", "constructor")
         and "class " not in seen.masked
     ):
-        unnamed = Cause("causes.function_without_keyword", name=found[1], right="function")
+        unnamed = NamedCause("causes.function_without_keyword", name=found[1], right="function")
         is_header = re.match(rf"{NAME} *\([\w, ]*\)", seen.bare) and not seen.indent(seen.line)
         return misspelling(found[1], _BEFORE_CONDITION, shortest=2) or (unnamed if is_header else None)
     if (found := re.match(rf"(?:\}} *)?({NAME}) *\{{", seen.bare)) and found[1] not in ("else", "try", "do"):
@@ -108,27 +108,27 @@ JAVASCRIPT.on_line(SYNTAX, r"\w\.(?P<name>\d+)\b(?<!\d\.\d)(?<!\d\.\d\d)", "caus
 
 
 @JAVASCRIPT.of(SYNTAX)
-def bad_declaration(seen: JavaScriptEvidence) -> Cause | None:
+def bad_declaration(seen: JavaScriptEvidence) -> NamedCause | None:
     if found := re.match(rf"{_DECLARE}({NAME}(?: +\w+)+) *=", seen.bare):
         first, *rest = found[1].split()
-        return Cause("causes.space_in_name", name=found[1], right=first + "".join(it.capitalize() for it in rest))
+        return NamedCause("causes.space_in_name", name=found[1], right=first + "".join(it.capitalize() for it in rest))
     if found := re.match(rf"{_DECLARE}\w+ *=[^\[(]*?(\d+,\d+)", seen.bare):
-        return Cause("causes.decimal_comma", seen.line, name=found[1], right=found[1].replace(",", "."))
+        return NamedCause("causes.decimal_comma", seen.line, name=found[1], right=found[1].replace(",", "."))
     name = seen.said(r"Identifier '(\w+)' has already")
     if name and re.search(rf"function *\w*\([^)]*\b{name}\b", seen.masked) and seen.indent(seen.line):
-        return Cause("causes.js_parameter_redeclared", name=name)
+        return NamedCause("causes.js_parameter_redeclared", name=name)
     return None
 
 
 @JAVASCRIPT.of(SYNTAX)
-def comment_for_division(seen: JavaScriptEvidence) -> Cause | None:
+def comment_for_division(seen: JavaScriptEvidence) -> NamedCause | None:
     for line in (seen.line, seen.line_above(seen.line)):
         if (
             line
             and re.search(r"[\w)] *// *\w+\)+;?$", seen.lines[line - 1])
             and "//" not in seen.masked_lines[line - 1]
         ):
-            return Cause("causes.js_floor_division", line)
+            return NamedCause("causes.js_floor_division", line)
     return None
 
 
@@ -136,20 +136,22 @@ JAVASCRIPT.of(SYNTAX)(punctuation.unpaired_bracket)
 
 
 @JAVASCRIPT.of(SYNTAX)
-def else_without_if(seen: JavaScriptEvidence) -> Cause | None:
+def else_without_if(seen: JavaScriptEvidence) -> NamedCause | None:
     if not seen.said("token 'else'"):
         return None
     before = "\n".join(seen.masked_lines[: seen.line])
     if found := re.search(r"\bif *\(.*\) *; *\{?$|\}; *\n? *else", before, re.M):
-        return Cause("causes.js_semicolon_before_else", seen.line_at(found.start()))
+        return NamedCause("causes.js_semicolon_before_else", seen.line_at(found.start()))
     earlier = re.findall(r"\belse *\{|\bif\b", before.rpartition("else")[0])
     if earlier and earlier[-1] != "if":
-        return Cause("causes.after_else", name="else", line=seen.line_at(before.rpartition("else")[0].rindex("else")))
-    return Cause("causes.js_else_cut_off")
+        return NamedCause(
+            "causes.after_else", name="else", line=seen.line_at(before.rpartition("else")[0].rindex("else"))
+        )
+    return NamedCause("causes.js_else_cut_off")
 
 
 @JAVASCRIPT.of(SYNTAX, "ReferenceError")
-def bad_left_side(seen: JavaScriptEvidence) -> Cause | None:
+def bad_left_side(seen: JavaScriptEvidence) -> NamedCause | None:
     found = re.match(r"([^=]+?) *=(?!=)", seen.bare)
     if (
         found
@@ -157,23 +159,23 @@ def bad_left_side(seen: JavaScriptEvidence) -> Cause | None:
         and not re.search(r"\b(if|while|return|log)\b", seen.bare)
     ):
         key = "causes.assignment_to_call" if re.fullmatch(r"\w+\(.+\)", found[1]) else "causes.assignment_backwards"
-        return Cause(key, name=seen.source[: found.end(1)])
-    return Cause("errors.js_left_side") if seen.said("Invalid left-hand side in assignment") else None
+        return NamedCause(key, name=seen.source[: found.end(1)])
+    return NamedCause("errors.js_left_side") if seen.said("Invalid left-hand side in assignment") else None
 
 
 @JAVASCRIPT.of(SYNTAX)
-def wrong_sign_in_object(seen: JavaScriptEvidence) -> Cause | None:
+def wrong_sign_in_object(seen: JavaScriptEvidence) -> NamedCause | None:
     before = "\n".join(seen.masked_lines[: seen.line])
     if seen.said("Invalid shorthand property"):
-        return Cause("causes.equals_for_colon")
+        return NamedCause("causes.equals_for_colon")
     if seen.said("token ';'") and re.search(r"= *\{[^{}]*:[^{}]*;|\[[^\]]*;", before):
-        return Cause("causes.semicolon_for_comma")
+        return NamedCause("causes.semicolon_for_comma")
     if (
         re.search(r"\bclass\b", before)
         and (found := re.match(r"(function|let|const|var) ", seen.bare))
         and before.count("{") - seen.bare.count("{") - before.count("}") + seen.bare.count("}") == 1
     ):
-        return Cause("causes.js_keyword_in_class", name=found[1])
+        return NamedCause("causes.js_keyword_in_class", name=found[1])
     return None
 
 

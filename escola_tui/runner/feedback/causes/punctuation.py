@@ -2,26 +2,26 @@
 
 import re
 
-from escola_tui.runner.feedback.causes.evidence import FILLER, Cause, Evidence
+from escola_tui.runner.feedback.causes.evidence import FILLER, CodeEvidence, NamedCause
 
 NAME = r"[^\W\d]\w*"
 TEXT = rf"[\"'`]{FILLER}*[\"'`]"
 _PARTNER = {"(": ")", "[": "]", "{": "}"}
 
 
-def broken_quotes(seen: Evidence) -> Cause | None:
+def broken_quotes(seen: CodeEvidence) -> NamedCause | None:
     if found := re.search(rf"(\w*)'{FILLER}+'(\w+)", seen.bare):
         before = re.search(r"\w+$", seen.source[: found.start(2) - 1])
         if before and "'" in seen.bare[found.end() :] and seen.source.count("'") % 2:
-            return Cause("causes.apostrophe", name=f"{before[0]}'{found[2]}")
+            return NamedCause("causes.apostrophe", name=f"{before[0]}'{found[2]}")
     rest = re.sub(rf"([\"'`])[{FILLER}]*\1", lambda it: FILLER * len(it[0]), seen.bare)
     loose = list(re.finditer(r"[\"'`]", rest))
     if not loose or (loose[0][0] == "`" and len(loose) == 2 and loose[1][0] == "`"):
         return None
     if re.search(r"\\[\"']\W*$", seen.source):
-        return Cause("causes.backslash_at_end")
+        return NamedCause("causes.backslash_at_end")
     if len(loose) > 1 and loose[0][0] != loose[-1][0] and not re.match(r"\w", rest[loose[-1].end() :]):
-        return Cause("causes.mixed_quotes", name=loose[0][0], right=loose[-1][0])
+        return NamedCause("causes.mixed_quotes", name=loose[0][0], right=loose[-1][0])
     if seen.bare.endswith(FILLER) or seen.bare.startswith(FILLER):
         return None
     if (
@@ -29,19 +29,19 @@ def broken_quotes(seen: Evidence) -> Cause | None:
         and FILLER not in rest
         and rest[: loose[0].start()][-1:] not in "( ="
     ):
-        return Cause("causes.no_opening_quote")
+        return NamedCause("causes.no_opening_quote")
     below = seen.masked_lines[seen.line : seen.line + 1]
     if below and re.fullmatch(rf"[^\"'(=]*{loose[0][0]}\)?;?\s*", below[0]):
-        return Cause("causes.text_over_lines")
-    return Cause("errors.open_string")
+        return NamedCause("causes.text_over_lines")
+    return NamedCause("errors.open_string")
 
 
-def quotes_inside_quotes(seen: Evidence) -> Cause | None:
+def quotes_inside_quotes(seen: CodeEvidence) -> NamedCause | None:
     found = re.search(rf"([\"']){FILLER}*\1(\w[\w !?,.']*)\1{FILLER}*\1", seen.bare)
-    return Cause("causes.quotes_inside", name=found[2]) if found else None
+    return NamedCause("causes.quotes_inside", name=found[2]) if found else None
 
 
-def unpaired_bracket(seen: Evidence) -> Cause | None:
+def unpaired_bracket(seen: CodeEvidence) -> NamedCause | None:
     opened: list[tuple[str, int]] = []
     early = None
     for found in re.finditer(r"[()\[\]{}]", seen.masked):
@@ -50,30 +50,30 @@ def unpaired_bracket(seen: Evidence) -> Cause | None:
             opened.append((mark, line))
             continue
         if not opened:
-            return Cause("causes.extra_bracket", line, name=mark, line=line, right=_opener(mark))
+            return NamedCause("causes.extra_bracket", line, name=mark, line=line, right=_opener(mark))
         last, since = opened.pop()
         if _PARTNER[last] != mark:
             is_short = seen.masked.count(last) > seen.masked.count(_PARTNER[last])
             is_extra = seen.masked.count(mark) > seen.masked.count(_opener(mark))
             if is_short and is_extra:
-                return Cause("causes.wrong_bracket", line, name=last, right=_PARTNER[last], other=mark, line=since)
+                return NamedCause("causes.wrong_bracket", line, name=last, right=_PARTNER[last], other=mark, line=since)
             if is_extra:
-                return Cause("causes.extra_bracket", line, name=mark, line=line, right=_opener(mark))
-            return Cause("causes.open_bracket", since, name=last, right=_PARTNER[last], line=since)
+                return NamedCause("causes.extra_bracket", line, name=mark, line=line, right=_opener(mark))
+            return NamedCause("causes.open_bracket", since, name=last, right=_PARTNER[last], line=since)
         # A `}` that lines up with an outer block was meant for that one.
         if mark == "}" and seen.indent(line) < seen.indent(since):
             early = early or (last, since)
     if not opened:
         return None
     mark, line = early or opened[-1]
-    return Cause("causes.open_bracket", line, name=mark, right=_PARTNER[mark], line=line)
+    return NamedCause("causes.open_bracket", line, name=mark, right=_PARTNER[mark], line=line)
 
 
 def _opener(mark: str) -> str:
     return next(opener for opener, closer in _PARTNER.items() if closer == mark)
 
 
-def sentence_without_quotes(seen: Evidence) -> Cause | None:
+def sentence_without_quotes(seen: CodeEvidence) -> NamedCause | None:
     found = re.search(rf"(?:(?:print|input|log)\(|[^=!<>]= *|return )({NAME}[\w ,:!?.]*?)\)?;?$", seen.bare)
     if not found or not re.search(r"\w +\w|[!?.:]$", found[1]):
         return None
@@ -81,10 +81,10 @@ def sentence_without_quotes(seen: Evidence) -> Cause | None:
     made = [it for it in words if re.search(rf"\b{it}\s*=(?!=)|\({it}\b.*[:{{]$|, {it}\b.*[:{{]$", seen.masked, re.M)]
     if words[0] in made or (made and len(words) < 3) or re.search(r"\d +[xX] +\d", found[1]):
         return None
-    return Cause("causes.sentence_without_quotes", name=found[1])
+    return NamedCause("causes.sentence_without_quotes", name=found[1])
 
 
-def nothing_between(seen: Evidence) -> Cause | None:
+def nothing_between(seen: CodeEvidence) -> NamedCause | None:
     keyword = (
         r"(?:let|const|var|function|def|class|while|elif|async|await|extends|lambda"
         r"|if|else|in|is|not|and|or|for|of|return|case|typeof|from|import|as|instanceof|throw|new)\b"
@@ -99,18 +99,18 @@ def nothing_between(seen: Evidence) -> Cause | None:
     if before.count("[") + before.count("{") > before.count("]") + before.count("}") or before.startswith(
         ("def", "func")
     ):
-        return Cause("causes.missing_comma", name=first, other=second)
+        return NamedCause("causes.missing_comma", name=first, other=second)
     if FILLER in found[0] or "(" in before or "=" in before:
-        return Cause("causes.nothing_between", name=first, other=second)
+        return NamedCause("causes.nothing_between", name=first, other=second)
     return None
 
 
-def comma_missing_between_lines(seen: Evidence) -> Cause | None:
+def comma_missing_between_lines(seen: CodeEvidence) -> NamedCause | None:
     for line in (seen.line_above(seen.line), seen.line):
         upto = "\n".join(seen.masked_lines[:line]).rstrip()
         rest = "\n".join(seen.masked_lines[line:]).lstrip()
         in_list = upto.count("[") > upto.count("]") and re.match(r"[\w\"'{\[(]", rest)
         in_pairs = upto.count("{") > upto.count("}") and re.match(rf"({NAME}|{TEXT}) *:", rest)
         if line and (in_list or in_pairs) and re.search(r"[\w\"'\])}]$", upto):
-            return Cause("causes.comma_at_line_end", line, line=line)
+            return NamedCause("causes.comma_at_line_end", line, line=line)
     return None

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from escola_tui.runner.feedback.causes.evidence import CauseRegister, Evidence
+from escola_tui.runner.feedback.causes.evidence import CauseRegister, CodeEvidence
 
 N = TypeVar("N", bound=ast.AST)
 NUMBERS = ("int", "float")
@@ -95,7 +95,7 @@ def stored_in(node: ast.AST) -> set[str]:
     return {it.id for it in within(node, ast.Name) if isinstance(it.ctx, ast.Store)}
 
 
-class PythonEvidence(Evidence):
+class PythonEvidence(CodeEvidence):
     """A failure of Python code."""
 
     @cached_property

@@ -5,7 +5,7 @@ import builtins
 import re
 import sys
 
-from escola_tui.runner.feedback.causes.evidence import Cause
+from escola_tui.runner.feedback.causes.evidence import NamedCause
 from escola_tui.runner.feedback.causes.python_evidence import PYTHON, PythonEvidence, called, stored_in, within
 from escola_tui.runner.feedback.causes.python_types import none_from
 from escola_tui.runner.feedback.causes.spelling import misspelling, table, words
@@ -52,25 +52,25 @@ def _is_called(seen: PythonEvidence) -> bool:
 
 
 @PYTHON.of(NAME_ERROR, "UnboundLocalError")
-def comparison_for_assignment(seen: PythonEvidence) -> Cause | None:
+def comparison_for_assignment(seen: PythonEvidence) -> NamedCause | None:
     name = _missing(seen)
     if re.match(rf"{name}\s*==", seen.bare):
-        return Cause("causes.compares_not_stores", seen.line, name=name, right="==")
+        return NamedCause("causes.compares_not_stores", seen.line, name=name, right="==")
     if re.match(rf"{name}\s*<-", seen.bare):
-        return Cause("causes.portugol", name="<-", right="=")
+        return NamedCause("causes.portugol", name="<-", right="=")
     if found := re.search(rf"^ *{name} *:(?!=) *\S", seen.masked, re.M):
-        return Cause("causes.py_colon_for_equals", seen.line_at(found.start()), name=name)
+        return NamedCause("causes.py_colon_for_equals", seen.line_at(found.start()), name=name)
     return None
 
 
 @PYTHON.of(NAME_ERROR)
-def not_imported(seen: PythonEvidence) -> Cause | None:
+def not_imported(seen: PythonEvidence) -> NamedCause | None:
     name = _missing(seen)
     if name in _MODULES and f"{name}." in seen.bare:
         if alias := re.search(rf"import {name} as (\w+)", seen.masked):
-            return Cause("causes.py_imported_as", name=name, right=alias[1])
+            return NamedCause("causes.py_imported_as", name=name, right=alias[1])
         is_partial = f"from {name} import" in seen.masked
-        return Cause("causes.py_imported_from" if is_partial else "errors.py_not_imported", name=name)
+        return NamedCause("causes.py_imported_from" if is_partial else "errors.py_not_imported", name=name)
     module = _HOMES.get(name)
     if (
         module
@@ -79,30 +79,34 @@ def not_imported(seen: PythonEvidence) -> Cause | None:
         and (_is_called(seen) or name == "pi")
     ):
         is_imported = re.search(rf"^import .*\b{module}\b", seen.masked, re.M)
-        return Cause("causes.py_module_prefix" if is_imported else "causes.py_in_module", name=name, other=module)
+        return NamedCause("causes.py_module_prefix" if is_imported else "causes.py_in_module", name=name, other=module)
     if name.lower() in _MODULES and f"{name}." in seen.bare:
-        return Cause("causes.capitals", name=name, right=name.lower())
+        return NamedCause("causes.capitals", name=name, right=name.lower())
     return None
 
 
 @PYTHON.of(NAME_ERROR)
-def member_without_self(seen: PythonEvidence) -> Cause | None:
+def member_without_self(seen: PythonEvidence) -> NamedCause | None:
     name, use = _missing(seen), _use(seen)
     owner = use and seen.enclosing(use, ast.ClassDef)
     if name == "self" and use:
         method = seen.enclosing(use, ast.FunctionDef)
-        return Cause("errors.py_no_self", name=method.name) if owner and method else Cause("causes.py_self_outside")
+        return (
+            NamedCause("errors.py_no_self", name=method.name)
+            if owner and method
+            else NamedCause("causes.py_self_outside")
+        )
     for it in seen.all(ast.ClassDef):
         members = {method.name for method in within(it, ast.FunctionDef)}
         if it is owner and name in members | {member.attr for member in within(it, ast.Attribute)}:
-            return Cause("causes.member_without_owner", name=name, right="self")
+            return NamedCause("causes.member_without_owner", name=name, right="self")
         if name in members:
-            return Cause("causes.method_without_object", name=name, other=it.name)
+            return NamedCause("causes.method_without_object", name=name, other=it.name)
     return None
 
 
 @PYTHON.of(NAME_ERROR, "UnboundLocalError")
-def made_elsewhere(seen: PythonEvidence) -> Cause | None:
+def made_elsewhere(seen: PythonEvidence) -> NamedCause | None:
     name, use = _missing(seen), _use(seen)
     if use is None:
         return None
@@ -111,35 +115,35 @@ def made_elsewhere(seen: PythonEvidence) -> Cause | None:
     for definition in definitions:
         if definition.name == name:
             if outer := seen.enclosing(definition, ast.FunctionDef):
-                return Cause("causes.local_name", name=name, other=outer.name)
-            return Cause("causes.py_defined_later", name=name, line=definition.lineno)
+                return NamedCause("causes.local_name", name=name, other=outer.name)
+            return NamedCause("causes.py_defined_later", name=name, line=definition.lineno)
     stores = [it for it in seen.all(ast.Name) if it.id == name and isinstance(it.ctx, ast.Store)]
     if scope and any(seen.enclosing(it, ast.FunctionDef) is None for it in stores) and name in stored_in(scope):
-        return Cause("causes.py_global_changed", name=name, other=scope.name)
+        return NamedCause("causes.py_global_changed", name=name, other=scope.name)
     own = [it for it in stores if seen.enclosing(it, ast.FunctionDef) is scope and it.lineno != seen.line]
     own = [it for it in own if not isinstance(seen.parents[it], ast.AugAssign)]
     if own and own[0].lineno > seen.line:
-        return Cause("causes.created_later", name=name, line=own[0].lineno)
+        return NamedCause("causes.created_later", name=name, line=own[0].lineno)
     if own and any(isinstance(it, ast.If | ast.For | ast.While | ast.Try) for it in seen.around(own[0])):
-        return Cause("causes.py_never_reached", name=name, line=own[0].lineno)
+        return NamedCause("causes.py_never_reached", name=name, line=own[0].lineno)
     for function in seen.all(ast.FunctionDef):
         if function is not scope and name in stored_in(function) | {it.arg for it in function.args.args}:
-            return Cause("causes.local_name", name=name, other=function.name)
+            return NamedCause("causes.local_name", name=name, other=function.name)
     return None
 
 
 @PYTHON.of(NAME_ERROR)
-def misspelt_name(seen: PythonEvidence) -> Cause | None:
+def misspelt_name(seen: PythonEvidence) -> NamedCause | None:
     name = _missing(seen)
     own = [it for it in seen.nearby if it not in _BUILT_IN]
     if cause := misspelling(name, own):
         return cause
     if name in _FOREIGN or (name in _FOREIGN_FUNCTIONS and _is_called(seen)):
-        return Cause("causes.foreign", name=name, right=(_FOREIGN | _FOREIGN_FUNCTIONS)[name])
+        return NamedCause("causes.foreign", name=name, right=(_FOREIGN | _FOREIGN_FUNCTIONS)[name])
     if name in _PORTUGUESE:
-        return Cause("causes.portugol", name=name, right=_PORTUGUESE[name])
+        return NamedCause("causes.portugol", name=name, right=_PORTUGUESE[name])
     if seen.bare == name and re.fullmatch(r"end|end(if|for|while)|fim\w*", name):
-        return Cause("causes.py_end_word", name=name)
+        return NamedCause("causes.py_end_word", name=name)
     if seen.bare == name:
         return misspelling(name, ["break", "continue", "pass", "return"])
     if _is_called(seen):
@@ -151,37 +155,37 @@ def misspelt_name(seen: PythonEvidence) -> Cause | None:
 
 
 @PYTHON.of(NAME_ERROR, "UnboundLocalError")
-def no_starting_value(seen: PythonEvidence) -> Cause | None:
+def no_starting_value(seen: PythonEvidence) -> NamedCause | None:
     name = _missing(seen)
     if re.match(rf"{name}\s*(?:[-+*/]=|=.*\b{name}\b|\.append\(|\[.*\] *=)", seen.bare):
-        return Cause("causes.no_starting_value", name=name)
+        return NamedCause("causes.no_starting_value", name=name)
     return None
 
 
 @PYTHON.of(NAME_ERROR)
-def method_as_function(seen: PythonEvidence) -> Cause | None:
+def method_as_function(seen: PythonEvidence) -> NamedCause | None:
     name, use = _missing(seen), _use(seen)
     if isinstance(use, ast.Call) and called(use) == name and use.args:
         kind = seen.value(use.args[0]).kind
         if kind in _TYPES and hasattr(_TYPES[kind], name):
-            return Cause("causes.method_as_function", name=name, other=seen.text(use.args[0]))
+            return NamedCause("causes.method_as_function", name=name, other=seen.text(use.args[0]))
     return None
 
 
 @PYTHON.of(NAME_ERROR)
-def text_without_quotes(seen: PythonEvidence) -> Cause | None:
+def text_without_quotes(seen: PythonEvidence) -> NamedCause | None:
     name, use = _missing(seen), _use(seen)
     if _is_called(seen):
-        return Cause("causes.no_such_function", name=name)
+        return NamedCause("causes.no_such_function", name=name)
     if isinstance(use, ast.Subscript) and isinstance(data := seen.value(use.value).data, dict) and name in data:
-        return Cause("causes.needs_quotes", name=name)
+        return NamedCause("causes.needs_quotes", name=name)
     is_value = not isinstance(use, ast.Attribute | ast.FormattedValue | ast.For)
     if is_value and (seen.is_expected_text(name) or isinstance(seen.parents.get(use or seen.tree), ast.keyword)):
-        return Cause("causes.needs_quotes", name=name)
+        return NamedCause("causes.needs_quotes", name=name)
     if isinstance(use, ast.Dict) and any(key and ast.unparse(key) == name for key in use.keys):
-        return Cause("causes.needs_quotes", name=name)
+        return NamedCause("causes.needs_quotes", name=name)
     if seen.failure.solution or not is_value:
-        return Cause("causes.never_created", name=name)
+        return NamedCause("causes.never_created", name=name)
     return None
 
 
@@ -191,88 +195,94 @@ def _failed_attribute(seen: PythonEvidence) -> ast.Attribute | None:
 
 
 @PYTHON.of(ATTRIBUTE_ERROR)
-def attribute_of_nothing(seen: PythonEvidence) -> Cause | None:
+def attribute_of_nothing(seen: PythonEvidence) -> NamedCause | None:
     node = _failed_attribute(seen)
     if node and seen.said("^'NoneType'"):
         return none_from(seen, node.value)
     if node and seen.said("^'(builtin_function_or_method|function|method)'"):
-        return Cause("causes.not_called", name=seen.text(seen.origin(node.value)))
+        return NamedCause("causes.not_called", name=seen.text(seen.origin(node.value)))
     return None
 
 
 @PYTHON.of(ATTRIBUTE_ERROR)
-def attribute_of_own_class(seen: PythonEvidence) -> Cause | None:
+def attribute_of_own_class(seen: PythonEvidence) -> NamedCause | None:
     node = _failed_attribute(seen)
     owner = next((it for it in seen.all(ast.ClassDef) if it.name == seen.said(r"'(\w+)'")), None)
     if node is None or owner is None:
         return None
     if seen.said("^type object"):
-        return Cause("causes.py_class_not_instance", name=owner.name)
+        return NamedCause("causes.py_class_not_instance", name=owner.name)
     if cause := misspelling(node.attr, seen.nearby):
         return cause
     if node.attr in stored_in(owner) or any(it.arg == node.attr for it in within(owner, ast.arg)):
         is_stored = any(it.attr == node.attr and isinstance(it.ctx, ast.Store) for it in within(owner, ast.Attribute))
         if not is_stored:
-            return Cause("causes.member_not_stored", name=node.attr, right="self")
+            return NamedCause("causes.member_not_stored", name=node.attr, right="self")
     if any(it.startswith("_") and it.endswith(f"_{node.attr.lstrip('_')}") for it in seen.nearby):
-        return Cause("causes.py_private", name=node.attr)
+        return NamedCause("causes.py_private", name=node.attr)
     methods = {it.name for it in within(owner, ast.FunctionDef)}
     if owner.bases and "__init__" in methods and ".__init__" not in seen.text(owner):
-        return Cause("causes.py_no_super", name=owner.name, other=node.attr)
-    return misspelt_constructor(seen) or Cause("causes.no_such_member", name=node.attr, other=owner.name)
+        return NamedCause("causes.py_no_super", name=owner.name, other=node.attr)
+    return misspelt_constructor(seen) or NamedCause("causes.no_such_member", name=node.attr, other=owner.name)
 
 
-def misspelt_constructor(seen: PythonEvidence) -> Cause | None:
+def misspelt_constructor(seen: PythonEvidence) -> NamedCause | None:
     for name, function in seen.functions.items():
         if name != "__init__" and re.fullmatch(r"_*(init|int|innit|inti|ini|constructor)_*", name, re.I):
-            return Cause("causes.py_init_misspelt", function.lineno, name=name)
+            return NamedCause("causes.py_init_misspelt", function.lineno, name=name)
     return None
 
 
 @PYTHON.of(ATTRIBUTE_ERROR)
-def attribute_of_built_in(seen: PythonEvidence) -> Cause | None:
+def attribute_of_built_in(seen: PythonEvidence) -> NamedCause | None:
     node, kind = _failed_attribute(seen), seen.said(r"^'(\w+)' object") or ""
     if node is None:
         return None
     name, owner = node.attr, seen.text(node.value)
     if kind == "dict" and isinstance(data := seen.value(node.value).data, dict) and name in data:
-        return Cause("causes.py_key_with_dot", name=name, other=owner)
+        return NamedCause("causes.py_key_with_dot", name=name, other=owner)
     if kind and name in _FUNCTIONS_NOT_METHODS:
-        return Cause("causes.py_function_not_method", name=name, right=_FUNCTIONS_NOT_METHODS[name], other=owner)
+        return NamedCause("causes.py_function_not_method", name=name, right=_FUNCTIONS_NOT_METHODS[name], other=owner)
     if _FOREIGN_METHODS.get(name) in seen.nearby:
-        return Cause("causes.other_method", name=name, right=_FOREIGN_METHODS[name], kind=kind)
+        return NamedCause("causes.other_method", name=name, right=_FOREIGN_METHODS[name], kind=kind)
     if name in ("includes", "contains", "has_key"):
-        return Cause("causes.foreign", name=name, right="in")
+        return NamedCause("causes.foreign", name=name, right="in")
     if kind == "list" and name == "join":
-        return Cause("causes.py_join_backwards", name=owner)
+        return NamedCause("causes.py_join_backwards", name=owner)
     homes = [it for it, type_ in _TYPES.items() if hasattr(type_, name)]
     if kind == "dict" and name in ("append", "add", "push"):
-        return Cause("causes.py_dict_append", name=owner, other=name)
+        return NamedCause("causes.py_dict_append", name=owner, other=name)
     if kind and homes:
-        return Cause("causes.method_of_other_type", name=name, other=owner, kind=kind, other_kind=homes[0])
+        return NamedCause("causes.method_of_other_type", name=name, other=owner, kind=kind, other_kind=homes[0])
     if cause := misspelling(name, seen.nearby):
         return cause
     if kind and isinstance(node.value, ast.Constant) and name in seen.snapshot.variables:
-        return Cause("causes.dot_for_comma", name=name)
+        return NamedCause("causes.dot_for_comma", name=name)
     if module := seen.said(r"module '(\w+)' has no"):
-        return Cause("causes.not_in_module", name=name, other=module)
-    return Cause("causes.no_such_method", name=name, other=owner, kind=kind) if kind else None
+        return NamedCause("causes.not_in_module", name=name, other=module)
+    return NamedCause("causes.no_such_method", name=name, other=owner, kind=kind) if kind else None
+
+
+_WINDOWS = r"'_?(?P<name>[Tt]kinter|pygame|customtkinter|PySimpleGUI|pgzrun|kivy)\b"
+PYTHON.on_message("ModuleNotFoundError", _WINDOWS, "causes.py_window")
 
 
 @PYTHON.of("ModuleNotFoundError")
-def misspelt_module(seen: PythonEvidence) -> Cause | None:
+def misspelt_module(seen: PythonEvidence) -> NamedCause | None:
     if found := re.match(r"import (\w+)\.(\w+)", seen.bare):
         if found[2] == "py":
-            return Cause("causes.py_import_file", name=found[1])
+            return NamedCause("causes.py_import_file", name=found[1])
         if found[1] in sys.stdlib_module_names:
-            return Cause("causes.py_import_order", name=found[2], other=found[1])
+            return NamedCause("causes.py_import_order", name=found[2], other=found[1])
     name = _missing(seen)
     return (
-        Cause("causes.py_in_module", name=name, other=_HOMES[name]) if name in _HOMES else misspelling(name, _MODULES)
+        NamedCause("causes.py_in_module", name=name, other=_HOMES[name])
+        if name in _HOMES
+        else misspelling(name, _MODULES)
     )
 
 
 @PYTHON.of("ImportError")
-def misspelt_import(seen: PythonEvidence) -> Cause | None:
+def misspelt_import(seen: PythonEvidence) -> NamedCause | None:
     module = seen.said(r"from '(\w+)'")
     return misspelling(_missing(seen), [name for name, home in _HOMES.items() if home == module])

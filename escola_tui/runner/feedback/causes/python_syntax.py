@@ -4,7 +4,7 @@ import keyword
 import re
 
 from escola_tui.runner.feedback.causes import punctuation
-from escola_tui.runner.feedback.causes.evidence import Cause
+from escola_tui.runner.feedback.causes.evidence import NamedCause
 from escola_tui.runner.feedback.causes.punctuation import NAME, TEXT
 from escola_tui.runner.feedback.causes.python_evidence import PYTHON, PythonEvidence
 from escola_tui.runner.feedback.causes.spelling import misspelling, table
@@ -35,17 +35,17 @@ PYTHON.on_line(SYNTAX, r"`.*`", "causes.py_backticks")
 
 
 @PYTHON.of(SYNTAX)
-def comment_after_code(seen: PythonEvidence) -> Cause | None:
+def comment_after_code(seen: PythonEvidence) -> NamedCause | None:
     code, sign, comment = seen.bare.partition("//")
     if sign and re.search(r"^ *[^\W\d]+ +[^\W\d]+", comment) and seen.is_mended_by(seen.source[: len(code)]):
-        return Cause("causes.comment_sign", name=sign, right="#")
+        return NamedCause("causes.comment_sign", name=sign, right="#")
     return None
 
 
 @PYTHON.of(SYNTAX)
-def unfinished_text(seen: PythonEvidence) -> Cause | None:
+def unfinished_text(seen: PythonEvidence) -> NamedCause | None:
     if seen.said("unterminated triple"):
-        return Cause("causes.open_triple_quotes")
+        return NamedCause("causes.open_triple_quotes")
     return punctuation.broken_quotes(seen) if seen.line else None
 
 
@@ -76,15 +76,15 @@ PYTHON.on_line(SYNTAX, rf"^{NAME} *:= ", "causes.operator", name=":=", right="="
 
 
 @PYTHON.of(SYNTAX)
-def keyword_as_name(seen: PythonEvidence) -> Cause | None:
+def keyword_as_name(seen: PythonEvidence) -> NamedCause | None:
     found = re.match(r"(?:def +|for +)?(\w+) *(?:=(?!=)|\(.*:$| in )", seen.bare)
     if found and keyword.iskeyword(found[1]) and seen.is_mended_by(re.sub(rf"\b{found[1]}\b", "x", seen.source)):
-        return Cause("causes.keyword_as_name", name=found[1])
+        return NamedCause("causes.keyword_as_name", name=found[1])
     return None
 
 
 @PYTHON.of(SYNTAX)
-def wrong_keyword(seen: PythonEvidence) -> Cause | None:
+def wrong_keyword(seen: PythonEvidence) -> NamedCause | None:
     """A word that is nearly a keyword, where the keyword makes the line parse."""
     for word in re.finditer(NAME, seen.bare):
         if keyword.iskeyword(word[0]):
@@ -92,7 +92,7 @@ def wrong_keyword(seen: PythonEvidence) -> Cause | None:
         if word.start() == 0:
             causes = [misspelling(word[0], [it], shortest=2) for it in _STATEMENTS]
         elif word[0] in _WORD_OPERATORS and not re.search(r"\((?!.*[<>=\d])", seen.bare):
-            causes = [Cause("causes.operator", name=word[0], right=_WORD_OPERATORS[word[0]])]
+            causes = [NamedCause("causes.operator", name=word[0], right=_WORD_OPERATORS[word[0]])]
         else:
             causes = [misspelling(word[0], ["and", "or", "not", "in", "is", "import", "else"])]
         for cause in filter(None, causes):
@@ -102,7 +102,7 @@ def wrong_keyword(seen: PythonEvidence) -> Cause | None:
 
 
 @PYTHON.of(SYNTAX)
-def assignment_in_condition(seen: PythonEvidence) -> Cause | None:
+def assignment_in_condition(seen: PythonEvidence) -> NamedCause | None:
     signs = re.finditer(r"(?<![=!<>+*/-])=(?!=)", seen.bare)
     if not re.match(rf"{_CONDITION}|return |assert |print\(", seen.bare):
         return None
@@ -111,7 +111,7 @@ def assignment_in_condition(seen: PythonEvidence) -> Cause | None:
         text = f"{text[: sign.start()]}={text[sign.start() :]}"
     if text == seen.source or not (seen.is_mended_by(text) or seen.is_mended_by(f"{text}:")):
         return None
-    return Cause("causes.py_return_assignment" if seen.bare.startswith("return") else "errors.py_equals")
+    return NamedCause("causes.py_return_assignment" if seen.bare.startswith("return") else "errors.py_equals")
 
 
 PYTHON.on_line(SYNTAX, r"\b(?P<name>and|or) +(?P<sign>[<>]=?|[=!]=)", "causes.half_comparison")
@@ -138,45 +138,45 @@ PYTHON.on_line(SYNTAX, r"(?P<name>\d+\.\d{3}[.,]\d+)", "causes.thousands_separat
 
 
 @PYTHON.of(SYNTAX)
-def space_in_name(seen: PythonEvidence) -> Cause | None:
+def space_in_name(seen: PythonEvidence) -> NamedCause | None:
     found = re.match(rf"({NAME}(?: +\w+)+) *[-+]?=(?!=)", seen.bare)
     if found and not keyword.iskeyword(found[1].split()[0]):
-        return Cause("causes.space_in_name", name=found[1], right="_".join(found[1].split()))
+        return NamedCause("causes.space_in_name", name=found[1], right="_".join(found[1].split()))
     return None
 
 
 @PYTHON.of(SYNTAX)
-def f_string_braces(seen: PythonEvidence) -> Cause | None:
+def f_string_braces(seen: PythonEvidence) -> NamedCause | None:
     found = re.search(r"""\bf(["']).*\{[^}]*\[\1""", seen.source)
     if found:
-        return Cause("causes.py_f_string_quotes")
+        return NamedCause("causes.py_f_string_quotes")
     if re.search(r"""\bf ["']""", seen.bare):
-        return Cause("causes.py_f_apart")
+        return NamedCause("causes.py_f_apart")
     is_f_string = seen.said("f-string") or re.search(r"""\bf["']""", seen.bare)
     is_broken = seen.source.count("{") != seen.source.count("}") or "{}" in seen.source
-    return Cause("errors.py_f_string") if is_f_string and is_broken else None
+    return NamedCause("errors.py_f_string") if is_f_string and is_broken else None
 
 
 PYTHON.of(SYNTAX)(punctuation.unpaired_bracket)
 
 
 @PYTHON.of(SYNTAX)
-def block_opening(seen: PythonEvidence) -> Cause | None:
+def block_opening(seen: PythonEvidence) -> NamedCause | None:
     if found := re.match(_OPENS_BLOCK, seen.bare):
         if seen.bare.endswith(";") and seen.is_mended_by(f"{seen.source[: len(seen.bare) - 1]}:"):
-            return Cause("causes.py_semicolon_for_colon", name=found[1])
+            return NamedCause("causes.py_semicolon_for_colon", name=found[1])
         if seen.is_mended_by(f"{seen.source[: len(seen.bare)]}:"):
-            return Cause("causes.py_colon", name=found[1])
+            return NamedCause("causes.py_colon", name=found[1])
     elif seen.bare.endswith(":"):
         if re.fullmatch(rf"(?!print){NAME}\([\w, ]*\):", seen.bare) and seen.is_mended_by(f"def {seen.source}"):
-            return Cause("causes.function_without_keyword", name=seen.bare.partition("(")[0], right="def")
+            return NamedCause("causes.function_without_keyword", name=seen.bare.partition("(")[0], right="def")
         if seen.is_mended_by(seen.source[: len(seen.bare) - 1]):
-            return Cause("causes.py_stray_colon")
+            return NamedCause("causes.py_stray_colon")
     return None
 
 
 @PYTHON.of(SYNTAX)
-def else_without_if(seen: PythonEvidence) -> Cause | None:
+def else_without_if(seen: PythonEvidence) -> NamedCause | None:
     found = re.match(r"(else|elif)\b.*:", seen.bare)
     if not found:
         return None
@@ -185,21 +185,21 @@ def else_without_if(seen: PythonEvidence) -> Cause | None:
         above = seen.line_above(above)
     before = seen.masked_lines[above - 1].strip() if above else ""
     if not above or seen.indent(above) < seen.indent(seen.line):
-        return Cause("causes.py_else_misaligned", name=found[1])
+        return NamedCause("causes.py_else_misaligned", name=found[1])
     if before.startswith("else"):
-        return Cause("causes.after_else", name=found[1], line=above)
-    return None if re.match(r"(el)?if\b", before) else Cause("causes.py_else_cut_off", name=found[1], line=above)
+        return NamedCause("causes.after_else", name=found[1], line=above)
+    return None if re.match(r"(el)?if\b", before) else NamedCause("causes.py_else_cut_off", name=found[1], line=above)
 
 
 @PYTHON.of(SYNTAX)
-def assignment_backwards(seen: PythonEvidence) -> Cause | None:
+def assignment_backwards(seen: PythonEvidence) -> NamedCause | None:
     found = re.match(r"([^=]+?) *=(?!=)", seen.bare)
     if not found or not seen.said("cannot assign to") or found[1].isidentifier():
         return None
     left = seen.source[: found.end(1)]
     if re.fullmatch(rf"(?!int|float|str|input|print|len){NAME}\(\S+\)", left):
-        return Cause("causes.assignment_to_call", name=left)
-    return Cause("causes.assignment_backwards", name=left)
+        return NamedCause("causes.assignment_to_call", name=left)
+    return NamedCause("causes.assignment_backwards", name=left)
 
 
 PYTHON.on_line(SYNTAX, r"(?P<name>[-+*/=<>]|\band|\bor) *[):]?$", "causes.operator_without_value")
@@ -213,23 +213,23 @@ PYTHON.of(SYNTAX)(punctuation.sentence_without_quotes)
 
 
 @PYTHON.of(SYNTAX)
-def two_statements_on_a_line(seen: PythonEvidence) -> Cause | None:
+def two_statements_on_a_line(seen: PythonEvidence) -> NamedCause | None:
     for gap in re.finditer(rf" +(?=print\(|{NAME} *=[^=])", seen.bare):
         if seen.is_mended_by(f"{seen.source[: gap.start()]};{seen.source[gap.start() :]}"):
-            return Cause("causes.py_two_statements", name=seen.source[gap.end() :])
+            return NamedCause("causes.py_two_statements", name=seen.source[gap.end() :])
     return None
 
 
 @PYTHON.of(SYNTAX)
-def equals_missing(seen: PythonEvidence) -> Cause | None:
+def equals_missing(seen: PythonEvidence) -> NamedCause | None:
     found = re.match(rf"({NAME}) +(?:[\d.]+$|{TEXT}$|input\(|int\(|float\()", seen.bare)
-    return Cause("causes.equals_missing", name=found[1]) if found and not keyword.iskeyword(found[1]) else None
+    return NamedCause("causes.equals_missing", name=found[1]) if found and not keyword.iskeyword(found[1]) else None
 
 
 @PYTHON.of(SYNTAX)
-def words_without_comment_sign(seen: PythonEvidence) -> Cause | None:
+def words_without_comment_sign(seen: PythonEvidence) -> NamedCause | None:
     if re.fullmatch(r"[^\W\d]+(,? \w+){2,}[.!:]?", seen.bare) and not keyword.iskeyword(seen.bare.split()[0]):
-        return Cause("causes.note_without_sign", right="#")
+        return NamedCause("causes.note_without_sign", right="#")
     return None
 
 
@@ -238,20 +238,20 @@ PYTHON.of(SYNTAX)(punctuation.comma_missing_between_lines)
 
 
 @PYTHON.of(INDENTATION)
-def block_not_indented(seen: PythonEvidence) -> Cause | None:
+def block_not_indented(seen: PythonEvidence) -> NamedCause | None:
     opening = seen.said(r"expected an indented block.* line (\d+)")
     if not opening or not 0 < int(opening) <= len(seen.lines):
         return None
     word = re.sub(r"\W.*", "", seen.lines[int(opening) - 1].strip())
     if int(opening) >= seen.line or not seen.bare or re.match(r"(else|elif|except)\b", seen.bare):
-        return Cause("causes.py_empty_block", name=word, line=opening)
-    return Cause("causes.py_not_indented", name=word, line=seen.line, other=opening)
+        return NamedCause("causes.py_empty_block", name=word, line=opening)
+    return NamedCause("causes.py_not_indented", name=word, line=seen.line, other=opening)
 
 
 @PYTHON.of(INDENTATION)
-def stray_indentation(seen: PythonEvidence) -> Cause | None:
+def stray_indentation(seen: PythonEvidence) -> NamedCause | None:
     if seen.said("unexpected unindent"):
-        return Cause("causes.py_try_alone")
+        return NamedCause("causes.py_try_alone")
     if seen.said("unindent does not match") and (found := re.match(r"(else|elif)\b", seen.bare)):
-        return Cause("causes.py_else_misaligned", name=found[1])
+        return NamedCause("causes.py_else_misaligned", name=found[1])
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from escola_tui.base.text import fold
-from escola_tui.runner.feedback.causes.evidence import Cause
+from escola_tui.runner.feedback.causes.evidence import NamedCause
 
 
 def words(text: str) -> list[str]:
@@ -37,20 +37,20 @@ def distance(first: str, second: str) -> int:
     return rows[-1][-1]
 
 
-def misspelling(name: str, known: Iterable[str], *, built_in: bool = False, shortest: int = 4) -> Cause | None:
+def misspelling(name: str, known: Iterable[str], *, built_in: bool = False, shortest: int = 4) -> NamedCause | None:
     """The cause, if `name` is one of the known words with a slip of the fingers."""
     others = [it for it in known if it != name and not it.startswith("__") and len(it) < 60]
     for other in others:
         if other.lower() == name.lower():
-            return Cause("causes.capitals", name=name, right=other)
+            return NamedCause("causes.capitals", name=name, right=other)
     for other in others:
         if fold(other) == fold(name):
-            return Cause("causes.accents", name=name, right=other)
+            return NamedCause("causes.accents", name=name, right=other)
     plain = _plain(name)
     if built_in and name.lower() in _WORDS:
         return None
     near = [(distance(plain, _plain(it)), it) for it in others if _is_slip(plain, _plain(it), shortest)]
-    return Cause("causes.misspelt", name=name, right=min(near, key=lambda it: it[0])[1]) if near else None
+    return NamedCause("causes.misspelt", name=name, right=min(near, key=lambda it: it[0])[1]) if near else None
 
 
 def _plain(name: str) -> str:
