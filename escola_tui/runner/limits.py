@@ -36,5 +36,8 @@ QUICK = Limits(cpu_seconds=0.3, wall_seconds=4, characters=200_000, lines=10_000
 
 
 def tight(cpu_seconds: float) -> Limits:
-    """Limits for a search in which many trials never end. Each of those costs `cpu_seconds`, which may be 0.002."""
+    """Limits for a search in which many trials never end. Each of those costs `cpu_seconds`, which may be 0.002.
+
+    Now and then a right program is halted too, as when garbage is collected in its time.
+    """
     return replace(QUICK, cpu_seconds=cpu_seconds, wall_seconds=max(1, 10 * cpu_seconds))
