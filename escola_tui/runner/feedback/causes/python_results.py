@@ -115,6 +115,8 @@ def function_never_called(seen: PythonEvidence) -> NamedCause | None:
 
 @PYTHON.of(WRONG_RESULT, ENDLESS)
 def result_discarded(seen: PythonEvidence) -> NamedCause | None:
+    if seen.actual == "None":
+        return None  # It is the `return` that is missing, and the card says so.
     for statement in seen.all(ast.Expr):
         node, line = statement.value, statement.lineno
         match node:
