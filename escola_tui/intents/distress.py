@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from escola_tui.intents import model, wording
 
-LIKELY_ENOUGH = 0.3
-"""The model's chance from which a message counts. Ten intents share the whole, so this is already a clear lead."""
+LIKELY_ENOUGH = 0.45
+"""The model's chance from which a message counts. Ten intents share the whole, so this is a clear lead."""
 _FEWEST_WORDS = 3
 _MAX_SENTENCES_MODELLED = 40
 _CODE = re.compile(r"[(){}\[\]=;]")

@@ -1,6 +1,6 @@
 """A small logistic regression over a message's words, pairs of words and pieces of words.
 
-`make intents` learns its weights from `tests/data/messages/training.toml`.
+`make intents` learns its weights from the examples in `tests/data/messages/`.
 """
 
 import itertools

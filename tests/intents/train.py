@@ -9,18 +9,19 @@ from collections import Counter
 from escola_tui.intents import distress, model, wording
 from tests.support.command import ROOT
 
-EXAMPLES = ROOT / "tests" / "data" / "messages" / "training.toml"
+EXAMPLES = ROOT / "tests" / "data" / "messages"
 SCALE = 10
 """Weights are kept as whole tenths."""
 
 
 def examples():
     """Each example as the model sees it, with its intent."""
-    return [
-        (model.features(distress.without_harmless(wording.plain(text))), intent)
-        for intent, listed in tomllib.loads(EXAMPLES.read_text(encoding="utf-8")).items()
-        for text in re.split(r" \| |\n", listed.strip())
-    ]
+    listed = tomllib.loads((EXAMPLES / "training.toml").read_text(encoding="utf-8"))
+    labelled = [(text, intent) for intent, texts in listed.items() for text in re.split(r" \| |\n", texts.strip())]
+    for line in (EXAMPLES / "learnt.jsonl").read_text(encoding="utf-8").splitlines():
+        row = json.loads(line)
+        labelled.append((row["text"], row["intent"].replace("not_distress", "other")))
+    return [(model.features(distress.without_harmless(wording.plain(text))), intent) for text, intent in labelled]
 
 
 def digest(seen):
