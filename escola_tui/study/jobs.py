@@ -157,8 +157,13 @@ class RunningJob:
         result = check(job.task, job.code, stop=self._stop)
         mistake = None if result.passed else recognise(job.task, result, stop=self._stop)
         card = check_card(job.task, job.code, result, self.context.say)
+        remark = ""
+        if result.passed and self.context.speaks_up:
+            from escola_tui.runner.feedback.remarks import remark_on
+
+            remark = remark_on(job.task, job.code, self.context.say)
         return i.CheckEnded(
-            self.ticket, job.task.id, job.code, result.passed, card, result.fault, mistake, result.failing_case
+            self.ticket, job.task.id, job.code, result.passed, card, result.fault, mistake, result.failing_case, remark
         )
 
     def _run_once(self, job: RunCode) -> i.RunEnded:

@@ -50,7 +50,7 @@ def measure(file, show):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=sorted((ROOT / "tests/data/messages").glob("*.jsonl")))
+    parser.add_argument("files", nargs="*", type=Path, default=[ROOT / "tests/data/messages/unseen.jsonl"])
     parser.add_argument("--show", action="store_true", help="list the messages that were misread")
     options = parser.parse_args()
     met = [measure(file, options.show) for file in options.files]
