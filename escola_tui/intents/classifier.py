@@ -1,10 +1,10 @@
 """What a message asks for."""
 
-from typing import cast
+from typing import cast, get_args
 
 from escola_tui.curriculum.course import Course
 from escola_tui.intents import distress, glossary, model, wording
-from escola_tui.school.core.meaning import Intent, Meaning
+from escola_tui.school.core.meaning import Intent, Meaning, Tone
 
 _READ = 400
 """Characters from each end of a message: the request stands before or after what was pasted."""
@@ -22,7 +22,7 @@ def understand(course: Course, locale: str, text: str) -> Meaning:
     intent = _likeliest(plain)
     if intent == "concept_question":
         return glossary.answer(course, locale, text)
-    return Meaning(intent, has_programmed=_has_programmed(plain, never), never_programmed=never)
+    return Meaning(intent, has_programmed=_has_programmed(plain, never), never_programmed=never, tone=_tone(plain))
 
 
 def _likeliest(plain: str) -> Intent:
@@ -36,3 +36,8 @@ def _has_programmed(plain: str, never: bool) -> bool | None:
     if never or wording.says(plain, "experience", "no"):
         return False
     return True if wording.says(plain, "experience", "yes") else None
+
+
+def _tone(plain: str) -> Tone | None:
+    without_idioms = distress.without_harmless(plain)
+    return next((tone for tone in get_args(Tone) if wording.says(without_idioms, "tones", tone)), None)

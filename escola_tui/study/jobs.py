@@ -148,7 +148,7 @@ class RunningJob:
         notes = self.services.notes_by_meaning if self.context.model_teaches(state) else self.services.notes
         passages = await notes.search(job.query, lessons_reached(self.context.course, state))
         found = tuple((" · ".join(filter(None, [p.lesson_title, p.title])), p.text) for p in passages)
-        return i.NotesFound(self.ticket, found, job.asked)
+        return i.NotesFound(self.ticket, found, job.asked, job.lesson)
 
     def _check(self, job: CheckDraft) -> i.CheckEnded:
         from escola_tui.runner.check import check, recognise

@@ -22,6 +22,8 @@ class SearchNotes:
 
     query: str
     asked: bool
+    lesson: str | None = None
+    """The lesson, of the whole course, that the question seems to be about."""
 
 
 @dataclass(frozen=True)

@@ -148,6 +148,7 @@ class NotesFound:
     """The title and the text of each."""
     asked: bool
     """They answer a question put to a school with no model, rather than `/search`."""
+    lesson: str | None = None
 
 
 @dataclass(frozen=True)

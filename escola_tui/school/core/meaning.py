@@ -15,6 +15,7 @@ Intent = Literal[
     "concept_question",
     "other",
 ]
+Tone = Literal["greeting", "thanks", "joking", "self_doubt"]
 
 
 @dataclass(frozen=True)
@@ -31,3 +32,5 @@ class Meaning:
     """What the message says to "have you programmed before?", if it can be read as an answer to that."""
     never_programmed: bool = False
     """It says in so many words that the student has never programmed. A bare "no" doesn't."""
+    tone: Tone | None = None
+    """What a human would answer first, beside the intent."""

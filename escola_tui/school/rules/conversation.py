@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from escola_tui.school.core import tags
 from escola_tui.school.core.approved import Approved
-from escola_tui.school.core.effects import AskTutor, SearchNotes
+from escola_tui.school.core.effects import AskTutor
 from escola_tui.school.core.input_state import Drafting, Request, Rewrite, Running, Waiting
 from escola_tui.school.core.inputs import NotesFound, Replied
 from escola_tui.school.core.meaning import Meaning
@@ -50,11 +50,6 @@ def define(builder: StepBuilder, meaning: Meaning) -> None:
     """Answer from the glossary, and say so if the topic comes later."""
     builder.speak("notes", meaning.definition, meaning.term)
     _mention_later(builder, meaning.lesson)
-
-
-def search_notes(builder: StepBuilder, text: str, meaning: Meaning) -> None:
-    if not _mention_later(builder, meaning.lesson):
-        builder.switch(Waiting(), SearchNotes(text[:MAX_MESSAGE], asked=True))
 
 
 def _mention_later(builder: StepBuilder, lesson: str | None) -> bool:
@@ -133,7 +128,7 @@ def notes_found(builder: StepBuilder, result: NotesFound) -> None:
     elif result.passages:
         title, text = result.passages[0]
         builder.speak("notes", text, title)
-    else:
+    elif not _mention_later(builder, result.lesson):
         builder.speak(
             "school", builder.say("school.not_in_notes_class" if builder.context.in_class else "school.not_in_notes")
         )

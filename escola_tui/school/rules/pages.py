@@ -1,6 +1,8 @@
 """The course's own material as messages of the chat."""
 
+import json
 import shlex
+from functools import partial
 from typing import assert_never
 
 from escola_tui.curriculum.files import AnyQuestion, Exercise, PuzzleExercise, PuzzleQuestion, Question, pick
@@ -116,7 +118,11 @@ def in_other_words(context: StepContext, state: State, exercise_id: str) -> str:
         parts.append(say("school.question_argv", argv=shlex.join(case.argv)))
     if case.stdin:
         parts.append(say("tutoring.if_typed", lines=say.join([f"`{line}`" for line in case.stdin.splitlines()])))
-    if case.is_program and case.stdout:
+    if case.args is not None and case.expected is not None:
+        write = repr if task.language == "python" else partial(json.dumps, ensure_ascii=False)
+        call = f"{task.entry}({', '.join(map(write, case.args))})"
+        parts.append(say("tutoring.must_return", call=call, value=write(case.expected)))
+    elif case.is_program and case.stdout:
         parts.append(f"{say('tutoring.must_print')}\n\n{fenced(case.stdout, 'output')}")
     return " ".join(parts) + "\n\n" + say("tutoring.small_start")
 

@@ -36,9 +36,16 @@ def continue_placement(builder: StepBuilder) -> None:
         builder.record(f.QuestionAnswered(lesson=stale.lesson, question=stale.question, right=None, placement=True))
     if chosen := placement.next_question(builder.course, builder.state.placement):
         if not builder.state.placement:
-            welcome = builder.say("school.placement_begins", most=placement.MAX_QUESTIONS)
-            builder.speak("lesson", welcome, builder.context.course.title(builder.context.locale))
+            _introduce_placement(builder)
         _ask(builder, *chosen)
+
+
+def _introduce_placement(builder: StepBuilder) -> None:
+    if builder.input_state.has_programmed:
+        builder.speak("guide", builder.say("tutoring.placement_begins", most=placement.MAX_QUESTIONS))
+    else:
+        welcome = builder.say("school.placement_begins", most=placement.MAX_QUESTIONS)
+        builder.speak("lesson", welcome, builder.context.course.title(builder.context.locale))
 
 
 def end_placement(builder: StepBuilder, *, beginner: bool = False) -> None:

@@ -5,13 +5,17 @@ import re
 from escola_tui.base.text import fold
 from escola_tui.curriculum.files import AnyQuestion, PuzzleQuestion, pick
 from escola_tui.school.core.commands import Command, Verb
+from escola_tui.school.core.effects import SearchNotes
+from escola_tui.school.core.input_state import Waiting
 from escola_tui.school.core.meaning import Meaning
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.rules import actions, conversation, guards, ladder, pages, practice, questions
-from escola_tui.school.stored.limits import MAX_TEXT_BYTES, too_large
+from escola_tui.school.stored.limits import MAX_MESSAGE, MAX_TEXT_BYTES, too_large
 from escola_tui.school.stored.message import Message
 from escola_tui.school.tutoring import greetings
 
+# Such a program has no step to show.
+_COULD_NOT_START = re.compile(r"\b(Syntax|Indentation|Tab)Error\b")
 _PREDICTS_AN_ERROR = re.compile(r"((vai )?dar? |um |an? |it (gives|throws) an )*\w*(erro|error)\.?")
 
 
@@ -42,8 +46,10 @@ def send(builder: StepBuilder, text: str) -> None:
     meaning = builder.context.understand(text)
     if meaning.intent == "concept_question" and meaning.definition:
         conversation.define(builder, meaning)
+    elif meaning.intent == "other" and meaning.tone in ("greeting", "thanks", "joking"):
+        builder.speak("guide", builder.say(f"tutoring.{meaning.tone}"))
     elif meaning.intent in ("concept_question", "other", "distress"):
-        conversation.search_notes(builder, text, meaning)
+        builder.switch(Waiting(), SearchNotes(text[:MAX_MESSAGE], asked=True, lesson=meaning.lesson))
     else:
         builder.interrupt()
         _act(builder, meaning)
@@ -85,7 +91,7 @@ def _in_own_program(builder: StepBuilder, meaning: Meaning) -> None:
         builder.tell("workshop.lesson_waits")
         return
     if meaning.intent == "frustrated":
-        _comfort(builder)
+        _comfort(builder, meaning)
     if last_run and not last_run.ok:
         builder.show(Message(voice="run", card=last_run))
     builder.tell("tutoring.own_program")
@@ -93,7 +99,7 @@ def _in_own_program(builder: StepBuilder, meaning: Meaning) -> None:
 
 def _in_a_question(builder: StepBuilder, meaning: Meaning) -> None:
     if meaning.intent == "frustrated":
-        _comfort(builder)
+        _comfort(builder, meaning)
     if builder.state.phase == "placement":
         builder.tell("tutoring.in_placement")
     else:
@@ -115,14 +121,14 @@ def _in_an_exercise(builder: StepBuilder, meaning: Meaning, exercise: str) -> No
             builder.speak("guide", builder.say("tutoring.no_answer"))
             _offer_next_rung(builder, exercise)
         case "frustrated":
-            _comfort(builder)
+            _comfort(builder, meaning)
             _offer_next_rung(builder, exercise)
 
 
 def _in_an_explanation(builder: StepBuilder, meaning: Meaning) -> None:
     lesson = builder.state.lesson_in_view
     if meaning.intent == "frustrated":
-        _comfort(builder)
+        _comfort(builder, meaning)
     if lesson is None or guards.earned(builder.context, builder.state):
         builder.tell("school.all_done" if builder.state.phase == "finished" else "school.fallback_ready")
     elif meaning.intent == "wants_example" and (
@@ -138,18 +144,18 @@ def _in_an_explanation(builder: StepBuilder, meaning: Meaning) -> None:
 def _explain_failure(builder: StepBuilder, exercise: str) -> None:
     """Show again what the latest Run or check found, and offer the stepper. With neither, check the code now."""
     run, check = builder.input_state.last_run, builder.state.last_check
-    if run and not run.ok:
-        builder.show(Message(voice="run", card=run))
-    elif check and not check.ok:
-        builder.show(Message(voice="check", card=check))
+    card = run if run and not run.ok else check
+    if card and not card.ok:
+        builder.show(Message(voice="run" if card is run else "check", card=card))
+        if _COULD_NOT_START.search(card.as_text()):
+            _offer_next_rung(builder, exercise)
+        else:
+            builder.tell("tutoring.step_key" if builder.context.full_screen else "tutoring.step")
     elif ladder.has_own_code(builder.context, builder.state, exercise):
         builder.tell("tutoring.checking_now")
         practice.check(builder, exercise)
-        return
     else:
         builder.tell("tutoring.write_first")
-        return
-    builder.tell("tutoring.step_key" if builder.context.full_screen else "tutoring.step")
 
 
 def _offer_next_rung(builder: StepBuilder, exercise: str) -> None:
@@ -159,8 +165,9 @@ def _offer_next_rung(builder: StepBuilder, exercise: str) -> None:
     builder.tell(f"tutoring.offer_{rung}", key=key)
 
 
-def _comfort(builder: StepBuilder) -> None:
+def _comfort(builder: StepBuilder, meaning: Meaning) -> None:
     passed = sum(work.passed for work in builder.state.work.values())
-    sentence = builder.say(f"tutoring.comfort_{builder.new_seed('comfort') % 3}")
+    which = "ability" if meaning.tone == "self_doubt" else 1 + builder.new_seed("comfort") % 2
+    sentence = builder.say(f"tutoring.comfort_{which}")
     earned = builder.say("tutoring.passed_so_far", count=passed) if passed > 1 else ""
     builder.speak("guide", f"{sentence} {earned}".strip())

@@ -174,3 +174,12 @@ def test_a_placement_under_way_is_not_interrupted_by_that_question():
     student = ScriptedStudent(COURSE).type("7")
     student.context = replace(student.context, asks_experience=True)
     assert "programmed before" not in student.come_back().heard
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("oi", "Hi!"), ("valeu", "welcome"), ("esse bug vai me matar", "It happens"), ("sou burro", "ability")],
+)
+def test_small_talk_and_self_doubt_get_a_human_answer(text, words):
+    student = at_exercise().type(text)
+    assert words in student.heard and not student.asked(SearchNotes)
