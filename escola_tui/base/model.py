@@ -118,4 +118,5 @@ def _keys_at(model: type[BaseModel], location: Location) -> list[str]:
 def _models_in(annotation: object) -> list[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return [annotation]
+    annotation = getattr(annotation, "__value__", annotation)  # A named alias.
     return [model for argument in get_args(annotation) for model in _models_in(argument)]

@@ -1,6 +1,7 @@
 """A loaded course: its lessons, and the graph of their prerequisites."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -26,14 +27,14 @@ class Lesson:
 
     id: str
     file: LessonFile
-    steps_by_locale: dict[str, tuple[Step, ...]]
+    steps_by_locale: Mapping[str, tuple[Step, ...]]
     folder: Path | None = field(default=None, compare=False)
 
     def title(self, locale: str) -> str:
         return pick(self.file.title, locale)
 
     def steps(self, locale: str) -> tuple[Step, ...]:
-        return pick(self.steps_by_locale, locale)
+        return self.steps_by_locale[locale if locale in self.steps_by_locale else next(iter(self.steps_by_locale))]
 
     def worked_example(self, locale: str) -> str | None:
         """The Markdown of `example-<locale>.md`: the lesson's idea worked through on another problem."""

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal, Self, TypeVar, overload
 
 from pydantic import Discriminator, Field, Tag
+from typing_extensions import TypeAliasType
 
 from escola_tui.base.model import Model
 from escola_tui.curriculum.generation.variants import Values, fill, fill_case, values_of
@@ -12,7 +13,8 @@ FORMAT = 2
 T = TypeVar("T")
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
-Text = Annotated[dict[str, str], Field(min_length=1, description="A text for each locale.")]
+# Pydantic builds the validator of a named alias once, and not for each field that has it. That shortens every start.
+Text = TypeAliasType("Text", Annotated[dict[str, str], Field(min_length=1, description="A text for each locale.")])
 
 
 def _shape(value: object) -> str:
@@ -24,6 +26,9 @@ Localized = Annotated[
     Annotated[T, Tag("<shared>")] | Annotated[dict[str, T], Field(min_length=1), Tag("<by locale>")],
     Discriminator(_shape),
 ]
+LocalizedText = TypeAliasType("LocalizedText", Localized[str])
+LocalizedTexts = TypeAliasType("LocalizedTexts", Localized[tuple[str, ...]])
+Cases = TypeAliasType("Cases", Localized[Annotated[tuple[Case, ...], Field(min_length=1)]])
 
 
 @overload
@@ -41,7 +46,7 @@ Parameters = Annotated[
     dict[str, Any],
     Field(description="For each `{{name}}`: a list of values, of which the first is the authored one, or a pattern."),
 ]
-Distractors = Annotated[Localized[tuple[str, ...]], Field(description="Lines to shuffle in that don't belong.")]
+Distractors = Annotated[LocalizedTexts, Field(description="Lines to shuffle in that don't belong.")]
 
 
 def values_for(owner: "QuestionBase | ExerciseBase", language: Language, locale: str, seed: int) -> Values:
@@ -56,10 +61,10 @@ class QuestionBase(Model):
     """What every kind of question has."""
 
     id: Id
-    code: Localized[str]
-    answer: Localized[str]
-    argv: Localized[tuple[str, ...]] = ()
-    stdin: Localized[str] = ""
+    code: LocalizedText
+    answer: LocalizedText
+    argv: LocalizedTexts = ()
+    stdin: LocalizedText = ""
     why: Text | None = Field(default=None, description="Shown once the question is answered.")
     after_step: int | None = Field(default=None, ge=1, description="Asked after this step; by default after the last.")
     parameters: Parameters = {}
@@ -109,7 +114,7 @@ class PuzzleQuestion(QuestionBase):
 class Mistake(Model):
     """Recognised by behaviour: the student's results equal this code's on every case."""
 
-    code: Localized[str]
+    code: LocalizedText
     message: Text
     gap: Id | None = Field(default=None, description="The prerequisite that repeating this mistake reopens.")
 
@@ -117,13 +122,13 @@ class Mistake(Model):
 class InputSpec(Model):
     """Patterns from which more cases are made. They expect whatever the solution gives."""
 
-    let: Localized[str] = Field(default="", description="Values to use more than once: `n = 1..9, k = 0..n`.")
-    args: Localized[str] | None = Field(default=None, description="Arguments for `entry`: `0..9, list(word)`.")
-    expression: Localized[str] | None = Field(default=None, description="Code with holes: `Cart({{1..9}}).total`.")
-    argv: Localized[str] = Field(default="", description="The program's arguments: `word, 1..5`.")
-    stdin: Localized[str] = Field(default="", description="A line for each value: `name, 0..120`.")
-    files: Localized[str] = Field(default="", description="Files by name: `{'in.txt': list(word)}`.")
-    swap: Localized[str] = Field(
+    let: LocalizedText = Field(default="", description="Values to use more than once: `n = 1..9, k = 0..n`.")
+    args: LocalizedText | None = Field(default=None, description="Arguments for `entry`: `0..9, list(word)`.")
+    expression: LocalizedText | None = Field(default=None, description="Code with holes: `Cart({{1..9}}).total`.")
+    argv: LocalizedText = Field(default="", description="The program's arguments: `word, 1..5`.")
+    stdin: LocalizedText = Field(default="", description="A line for each value: `name, 0..120`.")
+    files: LocalizedText = Field(default="", description="Files by name: `{'in.txt': list(word)}`.")
+    swap: LocalizedText = Field(
         default="", description="Other values for the starter's variables or the prompt's numbers: `price = 1..9`."
     )
 
@@ -140,12 +145,12 @@ class ExerciseBase(Model):
 
     id: Id
     role: Literal["required", "review"] = "required"
-    entry: Localized[str] | None = Field(default=None, description="The function that cases with `args` call.")
+    entry: LocalizedText | None = Field(default=None, description="The function that cases with `args` call.")
     prompt: Text
     hints: dict[str, tuple[str, ...]] = {}
-    starter: Localized[str] = ""
-    solution: Localized[str]
-    cases: Localized[Annotated[tuple[Case, ...], Field(min_length=1)]]
+    starter: LocalizedText = ""
+    solution: LocalizedText
+    cases: Cases
     inputs: Annotated[
         Annotated[InputSpec, Tag("<one>")] | Annotated[tuple[InputSpec, ...], Tag("<several>")], Discriminator(_count)
     ] = ()

@@ -5,6 +5,7 @@ a hint in one language or a lesson that nothing leads to, is left to the checker
 """
 
 import os
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -58,15 +59,18 @@ def read_course_file(folder: Path) -> CourseFile:
 
 
 def load_course(folder: Path) -> Course:
-    # The patterns of a built-in course are proved before it ships, and trying them all would slow every start.
-    reading = read_course(folder, try_patterns=folder.parent != CURRICULA)
+    reading = read_course(folder, is_proved=folder.parent == CURRICULA)
     if reading.file is None or reading.problems:
         raise BrokenFiles(reading.problems)
     return Course(folder, reading.file, reading.lessons)
 
 
-def read_course(folder: Path, *, try_patterns: bool = True) -> Reading:
-    """Read a course, going on after a fault so that an author hears of all of them at once."""
+def read_course(folder: Path, *, is_proved: bool = False) -> Reading:
+    """Read a course, going on after a fault so that an author hears of all of them at once.
+
+    A built-in course `is_proved` before it ships. For a quick start, its links and patterns are not tried again, and a
+    lesson's steps are read when they are first needed.
+    """
     reading = Reading(folder)
     try:
         reading.source = _course_source(folder)
@@ -78,7 +82,9 @@ def read_course(folder: Path, *, try_patterns: bool = True) -> Reading:
     reading.lesson_folders = sorted(path.name for path in folder.glob("lessons/[!._]*/"))
     for name in reading.lesson_folders:
         if os.path.lexists(folder / "lessons" / name / "lesson.toml"):
-            _read_lesson(name, reading)
+            _read_lesson(name, reading, is_proved)
+    if is_proved:
+        return reading
     needed = {need for lesson in reading.lessons.values() for need in lesson.file.requires}
     if reading.source and reading.file:
         needed.update(reading.file.roadmap)
@@ -88,7 +94,7 @@ def read_course(folder: Path, *, try_patterns: bool = True) -> Reading:
         if not os.path.lexists(path := folder / "lessons" / name / "lesson.toml"):
             reading.problems.append(Problem(path, "", "course.missing_file"))
     reading.problems += broken_links(reading.lessons, reading.sources, reading.lesson_folders)
-    if reading.file and try_patterns:
+    if reading.file:
         from escola_tui.curriculum.format_2 import usable_part
 
         for name, lesson in reading.lessons.items():
@@ -105,23 +111,55 @@ def _course_source(folder: Path) -> TomlSource:
     return source
 
 
-def _read_lesson(name: str, reading: Reading) -> None:
+def _read_lesson(name: str, reading: Reading, is_proved: bool) -> None:
     folder = reading.folder / "lessons" / name
     try:
         source = TomlSource.read(folder / "lesson.toml")
         file, problems = source.validate(LessonFile)
     except BrokenFiles as error:
         file, problems = None, error.problems
-    steps: dict[str, tuple[Step, ...]] = {}
-    for locale in reading.file.locales if reading.file else ():
-        path = folder / f"{locale}.md"
-        try:
-            steps[locale] = split_steps(read_text(path), pick(file.title, locale) if file else name)
-            if not steps[locale]:
-                problems.append(Problem(path, "", "course.no_text"))
-        except BrokenFiles as error:
-            problems += error.problems
+    locales = reading.file.locales if reading.file else ()
+    titles = {locale: pick(file.title, locale) if file else name for locale in locales}
+    steps: Mapping[str, tuple[Step, ...]] = _StepsOnDemand(folder, titles)
+    if not is_proved:
+        steps = _readable(steps, folder, problems)
     reading.problems += problems
     if file is not None:
         reading.lessons[name] = Lesson(name, file, steps, folder)
         reading.sources[name] = source
+
+
+def _readable(
+    steps: Mapping[str, tuple[Step, ...]], folder: Path, problems: list[Problem]
+) -> dict[str, tuple[Step, ...]]:
+    """Read the steps of every locale now, and add what is wrong with them to `problems`."""
+    found = {}
+    for locale in steps:
+        try:
+            found[locale] = steps[locale]
+            if not found[locale]:
+                problems.append(Problem(folder / f"{locale}.md", "", "course.no_text"))
+        except BrokenFiles as error:
+            problems += error.problems
+    return found
+
+
+class _StepsOnDemand(Mapping[str, tuple[Step, ...]]):
+    """A lesson's steps by locale, each file read at its first use."""
+
+    def __init__(self, folder: Path, titles: dict[str, str]) -> None:
+        self._folder = folder
+        self._titles = titles
+        self._steps: dict[str, tuple[Step, ...]] = {}
+
+    def __getitem__(self, locale: str) -> tuple[Step, ...]:
+        title = self._titles[locale]
+        if locale not in self._steps:
+            self._steps[locale] = split_steps(read_text(self._folder / f"{locale}.md"), title)
+        return self._steps[locale]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._titles)
+
+    def __len__(self) -> int:
+        return len(self._titles)
