@@ -27,7 +27,7 @@ COMMANDS = {
     "portfolio": "portfolio",
     "doctor": "doctor",
     "teacher": "teacher",
-    "class": "classes",
+    "class": "classroom.classes",
     "join": "join",
     "export": "export",
     "import": "import_",

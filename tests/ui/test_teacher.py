@@ -235,7 +235,7 @@ async def test_a_note_to_the_class_leaves_a_hand_up_and_one_key_lowers_it(room, 
     async with driving(dashboard(tmp_path)) as user:
         await do(user, ("", "hand raised: 1"), ("nwhole\n", "hands stay up"), ("Test on Friday\n", "Sent to the whole"))
         assert user.reads("hand raised: 1")
-        await do(user, ("l", "Lowered the hand of João Sá"), ("l", "no raised hand"))
+        await do(user, ("l", "No longer waiting for you: João Sá"), ("l", "no raised hand"))
         assert not user.reads("hand raised")
 
 

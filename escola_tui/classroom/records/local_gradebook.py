@@ -21,7 +21,17 @@ from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 from escola_tui.storage.profiles import all_profiles
 
 _LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
-_PRIVATE = (f.Said, f.Judged, f.HeldBack, f.Recovered, f.ProgramSaved, f.ProgramDeleted, f.FileKept)
+_PRIVATE = (
+    f.Said,
+    f.Judged,
+    f.HeldBack,
+    f.Recovered,
+    f.ProgramSaved,
+    f.ProgramDeleted,
+    f.FileKept,
+    f.HelpLinesShown,
+    f.LikesTold,
+)
 
 
 @dataclass(frozen=True)
@@ -67,7 +77,8 @@ class LocalGradebook:
 
     def summaries(self) -> list[Summary]:
         now = self._clock()
-        return [Summary(one.student, self.course, one.account.tally, True, (), now) for one in self._known.values()]
+        tallies = ((one.student, one.account.tally.replace(help_lines=None)) for one in self._known.values())
+        return [Summary(student, self.course, tally, True, (), now) for student, tally in tallies]
 
     def entries(self, student: str) -> list[LogEntry]:
         return _for_the_teacher(self._known[student].log.read()[0])

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from escola_tui.base.text import fold, one_line
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.register import Sent, Student, name_key
-from escola_tui.classroom.records.tally import Hand, Tally
+from escola_tui.classroom.records.tally import Hand, HelpLines, Tally
 from escola_tui.curriculum.course import Course
 from escola_tui.school.progress import Level
 from escola_tui.school.stored.directives import Assign, Directive, Excuse, Note, SwitchAi, format_of
@@ -45,7 +45,7 @@ class Summary:
     """All that was sent to this student, by serial."""
     now: datetime
     lowered: Collection[str] = ()
-    """The ids of the hands that the teacher has answered or lowered."""
+    """The ids of the hands, and showings of the help lines, that the teacher has attended to."""
 
     @cached_property
     def directives(self) -> list[Directive]:
@@ -72,6 +72,12 @@ class Summary:
     def hand(self) -> str | None:
         """The message of the latest hand that is up."""
         return self.hands[-1].text if self.hands else None
+
+    @property
+    def help_lines(self) -> HelpLines | None:
+        """When the student was last shown the help lines, until the teacher attends to it as to a raised hand."""
+        shown = self.tally.help_lines
+        return shown if shown and shown.id not in self.lowered else None
 
     @property
     def ai_allowed(self) -> bool:
@@ -160,8 +166,10 @@ class Summary:
 
     @property
     def urgency(self) -> tuple[int, float, str]:
-        """Sorts by status, then the longest wait or the most failures first, then by name."""
+        """Sorts help lines first, then by status, then the longest wait or the most failures first, then by name."""
         within = 0.0
+        if self.help_lines:
+            return 0, within, fold(self.student.name)
         if self.hands:
             within = self.hands[0].at.timestamp()
         elif self.status == "stuck":
@@ -210,6 +218,10 @@ class Summary:
         """The overdue lessons, or nothing."""
         titles = [self.course.lessons[late.lesson].title(say.locale) for late in self.overdue]
         return say("classroom.overdue", lessons=say.join(titles)) if titles else ""
+
+    def help_lines_shown(self, say: Translator) -> str:
+        """That the help lines were shown, and on which day, or nothing."""
+        return say("classroom.lines_shown", at=self.help_lines.at.astimezone()) if self.help_lines else ""
 
     def guidance(self, say: Translator) -> str:
         """How many passes took a puzzle, or nothing."""

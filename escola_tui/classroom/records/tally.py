@@ -29,6 +29,13 @@ class Hand(Model):
     """How many of `Tally.obeyed` had reached the student by then."""
 
 
+class HelpLines(Model):
+    """One time that the student was shown whom to call. What they had written never leaves their computer."""
+
+    id: str
+    at: datetime
+
+
 class Tally(Model):
     """The counts and levels of one student."""
 
@@ -48,6 +55,8 @@ class Tally(Model):
     """As the student's own computer has it, where any note lowers it."""
     hands: tuple[Hand, ...] = ()
     """The latest ones, answered or not."""
+    help_lines: HelpLines | None = None
+    """The latest time."""
     levels: dict[str, Level] = {}
     """By lesson, leaving out those at `none`."""
     mastered_on: dict[str, date] = {}
@@ -146,6 +155,7 @@ class _Counter:
         self._attempts, self._rungs = dict(tally.attempts), dict(tally.rungs)
         self._mistakes = {exercise: dict(counts) for exercise, counts in tally.mistakes.items()}
         self._mastered_on, self._claims, self._hands = dict(tally.mastered_on), dict(tally.claims), list(tally.hands)
+        self._help_lines = tally.help_lines
         self.raised_at: dict[str, datetime] = {}
         """The times of the hands that an earlier count has judged."""
 
@@ -164,6 +174,8 @@ class _Counter:
                 self._note_rung(exercise)
             case f.Judged(verdict="block"):
                 self._blocked += 1
+            case f.HelpLinesShown():
+                self._help_lines = HelpLines(id=f"{entry.writer}-{entry.seq}", at=self._calendar.done(entry.at))
             case f.HandRaised(text=text):
                 name = f"{entry.writer}-{entry.seq}"
                 at = self.raised_at.get(name) or self._dated(
@@ -194,6 +206,7 @@ class _Counter:
             diagnosis=diagnosis.text if diagnosis and diagnosis.exercise == state.exercise and not work.solved else "",
             hand=state.hand,
             hands=hands,
+            help_lines=self._help_lines,
             levels={name: found for name in course.lessons if (found := level(course, state, name)) != "none"},
             mastered_on=mastered_on,
             claims={name: at for name, at in self._claims.items() if name in dated},

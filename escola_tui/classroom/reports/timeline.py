@@ -38,7 +38,9 @@ def timeline_of(course: Course, entries: Sequence[LogEntry], say: Translator) ->
     for entry in entries:
         if isinstance(entry.fact, f.Judged):
             reply = entry.fact.reply
-        event = _decision(course, entry, reply, say) or _activity(course, entry, say) or _workshop(course, entry, say)
+        event = (
+            _decision(course, entry, reply, say) or _activity(course, entry, say) or _newer_activity(course, entry, say)
+        )
         match entry.fact:
             case f.RungReached(exercise=exercise, rung=rung) if rung <= _PUZZLE_RUNG:
                 rungs[exercise] = max(rung, rungs.get(exercise, 0))
@@ -122,8 +124,8 @@ def _activity(course: Course, entry: LogEntry, say: Translator) -> Event | None:
             return None
 
 
-def _workshop(course: Course, entry: LogEntry, say: Translator) -> Event | None:
-    """Tell of the ladder of help, extra practice and own programs."""
+def _newer_activity(course: Course, entry: LogEntry, say: Translator) -> Event | None:
+    """Tell the facts that format 2 added."""
     plain = partial(Event, entry, "plain")
     match entry.fact:
         case f.RungReached(exercise=exercise, rung=2 | 3 | 4 as rung):
@@ -133,6 +135,12 @@ def _workshop(course: Course, entry: LogEntry, say: Translator) -> Event | None:
             return plain(say("story.variant", exercise=exercise), "", ((say("story.prompt"), prompt),))
         case f.PracticeOpened(lesson=lesson, exercise=exercise):
             return plain(say("story.practice", title=_title(course, say, lesson), exercise=exercise))
+        case f.HelpLinesShown():
+            return plain(say("story.help_lines"), say("story.help_lines_why"))
+        case f.LikesTold(text=text) if text:
+            return plain(say("story.likes"), "", ((say("story.message"), text),))
+        case f.RemarksSwitched(on=on):
+            return plain(say("story.remarks_on" if on else "story.remarks_off"))
         case f.ProgramDeleted(name=name):
             return plain(say("story.program_deleted", name=name))
         case _:

@@ -332,8 +332,14 @@ class Classroom:
 
 
 def _hands_of(summaries: Sequence[Summary], of: Recipients) -> dict[str, list[str]]:
-    chosen = (summary for summary in summaries if of is None or summary.student.key in of)
-    return {summary.student.key: [hand.id for hand in summary.hands] for summary in chosen if summary.hands}
+    """Return the ids of what waits for the teacher. The help lines' mark is cleared only for a student by name."""
+    waiting: dict[str, list[str]] = {}
+    for summary in summaries:
+        if of is None or summary.student.key in of:
+            waiting[summary.student.key] = [hand.id for hand in summary.hands]
+            if of is not None and summary.help_lines:
+                waiting[summary.student.key].append(summary.help_lines.id)
+    return {key: ids for key, ids in waiting.items() if ids}
 
 
 def _unknown(key: str, name: str, known: list[str]) -> BadInput:

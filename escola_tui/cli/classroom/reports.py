@@ -106,10 +106,11 @@ def export(room: Classroom, options: Namespace, say: Translator) -> None:
 
 
 def _as_row(summary: Summary, say: Translator) -> list[str]:
+    notes = summary.help_lines_shown(say), summary.reason(say), summary.lateness(say), summary.guidance(say)
     return [
         *(summary.student.name, summary.student.id, f"{summary.mastered}/{len(summary.course.order)}"),
         *(summary.status_name(say), summary.heard_ago(say)),
-        " · ".join(filter(None, (summary.reason(say), summary.lateness(say), summary.guidance(say)))),
+        " · ".join(filter(None, notes)),
     ]
 
 
@@ -124,6 +125,7 @@ def _as_json(summary: Summary, say: Translator) -> dict[str, object]:
         "levels": tally.levels,
         "overdue": [assignment.lesson for assignment in summary.overdue],
         "ai_allowed": summary.ai_allowed,
+        "help_lines_shown": summary.help_lines.at.isoformat(timespec="seconds") if summary.help_lines else None,
         "roll": student.roll,
         "put_off": summary.put_off,
         "guided": summary.guided,

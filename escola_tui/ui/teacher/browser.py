@@ -53,7 +53,7 @@ class Browser(Container):
             self.details.show(item.details() if item else [])
 
 
-class Evidence(Dialog[None]):
+class CodeBrowser(Dialog[None]):
     """The real code behind a count or a finding."""
 
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]

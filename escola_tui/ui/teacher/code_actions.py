@@ -15,7 +15,7 @@ from escola_tui.ui.markdown import code_block, markdown
 from escola_tui.ui.screens.page import Page
 from escola_tui.ui.screens.picker import Pick
 from escola_tui.ui.teacher.action_context import ActionContext
-from escola_tui.ui.teacher.browser import Evidence, Item
+from escola_tui.ui.teacher.browser import CodeBrowser, Item
 from escola_tui.ui.teacher.student_history import checked_code
 from escola_tui.ui.text import Block, literal, with_code
 
@@ -51,7 +51,7 @@ async def mistakes(context: ActionContext) -> None:
         for number, attempt in enumerate(attempts)
         if attempt.student.key in students
     ]
-    context.app.push_screen(Evidence(row.exercise, items))
+    context.app.push_screen(CodeBrowser(row.exercise, items))
 
 
 async def recheck(context: ActionContext) -> None:
@@ -76,7 +76,7 @@ async def recheck(context: ActionContext) -> None:
         for n, one in enumerate(flagged)
     ]
     if items:
-        context.app.push_screen(Evidence(totals, items))
+        context.app.push_screen(CodeBrowser(totals, items))
     else:
         context.app.notify(totals, timeout=10)
 

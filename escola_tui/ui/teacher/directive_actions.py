@@ -24,7 +24,7 @@ async def lower(context: ActionContext) -> None:
     room, say, seen = context.room, context.say, context.store.board.summaries
     raised = [summary for summary in seen if summary.hands]
     to: Recipients = None
-    if context.in_view and context.in_view.hands:
+    if context.in_view and (context.in_view.hands or context.in_view.help_lines):
         to = [context.in_view.student.key]
     elif raised:
         picks = [Pick(summary.student.name, summary.student.key) for summary in raised]

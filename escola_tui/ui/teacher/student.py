@@ -75,7 +75,7 @@ class StudentScreen(TabbedScreen):
             if self.app.screen is self:
                 self.app.pop_screen()
             return
-        self.query_one("#particulars", Static).update(particulars(summary, self.app.say))
+        self.query_one("#particulars", Static).update(particulars(summary, self.app.say, in_private=True))
         if summary.tally.events != self._events:
             self._events = summary.tally.events
             self.run_worker(self._load(summary), exclusive=True)

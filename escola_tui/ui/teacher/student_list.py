@@ -12,6 +12,8 @@ from escola_tui.ui.teacher.store import Board
 from escola_tui.ui.teacher.table import Table, cells
 from escola_tui.ui.text import literal, with_code
 
+_HELP_LINES_MARK = "◆ "
+"""It says nothing by itself, as others may be looking at the list."""
 STATUS_MARKS: dict[Status, tuple[str, str]] = {
     "hand": ("▲", "bold $error"),
     "stuck": ("✘", "bold $warning"),
@@ -32,7 +34,7 @@ def reason_of(summary: Summary, say: Translator) -> Content:
     return literal(f"“{summary.reason(say)}”") if summary.status == "hand" else with_code(summary.reason(say))
 
 
-def particulars(summary: Summary, say: Translator) -> Content:
+def particulars(summary: Summary, say: Translator, *, in_private: bool = False) -> Content:
     """All that a row may have had to cut, and what it has no room for."""
     student, course = summary.student, summary.course
     facts = [student.id, summary.place(say), say("teacher.mastered", done=summary.mastered, total=len(course.order))]
@@ -44,7 +46,10 @@ def particulars(summary: Summary, say: Translator) -> Content:
     first = literal(student.name, "bold") + literal("".join(f" · {fact}" for fact in facts if fact), "$muted")
     heard = literal(f" ({summary.heard_ago(say)})", "$muted")
     lines = [first, Content.assemble(status_of(summary, say), heard, " ", reason_of(summary, say))]
-    if summary.tally.diagnosis:
+    if summary.help_lines:
+        told = summary.help_lines_shown(say) if in_private else say("teacher.open_to_see")
+        lines.append(literal(_HELP_LINES_MARK + told, "$warning"))
+    elif summary.tally.diagnosis:
         lines.append(literal(f"{say('story.diagnosis')}: ", "$muted") + with_code(one_line(summary.tally.diagnosis)))
     return Content("\n").join(lines)
 
@@ -89,7 +94,7 @@ class StudentList(Vertical):
             literal(f"{summary.student.roll_text:>2} " if self._has_rolls else "", "$muted")
             + literal(summary.student.name),
             status_of(summary, say),
-            reason_of(summary, say),
+            literal(_HELP_LINES_MARK if summary.help_lines else "", "$warning") + reason_of(summary, say),
             literal(f"{summary.mastered:>2}/{len(summary.course.order)}" + (" ⚑" if summary.overdue else "")),
             literal(summary.heard_ago(say), "$muted"),
         )

@@ -47,3 +47,15 @@ def test_a_lowered_hand_is_down_on_the_teachers_other_computer_and_a_classmates_
     other = restore_class(lab.root / "laptop", read_backup(lab.root / "backup"))
     other.collect()
     assert [summary.hand for summary in other.summaries()] == [None, "Caio", None]
+
+
+def test_help_lines_put_a_student_first_until_that_student_is_attended_to(lab):
+    lab.sit("Ana").send(f.HandRaised(text="oi"))
+    lab.sit("João").send(f.HelpLinesShown())
+    lab.room.collect()
+    assert min(lab.room.summaries(), key=lambda summary: summary.urgency).student == lab.student("João")
+    lab.room.note("Prova na sexta")
+    lab.room.lower_hands()
+    assert lab.summary("João").help_lines and lab.summary("João").hand is None
+    lab.room.lower_hands([lab.student("João").key])
+    assert lab.summary("João").help_lines is None
