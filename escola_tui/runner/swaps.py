@@ -72,8 +72,10 @@ def _places(language: Language, code: str, target: str | int | float, original: 
     named = [(value, span) for name, value, span in assignments if name == target]
     if not named:  # The student has renamed the variable.
         return [span for _, value, span in assignments if _same_literal(value, original)][:1]
-    # A student may write the starter's line again below it.
-    return [span for value, span in named if _same_literal(value, original)] or [named[0][1]]
+    # A student may write the starter's line again below it, or start from zero and add the starter's number.
+    as_given = [span for value, span in named if _same_literal(value, original)]
+    added = [span for number, span in numbers if f"{number:g}" == original]
+    return as_given or added or [named[0][1]]
 
 
 def _same_literal(one: str, other: str) -> bool:

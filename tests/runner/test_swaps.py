@@ -13,6 +13,7 @@ def case(target, code, original=""):
     [
         ("python", "é = 'ã'; n = 4\nn = n + 4", ("n", "9", "4"), "é = 'ã'; n = 9\nn = n + 4"),
         ("python", "n = 0\nn = 4\nn = 4", ("n", "9", "4"), "n = 0\nn = 9\nn = 9"),
+        ("python", "n = 0\nn += 4", ("n", "9", "4"), "n = 0\nn += 9"),
         ("python", "other = 'a'", ("n", '"b"', '"a"'), 'other = "b"'),
         ("python", "n = [\n  1,\n]\nprint(n)", ("n", "[2]"), "n = ([2]\n\n)\nprint(n)"),
         (
