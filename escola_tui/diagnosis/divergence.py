@@ -13,6 +13,7 @@ from escola_tui.runner.tracing.recording import TracedRun
 from escola_tui.runner.tracing.trace import Trace, Traced
 
 _MOST_STEPS = 1500
+_OF_NAMES = {"NameError", "ReferenceError"}
 _BRACKETS = {"list": ("[", "]"), "Array": ("[", "]"), "tuple": ("(", ")"), "set": ("{", "}")}
 
 
@@ -38,7 +39,7 @@ class Divergence:
     """Whether the two runs go on to different lines from that moment."""
     is_endless: bool
     error_line: int | None
-    """Where the student's run raises an error, if it does."""
+    """Where the student's run raises an error that its values may explain, if it does."""
 
     @property
     def visit(self) -> int:
@@ -69,7 +70,7 @@ def divergence_of(task: Task, code: str, repaired: str, case: Case, changes: Seq
         at is not None and at + 1 == mine < len(own) and other < len(theirs) and own[mine].line != theirs[other].line
     )
     ending = trace.execution.ending
-    error_line = ending.line if isinstance(ending, Raised) else None
+    error_line = ending.line if isinstance(ending, Raised) and not _OF_NAMES & set(ending.kinds) else None
     return Divergence(change, own, theirs, at, parts, trace.is_endless, error_line)
 
 

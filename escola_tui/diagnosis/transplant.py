@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection, Iterator
 
 from escola_tui.diagnosis.source.alignment import LinePair, aligned, size_of, tokens_changed
-from escola_tui.diagnosis.source.listing import CodeLine, CodeListing, listing_of
+from escola_tui.diagnosis.source.listing import CodeLine, ProgramLines, listing_of
 from escola_tui.diagnosis.trials.prover import Prover
 
 _MOST_SUBSETS = 60
@@ -15,7 +15,7 @@ _MOST_ROUNDS = 12
 class Transplant:
     """The changed lines between the student's code and a target, any of which can be taken or left."""
 
-    def __init__(self, student: CodeListing, target: str) -> None:
+    def __init__(self, student: ProgramLines, target: str) -> None:
         self._student = student
         theirs = listing_of(target, student.language)
         self._pairs = aligned(student.lines, theirs.lines, by_depth=student.is_balanced)

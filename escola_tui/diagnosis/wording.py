@@ -10,7 +10,7 @@ from escola_tui.curriculum.task import Case, Task
 from escola_tui.diagnosis.changes import LineChange, changes_of, is_rewrite, is_unfinished, statement_kind
 from escola_tui.diagnosis.divergence import Divergence, Moment, divergence_of
 from escola_tui.diagnosis.search import Repair, is_searchable, readable
-from escola_tui.diagnosis.source.listing import CodeLine, CodeListing, listing_of
+from escola_tui.diagnosis.source.listing import CodeLine, ProgramLines, listing_of
 from escola_tui.runner.check import Check, check
 from escola_tui.runner.outcome import Raised
 from escola_tui.runner.values import from_json, written
@@ -86,7 +86,7 @@ def _lines(numbers: Sequence[int], say: Translator) -> str:
     return say("diagnosis.lines", count=len(unique), numbers=say.join([str(number) for number in unique]))
 
 
-def _place(line: int, listing: CodeListing, say: Translator) -> str:
+def _place(line: int, listing: ProgramLines, say: Translator) -> str:
     """Where something is missing. It is told by its neighbours, since "before line 5" hides which block is meant."""
     before = [each.number for each in listing.lines if each.number < line]
     if not before:
@@ -99,7 +99,7 @@ def _place(line: int, listing: CodeListing, say: Translator) -> str:
 
 
 def _other_places(
-    changes: Sequence[LineChange], told: LineChange, listing: CodeListing, say: Translator
+    changes: Sequence[LineChange], told: LineChange, listing: ProgramLines, say: Translator
 ) -> Iterator[str]:
     # Lines that move together, or change places, are one mistake.
     moves = ("order", "nesting")
@@ -132,7 +132,7 @@ class _Teller:
     """The sentences about the change that matters first: where to look, and then what happens there."""
 
     def __init__(
-        self, listing: CodeListing, found: Divergence, case: str, say: Translator, *, is_only_change: bool
+        self, listing: ProgramLines, found: Divergence, case: str, say: Translator, *, is_only_change: bool
     ) -> None:
         self._listing, self._found, self._case, self._say = listing, found, case, say
         self._change = found.change

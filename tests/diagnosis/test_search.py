@@ -2,7 +2,7 @@ from threading import Event, Timer
 
 import pytest
 
-from escola_tui.curriculum.task import Task
+from escola_tui.curriculum.task import Case, Task
 from escola_tui.diagnosis import search
 from escola_tui.diagnosis.search import Repair, find_repair
 from escola_tui.runner.check import check
@@ -113,3 +113,8 @@ def test_a_search_that_is_stopped_gives_nothing():
     stop = Event()
     Timer(0.05, stop.set).start()
     assert find_repair(SUM_TO, "def sum_to(n):\n    while True:\n        n = [n]\n        n = 1\n", stop=stop) is None
+
+
+def test_a_variant_is_repaired_against_its_solutions_results():
+    variant = SUM_TO.replace(cases=(Case(args=[7], as_solution=True),), authored_cases=SUM_TO.cases, seed=5)
+    assert find_repair(variant, WHILE.replace("s = 0", "s = 1")) == Repair(WHILE, (2,))

@@ -85,7 +85,8 @@ DIALECTS: dict[Language, Dialect] = {
         ),
         siblings=_groups(
             "min max, append extend, pop remove, upper lower, int float round, floor ceil, sort reverse, len sum, "
-            "keys values items, startswith endswith, index count, list tuple set, set dict.fromkeys, break continue pass, True False"
+            "keys values items, startswith endswith, index count, list tuple set, set dict.fromkeys, "
+            "break continue pass, True False"
         ),
         conversions=("int({})", "float({})", "str({})"),
         sequence_wrappers={

@@ -35,7 +35,7 @@ class CodeLine(NamedTuple):
 
 
 @dataclass(frozen=True)
-class CodeListing:
+class ProgramLines:
     """A program's lines, and what is needed to write others in the same manner."""
 
     language: Language
@@ -95,7 +95,7 @@ def _own_indent(lines: Sequence[CodeLine], depth: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def listing_of(code: str, language: Language) -> CodeListing:
+def listing_of(code: str, language: Language) -> ProgramLines:
     dialect = DIALECTS[language]
     spans, is_balanced = _spans(code, language, join=not dialect.has_braces)
     if not is_balanced and not dialect.has_braces:
@@ -121,7 +121,7 @@ def listing_of(code: str, language: Language) -> CodeListing:
         position = ends + 1
     unit = next((line.indent for line in lines if line.depth == 1 and line.indent), dialect.unit)
     tail = code[position - 1 :] if lines else f"\n{code}"
-    return CodeListing(language, tuple(lines), tail, unit, is_balanced)
+    return ProgramLines(language, tuple(lines), tail, unit, is_balanced)
 
 
 def _spans(code: str, language: Language, *, join: bool) -> tuple[list[tuple[int, int, tuple[str, ...]]], bool]:
