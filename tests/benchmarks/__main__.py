@@ -26,7 +26,7 @@ def main():
         ["placement"],
         ["notes"],
         ["messages"],
-        ["errors"],
+        ["errors", str(Path(__file__).parents[1] / "data" / "errors" / "scored" / "mistakes.jsonl")],
         ["prompts"],
         ["mutants", "--course", "python"],
         ["mutants", "--course", "javascript"],

@@ -61,7 +61,8 @@ def value_is_none(seen: PythonEvidence) -> NamedCause | None:
     names = [it for it in seen.on_line(ast.Name) if isinstance(it.ctx, ast.Load) and seen.value(it).kind == "NoneType"]
     calls = [it for it in seen.on_line(ast.Call) if not isinstance(seen.parents[it], ast.Expr)]
     suspects: list[ast.expr] = [*names, *calls]
-    if seen.said("unsupported operand") and re.match(r"print\(.*\) *[-+*/%]", seen.bare):
+    operands = (it.left for it in seen.on_line(ast.BinOp))
+    if any(isinstance(it, ast.Call) and ast.unparse(it.func) == "print" for it in operands):
         return NamedCause("causes.outside_print")
     return next(filter(None, (none_from(seen, it) for it in suspects)), None)
 
