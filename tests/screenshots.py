@@ -20,6 +20,19 @@ from tests.support.screen import NARROW, NOW, WIDE, driving, sitting
 IMAGES = ROOT / "docs" / "images"
 EXERCISE = "times-table"
 ATTEMPT = 'for i in range(1, 5):\n    print(f"{n} x {i} = {n * i}")\n'
+FLOWER = """\
+import turtle
+
+for colour in ["gold", "tomato"] * 4:
+    turtle.color("brown", colour)
+    turtle.begin_fill()
+    for side in range(2):
+        turtle.circle(100, 60)
+        turtle.left(120)
+    turtle.end_fill()
+    turtle.left(45)
+turtle.hideturtle()
+"""
 SCENES = {
     "en": (
         "",
@@ -86,6 +99,23 @@ async def scene(lang):
             save(user, "progress")
 
 
+async def workshop():
+    async with sitting("--provider", "none", course="python", size=(WIDE[0], 34)) as user:
+        await user.say("/play flower")
+        await user.write(FLOWER)
+        await user.press("f5")
+        save(user, "drawing")
+    async with sitting("--provider", "none", course="python", size=NARROW) as user:
+        for limit in ("4", "5"):
+            starter = user.session.context.task(user.state, EXERCISE).starter
+            await user.write(starter + ATTEMPT.replace("5", limit))
+            await user.press("f8")
+        await user.press("escape")
+        await user.say("/puzzle")
+        await user.press("enter")
+        save(user, "puzzle")
+
+
 async def dashboard(home):
     say = Translator("en")
     book = await asyncio.to_thread(simulate, home / "demo", "python", say, lambda: NOW, lambda *_: None)
@@ -100,6 +130,8 @@ def main():
         with tempfile.TemporaryDirectory() as home:
             os.environ.update(ESCOLA_HOME=home, GOOGLE_API_KEY="a-key-for-screenshots")
             asyncio.run(scene(lang))
+            if lang == "en":
+                asyncio.run(workshop())
     with tempfile.TemporaryDirectory() as home:
         asyncio.run(dashboard(Path(home)))
 

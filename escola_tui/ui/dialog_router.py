@@ -106,6 +106,10 @@ class DialogRouter(Widget):
                 self.app.call_later(self.app.action_quit)
             case NoticeDue(text):
                 self._ask_consent(text)
+            case Present("help_lines"):
+                self.app.clear_notifications()
+                for screen in reversed(self.app.screen_stack[self.app.screen_stack.index(self.screen) + 1 :]):
+                    screen.dismiss(None)
             case Present("starter"):
                 self._ask_starter()
             case Present("settings"):
@@ -142,6 +146,7 @@ class DialogRouter(Widget):
 
         say = self._store.say
         notice = Confirm(say("ui.notice"), text, say("ui.accept"), say("ui.decline"), careful=True)
+        notice.add_class("-long")
         # On a small screen the greeting would lie over the words that the student is asked to agree to.
         self.app.clear_notifications()
         self.app.push_screen(notice, self._store.answer_notice)

@@ -58,7 +58,6 @@ def command_offer(view: View, verb: Verb, label: str, *, in_editor: bool = False
 
 def compare_offer(view: View, *, in_editor: bool = False) -> Content | None:
     """`/mine`, for just after a pass."""
-    passed = view.state.last_passed
-    if not (view.may.solution and passed and view.context.course.lesson_of.get(passed) == view.state.lesson):
+    if not (view.may.solution and view.state.last_passed):
         return None
     return command_offer(view, Verb.MINE, "ui.compare", in_editor=in_editor)

@@ -29,7 +29,7 @@ _LABELS = {
 }
 """These come first."""
 _LEFT_OUT = (Verb.END, Verb.CANCEL, Verb.RUN, Verb.TRACE, Verb.OPEN, Verb.ORDER, Verb.DELETE, Verb.EXIT)
-_NEED_WORDS = (Verb.SEARCH, Verb.GOTO, Verb.TEACHER, Verb.PERSONA, Verb.RENAME)
+_NEED_WORDS = (Verb.SEARCH, Verb.GOTO, Verb.TEACHER, Verb.PERSONA, Verb.RENAME, Verb.LIKES)
 _ON_AN_EXERCISE = (Verb.HINT, Verb.WHY, Verb.EXAMPLE, Verb.PUZZLE, Verb.CHECK, Verb.STARTER)
 _ELSEWHERE: tuple[Destination, ...] = ("course", "student", "class")
 MOST_TO_COPY = 60
@@ -84,7 +84,9 @@ class Palette:
         useful = {
             Verb.NEVER: view.state.phase == "placement",
             Verb.RETRY: view.input_state.retry is not None,
+            Verb.PLACEMENT: view.cue == "experience",
             Verb.TEACHER: view.context.in_class,
+            Verb.TALK: view.context.in_class,
             Verb.ACCEPT: not view.consent_given,
             Verb.CODE: view.draft is not None,
             Verb.RENAME: view.program is not None,

@@ -15,7 +15,7 @@ from escola_tui.curriculum.course import Course
 from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.commands import Command, Verb
-from escola_tui.school.core.effects import Tell
+from escola_tui.school.core.effects import Present, Tell
 from escola_tui.school.core.input_state import Running, Waiting
 from escola_tui.school.cue import cue
 from escola_tui.school.rules import programs
@@ -36,7 +36,7 @@ QUIET_RECORDING_SECONDS = 0.3
 # What neither reads nor replaces the code, and so may go on while the editor's code can't be saved.
 _HARMLESS = (
     *(Verb.HELP, Verb.PROGRESS, Verb.SETTINGS, Verb.READ, Verb.CODE, Verb.END, Verb.CANCEL, Verb.EXIT),
-    *(Verb.PROGRAMS, Verb.DELETE, Verb.SVG),
+    *(Verb.PROGRAMS, Verb.DELETE, Verb.SVG, Verb.TALK),
 )
 
 
@@ -102,6 +102,9 @@ class Store(Widget):
         """What a line of the console prints and is told. None of it reaches `updates`."""
         self.console_wants_input = False
         self._in_console = False
+        self.private_line = ""
+        """The line that help lines last answered. It must stay in no history."""
+        self._showed_help_lines = False
         self._held: list[Update] = []
         self._release: Timer | None = None
         self._session = _EditorSession(app_context, profile, course, self._report, self._spawn)
@@ -141,6 +144,7 @@ class Store(Widget):
             connection=session.connection,
             has_class=session.class_sync is not None,
             consent_given=session.consent.given,
+            offers_talk=self._showed_help_lines and context.in_class,
         )
 
     def open(self) -> None:
@@ -162,20 +166,23 @@ class Store(Widget):
         command = event if isinstance(event, Command) else typed
         for_program = isinstance(event, i.Typed) and not isinstance(typed, Command) and self.now.cue == "running"
         harmless = for_program or event == i.Escaped() or (isinstance(command, Command) and command.verb in _HARMLESS)
-        if not (self.flush() or harmless):
+        words = event.line if isinstance(event, i.Typed) else event.text if isinstance(event, i.Drafted) else ""
+        if not (self.flush() or harmless or (typed is None and self._session.context.is_distress(words))):
             self.post_message(_Reported(Tell(chat.Message(voice="fault", text=self.say("ui.unsaved_not_used")))))
             self.post_message(_Reported(Changed()))
             return
-        if isinstance(event, i.Typed) and for_program:
-            # The program reads from a pipe, so no terminal echoes the line.
-            self._report(Printed(f"{clean(event.line)}\n"))
-            self.console_wants_input = False
         self._in_console |= from_console
         if isinstance(command, Command) and command.verb is Verb.TRY and command.argument:
             self._in_console, self.console_wants_input = True, False
             self.post_message(_ReportedToConsole(LineTried(command.argument)))
-        self._complained, self.refusal = False, None
+        self._complained, self.refusal, self._showed_help_lines = False, None, False
         self._session.dispatch(event)
+        if self._showed_help_lines:
+            self.private_line = words
+        elif for_program:
+            # The program reads from a pipe, so no terminal echoes the line.
+            self._report(Printed(f"{clean(words)}\n"))
+            self.console_wants_input = False
 
     def type_code(self, draft: Draft, code: str) -> None:
         """Take what the editor now holds, and save it soon."""
@@ -316,10 +323,12 @@ class Store(Widget):
         if isinstance(update, Changed):
             mode = self._session.input_state.mode
             self._in_console = isinstance(mode, Running) and mode.tool == "console"
-        elif self._in_console and isinstance(update, ConsoleUpdate) and not _is_from_teacher(update):
+        elif self._in_console and isinstance(update, ConsoleUpdate) and not _is_for_chat(update):
             self.console_wants_input |= isinstance(update, WantsInput)
             self.post_message(_ReportedToConsole(update))
             return
+        elif update == Present("help_lines"):
+            self._showed_help_lines = True
         elif isinstance(update, NotSaved):
             self.refusal = update.error
             # Once for each thing that the student does, and not at every retry.
@@ -335,5 +344,6 @@ class Store(Widget):
         return self.run_worker(work, name=getattr(work, "__name__", ""), description="study", group="study")
 
 
-def _is_from_teacher(update: Update) -> bool:
-    return isinstance(update, Tell) and update.message.voice == "teacher"
+def _is_for_chat(update: Update) -> bool:
+    """Whether an update is a person's words or the help lines, which the console must not keep to itself."""
+    return isinstance(update, Tell) and update.message.voice in ("teacher", "tutor", "guide")

@@ -57,6 +57,8 @@ class View:
     has_class: bool
     """The student belongs to a class, though this course may not be the class's (`context.in_class`)."""
     consent_given: bool
+    offers_talk: bool
+    """Help lines were just shown, and F4 asks the teacher to talk."""
 
     @property
     def code_language(self) -> Language:

@@ -51,6 +51,8 @@ async def test_door(shoot, home, monkeypatch, size, lang):
 @sizes
 async def test_course(shoot, size, lang):
     async with sitting(size=size, lang=lang) as user:
+        await shoot(user, "experience")
+        await user.say("/placement")
         await shoot(user, "placement")
         await user.press("f12")
         await shoot(user, "step")
@@ -107,6 +109,7 @@ async def test_placed_and_undelivered(shoot, home, tmp_path, gemini, size, lang)
     gemini.default = "Ok."
     options = ("--student", "João da Conceição", "--accept-notice")
     async with driving(student_app(*options, lang=lang), size) as user:
+        await user.say("/placement")
         while user.state.question and user.state.phase == "placement":
             await user.say({"variables": "5", "arrays": "9", "argv": "?"}[user.state.question.lesson])
         while user.state.phase == "placement":
@@ -126,7 +129,7 @@ async def test_dialogs(shoot, size, lang):
             "copy": ["ctrl+c"],
             "reader": [*"/read", "enter"],
             "starter": [*"/starter", "enter"],
-            "settings": [*"/settings", "enter", "down", "down", "down", "left"],
+            "settings": [*"/settings", "enter", "down", "down", "down", "down", "left"],
         }.items():
             await user.press(*keys)
             await shoot(user, name)

@@ -171,12 +171,10 @@ async def test_an_authors_puzzles_open_with_enter_as_a_question_and_as_an_exerci
     lesson.write_text(lesson.read_text("utf-8").partition("[[questions]]")[0] + PUZZLES, "utf-8")
     async with sitting(course=course, size=NARROW) as user:
         await user.press("f12", "enter", "enter")
-        await user.press("escape")
         assert user.reads("Enter Open the puzzle")
         await user.press("enter")
         await put_together(user, "let n = 1;\nn = n * 7;\nconsole.log(n);\n")
         assert user.state.exercise == "twice"
-        await user.press("escape")
         await user.press("enter", "f3")
         assert on_top(user) == "PuzzleScreen" and user.reads("The loop comes first.")
         await put_together(user, "for (const n of [1, 2]) {\n  console.log(`oi`);\n}\n")
@@ -189,7 +187,7 @@ async def test_passed_code_stands_beside_the_solution_when_both_fit(size, beside
         await user.to_exercise()
         await user.write(GREETING)
         await user.press("f8")
-        await user.press("escape")
+        assert user.reads("/mine Compare with a solution")
         await user.say("/mine")
         assert user.reads("${saudacao}") and user.reads('saudacao + ", "')
         assert any("${saudacao}" in line and 'saudacao + ", "' in line for line in user.sees.split("\n")) == beside

@@ -1,6 +1,5 @@
 """Language, theme, PIN, and who teaches."""
 
-import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import cast
@@ -13,10 +12,12 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
-from escola_tui.base.errors import BadInput, EscolaError
+from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
 from escola_tui.base.settings import Connection, ProviderName
 from escola_tui.base.threads import in_daemon_thread
+from escola_tui.base.typed_numbers import daily_cap
+from escola_tui.school.core.commands import Command, Verb
 from escola_tui.tutor import keys
 from escola_tui.tutor.connection import DEFAULT_MODELS, OLLAMA_URL, label, resolve
 from escola_tui.ui.screens.dialog import Dialog, button
@@ -64,6 +65,8 @@ class SettingsScreen(Dialog[bool]):
             pin = Field(placeholder=say("ui.pin_change" if has_pin else "ui.pin_set"), password=True, id="pin")
             remove_pin = [button(say("ui.remove"), "remove_pin")] if has_pin else []
             yield self._row("ui.pin", pin, *remove_pin)
+            remarks = {"on": say("ui.remarks_on"), "off": say("ui.remarks_off")}
+            yield self._row("ui.remarks", Choice(remarks, "off" if view.state.quiet else "on", id="remarks"))
             tokens = say("ui.tokens_used", today=usage.on(view.context.today), total=usage.total)
             yield Static(literal(f"{say('ui.who_teaches')}  ", "bold") + literal(tokens, "$muted"), classes="heading")
             if self._in_class:
@@ -185,12 +188,14 @@ class SettingsScreen(Dialog[bool]):
         if language != self._say.locale:
             changes["language"] = language
         if not self._in_class:
-            changes["daily_cap"] = self._typed_cap()
+            changes["daily_cap"] = daily_cap(self._field("cap").value.strip() or "none")
             # A connection that came from the options or the environment is saved only if it was changed here.
             changes |= {"connection": connection} if connection != self._connection else {}
         self._store.save_settings(**changes)
         if pin := self._field("pin").value.strip():
             self._store.set_pin(pin)
+        if (self._chosen("remarks") == "off") != self._store.now.state.quiet:
+            self._store.dispatch(Command(Verb.QUIET))
         self.answer("language" in changes)
 
     def _typed_connection(self) -> Connection:
@@ -198,12 +203,6 @@ class SettingsScreen(Dialog[bool]):
             return self._connection
         typed = {name: self._field(name).value for name in _OF_A_CONNECTION}
         return resolve(Connection(provider=self._provider, timeout=self._connection.timeout, **typed))
-
-    def _typed_cap(self) -> int | None:
-        typed = self._field("cap").value.strip()
-        if typed and not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}([., ][0-9]{3}){1,3}", typed):
-            raise BadInput("ui.bad_cap", found=typed[:20])
-        return int(re.sub(r"\D", "", typed)) if typed else None
 
     @property
     def _provider(self) -> ProviderName:

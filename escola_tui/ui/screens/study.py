@@ -9,7 +9,6 @@ from textual.screen import Screen
 
 from escola_tui.base.paths import STYLES
 from escola_tui.school.core.commands import Command, Verb
-from escola_tui.school.core.input_state import Idle
 from escola_tui.school.core.inputs import Escaped, ExampleChosen
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.dialog_router import DialogRouter
@@ -38,7 +37,7 @@ class StudyScreen(Screen[None]):
         Binding("f1", "obey('help')"),
         Binding("f2", "roadmap"),
         Binding("f3", "obey('stuck')"),
-        Binding("f4", "obey('multiline')"),
+        Binding("f4", "paste_or_talk"),
         Binding("f5", "run"),
         Binding("f6", "step"),
         Binding("f7", "example"),
@@ -162,6 +161,9 @@ class StudyScreen(Screen[None]):
     def action_any_example(self) -> None:
         self.workshop.open_example(self.panes.tutor.chat.every_example)
 
+    def action_paste_or_talk(self) -> None:
+        self.action_obey(Verb.TALK if self.store.now.offers_talk else Verb.MULTILINE)
+
     def action_fill(self) -> None:
         self.panes.toggle_filled()
 
@@ -179,7 +181,7 @@ class StudyScreen(Screen[None]):
 
     def action_escape(self) -> None:
         """Stop what is under way, or else go back one place: from a drawing to the editor, the chat, the lesson."""
-        if not isinstance(self.store.now.input_state.mode, Idle):
+        if not self.store.now.input_state.is_free:
             self.store.dispatch(Escaped())
         elif not self.panes.close_drawing():
             self.clear_selection()
@@ -196,7 +198,7 @@ class StudyScreen(Screen[None]):
     def action_copy_or_stop(self) -> None:
         if text := self.get_selected_text():
             self.palette.copy(text)
-        elif isinstance(self.store.now.input_state.mode, Idle):
+        elif self.store.now.input_state.is_free:
             self.palette.copy_from_chat()
         else:
             self.store.dispatch(Escaped())
@@ -231,7 +233,7 @@ class StudyScreen(Screen[None]):
             "f1": ("ui.help", True),
             "f2": ("ui.roadmap", True),
             "f3": (f"ui.rung_{rung or 'hint'}", view.may.hint and not view.program),
-            "f4": ("ui.paste", True),
+            "f4": ("ui.talk_short" if view.offers_talk else "ui.paste", True),
             "f5": ("ui.run", runs),
             "f6": ("ui.step", runs or view.input_state.to_step is not None),
             "f8": ("ui.check", view.exercise is not None),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.content import Content
 
 from escola_tui.curriculum.task import Language
-from escola_tui.school.core.effects import Tell
+from escola_tui.school.core.effects import Present, Tell
 from escola_tui.school.core.examples import examples_of
 from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Changed, Update
@@ -26,6 +26,8 @@ class ChatLog(TextPage):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.messages: list[Message] = []
+        self.latest: list[Message] = []
+        """The messages that came last, together."""
         self.window = range(0)
         """Which of `messages` are laid out."""
         self.is_brief: Callable[[Message], bool] = lambda message: False
@@ -65,6 +67,7 @@ class ChatLog(TextPage):
 
     def load_history(self) -> None:
         self.messages, self._earlier = self._store.messages_before(self._store.history_end, PAGE)
+        self.latest = self.messages[-1:]
         self._unread = max(0, len(self.messages) - 1)
         self._show_latest()
 
@@ -153,7 +156,9 @@ class ChatLog(TextPage):
             self._slide_up()
 
     def _hear(self, update: Update) -> None:
-        if isinstance(update, Tell):
+        if update == Present("help_lines"):
+            self.expect_answer()
+        elif isinstance(update, Tell):
             self._arrived.append(update.message)
         elif isinstance(update, Changed) and self._arrived:
             arrived, self._arrived = self._arrived, []
@@ -162,6 +167,7 @@ class ChatLog(TextPage):
                 own = next((n for n, message in enumerate(arrived) if message.voice not in _OWN_VOICES), len(arrived))
                 self._unread = len(self.messages) + own
             self.messages += arrived
+            self.latest = arrived
             if self._unread is not None:
                 self._show_latest()
             else:

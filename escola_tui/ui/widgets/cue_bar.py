@@ -4,7 +4,9 @@ from textual.content import Content
 
 from escola_tui.base.text import clean
 from escola_tui.school.core.commands import Verb
+from escola_tui.school.core.examples import examples_of
 from escola_tui.school.core.input_state import Waiting
+from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Arriving, Printed, Update
 from escola_tui.ui.offers import command_offer, compare_offer, help_offer, step_offer
 from escola_tui.ui.store import Store
@@ -25,7 +27,9 @@ class CueBar(KeyBar):
         self._arriving = Arriving()
         self._turn = 0
         self._unread = False
+        self._latest: list[Message] = []
         self._shows_example = False
+        self._just_passed = False
         self._asked = ""
         """The last line printed by a program that runs with no editor open."""
         self._chat_focused = True
@@ -35,9 +39,16 @@ class CueBar(KeyBar):
         self._store.updates.subscribe(self, self._hear, immediate=True)
         self.watch(self._store, "view", self._follow)
 
-    def mention_chat(self, unread: bool, shows_example: bool) -> None:
-        """Say whether the chat goes on below, and whether it has an example in view."""
-        self._unread, self._shows_example = unread, shows_example
+    def mention_chat(self, unread: bool, latest: list[Message]) -> None:
+        """Say whether the chat goes on below, and what it said last.
+
+        Offers go by that, and not by what is in view: one more of them may take a line from the chat, and so change it.
+        """
+        self._unread = unread
+        if self._view and latest is not self._latest:
+            self._latest = latest
+            self._shows_example = any(examples_of(message, self._view.code_language) for message in latest)
+            self._just_passed = any(message.voice == "check" and message.card and message.card.ok for message in latest)
         self._draw()
 
     def mention_focus(self, chat_focused: bool) -> None:
@@ -89,19 +100,27 @@ class CueBar(KeyBar):
 
         step, check = step_offer(view), key_hint("f8", say("ui.check"))
         example = key_hint("f7", say("ui.try_example")) if self._shows_example else None
+        has_practised = view.cue == "ready" and view.state.phase == "practice"
+        compare = compare_offer(view) if self._just_passed or has_practised else None
+        hints: list[Content | None]
         match view.cue:
             case "waiting":
                 return [self._progress(view), key_hint("escape", say("ui.cancel"))]
+            case "running" if view.offers_talk:
+                return [key_hint("f4", say("ui.talk")), stop]
             case "running" | "checking" | "diagnosing":
                 return [literal(self._asked or say(f"ui.{view.cue}"), "$primary"), stop]
+            case "experience":
+                yes = key_hint(say("ui.yes"), say("ui.have_programmed"), action="screen.obey('placement')")
+                hints = [on_enter("ui.start_from_zero"), yes]
             case "placement":
                 hints = [enter, unknown, key_hint("f12", say("ui.never")), skip("ui.skip_placement")]
             case "question":
                 hints = [enter, unknown, step]
             case "ready":
-                hints = [on_enter("ui.go_on"), step or compare_offer(view)]
+                hints = [on_enter("ui.go_on"), step or compare]
             case "reading":
-                hints = [on_enter("ui.next_step"), step or example, skip("ui.skip_explaining")]
+                hints = [on_enter("ui.next_step"), step or example, compare or skip("ui.skip_explaining")]
             case "practice":
                 hints = [on_enter("ui.write_code"), step or check, help_offer(view), example]
             case "puzzle":
@@ -116,7 +135,9 @@ class CueBar(KeyBar):
                 hints = []
         if not self._chat_focused:
             hints = [key_hint("escape", say("ui.back_to_chat"))]
-        if view.may_retry:
+        if view.offers_talk:
+            hints = [enter, key_hint("f4", say("ui.talk"))]
+        elif view.may_retry:
             hints[:0] = [literal(say("ui.message_kept"), "$warning"), key_hint("ctrl+r", say("ui.retry"))]
         return [hint for hint in hints if hint]
 

@@ -188,22 +188,23 @@ class ExercisePane(Vertical):
 
     def _hear(self, update: Update) -> None:
         match update:
-            case Drawn(picture) if self._store.view and self._store.view.tool != "stepper":
-                self._show_drawing(picture)
+            case Drawn(picture, is_goal=False) if self._store.view and self._store.view.tool != "stepper":
+                self.show_drawing(picture)
             case Tell(chat.Message(voice="hint", text=text)):
                 # Only now: a diagnosis made in the background gives nothing away until the student asks.
                 diagnosis = self._store.now.state.diagnosis
                 if diagnosis and (diagnosis.text, diagnosis.code) == (text, self.editor.text):
                     self.editor.mark_lines(diagnosis.lines, "▶", "accent")
 
-    def _show_drawing(self, picture: "Picture") -> None:
+    def show_drawing(self, picture: "Picture", *, is_goal: bool = False) -> None:
+        """Show what the program drew, or what the exercise asks for."""
         if self._drawing is None:
             from escola_tui.ui.workshop.drawing import DrawingFrame
 
             self._drawing = DrawingFrame(self._store.say)
             self.mount(self._drawing, before=0)
-        self._drawing.pane.show(picture)
-        self._drew = True
+        self._drawing.show(picture, is_goal=is_goal)
+        self._drew = not is_goal
         self._set_layout("-drawing", True)
 
     def _set_layout(self, name: str, is_on: bool) -> None:

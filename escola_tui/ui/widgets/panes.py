@@ -11,7 +11,7 @@ from textual.widget import AwaitMount, Widget
 from escola_tui.school.core.effects import Present, Tell
 from escola_tui.school.core.input_state import Request, Waiting
 from escola_tui.school.stored.message import Message
-from escola_tui.study.updates import Update
+from escola_tui.study.updates import Drawn, Update
 from escola_tui.ui.store import Store
 from escola_tui.ui.view import View
 from escola_tui.ui.widgets.key_bar import key_hint
@@ -20,6 +20,7 @@ from escola_tui.ui.widgets.tab_bar import TabBar, TabLabel
 from escola_tui.ui.widgets.tutor_pane import TutorPane
 
 if TYPE_CHECKING:
+    from escola_tui.drawing.picture import Picture
     from escola_tui.ui.widgets.exercise_pane import ExercisePane
 
 Tab = Literal["roadmap", "tutor", "exercise"]
@@ -50,6 +51,8 @@ class Panes(Vertical):
         self._prompt: str | None = None
         self._program: str | None = None
         self._editor_wanted = False
+        self._goal: tuple[str | None, Picture] | None = None
+        """An exercise and the drawing that it asks for, until the student is in its pane to see it."""
         self._titled: tuple[str | None, bool] = (None, False)
         """What the exercise's tab was drawn for. Its number is known only once the study has opened."""
         self._news = False
@@ -158,6 +161,19 @@ class Panes(Vertical):
         self.set_class(self.exercise is not None and self.exercise.fills_screen, "-filled")
         self._draw_tabs()
 
+    def _show_goal_soon(self) -> None:
+        if self._goal and self.tab == "exercise":
+            # After the pane has taken in a new task, which closes any drawing.
+            self.call_after_refresh(self._show_goal)
+
+    def _show_goal(self) -> None:
+        view, goal = self._store.now, self._goal
+        if goal and self.exercise and self.tab == "exercise" and view.exercise == goal[0] and view.input_state.is_free:
+            self._goal = None
+            self.exercise.show_drawing(goal[1], is_goal=True)
+            if self.folded:
+                self.screen.set_focus(self.exercise.results.page)
+
     def _tab_of(self, widget: Widget) -> Tab:
         panes: dict[Tab, Widget] = {"roadmap": self.roadmap, "tutor": self.tutor, "exercise": self._frame}
         return next((tab for tab, pane in panes.items() if pane in widget.ancestors), self.tab)
@@ -169,6 +185,7 @@ class Panes(Vertical):
         self.tab, self._news = tab, self._news and tab != "tutor"
         self.update_classes({f"-on-{name}": name == tab for name in ("roadmap", "tutor", "exercise")})
         self.tutor.cue.mention_focus(tab == "tutor")
+        self._show_goal_soon()
         self._draw_tabs()
 
     def _follow(self, view: View) -> None:
@@ -189,6 +206,7 @@ class Panes(Vertical):
             self._editor_wanted = False
             self.go("exercise")
         self._follow_run(view.tool)
+        self._show_goal_soon()
         closing = view.cue == "ready" or view.input_state.mode == Waiting(Request("closing"))
         if closing and not self._wrapping_up and self.tab == "exercise":
             self.go("tutor")
@@ -216,6 +234,12 @@ class Panes(Vertical):
 
     def _hear(self, update: Update) -> None:
         match update:
+            case Present("help_lines"):
+                line = self.tutor.line
+                line.history = [typed for typed in line.history if typed != self._store.private_line]
+                self.go("tutor")
+            case Drawn(picture, is_goal=True):
+                self._goal = self._store.now.exercise, picture
             case Present("editor"):
                 # The view that follows may be what opens it.
                 self._editor_wanted = True

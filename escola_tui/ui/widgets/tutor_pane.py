@@ -14,6 +14,7 @@ from escola_tui.ui.widgets.chat_log import ChatLog
 from escola_tui.ui.widgets.cue_bar import CueBar
 
 _ON_ENTER = {
+    "experience": Verb.NEXT,
     "reading": Verb.NEXT,
     "ready": Verb.NEXT,
     "practice": Verb.CODE,
@@ -79,11 +80,16 @@ class TutorPane(Vertical):
         event.stop()
 
     def on_text_page_moved(self) -> None:
-        self.cue.mention_chat(self.chat.more_below, bool(self.chat.examples))
+        self.cue.mention_chat(self.chat.more_below, self.chat.latest)
         self.cue.border_title = literal(self._store.say("ui.more_below") if self.chat.more_below else "")
 
     def _follow(self, view: View) -> None:
-        keys = {"placement": "ui.line_answer", "question": "ui.line_answer", "running": "ui.line_program"}
+        keys = {
+            "experience": "ui.line_answer",
+            "placement": "ui.line_answer",
+            "question": "ui.line_answer",
+            "running": "ui.line_program",
+        }
         asking = "ui.line_ask" if view.model else "ui.line_notes"
         if view.program and view.model:
             asking = "ui.line_ask_program"

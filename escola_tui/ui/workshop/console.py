@@ -177,4 +177,4 @@ class ConsoleScreen(Dialog[None]):
             self._drawing = DrawingFrame(self._store.say)
             self.query_one("#history").mount(self._drawing)
         if picture is not self._drawing.pane.picture:
-            self._drawing.pane.show(picture)
+            self._drawing.show(picture)
