@@ -21,6 +21,7 @@ def main():
         ["chat"],
         ["grading", *public("novice-code.jsonl")],
         ["judge", *public("model-answers.jsonl")],
+        ["passes"],
         ["stepper"],
         ["diagnosis", *public("novice-repairs.jsonl")],
         ["placement"],
