@@ -86,10 +86,10 @@ def _changes(program: ParsedProgram, repaired: str) -> Iterator[LineChange]:
 
 
 def _does_nothing(line: CodeLine) -> bool:
-    return is_filler(line) or (
-        bool(re.fullmatch(r"(.+) = \1|.+ [-+]= 0|.+ \*= 1|[\w.]+", " ".join(line.tokens)))
-        and statement_kind(line) not in ("jump", "result", "branch")
-    )
+    """Whether the line is like `x = x`, `x += 0` or a lone name: a repair that puts it there only removes one."""
+    if statement_kind(line) in ("jump", "result", "branch"):
+        return False
+    return is_filler(line) or bool(re.fullmatch(r"(.+) = \1|.+ [-+]= 0|.+ \*= 1|[\w.]+", " ".join(line.tokens)))
 
 
 def _follows_insertion(pairs: Sequence[LinePair], at: int) -> bool:

@@ -214,14 +214,14 @@ def _removed(program: ParsedProgram, at: int) -> Iterator[Edit]:
     size = sum(not each.only_closes for each in lines[at:end])
     is_alone = at > 0 and lines[at - 1].depth < line.depth and all(each.depth < line.depth for each in lines[end:][:1])
     filler = [line._replace(text="pass")] if is_alone and not program.dialect.has_braces else []
-    rest = with_remarks_kept(lines[at:end], lines[end:])
-    yield _with_lines(program, [*lines[:at], *(filler or ()), *rest], line.number, 1.5 + size, size)
+    rest = _with_comments_of(lines[at:end], lines[end:])
+    yield _with_lines(program, [*lines[:at], *filler, *rest], line.number, 1.5 + size, size)
     body = [each.at_depth(each.depth - 1) for each in inside if each.depth > line.depth]
     if body and not any(each.depth == line.depth and not each.only_closes for each in inside):
         yield _with_lines(program, [*lines[:at], *body, *lines[end:]], line.number, 2 + size / 2, size)
 
 
-def with_remarks_kept(removed: Sequence[CodeLine], rest: Sequence[CodeLine]) -> list[CodeLine]:
+def _with_comments_of(removed: Sequence[CodeLine], rest: Sequence[CodeLine]) -> list[CodeLine]:
     """The following lines, which take over the comments that stood above the removed ones."""
     above = "".join(line.above for line in removed)
     return [rest[0]._replace(above=above + rest[0].above), *rest[1:]] if rest else []

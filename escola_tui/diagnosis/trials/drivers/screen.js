@@ -13,7 +13,9 @@ const tidy = (output) => written(output.slice(0, MAX_TEXT).replace(/[ \t]+$/gm, 
 
 // The value in a form that is written alike whenever a check would find it equal.
 function plain(value, depth = 0) {
-  if (typeof value === "number") return Number.isFinite(value) ? Number(value.toPrecision(Number.isInteger(value) ? 17 : 9)) : { number: String(value) };
+  if (Number.isInteger(value)) return value;
+  if (Number.isFinite(value)) return Number(value.toPrecision(9));
+  if (typeof value === "number") return { number: String(value) };
   if (value === null || typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value !== "object" || depth > 6) return { other: typeof value };
   if (Array.isArray(value)) return Array.from(value.slice(0, 200), (each) => plain(each, depth + 1));
@@ -46,8 +48,10 @@ function attempt(program, trial) {
   };
   const ownConsole = { log, info: log, error() {}, warn() {} };
   const ownProcess = { argv: ["node", "main.js", ...trial.argv], stdout: { write }, exit, env: {} };
-  const readFileSync = (file, ...rest) => (file === 0 || file === "/dev/stdin" ? trial.stdin : fs.readFileSync(file, ...rest));
-  const load = (name) => (/^(node:)?fs$/.test(name) ? Object.create(fs, { readFileSync: { value: readFileSync } }) : require(name));
+  const readFileSync = (file, ...rest) =>
+    file === 0 || file === "/dev/stdin" ? trial.stdin : fs.readFileSync(file, ...rest);
+  const ownFs = Object.create(fs, { readFileSync: { value: readFileSync } });
+  const load = (name) => (/^(node:)?fs$/.test(name) ? ownFs : require(name));
   const ownModule = { exports: {} };
   load.main = trial.call ? undefined : ownModule;
   try {
