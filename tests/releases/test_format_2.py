@@ -161,3 +161,11 @@ def test_an_old_teachers_computer_restores_and_edits_a_class_that_holds_more_tha
     rows = [(row["name"], row["roll"], row["email"]) for row in laptop.students().values()]
     assert rows == [("Caio", 1, ""), ("Ana", 2, "ana@example.org")]
     assert not class_named(laptop.home, None).open().policy.placement
+
+
+def test_a_format_1_course_with_a_help_file_reaches_old_seats_without_it(machine, folder, course):
+    (course / "lessons/variables/help.toml").write_text("", encoding="utf-8")
+    codes = machine("new", "teacher").start_class(folder, "Ana", course=course)
+    for release, files in (("old", 0), ("new", 1)):
+        machine(release, "seat").join(folder, codes["Ana"])
+        assert len(list(machine(release, "seat").home.rglob("help.toml"))) == files

@@ -10,6 +10,7 @@ from pydantic import AwareDatetime, Field
 
 from escola_tui.base.model import Model
 from escola_tui.base.text import fold
+from escola_tui.classroom.shared.edition import Publication
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.shared.teacher_update import Edition, Ending, NewerEdition
 from escola_tui.school.stored.directives import Directive, format_of
@@ -104,15 +105,15 @@ class Register(Model):
         """Whether the class has never had a course that the first release can load."""
         return self.newer_course is not None and self.newer_course.edition == self.terms.edition
 
-    def with_course(self, edition: Edition, format_: int, source: str, revision: int) -> Self:
-        """Return the register after publishing a course. One of a later format leaves the first release its own."""
-        if edition == self.edition and source == self.terms.source:
+    def with_course(self, course: Publication, revision: int) -> Self:
+        """Return the register after publishing a course. With no edition for all, the first release keeps its own."""
+        for_all = course.for_all or (course.latest if self.needs_format_2 else self.terms.edition)
+        if (course.latest, for_all, course.source) == (self.edition, self.terms.edition, self.terms.source):
             return self
-        for_all = edition if format_ == 1 or self.needs_format_2 else self.terms.edition
-        newer = NewerEdition(revision=revision, edition=None if format_ == 1 else edition, instead_of=for_all)
+        newer = NewerEdition(revision=revision, edition=course.newer, instead_of=for_all)
         return self.replace(
-            terms=self.terms.replace(edition=for_all, source=source, revision=revision),
-            newer_course=newer if newer.edition or self.newer_course else None,
+            terms=self.terms.replace(edition=for_all, source=course.source, revision=revision),
+            newer_course=newer if course.newer or self.newer_course else None,
         )
 
     @property

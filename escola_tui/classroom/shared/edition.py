@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput, BrokenFiles, DiskFault
@@ -15,6 +16,7 @@ from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted
 from escola_tui.classroom.shared.teacher_update import Edition
 from escola_tui.classroom.shared.transport import Transport, mailbox_files
+from escola_tui.curriculum import lesson_help
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import FORMAT
 from escola_tui.curriculum.loader import load_course
@@ -23,7 +25,7 @@ from escola_tui.curriculum.toml_source import read_text
 MAX_COURSE_BYTES = 12 * 1024 * 1024
 MAX_COURSE_FILES = 5_000
 _PART = r"[^\W_][\w .()+,&'-]{0,99}(?<![ .])"
-_CLASS_FILE_NAME = re.compile(rf"course\.toml|lessons/{_PART}/(lesson\.toml|[A-Za-z0-9][A-Za-z0-9_-]*\.md)")
+_CLASS_FILE_NAME = re.compile(rf"course\.toml|lessons/{_PART}/(lesson\.toml|help\.toml|[A-Za-z0-9][A-Za-z0-9_-]*\.md)")
 _PREFIX = "edition-"
 
 
@@ -34,12 +36,30 @@ class NewerCourse(BadInput):
         super().__init__("classroom.course_newer")
 
 
-def pack(course: Course) -> bytes:
+@dataclass(frozen=True)
+class Publication:
+    """A course as it is sent to a class: in an edition that every release loads, in a newer one, or in both."""
+
+    for_all: Edition | None
+    newer: Edition | None
+    packed: list[bytes]
+    source: str
+    """The folder of the teacher's own course."""
+
+    @property
+    def latest(self) -> Edition:
+        latest = self.newer or self.for_all
+        assert latest
+        return latest
+
+
+def pack(course: Course, format_: int) -> bytes:
     """Pack the files that the loader reads, so that nothing else in the teacher's folder leaves with them."""
     files = ["lesson.toml", *(f"{locale}.md" for locale in course.file.locales)]
     names = ["course.toml", *(f"lessons/{lesson}/{file}" for lesson in course.lessons for file in files)]
     examples = (f"lessons/{lesson}/example-{locale}.md" for lesson in course.lessons for locale in course.file.locales)
-    names += [name for name in examples if (course.folder / name).is_file()]
+    helps = [f"lessons/{lesson}/{lesson_help.NAME}" for lesson in course.lessons] if format_ > 1 else []
+    names += [name for name in (*examples, *helps) if (course.folder / name).is_file()]
     for name in names:
         if not _CLASS_FILE_NAME.fullmatch(name):
             raise BadInput("classroom.course_file_name", name=name)
@@ -47,6 +67,17 @@ def pack(course: Course) -> bytes:
     if len(packed) > MAX_COURSE_BYTES or len(names) > MAX_COURSE_FILES:
         raise BadInput("classroom.course_too_large", limit=MAX_COURSE_BYTES // 1024**2, files=MAX_COURSE_FILES)
     return packed
+
+
+def publication_of(course: Course, name: str) -> Publication:
+    """Pack a course for each release that can take it. `name` is what found it: a built-in one doesn't travel."""
+    if course.folder == CURRICULA / name and course.folder.name == name:
+        return Publication(Edition(id=course.id, built_in=name), None, [], "")
+    # The first release refuses a course with a file that it doesn't know, so it gets one of format 1 without those.
+    plain, whole = pack(course, 1) if course.file.format == 1 else None, pack(course, FORMAT)
+    for_all = Edition(id=course.id, digest=digest_of(plain)) if plain else None
+    newer = Edition(id=course.id, digest=digest_of(whole)) if whole != plain else None
+    return Publication(for_all, newer, [packed for packed in {plain, whole} if packed], str(course.folder))
 
 
 def digest_of(packed: bytes) -> str:
@@ -71,10 +102,13 @@ def require_known(edition: Edition) -> None:
 def format_of(packed: bytes) -> int | None:
     """Return a packed course's format, or None if this release doesn't know it or its files."""
     try:
-        found = tomllib.loads(_files_in(packed)["course.toml"]).get("format")
+        files = _files_in(packed)
+        found = tomllib.loads(files["course.toml"]).get("format")
     except (BadInput, tomllib.TOMLDecodeError, RecursionError):
         return None
-    return found if found in range(1, FORMAT + 1) else None
+    if not isinstance(found, int) or not 1 <= found <= FORMAT:
+        return None
+    return max(found, 2 if any(name.endswith(f"/{lesson_help.NAME}") for name in files) else 1)
 
 
 def fetch(edition: Edition, transport: Transport, library: Mailbox) -> bytes | None:

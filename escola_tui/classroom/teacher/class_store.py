@@ -10,7 +10,6 @@ from pathlib import Path
 
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.files import read_bytes, write_atomically
-from escola_tui.base.paths import CURRICULA
 from escola_tui.classroom.records.calendar import Calendar
 from escola_tui.classroom.records.gradebook import Clock, Collected, OnProgress
 from escola_tui.classroom.records.merging import merged
@@ -222,11 +221,3 @@ def folder_for_class(typed: Path, key: TeacherKey) -> Path:
 
 def keep_course(path: Path, packed: bytes) -> None:
     write_atomically(path / _PACKED[1 if editions.format_of(packed) == 1 else 2], packed, private=True)
-
-
-def edition_of(course: Course, name: str) -> tuple[Edition, bytes | None]:
-    """Return a course's edition and, unless it is built in, its packed files. `name` is what found it."""
-    if course.folder == CURRICULA / name and course.folder.name == name:
-        return Edition(id=course.id, built_in=name), None
-    packed = editions.pack(course)
-    return Edition(id=course.id, digest=editions.digest_of(packed)), packed

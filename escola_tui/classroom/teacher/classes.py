@@ -9,6 +9,7 @@ from escola_tui.base.text import fold, one_line
 from escola_tui.classroom.records.gradebook import Clock, wall_clock
 from escola_tui.classroom.records.merging import merged
 from escola_tui.classroom.records.register import ClassSettings, Register
+from escola_tui.classroom.shared.edition import publication_of
 from escola_tui.classroom.shared.folder import FolderTransport, chosen_folder
 from escola_tui.classroom.shared.layout import holds_a_class, new_file_name
 from escola_tui.classroom.shared.teacher_update import NewerEdition
@@ -21,7 +22,7 @@ from escola_tui.classroom.teacher.class_file import (
     header_for,
     write_class_file,
 )
-from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, folder_for_class, keep_course
+from escola_tui.classroom.teacher.class_store import ClassStore, folder_for_class, keep_course
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.storage.profiles import MAX_NAME
@@ -87,8 +88,7 @@ def create_class(
     if not 0 < len(name) <= MAX_NAME:
         raise BadInput("classroom.bad_class_name", limit=MAX_NAME)
     _require_free(home, name, key)
-    loaded = load_course(find_course(course))
-    edition, packed = edition_of(loaded, course)
+    published = publication_of(load_course(find_course(course)), course)
     transport = FolderTransport(folder)
     if holds_a_class(transport):
         raise BadInput("classroom.folder_taken", folder=folder)
@@ -99,12 +99,10 @@ def create_class(
     trial = new_file_name(key.register_mailbox.address)  # Fail now if the folder cannot be written.
     transport.put(trial, b"")
     transport.remove(trial)
-    settings = ClassSettings(edition=edition, source=str(loaded.folder) if packed else "")
-    newer = NewerEdition(revision=0, edition=edition, instead_of=edition) if packed and loaded.file.format > 1 else None
+    settings = ClassSettings(edition=published.for_all or published.latest, source=published.source)
+    newer = published.newer and NewerEdition(revision=0, edition=published.newer, instead_of=settings.edition)
     register = Register(name=name, created=clock(), terms=settings, newer_course=newer)
-    return _install_class(
-        home, header_for(name, folder, key, passphrase), key, register, [packed] if packed else [], clock
-    )
+    return _install_class(home, header_for(name, folder, key, passphrase), key, register, published.packed, clock)
 
 
 def read_backup(file: Path) -> ClassFile:

@@ -20,7 +20,7 @@ from escola_tui.classroom.shared.codes import new_code
 from escola_tui.classroom.shared.folder import is_inside
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.teacher.class_file import COURSE_TABLES, header_for, write_class_file
-from escola_tui.classroom.teacher.class_store import ClassStore, edition_of, folder_for_class, keep_course
+from escola_tui.classroom.teacher.class_store import ClassStore, folder_for_class, keep_course
 from escola_tui.classroom.teacher.typed_values import contact_text, note_text
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.loader import find_course, load_course
@@ -248,20 +248,20 @@ class Classroom:
         course = load_course(find_course(name))
         if course.id != before.id:
             raise BadInput("classroom.other_course", found=course.id, expected=before.id)
-        edition, packed = edition_of(course, name)
-        format_, source = (course.file.format, str(course.folder)) if packed else (1, "")
-        if packed:
+        publication = editions.publication_of(course, name)
+        for packed in publication.packed:
             keep_course(self._store.path, packed)
-        self._store.change(lambda register, revision: register.with_course(edition, format_, source, revision))
-        editions.keep_only(self._store.path, before, edition)
-        return edition != before
+        self._store.change(lambda register, revision: register.with_course(publication, revision))
+        editions.keep_only(self._store.path, before, publication.latest)
+        return publication.latest != before
 
     def older_seats_sentence(self, say: Translator) -> str:
         """What to tell the teacher when computers of the first release cannot have the class's course, or nothing."""
         register = self._store.register
         if register.needs_format_2:
             return say("classroom.older_seats_cannot_join")
-        return "" if register.edition == register.terms.edition else say("classroom.older_seats_keep_course")
+        is_left_behind = register.edition != register.terms.edition and self.course.file.format > 1
+        return say("classroom.older_seats_keep_course") if is_left_behind else ""
 
     def move_to(self, folder: Path) -> None:
         """Use another folder: the same one under a new path, or a new one, which gets the collected work."""

@@ -16,9 +16,10 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.shared import edition
 from escola_tui.classroom.shared.codes import mailbox_of
-from escola_tui.classroom.shared.encrypted_file import Kind, wrap
+from escola_tui.classroom.shared.encrypted_file import Kind, read_encrypted, wrap
+from escola_tui.classroom.shared.folder import FolderTransport
 from escola_tui.classroom.shared.policy import Policy
-from escola_tui.classroom.shared.segment import worth_sending
+from escola_tui.classroom.shared.segment import entries_in, worth_sending
 from escola_tui.classroom.shared.teacher_update import Edition, sign
 from escola_tui.classroom.student import sync_pass
 from escola_tui.classroom.student.link import join, known_folders, leave, link_of
@@ -310,3 +311,16 @@ def test_opening_a_link_loads_no_cryptography(lab):
         "assert not {'nacl', 'sqlite3'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, lab.root / "seat-Ana"], check=True)
+
+
+def test_when_another_seat_gathers_the_files_nothing_is_sent_again(lab, monkeypatch):
+    here, there = lab.sit("Ana", "here"), lab.sit("Ana", "there")
+    for _ in range(3):
+        here.send(checked("greeting"), f.RungReached(exercise="greeting", rung=2))
+    monkeypatch.setattr(sync_pass, "GATHER_AT", 3)
+    there.send(checked("last-item"))
+    gathered = lab.files(here)
+    assert here.link.sync().merged == 1 and lab.files(here) == gathered
+    segments = [read_encrypted(FolderTransport(path.parent), path.name) for path in gathered]
+    key = mailbox_of(lab.student("Ana").code).key
+    assert sorted([entry.format for entry in entries_in(one.open(key))] for one in segments) == [[1] * 4, [2] * 3]
