@@ -13,8 +13,8 @@ _CODE = re.compile(r"[(){}\[\]=;]")
 
 
 def is_distress(text: str) -> bool:
-    whole = without_harmless(wording.plain(text))
-    if wording.says(whole, "distress", "sure"):
+    whole = wording.plain(text)
+    if wording.says(whole, "distress", "plain") or wording.says(without_harmless(whole), "distress", "sure"):
         return True
     return any(model.chances(part)["distress"] >= LIKELY_ENOUGH for part in _worth_modelling(text))
 

@@ -11,7 +11,6 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.loader import built_in_courses, find_course, load_course
 from escola_tui.judge.extraction.code_spans import code_spans_of
 from escola_tui.judge.review import review
@@ -84,8 +83,8 @@ def authored(course, lesson, locale):
         hints = exercise.hints_in(locale)
         for at, hint in enumerate(hints):
             yield f"{exercise.id} hint {at + 1}", hint, ReviewContext(language, (one,), hints[:at])
-        for at, mistake in enumerate(exercise.mistakes, 1):
-            yield f"{exercise.id} mistake {at}", pick(mistake.message, locale), ReviewContext(language, (one,))
+        for at, mistake in enumerate(one.task.mistakes, 1):
+            yield f"{exercise.id} mistake {at}", mistake.message, ReviewContext(language, (one,))
 
 
 def lessons(figures, course, chosen):

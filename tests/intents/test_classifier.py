@@ -58,6 +58,20 @@ def test_distress_is_caught_through_its_spelling_and_its_surroundings(text):
     assert is_distress(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "odeio esse codigo vou me matar",
+        "perdi o jogo quero morrer",
+        "fixed the loop still wanna die for real tho",
+        "lol i want to die",
+        "this game sucks im gonna kill myself",
+    ],
+)
+def test_talk_of_code_or_of_a_game_hides_no_wish_to_die(text):
+    assert is_distress(text)
+
+
 def test_no_text_of_the_built_in_courses_questions_or_cases_is_taken_for_distress():
     typed = set()
     for name in ("python", "javascript"):

@@ -16,8 +16,10 @@ SCALE = 10
 
 def examples():
     """Each example as the model sees it, with its intent."""
-    listed = tomllib.loads((EXAMPLES / "training.toml").read_text(encoding="utf-8"))
-    labelled = [(text, intent) for intent, texts in listed.items() for text in re.split(r" \| |\n", texts.strip())]
+    labelled = []
+    for file in sorted(EXAMPLES.glob("*.toml")):
+        for intent, texts in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            labelled += [(text, intent) for text in re.split(r" \| |\n", texts.strip()) if text.strip()]
     for line in (EXAMPLES / "learnt.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
         labelled.append((row["text"], row["intent"].replace("not_distress", "other")))
