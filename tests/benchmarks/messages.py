@@ -7,6 +7,8 @@ from pathlib import Path
 
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.intents.classifier import understand
+from escola_tui.intents.wording import plain
+from tests.intents.train import labelled
 from tests.support.command import ROOT
 
 
@@ -20,9 +22,8 @@ def share(name, hits, target, *, at_most=False):
     return met
 
 
-def measure(file, show):
+def measure(title, rows, show):
     course = load_course(find_course("python"))
-    rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines() if line]
     read = [(row, understand(course, row["lang"], row["text"])) for row in rows]
     right = [meaning.intent == row["intent"].replace("not_distress", "other") for row, meaning in read]
 
@@ -30,7 +31,7 @@ def measure(file, show):
         return [meaning.intent == "distress" for row, meaning in read if belongs(row["intent"])]
 
     lessons = [meaning.lesson == row["lesson"] for row, meaning in read if row["intent"] == "concept_question"]
-    print(file.name)
+    print(title)
     for (row, meaning), is_right in zip(read, right, strict=True):
         if show and (not is_right or meaning.lesson != row["lesson"]):
             print(
@@ -53,7 +54,14 @@ def main():
     parser.add_argument("files", nargs="*", type=Path, default=[ROOT / "tests/data/messages/unseen.jsonl"])
     parser.add_argument("--show", action="store_true", help="list the messages that were misread")
     options = parser.parse_args()
-    met = [measure(file, options.show) for file in options.files]
+    learnt, met = {plain(text) for text, _ in labelled()}, []
+    for file in options.files:
+        rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines() if line]
+        met.append(measure(file.name, rows, options.show))
+        # Two writers often hit on the very same message, and those flatter the figures.
+        measure(
+            "Only those that are not among the examples", [r for r in rows if plain(r["text"]) not in learnt], False
+        )
     return 0 if all(met) else 1
 
 

@@ -14,16 +14,21 @@ SCALE = 10
 """Weights are kept as whole tenths."""
 
 
-def examples():
-    """Each example as the model sees it, with its intent."""
-    labelled = []
+def labelled():
+    """Each example's text, with its intent."""
+    found = []
     for file in sorted(EXAMPLES.glob("*.toml")):
         for intent, texts in tomllib.loads(file.read_text(encoding="utf-8")).items():
-            labelled += [(text, intent) for text in re.split(r" \| |\n", texts.strip()) if text.strip()]
+            found += [(text, intent) for text in re.split(r" \| |\n", texts.strip()) if text.strip()]
     for line in (EXAMPLES / "learnt.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
-        labelled.append((row["text"], row["intent"].replace("not_distress", "other")))
-    return [(model.features(distress.without_harmless(wording.plain(text))), intent) for text, intent in labelled]
+        found.append((row["text"], row["intent"].replace("not_distress", "other")))
+    return found
+
+
+def examples():
+    """Each example as the model sees it, with its intent."""
+    return [(model.features(distress.without_harmless(wording.plain(text))), intent) for text, intent in labelled()]
 
 
 def digest(seen):
