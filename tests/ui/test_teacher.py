@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import shutil
+import sys
 import time
 from datetime import UTC, datetime
 
@@ -20,7 +21,7 @@ from escola_tui.school.stored.state import Diagnosis
 from escola_tui.storage.profiles import all_profiles
 from escola_tui.ui.teacher import code_actions, student
 from escola_tui.ui.teacher.app import TeacherApp
-from tests.support.command import ROOT, SAMPLE_COURSE, escola
+from tests.support.command import ESCOLA, ROOT, SAMPLE_COURSE, escola
 from tests.support.lab import Chair, checked, passing
 from tests.support.screen import NARROW, WIDE, driving, student_app
 from tests.support.sessions import SampleSession
@@ -268,3 +269,15 @@ async def test_a_student_who_joins_another_class_is_offered_their_work(home, roo
         await do(user, (second.students[0].code + "\n", "Bring your work?"), ("\n", "Your teacher can read"))
     second.collect()
     assert second.summaries()[0].passed == ["greeting"] and [one.name for one in all_profiles(home)] == ["João Sá"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_closing_the_terminal_while_the_demo_is_simulated_leaves_no_folder(tmp_path):
+    from tests.support.terminal import Terminal
+
+    (temporary := tmp_path / "tmp").mkdir()
+    with Terminal([*ESCOLA, "teacher", "--demo"], {"TMPDIR": str(temporary)}) as terminal:
+        terminal.wait_for("1/10", timeout=120)
+        assert list(temporary.glob("escola-demo-*"))
+        terminal.hang_up()
+    assert not list(temporary.glob("escola-demo-*"))
