@@ -16,7 +16,6 @@ from escola_tui.base.model import Model
 from escola_tui.school.stored.facts import Fact
 from escola_tui.school.stored.replay import replay
 from escola_tui.school.stored.state import State
-from escola_tui.storage.records import locked
 
 FORMAT = 2
 _BLOCK = 64 * 1024
@@ -143,15 +142,6 @@ class FactLog:
         except OSError as error:
             raise DiskFault(self.path, error) from error
         return size + len(data)
-
-    def merge(self, entries: Iterable[LogEntry]) -> int:
-        """Add the entries that are new, and return how many. An open `ProgressStore` finds them at its next step."""
-        with locked(self.path.parent):
-            known = {(entry.writer, entry.seq) for entry in self.read()[0]}
-            new = [entry for entry in in_order(entries) if (entry.writer, entry.seq) not in known]
-            if new:
-                self.append(new)
-        return len(new)
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[BinaryIO]:
