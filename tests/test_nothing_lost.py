@@ -113,8 +113,8 @@ def test_an_accented_name_and_home_work_under_lang_c(tmp_path):
 def test_an_unexpected_error_is_one_sentence_and_a_log_without_the_key(home):
     plain(*DRAFT)
     broken = (
-        "import os, sys, escola_tui.school.rules.practice as practice, escola_tui.cli.main as cli\n"
-        "practice.hint = lambda *_: int(os.environ['GEMINI_API_KEY'])\n"
+        "import os, sys, escola_tui.school.rules.ladder as ladder, escola_tui.cli.main as cli\n"
+        "ladder.hint = lambda *_: int(os.environ['GEMINI_API_KEY'])\n"
         "sys.exit(cli.main())"
     )
     done = subprocess.run(
