@@ -22,7 +22,7 @@ async def test_a_new_student_sees_no_code_and_enter_starts_from_zero():
 
 async def test_help_lines_are_read_from_their_top_f4_asks_to_talk_and_the_words_stay_nowhere(home, tmp_path):
     lab = Lab(tmp_path)
-    profile = join(home, lab.folder, lab.student("Ana Lima").code)
+    profile = join(home, lab.folder, lab.student("Ana").code)
     async with driving(student_app("--student", profile.name, "--provider", "none"), NARROW) as user:
         await user.to_exercise()
         await user.say(DISTRESS)

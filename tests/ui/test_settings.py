@@ -46,7 +46,7 @@ async def test_a_provider_is_chosen_tested_and_saved_with_its_key_only_in_the_ke
         async with sitting() as user:
             await user.press("f12")
             await user.say("/settings")
-            await user.press("down", "down", "down", "right")
+            await user.press(*["down"] * 4, "right")
             await fill(user, model="scripted", base_url=server.url, cap="10.000", key=KEY)
             assert KEY not in user.sees
             await user.press("ctrl+t")
@@ -69,10 +69,10 @@ async def test_a_provider_is_chosen_tested_and_saved_with_its_key_only_in_the_ke
 async def test_a_wrong_value_is_explained_and_nothing_is_saved(home):
     async with sitting() as user:
         await user.say("/settings")
-        await user.press("down", "down", "down", "left")
+        await user.press(*["down"] * 4, "left")
         for fields, sentence in (
             ({"base_url": "nowhere"}, "nowhere"),
-            ({"base_url": "", "cap": "1.5"}, "Type a whole number"),
+            ({"base_url": "", "cap": "1.5"}, "daily cap"),
             ({"cap": "", "key": KEY}, "OPENAI_API_KEY"),
         ):
             await fill(user, **fields)
@@ -110,3 +110,10 @@ async def test_a_pin_is_set_and_removed(home):
         await user.say("/settings")
         await user.press("down", "down", "down", "enter")
         assert profile_named(home, "Ana").data.pin is None
+
+
+async def test_the_tutors_unasked_remarks_are_switched_off():
+    async with sitting() as user:
+        await user.say("/settings")
+        await user.press("down", "down", "down", "right", "ctrl+s")
+        assert user.state.quiet

@@ -69,6 +69,7 @@ async def test_keys_typed_in_one_burst_act_in_order():
 
 async def test_i_dont_know_is_on_show_and_answers_a_placement_question():
     async with sitting() as user:
+        await user.say("yes")
         assert user.reads("? I don't know")
         assert user.reads("F12 I have never programmed")
         await user.pilot.click("CueBar", offset=(4, 1))

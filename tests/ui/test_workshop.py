@@ -249,3 +249,18 @@ async def test_a_recording_that_asks_for_input_shows_its_question_and_then_the_s
         assert on_top(user) == "StepperScreen" and user.reads("Bia")
         await user.press("escape")
         assert user.editor.has_focus and "Who?" not in output(user)
+
+
+async def test_an_exercise_that_asks_for_a_drawing_shows_it_on_the_way_to_the_editor(tmp_path):
+    course = shutil.copytree(SAMPLE_COURSE, tmp_path / "course")
+    settings, lesson = course / "course.toml", course / "lessons" / "variables" / "lesson.toml"
+    settings.write_text(settings.read_text("utf-8").replace("format = 1", "format = 2"), "utf-8")
+    drawn = "solution = 'require(\"turtle\").circle(40);'\ncases = [{ drawing = true }]\n"
+    lesson.write_text(lesson.read_text("utf-8").partition("solution = ")[0] + drawn, "utf-8")
+    async with sitting(course=course, size=NARROW) as user:
+        await user.to_exercise()
+        await user.press("tab")
+        await user.until_seen("Draw this")
+        assert user.panes.query_one("DrawingPane").picture.marks
+        await user.press("enter")
+        assert user.editor.has_focus and not user.reads("Draw this")
