@@ -24,12 +24,13 @@ async def test_older_messages_load_when_scrolled_to_and_only_a_window_is_laid_ou
         chat, seen = user.panes.tutor.chat, ""
         assert "<129>" in user.sees
         assert len(chat.messages) < 50
-        while "Welcome!" not in user.sees:
+        while "━━ Variables" not in user.sees:
+            assert user.sees not in seen, "the top was reached without the first message"
             seen += user.sees
             await user.press("pageup")
             assert len(chat.window) <= max(WINDOW, 2 * chat.size.height)
         assert all(f"<{n}>" in seen + user.sees for n in range(130))
-        seen = ""
+        seen = user.sees
         while chat.more_below:
             await user.press("pagedown")
             seen += user.sees

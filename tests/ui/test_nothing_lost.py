@@ -17,14 +17,14 @@ KEY = "a-key-that-must-stay-secret"
 FAULTY = f"""
 import os, sys
 from escola_tui.cli.main import main
-from escola_tui.school.rules import practice
+from escola_tui.school.rules import ladder
 from escola_tui.ui import store
 
 def hint(turn, exercise):
     key = os.environ["GEMINI_API_KEY"]
     raise ZeroDivisionError(key)
 
-store.AUTOSAVE_SECONDS, practice.hint = 3600, hint
+store.AUTOSAVE_SECONDS, ladder.hint = 3600, hint
 sys.exit(main({[*ANA, "--provider", "none"]!r}))
 """
 
@@ -121,7 +121,7 @@ async def test_nothing_runs_or_checks_older_code_than_the_editor_shows():
         user.editor.insert(f"\n//{' ' * 100}" * 3000)
         await user.press("f5")
         await user.press("f8")
-        assert user.reads("! not saved") and user.reads("so nothing was done")
+        assert user.reads("! not saved") and "Your code isn't saved" in user.panes.exercise.results.page.text
         assert user.state.work_on("greeting").failed == 0 and not user.reads("OLDCODE")
         await user.press("ctrl+z", "f5")
         assert user.reads("OLDCODE") and not user.reads("! not saved")
