@@ -157,7 +157,7 @@ class _Writer:
             yield self.fill("own_persona", prompt=self.prose(pick(own.prompt, prompt_input.locale), MAX_DRAFT))
         else:
             yield self.templates.get(f"persona_{prompt_input.persona}", self.templates[f"persona_{DEFAULT}"]).strip()
-        yield self.fill("rules", distress=DistressFlag())
+        yield self.fill("rules") + "\n" + self.fill("rule_on_distress", distress=DistressFlag())
 
     def lesson(self) -> Iterator[str]:
         prompt_input, locale = self.prompt_input, self.prompt_input.locale

@@ -4,6 +4,7 @@ import string
 import pytest
 
 from escola_tui.base.translator import CATALOGUE, LOCALES, area
+from escola_tui.cli.main import COMMANDS
 
 AREAS = sorted({path.stem for path in CATALOGUE.glob("*/*.toml")})
 
@@ -27,5 +28,6 @@ def test_every_key_written_in_the_source_is_in_the_catalogue():
         for path in CATALOGUE.parents[1].rglob("*.py")
         for match in key.finditer(path.read_text(encoding="utf-8"))
         if match[2] not in file_endings and match[2] not in area("en", match[1])
+        if match[0].strip('"') not in COMMANDS.values()
     ]
     assert unknown == []

@@ -32,6 +32,7 @@ def main():
         ["mutants", "--course", "python"],
         ["mutants", "--course", "javascript"],
         ["classroom"],
+        ["long_logs"],
         ["kills"],
     ]
     if unknown := set(options.only) - {name for name, *_ in benchmarks}:

@@ -53,9 +53,10 @@ def test_a_prompt_holds_the_students_state_and_nothing_that_was_held_back(sample
 
 
 def test_a_tag_is_mentioned_only_when_it_could_be_granted(sample):
-    assert "ESTADO_ESCOLA" not in whole(build_prompt(prompt_input(sample)))
+    assert re.findall(r"ESTADO_ESCOLA: (\w+)", whole(build_prompt(prompt_input(sample)))) == ["CUIDADO"]
     offered = prompt_input(sample, closing_tag=str(LESSON_DONE), gap_lessons=("variables", "gone"), tools_left=1)
     assert re.findall(r"\[ESTADO_ESCOLA: (.*?)\]", whole(build_prompt(offered))) == [
+        "CUIDADO=TRUE",
         "LACUNA=id",
         "FERRAMENTA=TESTAR",
         "FERRAMENTA=EXECUTAR",
