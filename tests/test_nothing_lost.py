@@ -53,6 +53,19 @@ def test_a_full_disk_is_one_sentence_and_shows_nothing_that_it_could_not_save(ho
     assert "Hint 1" in plain("/hint").stdout and status()["draft"] == "kept\n"
 
 
+def test_help_lines_are_shown_even_on_a_full_disk(home):
+    plain(*DRAFT)
+    room = next(home.rglob("tape.jsonl")).stat().st_size + 10
+    done = escola(
+        "--plain",
+        *OPTIONS,
+        stdin="quero me matar\n",
+        env={"PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert "no space" in done.stderr and "findahelpline.com" in done.stdout
+
+
 def obey_permissions():
     """Root ignores permissions, until it gives up CAP_DAC_OVERRIDE."""
     if sys.platform == "linux" and os.geteuid() == 0:

@@ -20,7 +20,7 @@ from escola_tui.school.core.commands import Command
 from escola_tui.school.core.input_state import Idle, InputState
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.machine import step
-from escola_tui.school.stored.facts import message_of
+from escola_tui.school.stored.facts import HelpLinesShown, message_of
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import State
 from escola_tui.school.tutoring.speaking_up import silence_is_long
@@ -276,6 +276,12 @@ class StudySession:
 
     def _refuse(self, event: i.Input, error: EscolaError) -> None:
         """Report a step that the disk refused. Its result is not shown, but stopping needs no disk."""
+        # Whom to call must never wait for the disk.
+        decision = step(self.context, self.state, self.input_state, _cleaned(event))
+        if HelpLinesShown() in decision.facts:
+            for effect in decision.effects:
+                if isinstance(effect, e.Tell | e.Present):
+                    self._report(effect)
         if isinstance(event, i.Result | i.Escaped):
             self._cancel()
             self.input_state = replace(self.input_state, mode=Idle(), ticket=self.input_state.ticket + 1)

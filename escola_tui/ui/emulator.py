@@ -58,6 +58,13 @@ class Emulator(pyte.Screen):
             lines.pop()
         return lines
 
+    def save_cursor(self, *_: int) -> None:
+        """pyte's own takes no parameter, and its parser gives `ESC [ s` one."""
+        super().save_cursor()
+
+    def restore_cursor(self, *_: int) -> None:
+        super().restore_cursor()
+
     def index(self) -> None:
         if self.cursor.y == self.lines - 1:
             self.is_cut |= len(self._scrolled_off) == self._scrolled_off.maxlen

@@ -30,7 +30,10 @@ async def test_every_private_attribute_that_we_use_or_override_exists(ours, thei
     overridden = {node.name for node in nodes if isinstance(node, ast.FunctionDef) and is_private(node.name)}
     assert used
     assert overridden
-    assert (used | overridden) - set(dir(theirs())) == set()
+    # A text area's documents are Textual's too.
+    area = TextArea(language="python")
+    known = {*dir(theirs()), *dir(area.document), *dir(area.wrapped_document)}
+    assert (used | overridden) - known == set()
     for name in overridden:
         expected = inspect.signature(getattr(theirs, name)).parameters
         assert list(inspect.signature(getattr(ours, name)).parameters) == list(expected), name
