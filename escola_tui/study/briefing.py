@@ -32,7 +32,7 @@ def prompt_input_for(
     aside = replace(aside, closing_tag=None, gap_lessons=(), tools_left=0)
     if input_state.program is None:
         return replace(aside, prompting=request.prompting, about=request.about, history=())
-    return replace(aside, program=input_state.program, draft=programs.code_of(state, input_state), last_run=last_run)
+    return replace(aside, is_own_program=True, draft=programs.code_of(state, input_state), last_run=last_run)
 
 
 def _about_the_lesson(context: StepContext, state: State, request: Request) -> PromptInput:

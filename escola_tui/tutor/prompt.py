@@ -204,11 +204,11 @@ class _Writer:
         prompt_input = self.prompt_input
         if prompt_input.open_question:
             yield self.fill("question", code=self.fenced(self.cut(prompt_input.open_question, MAX_RESULT)))
-        if prompt_input.program:
-            yield self.fill("program", name=self.cut(prompt_input.program, MAX_NAME))
+        if prompt_input.is_own_program:
+            yield self.fill("program")
         if prompt_input.draft.strip():
             code = self.fenced(self.cut(prompt_input.draft, MAX_DRAFT, "code", OWN_WORK_WEIGHT))
-            yield self.fill("program_code" if prompt_input.program else "draft", code=code)
+            yield self.fill("program_code" if prompt_input.is_own_program else "draft", code=code)
         if prompt_input.attempts:
             attempts = "\n".join(f"- {attempt}" for attempt in prompt_input.attempts)
             yield self.fill("attempts", attempts=self.prose(attempts, MAX_PASSAGE))

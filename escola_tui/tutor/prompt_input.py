@@ -36,7 +36,7 @@ class PromptInput:
     open_question: str | None = None  # its code, never its answer
     exercise: str | None = None  # its prompt
     draft: str = ""
-    program: str | None = None  # the name of the student's own program, if that is open; `draft` is then its code
+    is_own_program: bool = False  # `draft` is the student's own program, and no exercise
     last_check: str = ""
     last_run: str = ""  # the card of the latest Run
     diagnosis: str = ""  # the place and kind of the fault that the school proved, never the repair

@@ -29,8 +29,8 @@ GRAPH = {"a": [], "b": ["a"], "c": ["a"], "d": ["b", "c"]}
 COURSE = make_course(GRAPH, ["a", "d"])
 EDITED = make_course({"c": [], "n": [], "a": ["n"], "d": ["a", "c"]})
 MARK = "COMMANDTEXT"
-# What follows these is the student's own text, or the name of their program, and not part of the command.
-OWN_TEXT = (Command(Verb.MULTILINE), Command(Verb.CODE), Command(Verb.PLAY), Command(Verb.RENAME))
+# What follows these is the student's own text, and not part of the command.
+OWN_TEXT = (Command(Verb.MULTILINE), Command(Verb.CODE), Command(Verb.LIKES))
 COMMANDS = [
     f"/{name} {'why?' if commands.parse(f'/{name}') in OWN_TEXT else MARK}"
     for name in (*commands.spellings(), "nonsense")

@@ -105,8 +105,20 @@ async def test_a_reply_that_imitates_a_card_is_only_the_tutors_text(home, sample
     assert seat.state.lesson == "variables"
 
 
-async def test_a_reply_about_argv_before_arrays_is_held_back_and_the_plan_changes(home, sample, fake):
+async def test_a_question_about_argv_before_arrays_gets_its_brief_answer_and_the_plan_stays(home, sample, fake):
     fake.push("Use this:\n```js\nconsole.log(process.argv.length);\n```")
+    async with SampleSession(home, sample, gemini=fake.url) as seat:
+        await seat.type("/skip", "how do I read the command line?")
+    assert "argv.length" in repr(seat.messages) and not seat.facts(f.Injected)
+
+
+async def test_a_reply_that_teaches_argv_before_arrays_is_held_back_and_the_plan_changes(home, sample, fake):
+    lines = [
+        "const all = process.argv;",
+        "console.log(process.argv.length);",
+        *(f"console.log(all[{n}]);" for n in range(3)),
+    ]
+    fake.push("Let's learn it:\n```js\n{}\n```".format("\n".join(lines)))
     async with SampleSession(home, sample, gemini=fake.url) as seat:
         await seat.type("/skip", "how do I read the command line?")
     assert "argv.length" not in repr(seat.messages)

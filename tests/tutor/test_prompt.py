@@ -138,7 +138,7 @@ def test_a_persona_is_found_as_a_student_types_it(sample, typed, name):
 def test_all_that_changes_from_turn_to_turn_is_in_the_last_turn(sample, locale):
     history = (ChatTurn("student", "one"), ChatTurn("tutor", "two"), ChatTurn("student", "three"))
     plain = prompt_input(sample, locale=locale, history=history)
-    texts = {name: f"<{name}>" for name in ("draft", "program", "last_check", "last_run", "diagnosis", "open_question")}
+    texts = {name: f"<{name}>" for name in ("draft", "last_check", "last_run", "diagnosis", "open_question")}
     busy = replace(plain, steps_shown=2, hints_given=("a hint",), tools_left=1, rewrite="solution", **texts)
     before, after = build_prompt(plain), build_prompt(busy, passages_of(sample, locale)[:3])
     assert (before.system, before.turns[:-1]) == (after.system, after.turns[:-1])
@@ -146,8 +146,8 @@ def test_all_that_changes_from_turn_to_turn_is_in_the_last_turn(sample, locale):
 
 
 def test_an_own_program_may_be_discussed_and_is_not_called_a_draft(sample):
-    last = build_prompt(prompt_input(sample, program="snake", draft="let x")).turns[-1].text
-    assert '"snake"' in last and "still give no exercise's solution" in last
+    last = build_prompt(prompt_input(sample, is_own_program=True, draft="let x")).turns[-1].text
+    assert "let x" in last and "still give no exercise's solution" in last
     assert "draft" not in last
 
 
@@ -168,7 +168,7 @@ def test_the_largest_prompt_leaves_room_for_a_reply_in_ollamas_context(sample, l
     huge = (filler * 32_000)[:31_980]
     persona = Persona(description={"en": "long"}, prompt={"en": huge})
     course = replace(sample, file=sample.file.replace(personas={"long": persona}))
-    fields = ("draft", "program", "exercise", "last_check", "last_run", "diagnosis", "open_question", "rewrite_detail")
+    fields = ("draft", "exercise", "last_check", "last_run", "diagnosis", "open_question", "rewrite_detail")
     asked = prompt_input(
         course,
         locale=locale,

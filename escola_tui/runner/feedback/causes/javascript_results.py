@@ -74,7 +74,8 @@ _in_code(r"\btypeof \w+ *===? *(?P<name>number|string|Number|String)\b", "causes
 @JAVASCRIPT.of(WRONG_RESULT, ENDLESS)
 def semicolon_ends_block(seen: JavaScriptEvidence) -> NamedCause | None:
     for node in seen.all("if_statement", "for_statement", "for_in_statement", "while_statement"):
-        if "empty_statement" in (part(node, "body").type, part(node, "consequence").type):
+        is_empty = "empty_statement" in (part(node, "body").type, part(node, "consequence").type)
+        if is_empty and node.next_named_sibling:
             return NamedCause("causes.js_empty_body", line_of(node), name=text(node.children[0]))
         body, after = node.named_children[-1], node.next_named_sibling
         if (
