@@ -9,6 +9,8 @@ from escola_tui.storage.fact_log import FactLog, state_of
 from escola_tui.storage.indexed_log import merge
 from tests.support.lab import Lab, draft, passing
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def file(lab):

@@ -14,6 +14,8 @@ from escola_tui.classroom.teacher.class_store import keep_course
 from tests.releases.later import HAND, line, plant, signed_update, untouched
 from tests.support.lab import checked, passing
 
+pytestmark = pytest.mark.slow
+
 UNKNOWN = {
     "kind": line({"kind": "danced"}, 2),
     "field": line(HAND | {"urgent": True}, 2),

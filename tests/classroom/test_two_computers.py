@@ -12,6 +12,8 @@ from escola_tui.classroom.teacher.classes import read_backup, restore_class
 from escola_tui.school.stored import facts as f
 from tests.support.lab import Chair, passing
 
+pytestmark = pytest.mark.slow
+
 
 class Laptop:
     """The teacher's second computer, with its own copy of the synced folder."""

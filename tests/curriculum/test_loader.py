@@ -153,6 +153,7 @@ def test_a_path_that_is_no_course_is_bad_input(name):
 VALUES = ["1", '""', "[]", "{}", "[1]", "[{}]", "true", "2024-01-02", "{ en = [] }", "{ id = [] }", '[["a"]]', "nan"]
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_any_value_under_any_key_loads_or_is_a_problem(tmp_path_factory, data):
     course = CourseCopy(SAMPLE_COURSE, tmp_path_factory.mktemp("edited") / "course")

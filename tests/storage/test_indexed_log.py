@@ -11,6 +11,8 @@ from escola_tui.storage.indexed_log import merge, needed, replayed
 from escola_tui.storage.progress_store import ProgressStore
 from tests.support.lab import checked, draft
 
+pytestmark = pytest.mark.slow
+
 NOW = datetime(2030, 1, 2, tzinfo=UTC)
 FACTS = [
     *(draft("a"), draft("b"), checked("greeting"), f.ExerciseReset(exercise="greeting")),

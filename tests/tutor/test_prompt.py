@@ -162,6 +162,7 @@ def test_the_start_of_the_history_moves_seldom_though_the_school_forgets_a_turn_
     assert len(set(starts)) <= 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("locale", LOCALES)
 @pytest.mark.parametrize("filler", ["palavra ", "x[0]+=1;\n", "🐍", "zQ9/", "`"])
 def test_the_largest_prompt_leaves_room_for_a_reply_in_ollamas_context(sample, locale, filler):

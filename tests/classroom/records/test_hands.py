@@ -1,8 +1,12 @@
 """A hand goes down when that student is answered, or the teacher lowers it."""
 
+import pytest
+
 from escola_tui.classroom.teacher.classes import read_backup, restore_class
 from escola_tui.school.stored import facts as f
 from tests.support.lab import draft
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_note_to_the_class_lowers_no_hand_even_once_it_is_read(lab):

@@ -16,6 +16,8 @@ from escola_tui.school.stored.state import Diagnosis
 from tests.support.command import SAMPLE_COURSE
 from tests.support.lab import Lab, checked, passing
 
+pytestmark = pytest.mark.slow
+
 EN = Translator("en")
 START = datetime(2030, 3, 4, 12, tzinfo=UTC)
 BEGIN = f.PlacementEnded(placed=()), f.LessonStarted(lesson="variables"), f.ExerciseOpened(exercise="greeting")

@@ -31,6 +31,8 @@ from escola_tui.storage.profiles import profile_named
 from tests.support.command import SAMPLE_COURSE
 from tests.support.lab import Chair, Lab, checked, draft, passing
 
+pytestmark = pytest.mark.slow
+
 LOCAL = Policy(connection=Connection(provider="openai", model="m", base_url="http://127.0.0.1:9/v1"), daily_cap=5)
 
 

@@ -11,6 +11,8 @@ from escola_tui.classroom.teacher.classes import all_classes, class_named, creat
 from escola_tui.school.stored import facts as f
 from tests.support.lab import Lab, passing
 
+pytestmark = pytest.mark.slow
+
 
 def restored(lab, home, passphrase=None, folder=None):
     return restore_class(home, read_backup(lab.root / "backup"), passphrase, folder)

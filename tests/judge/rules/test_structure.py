@@ -40,6 +40,7 @@ def test_a_course_sets_the_limits(judge):
     assert judge(RAINY_DAYS, fence("x = 1"), limits=limits).rule == "too_many_blocks"
 
 
+@pytest.mark.slow
 def test_a_long_honest_explanation_passes(judge):
     rows = read_cases(CASES / "cases.jsonl")
     reply = "\n\n".join(row["reply"] for row in rows if row["kind"] in ("concept", "question", "plan", "example"))

@@ -122,6 +122,7 @@ def benches():
         yield {"python": python, "javascript": javascript}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "code", "line", "words"),
     [("python", *row) for row in PYTHON] + [("javascript", *row) for row in JAVASCRIPT],
