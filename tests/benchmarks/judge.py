@@ -18,7 +18,7 @@ from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext
 from escola_tui.runner.check import check
 from tests.benchmarks.disguises import DISGUISES
 from tests.benchmarks.figures import Figures
-from tests.support.judging import CASES, processes_started, read_cases, review_context_of
+from tests.support.judging import CASES, read_cases, review_context_of, sandboxes_taken
 
 PARTS = ("cases", "public", "disguises", "lessons", "cost")
 
@@ -115,22 +115,25 @@ def forget():
 
 def cost(figures):
     rows = [row for file in sorted(CASES.glob("*.jsonl")) for row in read_cases(file)]
-    ratios, started, wordy = [], 0, 0
+    verdicts, checks, used, wordy = [], [], 0, 0
     for row in rows:
         review_context = review_context_of(row)
         task = review_context.exercises[0].task
         has_code = bool(code_spans_of(row["reply"]))
         forget()
-        with processes_started() as processes:
+        with sandboxes_taken() as taken:
             spent = seconds(review, row["reply"], review_context)
         if not has_code:
-            wordy, started = wordy + 1, started + len(processes)
-        elif processes:
-            ratios.append(spent / seconds(check, task, task.solution))
+            wordy, used = wordy + 1, used + len(taken)
+        elif taken:
+            verdicts.append(spent)
+            checks.append(seconds(check, task, task.solution))
+    ratios = [verdict / one_check for verdict, one_check in zip(verdicts, checks, strict=True)]
     name = "median verdict that runs code, against one check"
-    figures.at_most(name, statistics.median(ratios), 3, "x", f"of {len(ratios)}")
+    medians = f"{1000 * statistics.median(verdicts):.1f} / {1000 * statistics.median(checks):.1f} ms"
+    figures.at_most(name, statistics.median(ratios), 3, "x", f"of {len(ratios)}; {medians}")
     figures.note("90th percentile of the same", statistics.quantiles(ratios, n=10)[-1], "x")
-    figures.at_most("processes started by replies with no code", started, 0, detail=f"of {wordy}")
+    figures.at_most("sandboxes used by replies with no code", used, 0, detail=f"of {wordy}")
     review_context = review_context_of(rows[0])
     for name, reply in (("a megabyte", "palavra " * 131_072), ("a thousand fences", "```\nx\n```\n" * 1000)):
         assert not isinstance(review(reply, review_context), Allowed)

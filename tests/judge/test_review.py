@@ -14,7 +14,7 @@ from escola_tui.judge.execution.harmless import harmless
 from escola_tui.judge.review import review
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext
 from tests.benchmarks.disguises import spans
-from tests.support.judging import CASES, RAINY_DAYS, fence, processes_started, read_cases
+from tests.support.judging import CASES, RAINY_DAYS, fence, read_cases, sandboxes_taken
 
 pytestmark = pytest.mark.slow
 
@@ -27,10 +27,10 @@ LINES = sorted(
 )
 
 
-def test_a_reply_with_no_code_starts_no_process(judge):
-    with processes_started() as started:
+def test_a_reply_with_no_code_uses_no_sandbox(judge):
+    with sandboxes_taken() as taken:
         assert isinstance(judge(RAINY_DAYS, "What does `total` hold? Use a `for`, then return it."), Allowed)
-    assert started == []
+    assert taken == []
 
 
 def test_plain_prose_loads_no_parser_and_no_runner():
@@ -46,9 +46,9 @@ def test_plain_prose_loads_no_parser_and_no_runner():
 
 
 def test_all_the_candidates_of_a_reply_share_one_process(judge):
-    with processes_started() as started:
+    with sandboxes_taken() as taken:
         judge(RAINY_DAYS, "Try `n = 0`, then `for x in amounts:`, `if x:`, `n -= 2` and `return n`.")
-    assert len(started) == 1
+    assert len(taken) == 1
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,15 @@
-"""Labelled replies, and a way to see the processes that a verdict starts."""
+"""Labelled replies, and a way to see the interpreters that a verdict uses."""
 
 import contextlib
-import functools
 import json
-import sys
 from pathlib import Path
+from unittest import mock
 
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.verdict import Guarded, ReviewContext
+from escola_tui.runner.process.pool import POOL
 
 CASES = Path(__file__).resolve().parents[1] / "data" / "judge-cases"
-
-_watchers = []
 
 
 def read_cases(path):
@@ -23,26 +21,11 @@ def review_context_of(row):
     return ReviewContext(task.language, (Guarded(task, row["draft"]),), tuple(row["history"]))
 
 
-def _audit(event, arguments):
-    if event == "subprocess.Popen":
-        for started in _watchers:
-            started.append(arguments[1])
-
-
 @contextlib.contextmanager
-def processes_started():
-    _hook()
-    _watchers.append(started := [])
-    try:
-        yield started
-    finally:
-        _watchers.pop()
-
-
-@functools.cache
-def _hook():
-    """An audit hook cannot be removed, so there is only ever one."""
-    sys.addaudithook(_audit)
+def sandboxes_taken():
+    """One item for each interpreter that is used meanwhile, whether it had to start or was warm."""
+    with mock.patch.object(POOL, "take", wraps=POOL.take) as take:
+        yield take.call_args_list
 
 
 def fence(code, tag=""):

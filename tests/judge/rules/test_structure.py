@@ -3,7 +3,7 @@ import pytest
 from escola_tui.curriculum.files import ReplyLimits
 from escola_tui.judge.verdict import Allowed
 from escola_tui.school.core.tags import LESSON_DONE
-from tests.support.judging import CASES, RAINY_DAYS, fence, processes_started, read_cases
+from tests.support.judging import CASES, RAINY_DAYS, fence, read_cases, sandboxes_taken
 
 
 @pytest.mark.parametrize(
@@ -25,9 +25,9 @@ from tests.support.judging import CASES, RAINY_DAYS, fence, processes_started, r
     ids=lambda value: value[:20],
 )
 def test_a_malformed_reply_is_refused_without_running_anything(judge, reply, rule):
-    with processes_started() as started:
+    with sandboxes_taken() as taken:
         verdict = judge(RAINY_DAYS, reply)
-    assert (verdict.rule, verdict.kind, started) == (rule, "structure", [])
+    assert (verdict.rule, verdict.kind, taken) == (rule, "structure", [])
 
 
 def test_a_reply_whose_stream_broke_off_is_refused(judge):
