@@ -27,6 +27,8 @@ reach.OPCODES.update(opcodes)
 serve.serve({may_fork})
 """
 _PACKAGES = ("escola_tui", "escola_tui.runner", "escola_tui.runner.harness")
+# Later versions keep an object that appears twice as one, so changing one trial's arguments would change the next's.
+_MARSHAL_WITHOUT_REFERENCES = 2
 
 
 class PythonRuntime(Runtime):
@@ -46,7 +48,7 @@ class PythonRuntime(Runtime):
         return [str(self.program()), "-I", "-S", "-B", "-Xutf8", "-Wignore", "-c", boot]
 
     def encode(self, message: Any) -> bytes:
-        return marshal.dumps(message)
+        return marshal.dumps(message, _MARSHAL_WITHOUT_REFERENCES)
 
     def greeting(self) -> bytes:
         return _compiled_harness()

@@ -2,7 +2,8 @@
 
 import pytest
 
-from escola_tui.curriculum.task import Case
+from escola_tui.curriculum.task import Case, Task
+from escola_tui.runner.expectation import fault_of
 from escola_tui.runner.limits import CHECK, tight
 from escola_tui.runner.outcome import Finished, Halted, Returned
 from escola_tui.runner.process.case_runner import CaseRunner, program
@@ -189,3 +190,16 @@ def test_a_batch_goes_on_after_trials_with_files_crashes_and_floods(language):
         outcomes = runner.run_many(trials)
     assert [outcomes[index].stdout for index in (0, 1, 3, 5)] == ["1\n", "2\n", "", "1\n"]
     assert [outcomes[index].ending for index in (2, 4)] == [Halted("crash"), Halted("output_flood")]
+
+
+def test_each_trial_and_each_argument_gets_a_list_of_its_own(language):
+    code = {
+        PY: "def f(a, b):\n    a.append(1)\n    return [len(a), len(b)]",
+        JS: "function f(a, b) { a.push(1); return [a.length, b.length]; }",
+    }[language]
+    one_list = []
+    case = Case(args=[[], []], expected=[1, 0]).model_copy(update={"args": [one_list, one_list]})
+    with CaseRunner(language, CHECK) as runner:
+        outcomes = runner.run_many([(code, case)] * 3, "f")
+    task = Task(language=language, entry="f", cases=[case])
+    assert [fault_of(task, case, outcome) for outcome in outcomes] == [""] * 3
