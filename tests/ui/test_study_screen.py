@@ -226,3 +226,20 @@ async def test_the_palette_is_blind_to_accents_and_changes_the_theme_for_good():
         await user.press("escape", "ctrl+p", *"contraste", "enter")
     async with sitting() as user:
         assert user.app.theme == "contrast"
+
+
+async def test_the_keys_follow_a_change_that_comes_just_after_a_resize(monkeypatch):
+    async with sitting() as user:
+        screen, deferred = user.app.screen, []
+        with monkeypatch.context() as patch:
+            patch.setattr(screen, "call_after_refresh", lambda *call: deferred.append(call))
+            screen.on_resize()
+        footer = screen.query_one("#footer")
+        at_placement = footer.render()
+        await user.press("f12")
+        await read_on(user, "5")
+        at_the_exercise = footer.render()
+        [(callback, *arguments)] = deferred
+        callback(*arguments)
+        assert not at_placement.is_same(at_the_exercise)
+        assert footer.render().is_same(at_the_exercise)

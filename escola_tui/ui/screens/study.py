@@ -245,4 +245,4 @@ class StudyScreen(Screen[None]):
         self._footer.show(key_hint(key, self.store.say(label), enabled=on) for key, (label, on) in keys.items())
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._label_keys, self.store.now)
+        self.call_after_refresh(lambda: self._label_keys(self.store.now))
