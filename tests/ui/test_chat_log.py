@@ -79,3 +79,13 @@ async def test_code_is_copied_from_the_chat_by_keyboard_and_by_mouse():
         assert user.app.clipboard == "let lives = 3;\nlives = lives - 1;"
         await user.press("enter")
         assert user.state.stop.steps_shown == 2, "Enter still goes on after a click in the chat"
+
+
+async def test_a_scrollbar_that_appears_after_a_scroll_shows_the_place():
+    await with_history(30)
+    async with sitting() as user:
+        chat = user.panes.tutor.chat
+        chat.show_vertical_scrollbar = False
+        chat.jump_to(7)
+        chat.show_vertical_scrollbar = True
+        assert chat.vertical_scrollbar.position == chat.scroll_y == 7

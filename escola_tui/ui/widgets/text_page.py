@@ -88,6 +88,11 @@ class TextPage(ScrollView, can_focus=True):
         super().watch_scroll_y(old_value, new_value)
         self.post_message(self.Moved())
 
+    def watch_show_vertical_scrollbar(self, shown: bool) -> None:
+        """Textual moves the thumb only while it is shown, and a page may scroll just before its scrollbar appears."""
+        if shown:
+            self.vertical_scrollbar.position = self.scroll_y
+
     def render_line(self, y: int) -> Strip:
         number, base = y + self.scroll_offset.y, self.visual_style
         if number >= len(self.lines):
