@@ -1,7 +1,9 @@
 """`escola teacher`."""
 
 import argparse
+import atexit
 import contextlib
+import shutil
 import signal
 import tempfile
 from collections.abc import Iterator
@@ -61,6 +63,8 @@ def run(options: argparse.Namespace, say: Translator) -> int:
         _leaving_on_hangup(),
         tempfile.TemporaryDirectory(prefix="escola-demo-", ignore_cleanup_errors=True) as scratch,
     ):
+        # A thread of a simulation that was cut short may write there again. This runs once the threads have ended.
+        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
         return app_for(options, say, Path(scratch)).launch()
 
 
