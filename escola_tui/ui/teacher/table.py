@@ -8,10 +8,10 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from escola_tui.ui.text import Block, lay_out, with_code
+from escola_tui.ui.textual_compat.scroll_view import PatchedScrollView
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ def bar(share: float, width: int, colour: str = "$success") -> Content:
     return Content.assemble(("━" * filled, colour), ("─" * (width - filled), "$rule"))
 
 
-class Table(ScrollView, Generic[T], can_focus=True):
+class Table(PatchedScrollView, Generic[T], can_focus=True):
     """A scrolling list whose rows are drawn by a function."""
 
     ALLOW_SELECT = False

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.selection import Selection
 from textual.strip import Strip
 
 from escola_tui.ui.text import Block, TextLine, lay_out
+from escola_tui.ui.textual_compat.scroll_view import PatchedScrollView
 
 
-class TextPage(ScrollView, can_focus=True):
+class TextPage(PatchedScrollView, can_focus=True):
     """Lays out blocks of text at its own width, and scrolls through them."""
 
     ALLOW_SELECT = True
@@ -87,11 +87,6 @@ class TextPage(ScrollView, can_focus=True):
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         self.post_message(self.Moved())
-
-    def watch_show_vertical_scrollbar(self, shown: bool) -> None:
-        """Textual moves the thumb only while it is shown, and a page may scroll just before its scrollbar appears."""
-        if shown:
-            self.vertical_scrollbar.position = self.scroll_y
 
     def render_line(self, y: int) -> Strip:
         number, base = y + self.scroll_offset.y, self.visual_style
