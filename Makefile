@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Other people's data for the Judge's and the grader's benchmarks; see docs/measurements.md.
 PUBLIC ?=
 
-.PHONY: run test test-fast test-outside test-newest check snapshots screenshots bench test-live intents fuzz
+.PHONY: run test test-fast test-outside test-newest test-windows check snapshots screenshots bench test-live intents fuzz
 
 run: .venv/.app
 	@$(BIN)/escola $(ARGS)
@@ -19,6 +19,9 @@ test-outside: .venv/.dev
 
 test-newest:
 	.ci/newest $(ARGS)
+
+test-windows:
+	.ci/windows $(ARGS)
 
 check: .venv/.dev
 	$(BIN)/ruff check .
