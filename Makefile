@@ -3,10 +3,13 @@ BIN := .venv/bin
 # Other people's data for the Judge's and the grader's benchmarks; see docs/measurements.md.
 PUBLIC ?=
 
-.PHONY: run test test-fast test-outside test-newest test-windows check snapshots screenshots bench test-live intents fuzz
+.PHONY: run usb test test-fast test-outside test-usb test-newest test-windows check snapshots screenshots bench test-live intents fuzz
 
 run: .venv/.app
 	@$(BIN)/escola $(ARGS)
+
+usb: .venv/.usb
+	@$(BIN)/escola usb "$(or $(TO),escola-usb)" $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
@@ -16,6 +19,9 @@ test-fast: .venv/.dev
 
 test-outside: .venv/.dev
 	.ci/outside $(ARGS)
+
+test-usb: .venv/.dev
+	.ci/usb $(ARGS)
 
 test-newest:
 	.ci/newest $(ARGS)
@@ -61,6 +67,10 @@ $(BIN)/pip:
 	@echo "Installing Escola in .venv (only this once)..."
 	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@$(BIN)/python -m compileall -q escola_tui
+	@touch $@
+
+.venv/.usb: pyproject.toml | $(BIN)/pip
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[usb]'
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip

@@ -5,9 +5,7 @@ was asked for is imported, so the app never waits for the teacher's or the autho
 """
 
 import argparse
-import contextlib
 import importlib
-import io
 import os
 import sys
 
@@ -20,6 +18,7 @@ from escola_tui.base.settings import load_settings
 from escola_tui.base.text import clean
 from escola_tui.base.translator import LOCALES, Locale, Translator
 from escola_tui.cli.parser import TranslatedParser
+from escola_tui.cli.questions import speak_utf8
 
 CRASHED = 70
 COMMANDS = {
@@ -30,6 +29,7 @@ COMMANDS = {
     "class": "classroom.classes",
     "join": "join",
     "serve": "serve",
+    "usb": "usb.build",
     "export": "export",
     "import": "import_",
     "course": "course",
@@ -42,7 +42,7 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> int:
-    _speak_utf8()
+    speak_utf8()
     say = Translator(system_locale())
     try:
         # `--lang` is taken out first: it may stand anywhere, and the help itself is written in that language.
@@ -94,10 +94,3 @@ def _run(arguments: list[str], say: Translator) -> int:
 def _locale(name: str) -> str:
     known: dict[str, Locale] = {"pt": "pt-BR", "pt-br": "pt-BR", "pt_br": "pt-BR", "en": "en"}
     return known.get(name.lower(), name)
-
-
-def _speak_utf8() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            with contextlib.suppress(io.UnsupportedOperation):
-                stream.reconfigure(encoding="utf-8", errors="replace")

@@ -2,6 +2,7 @@
 
 import contextlib
 import getpass
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -70,3 +71,10 @@ def hidden(prompt: str) -> str:
         return getpass.getpass(f"{clean(prompt)} ")
     except EOFError:
         raise KeyboardInterrupt from None
+
+
+def speak_utf8() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(io.UnsupportedOperation):
+                stream.reconfigure(encoding="utf-8", errors="replace")

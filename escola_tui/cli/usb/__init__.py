@@ -1,0 +1,1 @@
+"""`escola usb`, and what the launchers that it writes start."""
