@@ -139,6 +139,7 @@ class Console:
 
     def _interrupt(self) -> None:
         """Ctrl+C is Esc, and leaves when there is nothing to escape from."""
+        self._keyboard.note_interrupt()
         if isinstance(self._session.input_state.mode, Waiting | Running | Drafting):
             self._session.dispatch(i.Escaped())
         else:

@@ -10,6 +10,10 @@ from collections.abc import Callable
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES
 
+# On a Windows console, Ctrl+C ends the read that is waiting, with no bytes, just as the end of input does.
+_INTERRUPT_ENDS_READ = sys.platform == "win32"
+_SIGNAL_SECONDS = 0.2
+
 
 class Keyboard:
     """Standard input, as lines."""
@@ -22,14 +26,23 @@ class Keyboard:
         self._after_cr = False
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")(errors="replace")
         self._reading: asyncio.Future[bytes] | None = None
+        self._interrupted = False
+
+    def note_interrupt(self) -> None:
+        """Be told of a Ctrl+C that the program outlives."""
+        self._interrupted = True
 
     async def line(self) -> str | None:
         """Return the next line, or None at the end of input. Cancelling this loses nothing."""
         while not (self._lines or self._ended):
-            self._reading = self._reading or in_daemon_thread(_read)
+            if self._reading is None:
+                self._interrupted = False
+                self._reading = in_daemon_thread(_read)
             data = await asyncio.shield(self._reading)
+            is_cut_short = not data and await self._was_interrupted()
             self._reading = None
-            self._take(data)
+            if not is_cut_short:
+                self._take(data)
         return self._lines.popleft() if self._lines else None
 
     def lines_until(self, is_last: Callable[[str], bool]) -> list[str]:
@@ -38,6 +51,13 @@ class Keyboard:
         while self._lines and not is_last(self._lines[0]):
             taken.append(self._lines.popleft())
         return taken
+
+    async def _was_interrupted(self) -> bool:
+        if not (_INTERRUPT_ENDS_READ and self.is_terminal):
+            return False
+        if not self._interrupted:
+            await asyncio.sleep(_SIGNAL_SECONDS)  # The signal comes by another thread, and may be the later of the two.
+        return self._interrupted
 
     def _take(self, data: bytes) -> None:
         text = self._decoder.decode(data, final=not data)
