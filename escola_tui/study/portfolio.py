@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from escola_tui.base.errors import DiskFault
+from escola_tui.base.file_names import portable
 from escola_tui.base.files import write_atomically
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.course import Course
@@ -71,7 +72,7 @@ def portfolio(course: Course, state: State, solved: dict[str, Solved], say: Tran
 def write_portfolio(folder: Path, files: dict[str, bytes]) -> Iterator[Path]:
     """Write the files. One that is already there with other content is set aside first, and its new path is yielded."""
     for name, content in files.items():
-        path = folder.joinpath(*PurePosixPath(name).parts)
+        path = folder.joinpath(*map(portable, PurePosixPath(name).parts))
         try:
             if path.is_file() and path.read_bytes() == content:
                 continue

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from escola_tui.base.errors import BadInput, EscolaError
+from escola_tui.base.file_names import portable
 from escola_tui.base.files import write_atomically
 from escola_tui.curriculum.task import Language
 from escola_tui.school.core.effects import SaveDrawing, ShowGoal, ShowPassedCode, Tell
@@ -70,7 +71,8 @@ class Workshop:
     def _save_drawing(self, name: str) -> Path:
         """Write the latest drawing, under a name that replaces no file."""
         content = self._drawing_file()
-        stem = Path(name.strip("\"'").removesuffix(".svg")).expanduser().absolute()
+        typed = Path(name.strip("\"'").removesuffix(".svg")).expanduser()
+        stem = (typed.parent / portable(typed.name)).absolute()
         numbered = (f"{stem}-{number}.svg" for number in itertools.count(2))
         path = next(path for path in map(Path, itertools.chain([f"{stem}.svg"], numbered)) if not path.exists())
         write_atomically(path, content)

@@ -45,7 +45,8 @@ def test_the_steps_are_printed_with_what_changed():
 
 def test_a_drawing_is_described_and_saved(tmp_path):
     square = "import turtle\nfor _ in range(4):\n    turtle.forward(50)\n    turtle.left(90)"
-    said = python("/play art", *code(square), "/run", "/svg", "/svg", cwd=tmp_path)
+    said = python("/play art", *code(square), "/run", "/svg", "/svg", "/svg aux", cwd=tmp_path)
+    assert (tmp_path / "aux_.svg").is_file()  # On Windows, `aux.svg` is a device.
     assert (
         "square" in said.lower() and "<svg" in (tmp_path / "art.svg").read_text() and (tmp_path / "art-2.svg").exists()
     )
