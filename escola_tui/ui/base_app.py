@@ -20,6 +20,7 @@ from escola_tui.base.paths import STYLES
 from escola_tui.base.platform import on_termination
 from escola_tui.base.text import clean
 from escola_tui.base.translator import Translator
+from escola_tui.ui import system_clipboard
 from escola_tui.ui.terminal import PasteParser
 from escola_tui.ui.textual_compat.app import HookedApp
 from escola_tui.ui.textual_compat.drivers import disable_kitty_keys, guard_input
@@ -56,9 +57,9 @@ class BaseApp(HookedApp):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, home: Path, say: Translator, theme: str = "dark") -> None:
-        # The kitty keyboard protocol loses composed accents in some terminals, and no key here needs it.
-        disable_kitty_keys()
         super().__init__()
+        # The kitty keyboard protocol loses composed accents in some terminals, and no key here needs it.
+        self.driver_class = disable_kitty_keys(self.driver_class)
         guard_input(PasteParser)
         self.home = home
         self.say = say
@@ -136,6 +137,16 @@ class BaseApp(HookedApp):
         markup: bool = False,
     ) -> None:
         super().notify(clean(message), title=clean(title), severity=severity, timeout=timeout, markup=False)
+
+    @property
+    def clipboard(self) -> str:
+        shared = None if self.is_headless else system_clipboard.read()
+        return super().clipboard if shared is None else shared
+
+    def copy_to_clipboard(self, text: str) -> None:
+        super().copy_to_clipboard(text)
+        if not self.is_headless:
+            system_clipboard.write(text)
 
     def action_help_quit(self) -> None:
         self.notify(self.say("ui.how_to_quit"))

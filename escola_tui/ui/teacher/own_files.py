@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import subprocess
 import sys
 from collections.abc import Collection
@@ -10,6 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from escola_tui.base.errors import BadInput
+from escola_tui.base.file_names import portable
 from escola_tui.base.text import fold
 
 _MOST_RECENT = 8
@@ -24,7 +26,7 @@ def documents() -> Path:
 def file_name(text: str) -> str:
     """A name that every system takes, for a class, a term or a student: "1º B" gives "1B"."""
     words = re.findall(r"[^\W_]+", re.sub(r"[º°ª] ?(?=[A-Z]\b)|[º°ª]", "", text))
-    return "-".join(words)[:60]
+    return portable("-".join(words)[:60])
 
 
 def usual_places(endings: Collection[str]) -> list[Path]:
@@ -32,15 +34,14 @@ def usual_places(endings: Collection[str]) -> list[Path]:
     usual = platformdirs.user_downloads_path(), documents(), platformdirs.user_desktop_path(), Path.home()
     folders = [folder for folder in dict.fromkeys((Path().absolute(), *usual)) if folder.is_dir()]
     files = [path for folder in folders for path in listing(folder, endings) if path.is_file()]
-    drives = [path for mounts in _mount_folders() for path in listing(mounts, ())]
-    return [*sorted(files, key=lambda file: -file.stat().st_mtime)[:_MOST_RECENT], *folders, *drives]
+    return [*sorted(files, key=lambda file: -file.stat().st_mtime)[:_MOST_RECENT], *folders, *_drives()]
 
 
 def listing(folder: Path, endings: Collection[str]) -> list[Path]:
     """A folder's files with these endings, and then its folders. One that cannot be read has none."""
     try:
         with os.scandir(folder) as found:
-            entries = [(entry.is_dir(), Path(entry.path)) for entry in found if not entry.name.startswith(".")]
+            entries = [(entry.is_dir(), Path(entry.path)) for entry in found if not _is_hidden(entry)]
     except (OSError, ValueError):
         return []
     entries.sort(key=lambda entry: (entry[0], fold(entry[1].name)))
@@ -65,7 +66,21 @@ def open_file(file: Path) -> None:
         raise BadInput("teacher.cannot_open", path=file) from error
 
 
-def _mount_folders() -> list[Path]:
-    """Where Linux and macOS put USB sticks and network shares."""
-    user = Path.home().name
-    return [Path("/media", user), Path("/run/media", user), Path("/Volumes")]
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    """`~$` starts the lock that Excel keeps beside an open file, with the same ending."""
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN:
+        return True
+    return entry.name.startswith((".", "~$"))
+
+
+def _drives() -> list[Path]:
+    """USB sticks and network shares: Windows gives them letters, and the others mount them in a few folders."""
+    if sys.platform == "win32":
+        import psutil
+
+        # A drive with no disk in it has no file system.
+        return [Path(drive.mountpoint) for drive in psutil.disk_partitions(all=True) if drive.fstype]
+    else:  # noqa: RET505 (mypy tells platforms apart only by branches)
+        user = Path.home().name
+        mounts = Path("/media", user), Path("/run/media", user), Path("/Volumes")
+        return [path for folder in mounts for path in listing(folder, ())]

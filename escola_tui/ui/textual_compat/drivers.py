@@ -6,13 +6,27 @@ from functools import partial
 
 from textual import constants
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
+from textual.driver import Driver
 
 __all__ = ["BRACKETED_PASTE_END", "BRACKETED_PASTE_START", "XTermParser", "disable_kitty_keys", "guard_input"]
 
+_KITTY_ON, _KITTY_OFF = "\x1b[>1u", "\x1b[<u"
 
-def disable_kitty_keys() -> None:
-    """Turn off the kitty keyboard protocol. Textual reads its own switch for that only once, on import."""
+
+def disable_kitty_keys(driver: type[Driver]) -> type[Driver]:
+    """Turn off the kitty keyboard protocol, and return the driver to use in place of this one.
+
+    Textual reads its own switch for that only once, on import, and its driver for Windows never looks at it.
+    """
     vars(constants)["DISABLE_KITTY_KEY"] = True
+    if driver.__name__ != "WindowsDriver":
+        return driver
+
+    def write(self: Driver, data: str) -> None:
+        if data not in (_KITTY_ON, _KITTY_OFF):
+            driver.write(self, data)
+
+    return type(driver.__name__, (driver,), {"write": write})
 
 
 def guard_input(parser: type[XTermParser]) -> None:

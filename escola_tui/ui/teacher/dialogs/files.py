@@ -103,6 +103,8 @@ class FileDialog(Form[T]):
         with contextlib.suppress(OSError, ValueError):
             path = typed_path(typed)
             folder, begun = (path, "") if typed.endswith(("/", os.sep)) else (path.parent, path.name)
+            if path.drive and not path.root:  # `E:` alone would mean that drive's current folder.
+                folder = Path(f"{path.drive}{os.sep}") / folder.relative_to(path.drive)
             if folder == Path():
                 paths = own_files.usual_places(self._endings)
             else:
@@ -114,6 +116,6 @@ class FileDialog(Form[T]):
 
 
 def _row(path: Path, is_folder: bool) -> Content:
-    name = literal(f"{path.name}{os.sep}", "$primary") if is_folder else literal(path.name)
-    place = literal(f" {path.parent}", "$muted")
+    name = literal(f"{path.name or path.drive}{os.sep}", "$primary") if is_folder else literal(path.name)
+    place = literal(f" {path.parent}" if path.name else "", "$muted")
     return name.truncate(_NAME_WIDTH, ellipsis=True, pad=True) + place.truncate(_NAME_WIDTH - 4, ellipsis=True)
