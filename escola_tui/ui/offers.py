@@ -28,7 +28,7 @@ def help_offer(view: View) -> Content | None:
 def level_offer(view: View) -> Content | None:
     """An easier exercise for a student who is stuck, a harder one for the quick, or a way past the warm-up."""
     course = view.context.course
-    if view.exercise in course.exercises and course.exercises[view.exercise].role == "warm-up":
+    if (exercise := course.exercises.get(view.exercise or "")) and exercise.role == "warm-up":
         return command_offer(view, Verb.SKIP, "ramp.skip_warm_up")
     if role := ramp.offer(course, view.state):
         return command_offer(view, Verb(role), f"ramp.take_{role}")

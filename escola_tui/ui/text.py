@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from textual.content import Content
+from textual.widget import Widget
 
 from escola_tui.base.text import clean
 from escola_tui.ui.textual_compat.wrapping import compute_wrap_offsets
@@ -17,6 +18,12 @@ _NOTHING = Content("")
 def literal(text: str, style: str = "") -> Content:
     """Make plain content of any text that a student, a model, a program or a course wrote."""
     return Content.styled(clean(text), style) if style else Content(clean(text))
+
+
+def set_title(widget: Widget, title: Content) -> None:
+    """Put a title on a widget's border. Textual draws the whole widget again even if the title is the same."""
+    if widget.border_title != title.markup:
+        widget.border_title = title
 
 
 def with_code(text: str, style: str = "") -> Content:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import textual
-from textual import _wrap, _xterm_parser, constants
+from textual import _compositor, _wrap, _xterm_parser, constants
 from textual.app import App
 from textual.widgets import TextArea
 
@@ -47,6 +47,9 @@ async def test_every_private_attribute_that_we_use_or_override_exists(ours, thei
         (_xterm_parser, "BRACKETED_PASTE_START"),
         (_xterm_parser, "BRACKETED_PASTE_END"),
         (constants, "DISABLE_KITTY_KEY"),
+        (_compositor.Compositor(), "_dirty_regions"),
+        (_compositor.Compositor, "_regions_to_spans"),
+        (_compositor.Compositor, "render_partial_update"),
     ],
 )
 def test_every_name_that_we_import_or_set_exists(module, name):

@@ -120,12 +120,15 @@ class Editor(IndentingArea):
                 return partner[0], len(self.document[partner[0]].encode()[: partner[1]].decode(errors="ignore"))
         return None
 
+    def styled_columns(self, row: int) -> tuple[int, ...]:
+        if not (self._bracket and self.matching_bracket_location and self.has_focus and self.selection.is_empty):
+            return ()
+        return tuple(column for at, column in (self._bracket, self.matching_bracket_location) if at == row)
+
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
-        if self._bracket and self.matching_bracket_location and self.has_focus and self.selection.is_empty:
-            for row, column in (self._bracket, self.matching_bracket_location):
-                if row == line_index:
-                    line.stylize(self.get_component_rich_style("text-area--matching-bracket"), column, column + 1)
+        for column in self.styled_columns(line_index):
+            line.stylize(self.get_component_rich_style("text-area--matching-bracket"), column, column + 1)
         return line
 
     def edit(self, edit: Edit) -> EditResult:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from textual import events, getters
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 
 from escola_tui.base.paths import STYLES
 from escola_tui.school.core.commands import Command, Verb
@@ -14,6 +13,7 @@ from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.dialog_router import DialogRouter
 from escola_tui.ui.offers import next_help, step_offer
 from escola_tui.ui.store import InputSent, Store
+from escola_tui.ui.textual_compat.compositor import PatchedScreen
 from escola_tui.ui.view import View
 from escola_tui.ui.widgets.chat_line import ChatLine
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _ASKING = ("placement", "question", "puzzle")
 
 
-class StudyScreen(Screen[None]):
+class StudyScreen(PatchedScreen[None]):
     """The screen of one student in one course."""
 
     CSS_PATH = STYLES / "study.tcss"

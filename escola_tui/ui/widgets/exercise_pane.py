@@ -24,7 +24,7 @@ from escola_tui.ui.editing.comment_bar import CommentBar
 from escola_tui.ui.editing.editor import Editor
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.store import InputSent, Store
-from escola_tui.ui.text import literal
+from escola_tui.ui.text import literal, set_title
 from escola_tui.ui.view import Draft, View
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.results import Results, more_hint
@@ -161,7 +161,7 @@ class ExercisePane(Vertical):
             note = literal(f" {say('ui.editor_fills')} ", "$accent")
         else:
             note = more_hint(self.prompt, say, "ui.more_of_task")
-        self.editor.border_title = literal(f" {say('ui.your_code')} ") + note
+        set_title(self.editor, literal(f" {say('ui.your_code')} ") + note)
 
     def on_resize(self) -> None:
         self._share_height()
@@ -233,7 +233,7 @@ class ExercisePane(Vertical):
         self.editor.follow(view.draft)
         self._place_comments(view)
         if isinstance(self.parent, Widget):
-            self.parent.border_title = literal(view.editor_title)
+            set_title(self.parent, literal(view.editor_title))
         task = view.task
         if (task or view.program) != self._shown:
             self._shown = task or view.program

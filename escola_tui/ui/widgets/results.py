@@ -20,7 +20,7 @@ from escola_tui.ui.bubbles import bubble, card_blocks
 from escola_tui.ui.offers import can_start, command_offer, compare_offer, help_offer, step_offer
 from escola_tui.ui.program_output import ProgramOutput
 from escola_tui.ui.store import InputSent, Store
-from escola_tui.ui.text import Block, literal
+from escola_tui.ui.text import Block, literal, set_title
 from escola_tui.ui.view import CodeSource, View
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
@@ -144,7 +144,7 @@ class Results(VerticalGroup):
             self._draw()
 
     def on_text_page_moved(self) -> None:
-        self.border_title = literal(f" {self._title} ") + more_hint(self.page, self._store.say, "ui.more_with_key")
+        set_title(self, literal(f" {self._title} ") + more_hint(self.page, self._store.say, "ui.more_with_key"))
 
     def on_results_paste_stopped(self) -> None:
         self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)

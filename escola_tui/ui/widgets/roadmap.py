@@ -19,7 +19,7 @@ from escola_tui.school.planning import assignments, pace, requirements
 from escola_tui.school.rules import queue, review
 from escola_tui.school.rules.queue import RoadmapEntry, Status
 from escola_tui.ui.store import InputSent, Store
-from escola_tui.ui.text import Block, beside, lay_out, literal
+from escola_tui.ui.text import Block, beside, lay_out, literal, set_title
 from escola_tui.ui.view import View
 from escola_tui.ui.widgets.question_list import ExamRow, answered, exam_rows
 
@@ -83,7 +83,7 @@ class Roadmap(Vertical):
         self._drawn_at = 0
 
     def compose(self) -> ComposeResult:
-        self.border_title = literal(self._store.say("ui.roadmap"))
+        set_title(self, literal(self._store.say("ui.roadmap")))
         yield OptionList(compact=True)
         yield Static(id="legend")
         yield Static(id="mastered")
@@ -129,7 +129,7 @@ class Roadmap(Vertical):
 
     def _follow(self, view: View) -> None:
         context, state = view.context, view.state
-        self.border_title = literal(context.say("sitting.question_list" if view.exam else "ui.roadmap"))
+        set_title(self, literal(context.say("sitting.question_list" if view.exam else "ui.roadmap")))
         if view.exam:
             self._show(exam_rows(view.exam, context.say), answered(view.exam))
             return

@@ -7,7 +7,7 @@ from textual.widgets import OptionList, Static
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.core.inputs import Typed
 from escola_tui.ui.store import InputSent, Store
-from escola_tui.ui.text import literal
+from escola_tui.ui.text import literal, set_title
 from escola_tui.ui.view import View
 from escola_tui.ui.widgets.chat_line import ChatLine, Completions, completions
 from escola_tui.ui.widgets.chat_log import ChatLog
@@ -82,10 +82,10 @@ class TutorPane(Vertical):
 
     def on_text_page_moved(self) -> None:
         self.cue.mention_chat(self.chat.more_below, self.chat.latest)
-        self.cue.border_title = literal(self._store.say("ui.more_below") if self.chat.more_below else "")
+        set_title(self.cue, literal(self._store.say("ui.more_below") if self.chat.more_below else ""))
 
     def _follow(self, view: View) -> None:
-        self.border_title = literal(view.context.say(view.chat_title))
+        set_title(self, literal(view.context.say(view.chat_title)))
         keys = {
             "experience": "ui.line_answer",
             "placement": "ui.line_answer",

@@ -1,0 +1,55 @@
+"""Textual's `Screen`, with a compositor that draws only what has changed."""
+
+from typing import TypeVar, cast
+
+from textual._compositor import ChopsUpdate, Compositor
+from textual.geometry import Region
+from textual.screen import Screen
+from textual.strip import Strip
+
+T = TypeVar("T")
+
+
+class _SparingCompositor(Compositor):
+    """Asks a widget only for the rows in which it shows through a changed part of the screen.
+
+    For one changed row, Textual's own has nearly every widget draw all its rows, even those that lie behind others.
+    """
+
+    def render_partial_update(self) -> ChopsUpdate | None:
+        changed, self._dirty_regions = self._dirty_regions, set()
+        spans = list(self._regions_to_spans(region.intersection(self.size.region) for region in changed))
+        if not spans:
+            return None
+        # Each row is cut wherever a widget begins or ends. A piece is known by the column at which it starts.
+        cuts = self.cuts
+        ends = [row[1:] for row in cuts]
+        pieces: list[dict[int, Strip | None]] = [dict.fromkeys(row[:-1]) for row in cuts]
+        lacking: dict[int, set[int]] = {}
+        for y, left, right in spans:
+            starts = (start for start, end in zip(cuts[y], ends[y], strict=False) if start < right and end > left)
+            lacking.setdefault(y, set()).update(starts)
+        for widget, (region, clip) in self.visible_widgets.items():  # From the front to the back.
+            shown = region.intersection(clip)
+            left, right = shown.column_span
+            rows = [y for y in shown.line_range if y in lacking and any(left <= x < right for x in lacking[y])]
+            if not rows:
+                continue
+            crop = Region(left - region.x, rows[0] - region.y, shown.width, rows[-1] - rows[0] + 1)
+            for y, strip in enumerate(widget.render_lines(crop), rows[0]):
+                if y not in rows:
+                    continue
+                own = [cut for cut in cuts[y] if left <= cut <= right]
+                for start, piece in zip(own, strip.divide([cut - left for cut in own[1:]]), strict=False):
+                    if start in lacking[y]:
+                        lacking[y].remove(start)
+                        pieces[y][start] = piece
+        return ChopsUpdate(cast("list[dict[int, Strip]]", pieces), spans, ends)
+
+
+class PatchedScreen(Screen[T]):
+    """A screen on which a small change costs little."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._compositor = _SparingCompositor()
