@@ -1,15 +1,18 @@
 """A loaded course: its lessons, and the graph of their prerequisites."""
 
 import contextlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from escola_tui.base.errors import BrokenFiles
 from escola_tui.curriculum.files import AnyExercise, AnyQuestion, CourseFile, LessonFile, Role, pick
 from escola_tui.curriculum.task import Task
 from escola_tui.curriculum.toml_source import read_text
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -22,16 +25,47 @@ class Step:
 
 
 @dataclass(frozen=True)
+class UnreadLessonFile:
+    """A `lesson.toml` whose questions and exercises are parsed only when they are needed."""
+
+    text: str
+    head: LessonFile = field(compare=False)
+    """The keys that come before them."""
+    read: Callable[[], LessonFile] = field(compare=False)
+
+
+@dataclass(frozen=True)
 class Lesson:
     """A lesson's `lesson.toml`, with its steps in each locale."""
 
     id: str
-    file: LessonFile
+    contents: LessonFile | UnreadLessonFile
     steps_by_locale: Mapping[str, tuple[Step, ...]]
     folder: Path | None = field(default=None, compare=False)
 
+    @cached_property
+    def file(self) -> LessonFile:
+        """All of it. `title`, `requires` and `edition` are here too, for what goes through every lesson."""
+        return self.contents.read() if isinstance(self.contents, UnreadLessonFile) else self.contents
+
+    @property
+    def requires(self) -> tuple[str, ...]:
+        return self._head.requires
+
+    @property
+    def edition(self) -> int:
+        return self._head.edition
+
+    @property
+    def _head(self) -> LessonFile:
+        return self.contents.head if isinstance(self.contents, UnreadLessonFile) else self.contents
+
+    def may_mention(self, word: str) -> bool:
+        """False only if the word is sure not to be in the file."""
+        return not isinstance(self.contents, UnreadLessonFile) or word in self.contents.text
+
     def title(self, locale: str) -> str:
-        return pick(self.file.title, locale)
+        return pick(self._head.title, locale)
 
     def steps(self, locale: str) -> tuple[Step, ...]:
         return self.steps_by_locale[locale if locale in self.steps_by_locale else next(iter(self.steps_by_locale))]
@@ -61,6 +95,35 @@ class Lesson:
 
     def with_role(self, role: Role) -> tuple[AnyExercise, ...]:
         return tuple(exercise for exercise in self.file.exercises if exercise.role == role)
+
+
+class _ByExercise(Mapping[str, T]):
+    """A value for each exercise of a course. Looking one up reads only the lessons that mention its id."""
+
+    def __init__(self, lessons: dict[str, Lesson], value: Callable[[Lesson, AnyExercise], T]) -> None:
+        self._lessons, self._value = lessons.values(), value
+        self._found: dict[str, T] = {}
+
+    def __getitem__(self, exercise: str) -> T:
+        if exercise and exercise not in self._found:
+            if "_all" not in vars(self):
+                self._found |= self._of(each for each in self._lessons if each.may_mention(f'id = "{exercise}"'))
+            if exercise not in self._found:
+                self._found[exercise] = self._all[exercise]
+        return self._found[exercise]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    @cached_property
+    def _all(self) -> dict[str, T]:
+        return self._of(self._lessons)
+
+    def _of(self, lessons: Iterable[Lesson]) -> dict[str, T]:
+        return {each.id: self._value(lesson, each) for lesson in lessons for each in lesson.file.exercises}
 
 
 @dataclass(frozen=True)
@@ -96,18 +159,19 @@ class Course:
         return self._prerequisites[lesson]
 
     @cached_property
-    def exercises(self) -> dict[str, AnyExercise]:
-        return {exercise.id: exercise for lesson in self.lessons.values() for exercise in lesson.file.exercises}
+    def exercises(self) -> Mapping[str, AnyExercise]:
+        return _ByExercise(self.lessons, lambda _, exercise: exercise)
 
     @cached_property
     def stages(self) -> frozenset[str]:
         """The exercises that continue another, or are continued."""
-        pairs = ((each.id, each.continues) for each in self.exercises.values() if each.continues)
+        files = (lesson.file for lesson in self.lessons.values() if lesson.may_mention("continues"))
+        pairs = ((each.id, each.continues) for file in files for each in file.exercises if each.continues)
         return frozenset(name for pair in pairs for name in pair)
 
     @cached_property
     def later_editions(self) -> frozenset[int]:
-        return frozenset(lesson.file.edition for lesson in self.lessons.values()) - {1}
+        return frozenset(lesson.edition for lesson in self.lessons.values()) - {1}
 
     def exercise_title(self, exercise: str, locale: str) -> str:
         """What people call an exercise: its title, else its lesson's with its number there. An unknown id stays."""
@@ -129,7 +193,7 @@ class Course:
             if name in lessons and exercise.id not in taken:
                 taken.add(exercise.id)
                 file = lessons[name].file
-                lessons[name] = replace(lessons[name], file=file.replace(exercises=(*file.exercises, exercise)))
+                lessons[name] = replace(lessons[name], contents=file.replace(exercises=(*file.exercises, exercise)))
         return replace(self, lessons=lessons) if len(taken) > len(self.exercises) else self
 
     def task(self, exercise: str, locale: str, seed: int = 0) -> Task:
@@ -153,15 +217,15 @@ class Course:
         return {}
 
     @cached_property
-    def lesson_of(self) -> dict[str, str]:
+    def lesson_of(self) -> Mapping[str, str]:
         """The lesson of each exercise, both by id."""
-        return {exercise.id: lesson.id for lesson in self.lessons.values() for exercise in lesson.file.exercises}
+        return _ByExercise(self.lessons, lambda lesson, _: lesson.id)
 
     @cached_property
     def _prerequisites(self) -> dict[str, tuple[str, ...]]:
         from graphlib import TopologicalSorter
 
-        graph = {lesson.id: lesson.file.requires for lesson in self.lessons.values()}
+        graph = {lesson.id: lesson.requires for lesson in self.lessons.values()}
         found: dict[str, tuple[str, ...]] = {}
         for lesson in TopologicalSorter(graph).static_order():
             found[lesson] = tuple(dict.fromkeys(step for need in graph[lesson] for step in (*found[need], need)))

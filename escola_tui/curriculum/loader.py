@@ -7,12 +7,13 @@ a hint in one language or a lesson that nothing leads to, is left to the checker
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput, BrokenFiles, Problem
 from escola_tui.base.model import closest
 from escola_tui.base.paths import CURRICULA
-from escola_tui.curriculum.course import Course, Lesson, Step
+from escola_tui.curriculum.course import Course, Lesson, Step, UnreadLessonFile
 from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, pick
 from escola_tui.curriculum.links import broken_links, broken_units, unknown_lessons
 from escola_tui.curriculum.steps import split_steps
@@ -69,7 +70,7 @@ def read_course(folder: Path, *, is_proved: bool = False) -> Reading:
     """Read a course, going on after a fault so that an author hears of all of them at once.
 
     A built-in course `is_proved` before it ships. For a quick start, its links and patterns are not tried again, and a
-    lesson's steps are read when they are first needed.
+    lesson's steps, questions and exercises are parsed when they are first needed.
     """
     reading = Reading(folder)
     try:
@@ -99,7 +100,7 @@ def read_course(folder: Path, *, is_proved: bool = False) -> Reading:
 
         for name, lesson in reading.lessons.items():
             file, problems = usable_part(reading.file, lesson.file, reading.sources[name])
-            reading.lessons[name] = replace(lesson, file=file)
+            reading.lessons[name] = replace(lesson, contents=file)
             reading.problems += problems
     return reading
 
@@ -113,12 +114,16 @@ def _course_source(folder: Path) -> TomlSource:
 
 def _read_lesson(name: str, reading: Reading, is_proved: bool) -> None:
     folder = reading.folder / "lessons" / name
+    locales = reading.file.locales if reading.file else ()
+    if is_proved and (unread := _unread(folder / "lesson.toml")):
+        titles = {locale: pick(unread.head.title, locale) for locale in locales}
+        reading.lessons[name] = Lesson(name, unread, _StepsOnDemand(folder, titles), folder)
+        return
     try:
         source = TomlSource.read(folder / "lesson.toml")
         file, problems = source.validate(LessonFile)
     except BrokenFiles as error:
         file, problems = None, error.problems
-    locales = reading.file.locales if reading.file else ()
     titles = {locale: pick(file.title, locale) if file else name for locale in locales}
     steps: Mapping[str, tuple[Step, ...]] = _StepsOnDemand(folder, titles)
     if not is_proved:
@@ -127,6 +132,28 @@ def _read_lesson(name: str, reading: Reading, is_proved: bool) -> None:
     if file is not None:
         reading.lessons[name] = Lesson(name, _with_stages_started(file), steps, folder)
         reading.sources[name] = source
+
+
+def _unread(path: Path) -> UnreadLessonFile | None:
+    """None if the head of the file doesn't stand on its own, or has a fault. Reading it whole then says which."""
+    try:
+        return _unread_text(path, read_text(path))
+    except BrokenFiles:
+        return None
+
+
+# By the text, so never stale. A server's tabs find here what their parent has parsed.
+@lru_cache(maxsize=256)
+def _unread_text(path: Path, text: str) -> UnreadLessonFile:
+    head = _lesson_file(path, text.partition("\n[[")[0])
+    return UnreadLessonFile(text, head, cache(partial(_lesson_file, path, text)))
+
+
+def _lesson_file(path: Path, text: str) -> LessonFile:
+    file, problems = TomlSource.parse(path, text).validate(LessonFile)
+    if file is None or problems:
+        raise BrokenFiles(problems)
+    return _with_stages_started(file)
 
 
 def _with_stages_started(file: LessonFile) -> LessonFile:

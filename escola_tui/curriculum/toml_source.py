@@ -69,7 +69,10 @@ class TomlSource:
 
     @classmethod
     def read(cls, path: Path) -> "TomlSource":
-        text = read_text(path)
+        return cls.parse(path, read_text(path))
+
+    @classmethod
+    def parse(cls, path: Path, text: str) -> "TomlSource":
         try:
             data = tomli.loads(text)
             return cls(path, text, _cleaned(data) if _ESCAPED_CONTROL.search(text) else data)

@@ -43,7 +43,7 @@ def standings(course: Course, state: State) -> list[Standing]:
         Standing(
             lesson,
             level(course, state, lesson),
-            course.lessons[lesson].file.requires,
+            course.lessons[lesson].requires,
             requirements.missing(course, state, lesson),
             mastery.memory.due if (mastery := state.mastery.get(lesson)) and mastery.memory else None,
         )

@@ -65,7 +65,7 @@ def lessons_called(course: Course, typed: str) -> tuple[str, ...]:
 
 def exercise_called(course: Course, typed: str, others: Sequence[AnyExercise] = ()) -> AnyExercise:
     """Find an exercise of the course, or one of `others`, by id or by its title in any language."""
-    exercises, wanted = course.exercises | {other.id: other for other in others}, fold(one_line(typed))
+    exercises, wanted = dict(course.exercises) | {other.id: other for other in others}, fold(one_line(typed))
     if typed in exercises:
         return exercises[typed]
 

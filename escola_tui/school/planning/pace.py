@@ -20,7 +20,7 @@ def is_beyond(context: StepContext, state: State, lesson: str) -> bool:
     within = course.every_lesson[: course.every_lesson.index(last) + 1]
     if lesson in course.order or lesson in within:
         return lesson not in within
-    return any(is_beyond(context, state, need) for need in course.lessons[lesson].file.requires)
+    return any(is_beyond(context, state, need) for need in course.lessons[lesson].requires)
 
 
 def holds_back(context: StepContext, state: State, lesson: str) -> bool:

@@ -65,12 +65,12 @@ def placed(course: Course, answers: Answers) -> tuple[str, ...]:
     known: list[str] = []
     for lesson in placeable(course):
         sure = chance[lesson] >= (SURE_OF_A_SLIP if lesson in missed else SURE_ENOUGH)
-        if sure and lesson in candidates and all(need in known for need in course.lessons[lesson].file.requires):
+        if sure and lesson in candidates and all(need in known for need in course.lessons[lesson].requires):
             known.append(lesson)
     return tuple(known)
 
 
 def _chances(course: Course, answers: Answers) -> dict[str, float]:
     lessons = placeable(course)
-    graph = tuple((lesson, course.lessons[lesson].file.requires) for lesson in lessons)
+    graph = tuple((lesson, course.lessons[lesson].requires) for lesson in lessons)
     return chances(graph, [(lesson, right) for lesson, _, right in answers if lesson in lessons])

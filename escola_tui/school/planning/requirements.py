@@ -34,7 +34,7 @@ def missing(course: Course, state: State, lesson: str) -> tuple[str, ...]:
     An offered lesson is never forced, except on a student who takes up another that builds on it.
     """
     needs = tuple(need for need in course.prerequisites(lesson) if need not in state.mastery)
-    if all(course.lessons[need].file.edition == 1 for need in needs):
+    if all(course.lessons[need].edition == 1 for need in needs):
         return needs
     passed_by = _passed_by(course, state)
     waived = _split_off(course, state) | (frozenset() if lesson in passed_by else passed_by)
@@ -57,7 +57,7 @@ def _split_off(course: Course, state: State) -> frozenset[str]:
         need
         for lesson in reached
         for need in course.prerequisites(lesson)
-        if need not in state.mastery and course.lessons[need].file.edition > course.lessons[lesson].file.edition
+        if need not in state.mastery and course.lessons[need].edition > course.lessons[lesson].edition
     )
 
 
@@ -68,7 +68,7 @@ def _passed_by(course: Course, state: State) -> frozenset[str]:
     """
     found: set[str] = set()
     for edition in course.later_editions:
-        editions = [(place, name, course.lessons[name].file.edition) for place, name in enumerate(course.order)]
+        editions = [(place, name, course.lessons[name].edition) for place, name in enumerate(course.order)]
         older = {name: place for place, name, own in editions if own < edition}
         first_gap = min((place for name, place in older.items() if name not in state.mastery), default=len(editions))
         placed = {name for name, mastery in state.mastery.items() if mastery.how == "placed"}

@@ -20,7 +20,7 @@ def exercise(name, role="required", **more):
 
 def changed(course, lesson, **changes):
     old = course.lessons[lesson]
-    return replace(course, lessons=course.lessons | {lesson: replace(old, file=old.file.replace(**changes))})
+    return replace(course, lessons=course.lessons | {lesson: replace(old, contents=old.file.replace(**changes))})
 
 
 RAMPED = make_course({"a": [], "b": ["a"], "c": ["b"]}).with_exercises(

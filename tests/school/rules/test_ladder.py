@@ -161,7 +161,7 @@ def test_an_exercise_added_to_a_finished_lesson_is_offered_and_can_be_done(comma
     lesson = COURSE.lessons["a"]
     exercises = (*lesson.file.exercises, lesson.file.exercises[0].replace(id="new"))
     longer = replace(
-        COURSE, lessons=COURSE.lessons | {"a": replace(lesson, file=lesson.file.replace(exercises=exercises))}
+        COURSE, lessons=COURSE.lessons | {"a": replace(lesson, contents=lesson.file.replace(exercises=exercises))}
     )
     student = at_exercise().finish_lesson().type("/skip").send(i.Edited("b-1", "kept")).come_back(course=longer)
     assert "new exercise" in student.heard and student.state.exercise == "b-1"
@@ -201,7 +201,7 @@ def course_with(**changes):
     """The course, with other exercises or questions in its first lesson."""
     lesson = COURSE.lessons["a"]
     file = LessonFile.model_validate(lesson.file.model_dump(exclude_unset=True) | changes)
-    return replace(COURSE, lessons=COURSE.lessons | {"a": replace(lesson, file=file)})
+    return replace(COURSE, lessons=COURSE.lessons | {"a": replace(lesson, contents=file)})
 
 
 VARIED = {
