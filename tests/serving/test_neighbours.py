@@ -3,7 +3,9 @@
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -13,7 +15,7 @@ from escola_tui.runner.outcome import Halted
 from escola_tui.runner.process import landlock, launch, sharing
 from escola_tui.runner.process.pool import POOL
 from escola_tui.runner.process.runtimes import RUNTIMES
-from tests.support.served import served_class
+from tests.support.served import PATIENCE, served_class
 
 pytestmark = pytest.mark.slow
 
@@ -83,3 +85,13 @@ def test_a_heavy_run_waits_for_a_slot_while_an_ordinary_one_does_not(slots, code
         ending = hog.result().ending
     assert isinstance(ending, Halted) and ending.limit == limit
     assert slots.take()
+
+
+@pytest.mark.skipif(not Path("/proc/self/autogroup").exists(), reason="this kernel doesn't schedule by session")
+def test_a_run_yields_to_screens_where_the_kernel_shares_time_between_sessions(slots):
+    sandbox = POOL.take("python")
+    session, deadline = Path(f"/proc/{sandbox.pid}/autogroup"), time.monotonic() + PATIENCE
+    while not session.read_text("ascii").endswith("nice 10\n"):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    POOL.discard(sandbox)

@@ -3,6 +3,8 @@
 import contextlib
 import os
 import sys
+import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
 
 # Well below the students' screens, so that typing never waits for a run.
 _NICENESS = 10
+_SESSION_RETRY_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,24 @@ def run_slots() -> RunSlots | None:
 
 
 def lower_priority(pid: int) -> None:
+    """Put a run behind the screens."""
     if _slots and sys.platform == "linux":
         with contextlib.suppress(ProcessLookupError):
             os.setpriority(os.PRIO_PROCESS, pid, max(_NICENESS, os.getpriority(os.PRIO_PROCESS, 0)))
+            if os.getsid(pid) == pid:
+                threading.Thread(target=_lower_session, args=(pid,), name="lower priority", daemon=True).start()
+
+
+def _lower_session(pid: int) -> None:
+    """Most kernels share the processor between sessions first, and a process's niceness counts only inside its own.
+
+    The whole computer may change one session in a tenth of a second, so this waits for its turn.
+    """
+    with contextlib.suppress(OSError), Path(f"/proc/{pid}/autogroup").open("r+b", buffering=0) as session:
+        while True:
+            try:
+                os.write(session.fileno(), b"%d" % _NICENESS)
+            except BlockingIOError:
+                time.sleep(_SESSION_RETRY_SECONDS)
+            else:
+                return
