@@ -1,14 +1,30 @@
-"""The process that `escola serve` starts for a tab. It is no command of its own."""
+"""The process that `escola serve` starts, and from which each tab is forked. It is no command of its own."""
 
 import gc
 import os
 import sys
 import time
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from escola_tui.serving.forking import ServerLink
 
 
 def start() -> int:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    gc.disable()  # Until the first frame; see `ui.base_app`.
+    gc.disable()  # Until a tab's first frame; see `ui.base_app`.
+    from escola_tui.serving.forking import fork_tabs
+    from escola_tui.serving.preloading import preload
+
+    server = fork_tabs(preload)
+    if server is None:
+        return 0
+    status = _run_tab(server)
+    server.tell(status)
+    return status
+
+
+def _run_tab(server: "ServerLink") -> int:
     from escola_tui.base import paths
     from escola_tui.base.errors import EscolaError
     from escola_tui.base.settings import load_settings
@@ -37,7 +53,7 @@ def start() -> int:
         )
         profile = profile_named(home, options.student)
         app = StudentApp(app_context, profile, app_context.usual_course(profile))
-        app.end_with_parent()
+        app.end_when_closed(server.descriptor)
         return app.launch()
     except EscolaError as error:
         print(error.sentence(say), file=sys.stderr)

@@ -33,13 +33,16 @@ class Seat:
     class_name: str
     student: str
     """The same under any code, and different in every class."""
+    provider: str
+    """Whose model the class had at the sign-in."""
     secret: str = field(repr=False)
     """Of the code that opened it."""
 
     @classmethod
     def of(cls, home: Path, profile: Profile, membership: Membership) -> "Seat":
         update = membership.letter
-        return cls(home, profile, update.name, update.class_name, update.student, membership.secret)
+        provider = update.policy.connection.provider
+        return cls(home, profile, update.name, update.class_name, update.student, provider, membership.secret)
 
     def is_still_theirs(self) -> bool:
         """Whether the code still holds, as far as this seat has heard. A transfer takes the student to a new code."""

@@ -3,14 +3,14 @@
 import asyncio
 import contextlib
 import json
-import sys
 from enum import IntEnum
-from pathlib import Path
+from typing import cast
 
 from aiohttp import WSMsgType, web
 from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
+from escola_tui.serving.forking import TabProcess, TabStarter
 from escola_tui.serving.options import TAB_VARIABLE, TabOptions
 from escola_tui.serving.visits import Visit
 
@@ -33,7 +33,12 @@ class Tab(AppService):
     """Passes keys to the student's process, and its screen back."""
 
     def __init__(
-        self, visit: Visit, options: TabOptions, socket: web.WebSocketResponse, downloads: DownloadManager
+        self,
+        visit: Visit,
+        options: TabOptions,
+        socket: web.WebSocketResponse,
+        downloads: DownloadManager,
+        starter: TabStarter,
     ) -> None:
         super().__init__(
             "", write_bytes=self._send, write_str=self._send, close=self._ignore, download_manager=downloads
@@ -45,6 +50,8 @@ class Tab(AppService):
         self.has_signed_out = False
         self._options = options
         self._socket = socket
+        self._starter = starter
+        self._forked: TabProcess | None = None
         self._is_closing = False
 
     async def follow_browser(self) -> None:
@@ -77,12 +84,12 @@ class Tab(AppService):
         """Let the process save and end. One that doesn't is killed: all but its last keys are on the disk."""
         self._is_closing = True
         try:
-            if self._process:
+            if self._forked:
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(asyncio.shield(self.stop()), _SECONDS_TO_END)
-                with contextlib.suppress(ProcessLookupError):
-                    self._process.kill()
-                await self._process.wait()
+                self._forked.kill()
+                await self._forked.wait()
+                self._forked.close()
         finally:
             self.has_ended.set()
 
@@ -102,18 +109,15 @@ class Tab(AppService):
 
     async def _open_app_process(self, width: int = 80, height: int = 24) -> asyncio.subprocess.Process:
         """As in textual-serve, which starts the same command in a shell for everyone."""
-        own = {"ESCOLA_HOME": str(self.visit.seat.home), TAB_VARIABLE: self._options.model_dump_json()}
-        pipe = asyncio.subprocess.PIPE
-        self._process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "escola_tui.cli.served_tab"),
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            env=self._build_environment(width, height) | own,
-            cwd=Path(__file__).parents[2],  # In the server's own folder, a stray `random.py` would be imported.
-            start_new_session=True,
-        )
-        self._stdin = self._process.stdin
+        own = {
+            "ESCOLA_HOME": str(self.visit.seat.home),
+            TAB_VARIABLE: self._options.model_dump_json(),
+            "COLUMNS": str(width),
+            "ROWS": str(height),
+        }
+        provider = "none" if self._options.refuses_model else self.visit.seat.provider
+        self._forked = await self._starter.start(self._build_environment(), own, provider)
+        self._process, self._stdin = cast("asyncio.subprocess.Process", self._forked), self._forked.stdin
         return self._process
 
     async def _send(self, data: bytes | str) -> None:

@@ -9,6 +9,7 @@ from aiohttp import web
 from textual_serve.download_manager import DownloadManager
 
 from escola_tui.base.translator import Locale
+from escola_tui.serving.forking import TabStarter
 from escola_tui.serving.options import ServerOptions, TabOptions
 from escola_tui.serving.tab import Closing, Tab
 from escola_tui.serving.visits import Visit, Visits
@@ -24,6 +25,7 @@ class OpenTabs:
         self.downloads = DownloadManager()
         self._options, self._visits, self._slots_folder = options, visits, slots_folder
         self._by_home: dict[Path, Tab] = {}
+        self._starter = TabStarter()
         # A whole class signs in at once. Started together, all would be as slow as the last.
         self._starting = asyncio.Semaphore(os.cpu_count() or 1)
 
@@ -39,7 +41,8 @@ class OpenTabs:
         if not self.has_room_for(visit):
             await socket.close(code=Closing.FULL)
             return
-        home, tab = visit.seat.home, Tab(visit, self._tab_options(visit, locale), socket, self.downloads)
+        home = visit.seat.home
+        tab = Tab(visit, self._tab_options(visit, locale), socket, self.downloads, self._starter)
         earlier, self._by_home[home] = self._by_home.get(home), tab
         try:
             if earlier:
@@ -75,6 +78,7 @@ class OpenTabs:
         tabs = list(self._by_home.values())
         await asyncio.gather(*(tab.close(Closing.STOPPING) for tab in tabs))
         await asyncio.gather(*(tab.has_ended.wait() for tab in tabs))
+        await self._starter.close()
 
     def _tab_options(self, visit: Visit, locale: Locale) -> TabOptions:
         options = self._options

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import gc
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -31,7 +30,6 @@ T = TypeVar("T")
 CRASHED = 70
 # A frame goes out from another thread, which needs a moment with the interpreter.
 _WRITER_SECONDS = 0.01
-_PARENT_SECONDS = 1
 
 
 def _collect_again() -> None:
@@ -86,15 +84,14 @@ class BaseApp(HookedApp):
             print(report_crash(self._failure, self.home, self.say), file=sys.stderr)
         return CRASHED
 
-    def end_with_parent(self) -> None:
-        """Save and end when the process that started this one does. A server that is killed tells no tab."""
-        parent = os.getppid()
+    def end_when_closed(self, descriptor: int) -> None:
+        """Save and end when the other end of a silent socket is closed. A server that is killed tells no tab."""
 
-        def look() -> None:
-            if os.getppid() != parent:
-                self._terminate()
+        def end() -> None:
+            asyncio.get_running_loop().remove_reader(descriptor)
+            self._terminate()
 
-        self.after_first_frame(lambda: self.set_interval(_PARENT_SECONDS, look))
+        self.after_first_frame(lambda: asyncio.get_running_loop().add_reader(descriptor, end))
 
     def after_first_frame(self, work: Callable[[], object]) -> None:
         """Do `work` once the first frame is on the terminal.

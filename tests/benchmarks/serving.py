@@ -13,6 +13,7 @@ import statistics
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
@@ -23,6 +24,7 @@ from escola_tui.school.stored.replay import replay
 from tests.benchmarks.figures import Figures
 from tests.support.served import ENTER, F5, F8, PATIENCE, Server, Visitor, served_class
 
+DISTRICT = 10_000
 HOGS = {"Looping": "while True: pass", "Filling": "a = []\nwhile True: a.append('x' * 10**5)"}
 
 
@@ -87,8 +89,36 @@ def memory_of(server):
 
 
 def processor_seconds(server):
+    """Of the server, the tabs' parent and the tabs. The students' own programs are left out."""
     root = psutil.Process(server.process.pid)
-    return sum(sum(process.cpu_times()[:2]) for process in (root, *root.children()))
+    parents = root.children()
+    tabs = [tab for parent in parents for tab in parent.children()]
+    return sum(sum(process.cpu_times()[:2]) for process in (root, *parents, *tabs))
+
+
+def bytes_in(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def stored_bytes(folder):
+    """On the server's disk, and in the class folder."""
+    return bytes_in(folder / "home" / "served"), bytes_in(folder / "class")
+
+
+@dataclass
+class Measured:
+    keystrokes: list[float]
+    lost_lines: int
+    last_arrival: float
+    cores: float
+    megabytes: float
+    """This and the next two are for each student."""
+    kilobytes_at_first: list[float]
+    kilobytes_an_hour: list[float]
+
+    @property
+    def slow_keystroke(self):
+        return statistics.quantiles(self.keystrokes, n=20)[-1]
 
 
 async def lesson(folder, students, hogs, seconds):
@@ -99,21 +129,54 @@ async def lesson(folder, students, hogs, seconds):
             typists = {name: await stack.enter_async_context(Typist(server.url)) for name in codes}
             await asyncio.gather(*(typist.arrive(codes[name]) for name, typist in typists.items()))
             await asyncio.sleep(3)
+            at_first = stored_bytes(folder)
             before, started = processor_seconds(server), time.monotonic()
             await asyncio.gather(
                 *(typists[name].work(seconds, Random(name)) for name in names),
                 *(typists[name].hog(code, seconds) for name, code in hogs.items()),
             )
-            cores = (processor_seconds(server) - before) / (time.monotonic() - started)
+            elapsed = time.monotonic() - started
+            cores = (processor_seconds(server) - before) / elapsed
             memory = memory_of(server) / len(codes) / 1024**2
+    grown = [after - before for before, after in zip(at_first, stored_bytes(folder), strict=True)]
     room.collect()
     lost = 0
     for name in names:
         state = replay(entry.fact for entry in room.entries(room.student_called(name).key))
         lost += sum(line not in (state.work_on(state.exercise).draft or "") for line in typists[name].lines)
     keystrokes = [seconds for name in names for seconds in typists[name].keystrokes]
-    arrivals = [typist.arrival for typist in typists.values()]
-    return statistics.quantiles(keystrokes, n=20)[-1], len(keystrokes), memory, lost, max(arrivals), cores
+    return Measured(
+        keystrokes,
+        lost,
+        max(typist.arrival for typist in typists.values()),
+        cores,
+        memory,
+        [size / len(codes) / 1024 for size in at_first],
+        [size / len(codes) / 1024 * 3600 / elapsed for size in grown],
+    )
+
+
+def report_district(figures, measured, students):
+    """Scale up what was measured. It takes every student to type without a break, as these do."""
+    for place, at_first, an_hour in zip(
+        ("on the server's disk", "in the class folder"),
+        measured.kilobytes_at_first,
+        measured.kilobytes_an_hour,
+        strict=True,
+    ):
+        figures.note(f"{place}, for each student, at the first exercise", at_first, " KB")
+        figures.note(f"{place}, for each hour of a student's work", an_hour, " KB")
+    in_district = f"{DISTRICT:,} students"
+    figures.note(f"{in_district} at once: memory", measured.megabytes * DISTRICT / 1024, " GB")
+    figures.note(
+        f"{in_district} at once: cores kept busy, without their programs", measured.cores / students * DISTRICT
+    )
+    figures.note(
+        f"{in_district}: disk for each hour of work", measured.kilobytes_an_hour[0] * DISTRICT / 1024**2, " GB"
+    )
+    figures.note(
+        f"{in_district}: class folders for each hour of work", measured.kilobytes_an_hour[1] * DISTRICT / 1024**2, " GB"
+    )
 
 
 def main():
@@ -126,16 +189,17 @@ def main():
         print("  Skipped: `escola serve` needs Linux 6.12 with Landlock.")
         return 0
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as many:
-        alone = asyncio.run(lesson(Path(one), 1, {}, options.seconds))[0]
-        slow, count, memory, lost, arrival, cores = asyncio.run(
-            lesson(Path(many), options.students, HOGS, options.seconds)
-        )
-    detail = f"{slow * 1000:.0f} ms against {alone * 1000:.0f} ms, of {count} keystrokes"
+        alone = asyncio.run(lesson(Path(one), 1, {}, options.seconds)).slow_keystroke
+        measured = asyncio.run(lesson(Path(many), options.students, HOGS, options.seconds))
+    slow = measured.slow_keystroke
+    detail = f"{slow * 1000:.0f} ms against {alone * 1000:.0f} ms, of {len(measured.keystrokes)} keystrokes"
     figures.at_most("a keystroke's 95th percentile, against one student alone", slow / alone, 3, "x", detail)
-    figures.at_most("memory for each student", memory, 70, " MB")
-    figures.at_most("typed lines that did not reach the teacher", lost, 0)
-    figures.note("cores kept busy by the server and its tabs", cores)
-    figures.note("the last screen, when all sign in at once", arrival, " s")
+    figures.at_most("memory for each student", measured.megabytes, 70, " MB")
+    figures.at_most("typed lines that did not reach the teacher", measured.lost_lines, 0)
+    figures.note("a keystroke's median", statistics.median(measured.keystrokes) * 1000, " ms")
+    figures.note("cores kept busy by the server and its tabs", measured.cores)
+    figures.note("the last screen, when all sign in at once", measured.last_arrival, " s")
+    report_district(figures, measured, options.students + len(HOGS))
     return figures.exit_status
 
 

@@ -193,7 +193,7 @@ async def test_a_killed_server_leaves_no_tab_and_loses_no_draft(home, school):
         await in_the_editor(caio)
         await caio.paste("kept = 1")
         await caio.sees("kept = 1")
-        tabs = psutil.Process(server.process.pid).children()
+        tabs = psutil.Process(server.process.pid).children(recursive=True)
         server.process.kill()
         server.process.communicate()
         while any(tab.is_running() and tab.status() != psutil.STATUS_ZOMBIE for tab in tabs):

@@ -1,0 +1,55 @@
+"""Tabs are forks of one parent, and are as far apart as if each had been started alone."""
+
+import asyncio
+import importlib.util
+import os
+import signal
+from pathlib import Path
+
+import psutil
+import pytest
+
+from escola_tui.runner.process import landlock
+from escola_tui.serving import preloading
+from escola_tui.serving.tab import Closing
+from tests.support.served import Server, Visitor, served_class
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not landlock.isolates_processes(), reason="`escola serve` needs Linux 6.12 with Landlock"),
+]
+
+
+def sockets_of(process):
+    targets = (link.resolve().name for link in Path(f"/proc/{process.pid}/fd").iterdir())
+    return {target for target in targets if target.startswith("socket:")}
+
+
+async def test_tabs_share_no_socket_or_session_and_outlive_each_other_and_their_parent(home, tmp_path):
+    _, codes = served_class(home, tmp_path / "turma", ["Ana", "Bia"])
+    with Server(home) as server:
+        async with Visitor(server.url) as ana, Visitor(server.url) as bia:
+            await ana.open(codes["Ana"])
+            [parent] = psutil.Process(server.process.pid).children()
+            [first] = parent.children()
+            await bia.open(codes["Bia"])
+            [second] = set(parent.children()) - {first}
+            assert "Bia" in bia.text and "Ana" not in bia.text
+            assert parent.num_threads() == 1 and not parent.open_files()
+            assert sockets_of(first) and not sockets_of(first) & sockets_of(second)
+            assert not sockets_of(parent) & (sockets_of(first) | sockets_of(second))
+            assert [os.getsid(tab.pid) for tab in (first, second)] == [first.pid, second.pid]
+
+            first.send_signal(signal.SIGKILL)
+            assert await ana.closed_with() == Closing.CRASHED
+            parent.send_signal(signal.SIGKILL)
+            while parent.is_running():
+                await asyncio.sleep(0.01)
+            await bia.press("still here")
+            await bia.sees("still here")
+            await (await ana.connect()).sees("1/")
+
+
+def test_every_module_that_the_parent_loads_exists():
+    for names in (preloading._MODULES, *preloading._FOR_A_MODEL.values()):
+        assert [name for name in names if importlib.util.find_spec(name) is None] == []
