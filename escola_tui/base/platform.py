@@ -9,8 +9,12 @@ from typing import Any, NamedTuple
 
 from escola_tui.base.translator import Locale
 
-CAN_INTERRUPT = sys.platform != "win32"
-"""Whether a child can be sent an interruption, as Ctrl+C would."""
+HAS_SIGNALS = sys.platform != "win32"
+"""Whether any child can be sent an interruption, as Ctrl+C would. On Windows only one that waits for it can."""
+TELLS_SLEEP = sys.platform == "linux"
+"""Whether `process_usage` can tell a process that sleeps from one that waits for a processor."""
+OPEN_FILES_STAY = sys.platform == "win32"
+"""Whether a file or a folder that any program has open may refuse to be removed or renamed."""
 
 
 def system_locale() -> Locale:
@@ -18,6 +22,18 @@ def system_locale() -> Locale:
     if not name and sys.platform == "win32":
         name = locale.getlocale()[0] or ""
     return "pt-BR" if name.lower().startswith(("pt", "portuguese")) else "en"
+
+
+def roomy_pipe() -> tuple[int, int]:
+    """The two ends of a pipe that holds 64 kB. Windows' usual one holds 4 kB."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        reading, writing = _winapi.CreatePipe(None, 65536)
+        return msvcrt.open_osfhandle(reading, os.O_RDONLY), msvcrt.open_osfhandle(writing, os.O_WRONLY)
+    else:  # noqa: RET505 (mypy tells platforms apart only by branches)
+        return os.pipe()
 
 
 def read_pipe(descriptor: int, seconds: float) -> bytes | None:
@@ -82,9 +98,19 @@ class ProcessGuard:
         self._pid = 0
         self.options: dict[str, Any] = {}
         """For the child's `Popen`."""
+        self.environment: dict[str, str] = {}
+        """For the child's environment. On Windows it names the event that `interrupt` sets."""
         if sys.platform == "win32":
+            import subprocess
+
             self._job: Any = None
-            self.options = {"creationflags": 0x08000200}  # No window, and a group that Ctrl+C doesn't reach.
+            self._event = _windows_event()
+            self.environment = {"INTERRUPT_EVENT": str(self._event)}
+            self.options = {
+                # With no console, Ctrl+C doesn't reach it, and no conhost.exe has to start in a job of one process.
+                "creationflags": subprocess.DETACHED_PROCESS,
+                "startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [self._event]}),
+            }
         else:
             self._watcher: Any = None
             self._watched, self._held = os.pipe()
@@ -115,16 +141,25 @@ class ProcessGuard:
             command = ["/bin/sh", "-c", f"read line; kill -9 -{pid} 2>/dev/null"]
             self._watcher = subprocess.Popen(command, stdin=self._watched, start_new_session=True)
 
-    def interrupt(self) -> bool:
-        """Send the group what Ctrl+C would, and say whether this system can."""
-        if sys.platform != "win32":
+    def interrupt(self) -> None:
+        """Send the group what Ctrl+C would. On Windows, set the event that stands for it."""
+        if sys.platform == "win32":
+            import ctypes
+
+            ctypes.windll.kernel32.SetEvent(ctypes.c_void_p(self._event))
+        else:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._pid, 2)
-        return CAN_INTERRUPT
 
     def pause(self, is_paused: bool) -> None:
-        """Stop the group where it is, or let it go on. Only a server does this, and so only Linux."""
-        if sys.platform == "linux":
+        """Stop the group where it is, or let it go on. Each pause needs its own end."""
+        if sys.platform == "win32":
+            import psutil
+
+            with contextlib.suppress(psutil.Error, OSError):
+                process = psutil.Process(self._pid)
+                process.suspend() if is_paused else process.resume()
+        else:
             import signal
 
             with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -136,6 +171,8 @@ class ProcessGuard:
 
             if self._job:
                 _winapi.CloseHandle(self._job)
+            _winapi.CloseHandle(self._event)
+            self._event = 0
         else:
             if self._pid:
                 with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -147,6 +184,16 @@ class ProcessGuard:
 
 
 if sys.platform == "win32":
+
+    def _windows_event() -> int:
+        """An event that a child can inherit, and that one wait resets."""
+        import ctypes
+
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateEventW.restype = ctypes.c_void_p
+        event: int = kernel.CreateEventW(None, False, False, None)
+        os.set_handle_inheritable(event, True)
+        return event
 
     def _windows_job(pid: int, memory: int | None) -> int:
         """A job object that allows one process, and kills it when its last handle closes."""

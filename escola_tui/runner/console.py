@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from escola_tui.base import platform
+from escola_tui.base.errors import DiskFault
 from escola_tui.curriculum.task import Language
 from escola_tui.runner.limits import Limit
 from escola_tui.runner.live import LiveRun, OnData, execution_of
@@ -14,6 +14,7 @@ from escola_tui.runner.process.case_runner import request_for, wait_until_ready
 from escola_tui.runner.process.exchange import TrialExchange
 from escola_tui.runner.process.folder import Files, as_bytes
 from escola_tui.runner.process.pool import POOL
+from escola_tui.runner.process.runtimes import RUNTIMES
 from escola_tui.runner.process.sandbox import Sandbox
 
 # At these limits the line is interrupted, and the variables stay. At the others the interpreter is killed.
@@ -63,27 +64,37 @@ class LanguageConsole:
         was_lost = self._sandbox is not None and not self._sandbox.is_alive()
         if was_lost:
             self._discard()
+        is_new = self._sandbox is None
         if self._sandbox is None:
             self._sandbox = POOL.take(self.language)
             self._sandbox.is_private = True
         sandbox = self._sandbox
         if line.stopping.is_set() or not wait_until_ready(sandbox, line.stopping.is_set):
             return execution_of(Outcome(Halted("stopped")), None, line.case.files)
-        self._update_files(sandbox, line.case.files)
+        try:
+            self._update_files(sandbox, line.case.files)
+        except DiskFault:
+            if is_new:
+                raise
+            self._discard()  # Windows replaces no file that an earlier line has left open.
+            return replace(self._run(line), restarted=True)
         mark = os.urandom(8).hex()
         request = request_for(mark, line.code, line.case, None, line.terminal, line.limits)
         # Where Escola cannot interrupt the harness, that must keep the time itself.
-        seconds = None if platform.CAN_INTERRUPT else line.limits.cpu_seconds
+        seconds = None if RUNTIMES[self.language].can_be_interrupted else line.limits.cpu_seconds
         sandbox.send([request | {"console": True, "seconds": seconds}])
         exchange = TrialExchange(sandbox, mark, line.case, line.terminal, line.limits)
         ending = exchange.follow(line.stopping.is_set, _INTERRUPTS)
         if exchange.next == "nothing":
             sandbox.kill()
         execution = execution_of(line.terminal.outcome(ending, {}), sandbox.folder, line.case.files)
-        if execution.error == "file_size":
-            sandbox.folder.reset(line.case.files)
         if exchange.next == "nothing":
             self._discard()
+        elif execution.error == "file_size":
+            try:
+                sandbox.folder.reset(line.case.files)
+            except DiskFault:
+                self._discard()
         return replace(execution, restarted=was_lost or self._sandbox is None)
 
     def _update_files(self, sandbox: Sandbox, files: Files) -> None:

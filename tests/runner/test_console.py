@@ -5,6 +5,7 @@ import pytest
 from escola_tui.runner import live
 from escola_tui.runner.console import LanguageConsole
 from escola_tui.runner.outcome import Halted
+from tests.support.systems import IS_WINDOWS
 
 pytestmark = pytest.mark.slow
 
@@ -80,13 +81,15 @@ def test_a_line_can_ask_for_input(enter, lines):
               "stopped": "setInterval(console.log, 5, 1)"}),
     ],
 )  # fmt: skip
-def test_an_endless_line_is_stopped_and_the_variables_stay(enter, endless, monkeypatch):
-    enter("x = 7")
+def test_an_endless_line_is_stopped_and_the_variables_stay(enter, language, endless, monkeypatch):
     for limit, code in endless.items():
+        enter("x = 7")
         monkeypatch.setattr(live, "LIVE", replace(live.LIVE, cpu_seconds=0.1 if limit == "timeout" else 9))
         result = enter(code, stop_on_output=limit == "stopped")
-        assert (result.error, result.restarted) == (limit, False)
-        assert (enter("x").value, enter("x").stdout) == ("7", "")
+        # On Windows nothing can interrupt Node, which keeps only its own time limit.
+        is_lost = IS_WINDOWS and language == JS and limit != "timeout"
+        assert (result.error, result.restarted) == (limit, is_lost)
+        assert (enter("x").value, enter("x").stdout) == (None if is_lost else "7", "")
 
 
 @pytest.mark.parametrize(("language", "code"), [(PY, "[0] * 10**10"), (JS, "process.exit()")])

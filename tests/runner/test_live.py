@@ -11,6 +11,7 @@ from escola_tui.runner.escapes import CLEAR
 from escola_tui.runner.limits import Limits
 from escola_tui.runner.live import LiveRun
 from escola_tui.runner.outcome import Finished, Halted, Origin
+from tests.support.systems import IS_WINE
 
 pytestmark = pytest.mark.slow
 
@@ -104,7 +105,9 @@ def test_only_whole_allowed_sequences_reach_the_screen(start):
 
 
 def test_a_flood_is_cut_short_and_drawn_in_few_pieces(start):
-    _, events, result = start("python", "while True: print('x' * 50)")
+    # Under Wine each write is so slow that one line at a time is no faster than a game may draw.
+    lines = 100 if IS_WINE else 1
+    _, events, result = start("python", f"while True: print(('x' * 50 + '\\n') * {lines}, end='')")
     assert result.result(60).error == "output_flood"
     assert len(the_rest(events)) < 3 * live.LIVE.characters  # A moment of waiting for the pipe may pass for sleep.
     assert events.qsize() < the_rest(events).count("\n")

@@ -20,6 +20,8 @@ PROGRAMS = [
     ("py", "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.05), print(1))).start()"),
     ("py", "import os, shutil\nos.makedirs('a/b')\nopen('a/b/c', 'w').close()\nshutil.copy('a/b/c', 'd')\n"
            "os.rename('d', 'a/d')\nprint(sorted(os.listdir('a')))\nshutil.rmtree('a')"),
+    ("py", "import os, shutil, sys\nos.mkdir('a')\nopen('a/b', 'w').close()\nshutil.copytree('a', 'c')\n"
+           "shutil.copy2('a/b', 'c/d')\nsys.audit('_winapi.CopyFile2', 'a/b', 'e', 0)\nprint(sorted(os.listdir('c')))"),
     ("py", "import datetime\nprint(datetime.datetime.strptime('01/02/2024', '%d/%m/%Y'), 'é'.encode('cp1252'))"),
     ("py", "class A: pass\nprint(A, type(A()), input, open)\nprint('x' * 100_000)"),
     ("js", "console.log(process.argv.slice(2), process.argv.length, require.main === module, this)"),
@@ -48,8 +50,10 @@ PROGRAMS = [
 
 @pytest.mark.parametrize(("suffix", "code"), PROGRAMS)
 def test_a_program_behaves_as_it_does_outside(tmp_path, suffix, code):
-    (tmp_path / f"main.{suffix}").write_text(code, encoding="utf-8")
-    (tmp_path / "typed").write_text(STDIN, encoding="utf-8")
+    # Windows has no /dev/stdin. The sandbox has, so that a program from a tutorial works there too.
+    outside = code.replace("'/dev/stdin'", "0") if sys.platform == "win32" else code
+    (tmp_path / f"main.{suffix}").write_text(outside, encoding="utf-8")
+    (tmp_path / "typed").write_bytes(STDIN.encode())
     command = [sys.executable, "-Xutf8"] if suffix == "py" else ["node"]
     with (tmp_path / "typed").open("rb") as typed:
         plain = subprocess.run(

@@ -1,14 +1,12 @@
 """A program on a real pseudo-terminal of 120 by 40."""
 
 import contextlib
-import fcntl
 import os
 import re
 import select
 import signal
 import struct
 import subprocess
-import termios
 import time
 
 import psutil
@@ -19,6 +17,9 @@ _ESCAPES = re.compile(rb"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P_^].*?(?:\x07|\x1b\\)|[(
 
 class Terminal:
     def __init__(self, command, env=None):
+        import fcntl
+        import termios
+
         self.master, slave = os.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", ROWS, COLUMNS, 0, 0))
         self.written = b""

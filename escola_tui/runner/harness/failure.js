@@ -1,7 +1,8 @@
 // An error of the student's code, as the end of its trial.
 "use strict";
+const { sep } = require("path");
 const { inspect, types } = require("util");
-const { optional } = require("./imports.js");
+const { FOLDER, optional } = require("./imports.js");
 const { declaredIn, lineOf, placeOf } = require("./source.js");
 
 const DENIED = new Set(["ERR_ACCESS_DENIED", "EACCES", "EPERM"]);
@@ -51,7 +52,10 @@ function failure(error, { file, request, modules, peek }) {
   // Node's own errors are of nameless or inner classes.
   if (error.code || !kinds.length) kinds.unshift(String(error.name));
   else if (Object.hasOwn(error, "name")) kinds.push(String(error.name));
-  const message = String(error.message).split("\nRequire stack")[0].slice(0, 500);
+  let message = String(error.message).split("\nRequire stack")[0];
+  // On Windows, Node names a file by its whole path, which the student never wrote.
+  if (error.syscall) message = message.replaceAll(FOLDER + sep, "");
+  message = message.slice(0, 500);
   const origin = originOf(error, file, modules.programs);
   const nearby = namesNear(error, origin ? modules.programs.get(origin[0]).source : request.code);
   const details = request.details ? detailsOf(error, request.code, file, peek) : null;

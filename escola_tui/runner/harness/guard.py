@@ -6,6 +6,7 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import FrameType
     from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -16,9 +17,7 @@ _CHANGES = {"os.rename": 2} | dict.fromkeys(
 _NEVER = (
     *("os.system", "os.exec", "os.fork", "os.spawn", "os.posix_spawn", "os.startfile", "os.kill", "os.link"),
     *("os.symlink", "os.setxattr", "os.removexattr", "os.chflags", "subprocess.", "ctypes.", "winreg.", "syslog."),
-    *("_winapi.Create", "_winapi.OpenProcess", "_winapi.Terminate", "_winapi.Copy", "webbrowser.", "resource."),
-    # Making a socket is allowed, since asyncio wakes itself through a pair of them.
-    *("socket.bind", "socket.connect", "socket.send", "socket.get", "socket.set"),
+    *("_winapi.Create", "_winapi.OpenProcess", "_winapi.Terminate", "webbrowser.", "resource.", "socket."),
 )
 # These reach the system without raising an audit event.
 _UNAUDITED = ("_ctypes", "_dbm", "_gdbm", "_posixshmem", "_multiprocessing")
@@ -26,6 +25,16 @@ _UNAUDITED = ("_ctypes", "_dbm", "_gdbm", "_posixshmem", "_multiprocessing")
 
 def _refuse(what: object = None, *_: object) -> None:
     raise PermissionError(13, "Permission denied", what)
+
+
+def _is_making_a_pair() -> bool:
+    """Whether `socket.socketpair` is running. asyncio wakes itself through a pair, which Windows makes on loopback."""
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        if frame.f_code.co_name.endswith("socketpair") and frame.f_globals.get("__name__") == "socket":
+            return True
+        frame = frame.f_back
+    return False
 
 
 def install() -> "Callable[[], int]":
@@ -50,6 +59,11 @@ def install() -> "Callable[[], int]":
         elif event in _CHANGES:
             for path in arguments[: _CHANGES[event]]:
                 require(path, [folder])
+        elif event == "_winapi.CopyFile2":
+            require(arguments[0], [folder, *library])
+            require(arguments[1], [folder])
+        elif event.startswith("socket.") and _is_making_a_pair():
+            pass
         elif event == "sqlite3.connect":
             require("/" if fsdecode(arguments[0]).startswith("file:") else arguments[0], [folder])
         elif event == "import" and arguments[0] == "_tkinter":

@@ -1,6 +1,7 @@
 """Tells a trial, from inside its process, that its time is up. Only from here can the line be told."""
 
 import _thread
+import os
 import sys
 import time
 
@@ -20,7 +21,7 @@ _SHORTEST_WITHOUT_TIMERS = 0.035
 
 _action: "Callable[[FrameType | None], None] | None" = None
 _deadline = float("inf")
-_has_timers = _is_watched = False
+_has_timers = False
 
 
 def install(has_timers: bool) -> None:
@@ -30,20 +31,19 @@ def install(has_timers: bool) -> None:
     if _has_timers:
         _signal.signal(_signal.SIGPROF, _on_interrupt)
         _signal.signal(_signal.SIGALRM, _on_alarm)
+    else:
+        _thread.start_new_thread(_watch, (_listener(),))
 
 
 def start(seconds: float | None, action: "Callable[[FrameType | None], None]") -> None:
     """Call `action` after so much processor time, or when Escola interrupts, and then again and again until `stop`."""
-    global _action, _deadline, _is_watched
-    _action = action
+    global _action, _deadline
+    _action, _deadline = action, float("inf")
     if seconds is None:
         return
     _deadline = time.process_time() + (seconds if _has_timers else max(seconds, _SHORTEST_WITHOUT_TIMERS))
     if _has_timers:
         _signal.setitimer(_signal.ITIMER_REAL if seconds < _SHORT_SECONDS else _signal.ITIMER_PROF, seconds)
-    elif not _is_watched:
-        _is_watched = True
-        _thread.start_new_thread(_watch, ())
 
 
 def stop() -> None:
@@ -72,11 +72,30 @@ def _on_interrupt(_number: int, frame: "FrameType | None") -> None:
     _action(frame)
 
 
-def _watch() -> None:
-    """Stand in for the timers that Windows lacks."""
-    sleep, used = time.sleep, time.process_time
+def _listener() -> "Callable[[], bool]":
+    """A function that waits for a moment, and says whether Escola has set the event that stands for SIGINT."""
+    if sys.platform == "win32":
+        from _winapi import WAIT_OBJECT_0, WaitForSingleObject
+
+        event = int(os.environ.pop("INTERRUPT_EVENT"))
+        return lambda: WaitForSingleObject(event, round(_POLL_SECONDS * 1000)) == WAIT_OBJECT_0
+    else:  # noqa: RET505 (mypy tells platforms apart only by branches)
+        sleep = time.sleep
+
+        def only_wait() -> bool:
+            sleep(_POLL_SECONDS)
+            return False
+
+        return only_wait
+
+
+def _watch(is_interrupted: "Callable[[], bool]") -> None:
+    """Stand in for the timers and the signals that Windows lacks."""
+    global _deadline
+    used, raise_signal = time.process_time, _signal.raise_signal
     sys.setswitchinterval(0.001)
     while True:
-        sleep(_POLL_SECONDS)
-        if used() >= _deadline:
-            _thread.interrupt_main()
+        if is_interrupted() and _action is not None:
+            _deadline = 0
+        if _action is not None and used() >= _deadline:
+            raise_signal(_signal.SIGINT)  # Unlike `interrupt_main`, this also ends a sleep.

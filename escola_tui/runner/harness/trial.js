@@ -117,7 +117,8 @@ class Trial {
     this.modules.turtle?.beginCall?.();
     this.wire.hold("call");
     if (this.request.has_files || this.wire.eager > 0) this.wire.flush();
-    if (this.request.has_files) receive(); // Escola says when they are back as the case gives them.
+    // Escola says when they are back as the case gives them. What Node has open is in nobody's way, so it may try again.
+    while (this.request.has_files && receive()) this.wire.send("detached");
     this.wire.readers.clear();
     this.keyboard = connect(this.wire);
     this.next = () => this.end({ value: ["opaque", "Promise { <pending> }"] });

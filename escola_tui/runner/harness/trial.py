@@ -169,7 +169,10 @@ class Trial:
         self.wire.hold("call")
         if self.request["has_files"]:
             self.wire.flush()
-            receive()  # Escola says when they are back as the case gives them.
+            # Escola says when they are back as the case gives them, or names those that it could not replace.
+            while in_the_way := receive():
+                optional("open_files").detach(in_the_way)
+                self.wire.send("detached")
         elif self.wire.eager > 0:
             self.wire.flush()
         sys.stdin = keyboard(self.wire, self.request["stdin"])

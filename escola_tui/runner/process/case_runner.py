@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from threading import Event
 from typing import Any, Self
 
+from escola_tui.base import platform
+from escola_tui.base.errors import DiskFault
 from escola_tui.curriculum.task import Case, Language
 from escola_tui.runner.limits import Limit, Limits
 from escola_tui.runner.outcome import Halted, Outcome
@@ -70,11 +72,11 @@ class CaseRunner:
         if terminal is None and options is None:
             return self.run_many([(code, case)], entry)[0]
         terminal = terminal or _terminal_for(case)
-        sandbox = self._ready()
+        sandbox = self._ready_for(case)
         if sandbox is None:
             return Outcome(Halted("stopped"))
         mark = os.urandom(8).hex()
-        self._send(sandbox, case, [request_for(mark, code, case, entry, terminal, self.limits, options)])
+        self._send(sandbox, [request_for(mark, code, case, entry, terminal, self.limits, options)])
         return self._follow(sandbox, mark, case, terminal)[0]
 
     def run_many(self, trials: Iterable[tuple[str, Case]], entry: str | None = None) -> list[Outcome]:
@@ -83,7 +85,7 @@ class CaseRunner:
         outcomes: list[Outcome] = []
         size, patience = _LARGEST_BATCH, 1
         while len(outcomes) < len(waiting):
-            sandbox = self._ready()
+            sandbox = self._ready_for(waiting[len(outcomes)][1])
             if sandbox is None:
                 return outcomes + [Outcome(Halted("stopped")) for _ in waiting[len(outcomes) :]]
             batch = _sharing_a_folder(waiting[len(outcomes) : len(outcomes) + size])
@@ -105,7 +107,7 @@ class CaseRunner:
             for (code, case), terminal in zip(batch, terminals, strict=True)
         ]
         requests[0]["patience"] = patience
-        self._send(sandbox, batch[0][1], requests)
+        self._send(sandbox, requests)
         outcomes = []
         for (_, case), terminal in zip(batch, terminals, strict=True):
             outcome, exchange = self._follow(sandbox, mark, case, terminal)
@@ -116,8 +118,7 @@ class CaseRunner:
                 break
         return outcomes
 
-    def _send(self, sandbox: Sandbox, case: Case, requests: list[dict[str, Any]]) -> None:
-        sandbox.folder.reset(case.files)
+    def _send(self, sandbox: Sandbox, requests: list[dict[str, Any]]) -> None:
         self._is_usable = False
         sandbox.send(requests, is_awaited=True)
 
@@ -133,14 +134,25 @@ class CaseRunner:
             self._is_usable = True
         return terminal.outcome(ending, {name: sandbox.folder.read(name) for name in case.files_after}), exchange
 
-    def _ready(self) -> Sandbox | None:
+    def _ready_for(self, case: Case) -> Sandbox | None:
+        """A sandbox whose folder holds only the case's files. If something there can't be removed, another one."""
+        try:
+            return self._ready_with(case.files)
+        except DiskFault:
+            self._is_usable = False
+            return self._ready_with(case.files)
+
+    def _ready_with(self, files: Files) -> Sandbox | None:
         if self.stopped:
             return None
         if not self._is_usable:
             self._release()
             self._sandbox = POOL.take(self._language)
             self._is_usable = wait_until_ready(self._sandbox, lambda: self.stopped)
-        return self._sandbox if self._is_usable else None
+        if not (self._sandbox and self._is_usable):
+            return None
+        self._sandbox.folder.reset(files)
+        return self._sandbox
 
     def _release(self) -> None:
         sandbox, self._sandbox = self._sandbox, None
@@ -190,7 +202,8 @@ def wait_until_ready(sandbox: Sandbox, is_stopped: Callable[[], bool]) -> bool:
         if record is None or (not record and time.monotonic() > patience):
             cause = sandbox.noise.decode(errors="replace").strip()[-300:]
             raise SandboxFault("runner.cannot_start", program=sandbox.language, cause=cause or "?")
-        sandbox.is_ready = record == ["ready"]
+        if record == ["ready"]:
+            sandbox.is_ready, sandbox.memory_when_ready = True, platform.process_usage(sandbox.pid).memory
     return True
 
 

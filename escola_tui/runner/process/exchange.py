@@ -1,10 +1,12 @@
 """One trial as Escola follows it: reads the harness's records, answers them, and says how it ended."""
 
+import os
 import re
 import time
 from collections.abc import Callable
 from typing import Any, Literal
 
+from escola_tui.base.errors import DiskFault
 from escola_tui.curriculum.task import Case
 from escola_tui.runner.limits import DATA_SIZE, Limit, Limits
 from escola_tui.runner.outcome import Ending, Exited, Finished, Halted, Missing, Origin, Raised, Returned
@@ -32,7 +34,7 @@ class TrialExchange:
         self._watch = LimitWatch(sandbox, limits, terminal)
         self._received_before = sandbox.received
         self._end: dict[str, Any] | None = None
-        self._is_forked = self._is_over = self._owes_line = False
+        self._is_forked = self._is_over = self._owes_line = self._was_asked_to_detach = False
 
     def follow(self, is_stopped: Callable[[], bool], interrupts: tuple[Limit, ...] = ()) -> Ending:
         """At the limits in `interrupts` the harness is asked to end the trial. At any other it must be killed."""
@@ -106,9 +108,10 @@ class TrialExchange:
             case ["call"] if not terminal.called:
                 # The file's own trial calls have had their turn: the case starts from its own input and files.
                 terminal.begin_call()
-                if names := {*self._case.files, *self._case.files_after}:
-                    sandbox.folder.reset(self._case.files, only=names)
-                    sandbox.send(None)
+                if self._case.files or self._case.files_after:
+                    self._restore_files()
+            case ["detached"] if self._was_asked_to_detach:
+                self._restore_files()
             case ["data", str(channel), payload]:
                 if sandbox.received - self._received_before > DATA_SIZE:
                     return "output_flood"
@@ -124,6 +127,19 @@ class TrialExchange:
             case _:
                 raise ValueError("not a record")
         return None
+
+    def _restore_files(self) -> None:
+        """Put the case's files back. Where one that the code has left open stays, the harness detaches it first."""
+        folder, names = self._sandbox.folder, {*self._case.files, *self._case.files_after}
+        try:
+            folder.reset(self._case.files, only=names)
+        except DiskFault:
+            if self._was_asked_to_detach:
+                raise
+            self._was_asked_to_detach = True
+            self._sandbox.send([name for name in names if os.path.lexists(folder.path / name)])
+        else:
+            self._sandbox.send(None)
 
     def _answer(self, line: str | None) -> None:
         self._owes_line = False

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath
 
+from escola_tui.base import platform
 from escola_tui.base.errors import DiskFault
 from escola_tui.base.text import decode
 from escola_tui.runner.limits import FILE_SIZE, FOLDER_DEPTH, FOLDER_ENTRIES, FOLDER_SIZE
@@ -30,7 +31,8 @@ class Folder:
             if only is None:
                 self._delete([self.path / name for name in os.listdir(self.path)])  # noqa: PTH208 (a third of the time)
             else:
-                self._delete([self._place(name) for name in only])
+                for name in only:
+                    self._delete([self._moved_aside(self._place(name))])
             for name, content in files.items():
                 with self._place(name).open("xb") as file:
                     file.write(as_bytes(content))
@@ -53,6 +55,11 @@ class Folder:
     def is_overfull(self) -> bool:
         return self._paths() is None
 
+    def is_empty(self) -> bool:
+        with contextlib.suppress(OSError), os.scandir(self.path) as listing:
+            return next(listing, None) is None
+        return True
+
     def remove(self) -> None:
         with contextlib.suppress(OSError):
             self._delete(list(self.path.iterdir()))
@@ -72,7 +79,11 @@ class Folder:
                         pending.append((Path(entry), depth + 1))
                     else:
                         paths.append(Path(entry))
-                        size += entry.stat(follow_symlinks=False).st_size
+                        # Not the listing's size, which on Windows stays behind for as long as the file is open.
+                        file_size = os.lstat(entry).st_size
+                        if file_size > FILE_SIZE:
+                            return None
+                        size += file_size
                     if entries > FOLDER_ENTRIES or size > FOLDER_SIZE or depth > FOLDER_DEPTH:
                         return None
         return paths
@@ -88,6 +99,13 @@ class Folder:
                 place.unlink(missing_ok=True)
                 place.mkdir()
         return place / (parts[-1] if parts and parts[-1] not in ("", "..") else "_")
+
+    def _moved_aside(self, path: Path) -> Path:
+        """On Windows, a file that is deleted while Node has it open may keep its name from being used again."""
+        if platform.OPEN_FILES_STAY:
+            with contextlib.suppress(FileNotFoundError):
+                return path.rename(self.path / os.urandom(8).hex())
+        return path
 
     def _delete(self, pending: list[Path]) -> None:
         """Delete these and all within. Inner folders are moved to the top first, so no depth is too great."""

@@ -19,6 +19,8 @@ from escola_tui.runner.process.sandbox import Sandbox
 MOST_IDLE = 2
 """For each language: one for the student's check, and one for what runs in the background."""
 _MOST_IDLE_MEMORY = 96 * MEGABYTE
+# On some systems an interpreter holds that much as it starts, and a new one would save nothing.
+_LEAST_SAVING = 32 * MEGABYTE
 # The variables that decide which interpreter starts, what it may read, and the time that it tells.
 _DECIDING = ("PATH", "ESCOLA_HOME", "HOME", "LD_LIBRARY_PATH", "TZ")
 
@@ -47,7 +49,8 @@ class SandboxPool:
 
     def give_back(self, sandbox: Sandbox) -> None:
         """Keep a sandbox that is between two trials, if it is as good as new and there is room."""
-        if sandbox.is_private or platform.process_usage(sandbox.pid).memory > _MOST_IDLE_MEMORY:
+        most = max(_MOST_IDLE_MEMORY, sandbox.memory_when_ready + _LEAST_SAVING)
+        if sandbox.is_private or platform.process_usage(sandbox.pid).memory > most:
             self.discard(sandbox)
             return
         try:

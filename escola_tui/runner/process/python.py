@@ -36,6 +36,7 @@ class PythonRuntime(Runtime):
 
     memory_limit = MEMORY
     may_fork = hasattr(os, "fork")
+    can_be_interrupted = True
 
     def program(self) -> Path:
         return _base_interpreter()

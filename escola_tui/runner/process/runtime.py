@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from pathlib import Path
 
+from escola_tui.base import platform
 from escola_tui.base.errors import EscolaError
 
 HARNESS = Path(__file__).resolve().parents[1] / "harness"
@@ -19,6 +20,8 @@ class Runtime(ABC):
     """The bytes that the system should hold the process to. With None, its memory is only watched."""
     may_fork = False
     """Whether the harness may run a trial in a fork of itself."""
+    can_be_interrupted = platform.HAS_SIGNALS
+    """Whether the harness can be asked to end a trial that is running."""
 
     @abstractmethod
     def program(self) -> Path:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import queue
 import subprocess
 import threading
@@ -40,6 +41,7 @@ class Sandbox:
         self.folder = Folder()
         self.is_ready = False
         """Whether the harness has started."""
+        self.memory_when_ready = 0
         self.is_private = False
         """Whether it has run code that may have left something behind, so that no other caller may have it."""
         self.received = 0
@@ -55,12 +57,17 @@ class Sandbox:
         self._has_ended = False
         self._process_guard = platform.ProcessGuard()
         command = runtime.command(self.folder.path)
+        reading, writing = platform.roomy_pipe()
+        self._output = open(reading, "rb", buffering=0)  # noqa: PTH123, SIM115
         try:
-            self._process = self._start(command)
+            self._process = self._start(command, writing)
         except OSError as error:
+            self._output.close()
             self._process_guard.release()
             self.folder.remove()
             raise SandboxFault("runner.cannot_start", program=command[0], cause=error) from error
+        finally:
+            os.close(writing)
         self.pid = self._process.pid
         self._process_guard.hold(self.pid, memory=runtime.memory_limit, file_size=FILE_SIZE)
         sharing.lower_priority(self.pid)
@@ -96,8 +103,22 @@ class Sandbox:
         return self._process.poll() is None and self.folder.path.is_dir()
 
     def interrupt(self) -> bool:
-        """Ask the harness to end the trial, and say whether this system has a way to ask."""
-        return self._process_guard.interrupt()
+        """Ask the harness to end the trial, and say whether there is a way to ask."""
+        if self._runtime.can_be_interrupted:
+            self._process_guard.interrupt()
+        return self._runtime.can_be_interrupted
+
+    def is_overfull(self) -> bool:
+        """Whether the folder holds more than it may. Safe while the code runs."""
+        if not platform.OPEN_FILES_STAY:
+            return self.folder.is_overfull()
+        if self.folder.is_empty():
+            return False
+        self.pause(True)  # The code could not remove or rename what is being looked at.
+        try:
+            return self.folder.is_overfull()
+        finally:
+            self.pause(False)
 
     def pause(self, is_paused: bool) -> None:
         self._process_guard.pause(is_paused)
@@ -114,20 +135,19 @@ class Sandbox:
 
     def close(self) -> None:
         self.kill()
-        assert self._process.stdout is not None
-        self._process.stdout.close()
+        self._output.close()
         self.folder.remove()
 
-    def _start(self, command: list[str]) -> "subprocess.Popen[bytes]":
+    def _start(self, command: list[str], output: int) -> "subprocess.Popen[bytes]":
         def start() -> subprocess.Popen[bytes]:
             return subprocess.Popen(
                 command,
                 bufsize=0,
                 stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdout=output,
                 stderr=subprocess.STDOUT,
                 cwd=self.folder.path,
-                env=launch.environment(self.folder.path),
+                env=launch.environment(self.folder.path) | self._process_guard.environment,
                 **self._process_guard.options,
             )
 
@@ -137,8 +157,7 @@ class Sandbox:
 
     def _read(self, seconds: float) -> bool:
         """Take in what has come, and say whether more can."""
-        assert self._process.stdout is not None
-        chunk = platform.read_pipe(self._process.stdout.fileno(), seconds)
+        chunk = platform.read_pipe(self._output.fileno(), seconds)
         self.is_ahead = chunk is not None and len(chunk) >= _PILED_UP_BYTES
         if chunk is None:
             return True

@@ -21,6 +21,8 @@ _CPU_FOR_SLEEP = 4
 # Code that has grown by this much in the second half of its time, and by a fifth of all it holds, is filling memory.
 _STEADY_GROWTH = 16 * MEGABYTE
 _NEARLY_FULL = 0.85 * MEMORY
+# A look at the folder may hold the code up, so the next waits for this many times as long as the last one took.
+_REST_AFTER_FOLDER = 4
 # On a server, a run beyond either needs a slot. An ordinary check or game never gets there, and so never waits.
 _HEAVY_CPU, _HEAVY_MEMORY = 0.25, 96 * MEGABYTE
 
@@ -33,7 +35,7 @@ class LimitWatch:
         """The process that runs the code, which may be a fork of the sandbox's own."""
         self._sandbox, self._limits, self._terminal = sandbox, limits, terminal
         self._looked = time.monotonic()
-        self._wall = self._cpu = 0.0
+        self._wall = self._cpu = self._cpu_earned = self._folder_due = 0.0
         self._cpu_seen: float | None = None
         self._peak = self._peak_at_half_time = 0
         self._slot: BaseFileLock | None = None
@@ -46,6 +48,7 @@ class LimitWatch:
         """A program that someone watches may go on for as long as it has something to show."""
         if self._terminal.is_live:
             self._wall = 0
+            self._forgive_cpu()
 
     def note_typing(self) -> None:
         self._wall = self._cpu = 0
@@ -68,7 +71,10 @@ class LimitWatch:
             self._wall += elapsed
             self._cpu += used
         if self._terminal.is_live and is_asleep:
-            self._cpu = max(0, self._cpu - _CPU_FOR_SLEEP * elapsed)
+            self._cpu_earned += _CPU_FOR_SLEEP * elapsed
+            # Elsewhere an endless loop on a busy computer looks asleep too, so the code must first show something.
+            if platform.TELLS_SLEEP:
+                self._forgive_cpu()
             self._terminal.allow_for_sleep(elapsed)
         self._looked, self._cpu_seen = now, usage.cpu_seconds
         self._peak = max(self._peak, usage.memory)
@@ -83,7 +89,7 @@ class LimitWatch:
         if slots := sharing.run_slots():
             is_heavy = self._cpu > _HEAVY_CPU or usage.memory > _HEAVY_MEMORY
             self._take_turns(slots, is_heavy and not (is_asleep or self._terminal.is_waiting()))
-        return "file_size" if self._sandbox.folder.is_overfull() else None
+        return "file_size" if self._is_overfull() else None
 
     def leave_slot(self) -> None:
         """Give up the slot, or the wait for one."""
@@ -92,6 +98,18 @@ class LimitWatch:
         if self._is_paused:
             self._sandbox.pause(False)
         self._slot, self._is_paused = None, False
+
+    def _forgive_cpu(self) -> None:
+        self._cpu, self._cpu_earned = max(0, self._cpu - self._cpu_earned), 0
+
+    def _is_overfull(self) -> bool:
+        started = time.monotonic()
+        if started < self._folder_due:
+            return False
+        is_overfull = self._sandbox.is_overfull()
+        ended = time.monotonic()
+        self._folder_due = ended + _REST_AFTER_FOLDER * (ended - started)
+        return is_overfull
 
     def _take_turns(self, slots: sharing.RunSlots, needs_slot: bool) -> None:
         """Pause a heavy run for as long as others hold every slot. The wait counts toward none of its limits."""

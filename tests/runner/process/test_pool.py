@@ -1,3 +1,4 @@
+import contextlib
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 from escola_tui.runner.check import execute
 from escola_tui.runner.process.pool import MOST_IDLE, POOL, warm_up
+from tests.support.systems import windows_lacks
 
 pytestmark = pytest.mark.slow
 
@@ -56,14 +58,17 @@ def test_warming_up_a_language_that_is_missing_does_nothing(temporary, monkeypat
     assert not list(temporary.iterdir())
 
 
-@pytest.mark.parametrize("loss", ["process", "folder"])
+@pytest.mark.parametrize(
+    "loss", ["process", pytest.param("folder", marks=windows_lacks("way to remove a process's current folder"))]
+)
 def test_an_idle_interpreter_that_was_lost_is_replaced(temporary, loss):
     execute("python", "")
     [idle] = interpreters(temporary)
     if loss == "process":
         idle.kill()
-        while idle.status() != psutil.STATUS_ZOMBIE:
-            pass
+        with contextlib.suppress(psutil.NoSuchProcess):
+            while idle.is_running() and idle.status() != psutil.STATUS_ZOMBIE:
+                pass
     else:
         next(temporary.iterdir()).rmdir()
     assert execute("python", "open('a', 'w'); print(1)").stdout == "1\n"

@@ -26,7 +26,7 @@ from escola_tui.runner.process.sandbox import confinement
 pytestmark = pytest.mark.slow
 
 PY, JS = "python", "javascript"
-needs_landlock = pytest.mark.skipif(not landlock.available(), reason="this kernel has no Landlock")
+needs_landlock = pytest.mark.skipif(not landlock.available(), reason="Linux only, by design: Landlock")
 
 
 @pytest.fixture(params=["as it is", "without the kernel"])
@@ -89,6 +89,10 @@ def test_each_limit_has_its_own_message(language, code, error, words):
         (PY, "import os; os.remove(PATH)"),
         (PY, "import os; os.rename(PATH, 'taken')"),
         (PY, "import os; os.symlink(PATH, 'link')"),
+        (PY, "import shutil; shutil.copy2(PATH, 'taken')"),
+        # What `shutil.copy2` comes to on Windows, from Python 3.12.
+        (PY, "import sys; sys.audit('_winapi.CopyFile2', PATH, 'taken', 0)"),
+        (PY, "import sys; sys.audit('_winapi.CopyFile2', 'mine', PATH, 0)"),
         (PY, "import os, shutil; shutil.rmtree(os.path.dirname(PATH))"),
         (PY, "import os; os.system('echo x > ' + PATH)"),
         (PY, "import subprocess; subprocess.run(['rm', PATH])"),
@@ -108,6 +112,7 @@ def test_files_outside_the_folder_are_out_of_reach(any_system, diary, language, 
     ("language", "code"),
     [
         (PY, "import socket; socket.create_connection(('127.0.0.1', PORT))"),
+        (PY, "import asyncio; asyncio.run(asyncio.open_connection('127.0.0.1', PORT))"),
         (JS, "require('net').connect(PORT, '127.0.0.1')"),
         (JS, "import('node:net').then((net) => net.connect(PORT, '127.0.0.1'))"),
         (JS, "fetch('http://127.0.0.1:PORT')"),
