@@ -6,6 +6,9 @@ from pathlib import Path
 
 from escola_tui.base.translator import Translator
 
+# Windows' errors for a file that another program has open, or has locked in part.
+IN_USE = (32, 33)
+
 
 class EscolaError(Exception):
     """An error that ends a command with a sentence and exit status 2."""
@@ -35,7 +38,9 @@ class DiskFault(EscolaError):
 
     def __init__(self, path: Path, error: OSError) -> None:
         key = "base.disk_fault"
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if getattr(error, "winerror", None) in IN_USE:
+            key = "base.file_in_use"
+        elif error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             key = "base.disk_full"
         elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             key = "base.disk_denied"

@@ -2,12 +2,18 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
-from escola_tui.base.errors import BadInput, DiskFault
+from escola_tui.base import platform
+from escola_tui.base.errors import IN_USE, BadInput, DiskFault
 
+T = TypeVar("T")
+
+# A second and a quarter in all.
+_PAUSES = (0.002, 0.008, 0.02, 0.05, 0.1, 0.2, 0.37, 0.5)
 _throwaway_folders: list[str] = []
 
 
@@ -32,6 +38,30 @@ def flush_to_disk(file: BinaryIO) -> None:
         os.fsync(file.fileno())
 
 
+def patiently(action: Callable[[], T]) -> T:
+    """Do something to a file, trying again for a moment if Windows refuses.
+
+    An antivirus, a sync program or another window opens files briefly, and meanwhile they can't be replaced.
+    """
+    for pause in _PAUSES if platform.OPEN_FILES_STAY else ():
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(pause)
+    return action()
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file or a folder in one step, over any file that is there."""
+    try:
+        patiently(lambda: source.replace(target))
+    except PermissionError as error:
+        # For a target that is open, Windows says only that access is denied.
+        if platform.OPEN_FILES_STAY and target.is_file() and os.access(target, os.W_OK):
+            raise PermissionError(error.errno, error.strerror, str(target), IN_USE[0]) from error
+        raise
+
+
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
     """Write a file so that, after a crash or a full disk, it holds either its old content or all of the new."""
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
@@ -41,7 +71,7 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
         with temporary.open("wb") as file:
             file.write(data)
             flush_to_disk(file)
-        temporary.replace(path)
+        move(temporary, path)
     except OSError as error:
         with contextlib.suppress(OSError):
             temporary.unlink()

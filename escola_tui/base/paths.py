@@ -1,6 +1,7 @@
 """Where things are: the data that ships with Escola, and the user's own folder."""
 
 import os
+import re
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -18,3 +19,15 @@ def home() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("escola", appauthor=False)
+
+
+def on_this_drive(stored: str) -> str:
+    """A stored path, or if nothing is there, the same one on the data folder's drive if something is.
+
+    A USB stick that holds both gets another letter on each Windows computer.
+    """
+    drive, rest = os.path.splitdrive(stored)
+    if not re.fullmatch(r"[A-Za-z]:", drive) or os.path.exists(stored):  # noqa: PTH110
+        return stored
+    moved = home().drive + rest
+    return moved if os.path.exists(moved) else stored  # noqa: PTH110

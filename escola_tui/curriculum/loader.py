@@ -12,7 +12,7 @@ from pathlib import Path
 
 from escola_tui.base.errors import BadInput, BrokenFiles, Problem
 from escola_tui.base.model import closest
-from escola_tui.base.paths import CURRICULA
+from escola_tui.base.paths import CURRICULA, on_this_drive
 from escola_tui.curriculum.course import Course, Lesson, Step, UnreadLessonFile
 from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, pick
 from escola_tui.curriculum.links import broken_links, broken_units, unknown_lessons
@@ -41,7 +41,7 @@ def find_course(id_or_path: str) -> Path:
     """A built-in course by its id, or a folder, or the `course.toml` in one."""
     built_in = {folder.name: folder for folder in built_in_courses()}
     # os.path, because pathlib raises for `~nobody` and for a name too long for the system.
-    folder = built_in.get(id_or_path) or Path(os.path.expanduser(id_or_path)).absolute()  # noqa: PTH111
+    folder = built_in.get(id_or_path) or Path(on_this_drive(os.path.expanduser(id_or_path))).absolute()  # noqa: PTH111
     if folder.name == "course.toml":
         folder = folder.parent
     if os.path.isfile(folder / "course.toml"):  # noqa: PTH113

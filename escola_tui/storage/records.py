@@ -11,7 +11,7 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 
 from escola_tui.base.errors import DiskFault, EscolaError
-from escola_tui.base.files import write_atomically
+from escola_tui.base.files import move, patiently, write_atomically
 
 LOCK_SECONDS = 15
 
@@ -32,7 +32,7 @@ class AtomicStorage(Storage):
     def read(self) -> Tables | None:
         try:
             # An empty file fails here too. TinyDB would read it as an empty database, and hide the loss.
-            tables = json.loads(self.path.read_bytes())
+            tables = json.loads(patiently(self.path.read_bytes))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
@@ -59,7 +59,7 @@ def database(path: Path, *, private: bool = False) -> TinyDB:
 def set_aside(path: Path) -> None:
     """Keep a damaged file for whoever wants to look at it."""
     with contextlib.suppress(OSError):
-        path.replace(path.with_name(f"{path.name}.damaged-{os.urandom(3).hex()}"))
+        move(path, path.with_name(f"{path.name}.damaged-{os.urandom(3).hex()}"))
 
 
 @contextlib.contextmanager

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput, BrokenFiles, DiskFault
+from escola_tui.base.files import patiently
 from escola_tui.base.paths import CURRICULA
 from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted
@@ -134,12 +135,12 @@ def install(edition: Edition, packed: bytes, directory: Path) -> None:
             (temporary / name).write_bytes(text.encode(errors="replace"))
         load_course(temporary)
         try:
-            temporary.rename(target)
+            patiently(lambda: temporary.rename(target))
         except OSError:
             # Another thread or window may have installed it meanwhile, and be reading it. Only a remnant is replaced.
             if not is_installed(edition, directory):
                 shutil.rmtree(target, ignore_errors=True)
-                temporary.rename(target)
+                patiently(lambda: temporary.rename(target))
     except BrokenFiles:
         raise NewerCourse from None
     except OSError as error:

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput, DiskFault
-from escola_tui.base.files import flush_to_disk
+from escola_tui.base.file_names import require_possible
+from escola_tui.base.files import flush_to_disk, move
+from escola_tui.base.paths import on_this_drive
 from escola_tui.base.text import clean
 from escola_tui.classroom.shared import bucket
 from escola_tui.classroom.shared.transport import Listing, Stamp, Transport, require
@@ -81,7 +83,7 @@ class FolderTransport:
                 flush_to_disk(file)
             with contextlib.suppress(OSError):
                 temporary.chmod(0o644)
-            temporary.replace(path)
+            move(temporary, path)
             found = path.stat()
         except OSError as error:
             with contextlib.suppress(OSError):
@@ -103,7 +105,7 @@ ClassFolder = Path | str
 
 
 def stored_folder(text: str) -> ClassFolder:
-    return text if text.startswith(bucket.SCHEME) else Path(text)
+    return text if text.startswith(bucket.SCHEME) else Path(on_this_drive(text))
 
 
 def transport_for(folder: ClassFolder) -> Transport:
@@ -123,6 +125,7 @@ def chosen_folder(typed: str | Path) -> ClassFolder:
     folder = os.path.abspath(os.path.expanduser(typed))  # noqa: PTH100, PTH111
     if re.search(r"[\0\ud800-\udfff]", folder):
         raise BadInput("classroom.folder_name", folder=clean(folder))
+    require_possible(Path(typed))
     return Path(folder)
 
 

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput
+from escola_tui.base.file_names import require_possible
 from escola_tui.base.text import clean, one_line
 from escola_tui.base.translator import Translator
 from escola_tui.school.stored.limits import MAX_NOTE
@@ -25,6 +26,7 @@ def typed_path(text: str) -> Path:
 
 def file_to_write(text: str) -> Path:
     path = typed_path(text)
+    require_possible(path)
     if os.path.isdir(path) or not path.name:  # noqa: PTH112 (pathlib raises for a name that is too long)
         raise BadInput("classroom.is_a_folder", path=path)
     # Writing renames a new file into place, which would replace a device, a pipe or a link.

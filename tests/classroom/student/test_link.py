@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -326,3 +327,14 @@ def test_when_another_seat_gathers_the_files_nothing_is_sent_again(lab, monkeypa
     segments = [read_encrypted(FolderTransport(path.parent), path.name) for path in gathered]
     key = mailbox_of(lab.student("Ana").code).key
     assert sorted([entry.format for entry in entries_in(one.open(key))] for one in segments) == [[1] * 4, [2] * 3]
+
+
+def test_a_course_that_is_installed_again_stays_whole_for_whoever_is_reading_it(tmp_path, sample):
+    packed = edition.pack(sample, 1)
+    wanted = Edition(id=sample.id, digest=edition.digest_of(packed))
+    edition.install(wanted, packed, tmp_path)
+    file = Path(edition.location(wanted, tmp_path), "course.toml")
+    with file.open("rb") as reading:
+        edition.install(wanted, packed, tmp_path)
+        assert os.path.samestat(os.fstat(reading.fileno()), file.stat())
+    assert list(tmp_path.iterdir()) == [file.parent]

@@ -218,7 +218,7 @@ def test_one_bad_mailbox_or_endless_log_keeps_nobody_else_waiting(lab, monkeypat
     assert lab.summary("Caio").passed == ["greeting"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux only, by design: other systems refuse such names")
 def test_names_that_are_no_text_pipes_and_links_stop_nobody(lab):
     ana = lab.sit("Ana")
     file, update = segment_of(lab, ana, *passing("greeting")), lab.files(ana, teachers=True)[0]
