@@ -3,7 +3,6 @@
 import ctypes
 import os
 import random
-import resource
 import subprocess
 import sys
 import unicodedata
@@ -13,6 +12,7 @@ import pytest
 from escola_tui.curriculum.loader import find_course, load_course
 from tests.support.command import ESCOLA, SAMPLE_COURSE, escola, plain, status
 from tests.support.kill import kill_and_compare
+from tests.support.systems import needs_full_disk, needs_terminal, with_room
 from tests.support.terminal import Terminal
 
 pytestmark = pytest.mark.slow
@@ -30,6 +30,7 @@ def test_kill_9_keeps_all_that_was_shown(home, seed):
     assert kill_and_compare(load_course(find_course("python")), home, random.Random(seed)) == []
 
 
+@needs_terminal
 def test_closing_the_terminal_of_plain_mode_keeps_the_draft():
     with Terminal([*ESCOLA, "--plain", *OPTIONS]) as terminal:
         terminal.type("\n".join(DRAFT) + "\n")
@@ -38,31 +39,20 @@ def test_closing_the_terminal_of_plain_mode_keeps_the_draft():
     assert status()["draft"] == "kept\n"
 
 
+@needs_full_disk
 def test_a_full_disk_is_one_sentence_and_shows_nothing_that_it_could_not_save(home):
     plain(*DRAFT)
     room = next(home.rglob("tape.jsonl")).stat().st_size + 100
-    done = escola(
-        "--plain",
-        *OPTIONS,
-        stdin="/hint\n",
-        # Under this limit Python would leave cut-off .pyc files behind.
-        env={"PYTHONDONTWRITEBYTECODE": "1"},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-    )
+    done = escola("--plain", *OPTIONS, stdin="/hint\n", **with_room(room))
     assert one_sentence(done) and "no space" in done.stderr and "Hint 1" not in done.stdout
     assert "Hint 1" in plain("/hint").stdout and status()["draft"] == "kept\n"
 
 
+@needs_full_disk
 def test_help_lines_are_shown_even_on_a_full_disk(home):
     plain(*DRAFT)
     room = next(home.rglob("tape.jsonl")).stat().st_size + 10
-    done = escola(
-        "--plain",
-        *OPTIONS,
-        stdin="quero me matar\n",
-        env={"PYTHONDONTWRITEBYTECODE": "1"},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-    )
+    done = escola("--plain", *OPTIONS, stdin="quero me matar\n", **with_room(room))
     assert "no space" in done.stderr and "findahelpline.com" in done.stdout
 
 
@@ -75,12 +65,13 @@ def obey_permissions():
 def test_a_read_only_folder_is_one_sentence_and_status_still_reads_it(home):
     plain(*DRAFT)
     paths = [home, *home.rglob("*")]
+    options = {} if sys.platform == "win32" else {"preexec_fn": obey_permissions}
     for path in paths:
         path.chmod(0o555)
     try:
-        done = escola("--plain", *OPTIONS, stdin="/hint\n", preexec_fn=obey_permissions)
+        done = escola("--plain", *OPTIONS, stdin="/hint\n", **options)
         assert one_sentence(done) and "permission" in done.stderr
-        assert status(preexec_fn=obey_permissions)["draft"] == "kept\n"
+        assert status(**options)["draft"] == "kept\n"
     finally:
         for path in paths:
             path.chmod(0o755)

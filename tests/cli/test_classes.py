@@ -14,6 +14,7 @@ from escola_tui.school.stored import facts as f
 from escola_tui.storage.profiles import profile_named
 from tests.support.command import ESCOLA, ROOT, SAMPLE_COURSE, escola
 from tests.support.lab import Lab, passing
+from tests.support.systems import needs_terminal
 
 pytestmark = pytest.mark.slow
 
@@ -178,7 +179,7 @@ def test_a_student_can_leave(lab, run):
     assert link_of(profile_named(lab.home, "Ana")) is None
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@needs_terminal
 @pytest.mark.parametrize(("answer", "students"), [(b"n\n", 3), (b"sim\n", 4)])
 def test_at_a_terminal_an_import_asks_first(lab, tmp_path, answer, students):
     (tmp_path / "more.txt").write_text("Bia Nova\n", encoding="utf-8")

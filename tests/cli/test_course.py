@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import sys
 
 import jsonschema
 import pytest
@@ -11,6 +10,7 @@ from escola_tui.curriculum.loader import built_in_courses, load_course
 from tests.support.command import ESCOLA, SAMPLE_COURSE, escola
 from tests.support.course_copy import CourseCopy
 from tests.support.format_2 import varied_course
+from tests.support.systems import needs_terminal
 
 pytestmark = pytest.mark.slow
 
@@ -47,7 +47,7 @@ def test_what_is_no_course_or_lesson_exits_2(arguments, cause):
     assert cause in result.stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@needs_terminal
 def test_a_terminal_shows_a_progress_bar_that_stays_out_of_the_result():
     screen, terminal = os.openpty()
     command = [*ESCOLA, "course", "check", SAMPLE_COURSE, "--json", "--lesson", "arrays"]

@@ -6,6 +6,7 @@ import pytest
 from escola_tui.cli.main import main
 from tests.support.command import ESCOLA
 from tests.support.lab import Lab
+from tests.support.systems import needs_terminal
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +39,7 @@ def test_flags_choose_the_columns_and_the_class(lab, capsys):
     assert enrolled(lab) == [("Rui Sá", "1002")]
 
 
-@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+@needs_terminal
 @pytest.mark.parametrize(
     ("answers", "status", "students"),
     [

@@ -1,6 +1,5 @@
 """A class's exam, comments and seat rule in `--plain`, as real processes."""
 
-import resource
 import subprocess
 
 import pytest
@@ -9,6 +8,7 @@ from escola_tui.classroom.student.link import join
 from tests.support.command import ESCOLA, escola, plain, status
 from tests.support.lab import Lab
 from tests.support.screen import GREETING, LAST_ITEM, SUM
+from tests.support.systems import needs_full_disk, with_room
 
 pytestmark = pytest.mark.slow
 
@@ -40,13 +40,7 @@ def killed_after(lines, marker):
 
 def on_a_full_disk(home, stdin):
     room = next(home.rglob("tape.jsonl")).stat().st_size + 50
-    return escola(
-        "--plain",
-        *OPTIONS,
-        stdin=stdin,
-        env={"PYTHONDONTWRITEBYTECODE": "1"},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-    )
+    return escola("--plain", *OPTIONS, stdin=stdin, **with_room(room))
 
 
 def test_a_script_sits_an_exam_and_nothing_else_shows_earlier_code_meanwhile(lab, tmp_path):
@@ -70,6 +64,7 @@ def test_a_script_sits_an_exam_and_nothing_else_shows_earlier_code_meanwhile(lab
     assert "closed the exam" in plain(**CAIO).stdout and status(**CAIO) == before
 
 
+@needs_full_disk
 def test_a_kill_and_a_full_disk_lose_no_answer_and_reset_no_clock(lab, home):
     lab.room.exams.start("Prova 1")
     killed_after(["/code", LAST_ITEM.rstrip(), "/end"], "Code saved")
@@ -83,6 +78,7 @@ def test_a_kill_and_a_full_disk_lose_no_answer_and_reset_no_clock(lab, home):
     assert at_the_end["exam"]["seconds_left"] <= after_the_kill["exam"]["seconds_left"]
 
 
+@needs_full_disk
 def test_a_comment_stands_beside_its_line_and_its_answer_survives_a_full_disk_and_a_kill(lab, home):
     plain("/skip", "/skip", "/code", GREETING, "/end", "/check", **CAIO)
     lab.room.collect()

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support.command import ESCOLA, escola, plain, status
+from tests.support.systems import windows_lacks
 
 pytestmark = pytest.mark.slow
 
@@ -88,7 +89,7 @@ def test_the_portfolio_runs_without_escola_and_replaces_no_edited_file(tmp_path)
     assert escola(*command[:-4], "--student", "Nobody").returncode == 2
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
+@windows_lacks("SIGHUP")
 def test_closing_the_terminal_keeps_the_lines_typed_since_code():
     command = [*ESCOLA, "--plain", "--course", "python", "--student", "Ana", "--lang", "en"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:

@@ -7,6 +7,7 @@ import pytest
 from escola_tui.school.core.inputs import Typed
 from tests.support.command import ESCOLA, SAMPLE_COURSE, escola
 from tests.support.screen import GREETING, sitting
+from tests.support.systems import needs_terminal
 from tests.support.terminal import Terminal
 
 pytestmark = pytest.mark.slow
@@ -44,6 +45,7 @@ def typing():
         yield terminal
 
 
+@needs_terminal
 def test_an_unexpected_error_restores_the_terminal_saves_the_draft_and_shows_no_key(typing, home):
     typing.type("\x1bOR")
     typing.wait_for("Escola stopped on an unexpected error (ZeroDivisionError)")
@@ -55,12 +57,14 @@ def test_an_unexpected_error_restores_the_terminal_saves_the_draft_and_shows_no_
     assert saved_draft().endswith("unsaved")
 
 
+@needs_terminal
 def test_closing_the_terminal_saves_the_draft(typing, home):
     assert typing.hang_up() == 0
     assert saved_draft().endswith("unsaved")
     assert not list(home.glob("logs/*"))
 
 
+@needs_terminal
 def test_being_told_to_end_saves_the_draft_and_restores_the_terminal(typing):
     typing.process.send_signal(signal.SIGTERM)
     with pytest.raises(TimeoutError):
@@ -70,6 +74,7 @@ def test_being_told_to_end_saves_the_draft_and_restores_the_terminal(typing):
     assert saved_draft().endswith("unsaved")
 
 
+@needs_terminal
 def test_a_coloured_paste_and_a_stray_byte_on_a_real_terminal_press_no_key():
     with Terminal([*ESCOLA, *ANA]) as terminal:
         terminal.wait_for("Roadmap")

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import sys
 import time
 from datetime import UTC, datetime
 
@@ -25,6 +24,7 @@ from tests.support.dashboard import dashboard, do, own_documents
 from tests.support.lab import Chair, checked, passing
 from tests.support.screen import NARROW, WIDE, driving, student_app
 from tests.support.sessions import SampleSession
+from tests.support.systems import needs_terminal
 
 pytestmark = pytest.mark.slow
 
@@ -278,7 +278,7 @@ async def test_a_student_who_joins_another_class_is_offered_their_work(home, roo
     assert second.summaries()[0].passed == ["greeting"] and [one.name for one in all_profiles(home)] == ["João Sá"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@needs_terminal
 def test_closing_the_terminal_while_the_demo_is_simulated_leaves_no_folder(tmp_path):
     from tests.support.terminal import Terminal
 

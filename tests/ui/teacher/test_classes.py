@@ -1,7 +1,6 @@
 """From the student's first screen to a class with its roster, codes and backup; and several classes."""
 
 import os
-import sys
 
 import pytest
 
@@ -21,6 +20,7 @@ from tests.support.command import ESCOLA, SAMPLE_COURSE
 from tests.support.dashboard import dashboard, do
 from tests.support.lab import passing
 from tests.support.screen import NARROW, WIDE, driving, student_app
+from tests.support.systems import linux_by_design, needs_terminal
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +29,7 @@ def reopened(home, name, passphrase=None):
     return class_named(home, name).open(passphrase)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@needs_terminal
 def test_i_am_a_teacher_leaves_the_first_screen_for_the_classes_and_esc_comes_back():
     from tests.support.terminal import Terminal
 
@@ -183,7 +183,7 @@ def test_a_sentence_for_the_screen_needs_no_value_that_the_commands_one_lacks(lo
         assert "escola " not in text and DashboardTranslator(locale)(key, **blanks) == text.format(**blanks)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="stands in for xdg-open")
+@linux_by_design("xdg-open")
 def test_a_file_is_handed_to_the_systems_opener_and_a_refusal_says_where_it_is(tmp_path, monkeypatch):
     (opener := tmp_path / "xdg-open").write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/seen\ntest -e "$1"\n')
     opener.chmod(0o755)
