@@ -28,6 +28,13 @@ def test_programs_import_each_other_and_their_files_last_to_the_next_launch():
     assert "aabb" in said and "\x1b" not in said
 
 
+def test_a_program_gets_no_name_that_windows_keeps_for_a_device():
+    said = python(
+        "/play aux", *code("N = 41"), "/play game", *code("import aux_\nprint(aux_.N + 1)"), "/run", "/play AUX"
+    )
+    assert "\n42\n" in said and sorted(status("python")["programs"]) == ["aux_", "game"]
+
+
 def test_check_starts_clean_though_run_left_a_file():
     writer = "import os\nprint('left over' if os.path.exists('x') else 'Hello, world!')\nopen('x', 'w')"
     said = python("/never", "/skip", *code(writer), "/run", "/run", "/check")

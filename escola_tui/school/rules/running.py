@@ -4,6 +4,7 @@ import shlex
 from base64 import b64decode, b64encode
 from dataclasses import replace
 
+from escola_tui.base.file_names import portable
 from escola_tui.base.text import clean
 from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.school.core.commands import Verb
@@ -156,7 +157,7 @@ def _what_to_trace(builder: StepBuilder, argv: tuple[str, ...]) -> TraceCode | N
 def _own_folder(builder: StepBuilder) -> dict[str, str | bytes]:
     """The kept files, and each own program under the name by which another imports it."""
     suffix = LANGUAGES[builder.course.file.language].suffix
-    modules = {name + suffix: code for name, code in builder.state.programs.items() if programs.is_name(name)}
+    modules = {portable(name) + suffix: code for name, code in builder.state.programs.items() if programs.is_name(name)}
     return {**kept_files(builder.state, OWN_PROGRAMS), **modules}
 
 
