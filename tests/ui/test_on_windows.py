@@ -1,6 +1,7 @@
 """What the screens do differently on Windows."""
 
 import ast
+import codecs
 import contextlib
 import sys
 from pathlib import Path
@@ -15,6 +16,7 @@ from escola_tui.ui.editing import own_editor
 from escola_tui.ui.teacher import own_files
 from escola_tui.ui.teacher.dialogs.files import FileDialog
 from escola_tui.ui.textual_compat.drivers import disable_kitty_keys
+from escola_tui.usb.layout import READ_ME
 
 only_on_windows = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
 
@@ -42,18 +44,23 @@ def test_an_editor_that_hands_the_file_to_an_open_window_is_waited_for(tmp_path,
     note = tmp_path / "opened"
     script = f"import pathlib, sys; pathlib.Path({str(note)!r}).write_text(sys.argv[1], 'utf-8')"
     monkeypatch.setattr(own_editor, "editor_command", lambda: [sys.executable, "-c", script])
-    monkeypatch.setattr(own_editor, "_HAS_OWN_WINDOW", True)
+    monkeypatch.setattr(own_editor, "_ON_WINDOWS", True)
     monkeypatch.setattr(own_editor, "_HANDED_OVER_SECONDS", 300)
-    saved = "print('ação')\r\n".encode("utf-8-sig")
-    monkeypatch.setattr("builtins.input", lambda prompt: Path(note.read_text("utf-8")).write_bytes(saved))
+
+    def save_in_notepad(prompt):
+        file = Path(note.read_text("utf-8"))
+        assert file.read_bytes().startswith(codecs.BOM_UTF8)
+        file.write_bytes(file.read_bytes() + "print('é')\r\n".encode())
+
+    monkeypatch.setattr("builtins.input", save_in_notepad)
     app = SimpleNamespace(suspend=contextlib.nullcontext, say=Translator("en"))
-    assert own_editor.edit_outside(app, "pass\n", "python") == "print('ação')\n"
+    assert own_editor.edit_outside(app, "# ação\n", "python") == "# ação\nprint('é')\n"
 
 
-def test_excels_lock_file_is_not_offered(tmp_path):
-    for name in ("turma.xlsx", "~$turma.xlsx"):
+def test_excels_lock_file_and_a_sticks_read_me_are_not_offered(tmp_path):
+    for name in ("turma.xlsx", "~$turma.xlsx", READ_ME):
         (tmp_path / name).touch()
-    assert own_files.listing(tmp_path, [".xlsx"]) == [tmp_path / "turma.xlsx"]
+    assert own_files.listing(tmp_path, [".xlsx", ".txt"]) == [tmp_path / "turma.xlsx"]
 
 
 @only_on_windows

@@ -19,9 +19,9 @@ from escola_tui.curriculum.task import Language
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES
 from escola_tui.ui.base_app import BaseApp
 
+_ON_WINDOWS = sys.platform == "win32"
 # The editors of Windows have windows of their own. One that is open already, as Notepad may be, takes the file in a
 # new tab, and the process that was started ends at once.
-_HAS_OWN_WINDOW = sys.platform == "win32"
 _HANDED_OVER_SECONDS = 3
 
 
@@ -31,7 +31,7 @@ def edit_outside(app: BaseApp, code: str, language: Language) -> str:
         may_speak = False
         with contextlib.suppress(SuspendNotSupported):
             stack.enter_context(app.suspend())
-            may_speak = _HAS_OWN_WINDOW
+            may_speak = _ON_WINDOWS
         # Caught in here: an error that passes through `suspend` leaves the screen suspended.
         try:
             return _round_trip(code, f"main{LANGUAGES[language].suffix}", app.say if may_speak else None)
@@ -49,7 +49,8 @@ def _round_trip(code: str, name: str, say: Translator | None) -> str:
     """With `say`, the terminal stays in view, and tells the student what it waits for."""
     with tempfile.TemporaryDirectory(prefix="escola-", ignore_cleanup_errors=True) as folder:
         file = Path(folder) / name
-        file.write_text(code, encoding="utf-8")
+        # With no mark, an older Notepad may read the accents in the computer's code page.
+        file.write_text(code, encoding="utf-8-sig" if _ON_WINDOWS and not code.isascii() else "utf-8")
         if say:
             print(say("ui.editor_is_open"), flush=True)
         started, before = time.monotonic(), file.read_bytes()

@@ -13,6 +13,7 @@ import platformdirs
 from escola_tui.base.errors import BadInput
 from escola_tui.base.file_names import portable
 from escola_tui.base.text import fold
+from escola_tui.usb.layout import PROGRESS_FILE, READ_ME
 
 _MOST_RECENT = 8
 _PATIENCE_SECONDS = 2
@@ -67,10 +68,13 @@ def open_file(file: Path) -> None:
 
 
 def _is_hidden(entry: os.DirEntry[str]) -> bool:
-    """`~$` starts the lock that Excel keeps beside an open file, with the same ending."""
+    """`~$` starts the lock that Excel keeps beside an open file, with the same ending.
+
+    A stick's own texts would be the first thing offered as a roster.
+    """
     if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN:
         return True
-    return entry.name.startswith((".", "~$"))
+    return entry.name.startswith((".", "~$")) or entry.name in (PROGRESS_FILE, READ_ME)
 
 
 def _drives() -> list[Path]:
