@@ -26,8 +26,9 @@ test-usb: .venv/.dev
 test-newest:
 	.ci/newest $(ARGS)
 
-test-windows:
-	.ci/windows $(ARGS)
+test-windows: .venv/.dev
+	.ci/windows -rfEs $(ARGS)
+	$(if $(ARGS),,.ci/usb)
 
 check: .venv/.dev
 	$(BIN)/ruff check .

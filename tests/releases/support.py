@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -46,12 +47,20 @@ class Release:
 
 
 def unpack_release(folder, bytecode, commit=RELEASED_COMMIT):
+    zipfile.ZipFile(io.BytesIO(_archive_of(commit))).extractall(folder)
+    return Release(folder, bytecode).verified()
+
+
+def _archive_of(commit):
+    # There is no Git under Wine, so `.ci/windows` makes the archive beforehand.
+    if (made := Path(os.environ.get("RELEASE_ARCHIVES", ROOT), f"{commit}.zip")).is_file():
+        return made.read_bytes()
+    if not shutil.which("git"):
+        pytest.skip(f"needs Git, and a clone that has commit {commit[:7]}")
     git = ["git", "-C", str(ROOT)]
     if subprocess.run([*git, "cat-file", "-e", f"{commit}^{{commit}}"], capture_output=True, check=False).returncode:
         pytest.skip(f"this clone lacks commit {commit[:7]}; run `git fetch --unshallow`")
-    archive = subprocess.run([*git, "archive", "--format=zip", commit], capture_output=True, check=True)
-    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
-    return Release(folder, bytecode).verified()
+    return subprocess.run([*git, "archive", "--format=zip", commit], capture_output=True, check=True).stdout
 
 
 @dataclass

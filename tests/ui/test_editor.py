@@ -1,4 +1,3 @@
-import shlex
 import sys
 
 import pytest
@@ -105,9 +104,12 @@ async def test_going_back_to_the_starter_asks_first():
         (None, "x\n", "could not be opened"),
     ],
 )
-async def test_the_draft_makes_a_round_trip_through_the_students_own_editor(monkeypatch, script, code, sentence):
+async def test_the_draft_makes_a_round_trip_through_the_students_own_editor(
+    monkeypatch, tmp_path, script, code, sentence
+):
     monkeypatch.delenv("VISUAL", raising=False)
-    monkeypatch.setenv("EDITOR", shlex.join([sys.executable, "-c", f"import sys; {script}"]) if script else "no-editor")
+    (editor := tmp_path / "my editor.py").write_text(f"import sys; {script}", encoding="utf-8")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{editor}"' if script else "no-editor")
     async with sitting() as user:
         await user.to_exercise()
         await user.write("x\n")

@@ -33,11 +33,12 @@ NOW = datetime(2026, 3, 20, 10, 0, tzinfo=UTC)
 
 @pytest.fixture(autouse=True)
 def utc(monkeypatch):
+    tzset = getattr(time, "tzset", lambda: None)  # Windows reads TZ only as a process starts; `.ci/windows` sets it.
     with monkeypatch.context() as patch:
         patch.setenv("TZ", "UTC")
-        time.tzset()
+        tzset()
         yield
-    time.tzset()
+    tzset()
 
 
 @pytest.fixture
