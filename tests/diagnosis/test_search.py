@@ -90,6 +90,13 @@ def test_code_that_the_fast_driver_cannot_run_is_repaired_by_real_runs():
     assert find_repair(task, solution.replace("await ", "")) == Repair(solution, (2,))
 
 
+def test_a_file_that_the_students_own_trial_leaves_open_does_not_hide_the_repair():
+    solution = "def save(item):\n    with open('bag.txt', 'a') as file:\n        file.write(item)\n"
+    case = {"args": ["hat"], "files": {"bag.txt": "map,"}, "files_after": {"bag.txt": "map,hat"}}
+    task, trial = Task(language="python", entry="save", solution=solution, cases=[case]), "f = open('bag.txt')\n"
+    assert find_repair(task, solution.replace("'a'", "'w'") + trial) == Repair(solution + trial, (2,))
+
+
 def test_a_small_slip_is_repaired_with_no_reference():
     assert find_repair(SUM_TO.replace(solution=""), WHILE.replace("n > 0", "n < 0")).code == WHILE
 

@@ -3,6 +3,8 @@
 # ruff: noqa: PTH116, PTH123
 import os
 
+COPY_PREFIX = ".detached-"
+"""How the name of each copy starts. It is gone once it is closed."""
 # Descriptors are given out from the lowest, and Windows' C library has no more than this.
 _MOST_DESCRIPTORS = 8192
 _LONGEST_GAP = 64
@@ -30,7 +32,7 @@ def _open_files() -> "list[tuple[int, os.stat_result]]":
 
 
 def _point_at_copy(descriptor: int, name: str) -> None:
-    with open(name, "rb") as original, open(os.open(f".{os.urandom(8).hex()}", _NAMELESS), "wb") as copy:
+    with open(name, "rb") as original, open(os.open(COPY_PREFIX + os.urandom(8).hex(), _NAMELESS), "wb") as copy:
         copy.write(original.read())
         copy.seek(os.lseek(descriptor, 0, os.SEEK_CUR))
         os.dup2(copy.fileno(), descriptor, inheritable=False)

@@ -59,10 +59,21 @@ def tidy(output: str) -> str:
 
 def lay_out(files: "dict[str, str]") -> None:
     for name in os.listdir():  # noqa: PTH208
-        os.remove(name)  # noqa: PTH107
+        remove(name)
     for name, content in files.items():
-        with open(name, "w", encoding="utf-8") as file:  # noqa: PTH123
+        with open(name, "w", encoding="utf-8", newline="") as file:  # noqa: PTH123
             file.write(content)
+
+
+def remove(name: str) -> None:
+    try:
+        os.remove(name)  # noqa: PTH107
+    except PermissionError:  # On Windows, the program has left it open.
+        from escola_tui.runner.harness.open_files import COPY_PREFIX, detach
+
+        if not name.startswith(COPY_PREFIX):
+            detach([name])
+            os.remove(name)  # noqa: PTH107
 
 
 def read_back(name: str) -> str:
