@@ -1,6 +1,7 @@
 """All that differs between Linux, macOS and Windows."""
 
 import contextlib
+import functools
 import locale
 import os
 import sys
@@ -214,6 +215,24 @@ if sys.platform == "win32":
             _winapi.CloseHandle(process)
         return job
 
+    @functools.cache  # The handler must stay alive, and can't be removed while it runs.
+    def _delay_closing() -> object:
+        """Turn the closing of the console into SIGBREAK. Windows waits for the handler, for up to 5 s."""
+        import ctypes
+        import signal
+        import time
+
+        def on_event(kind: int) -> bool:
+            if kind in (signal.CTRL_C_EVENT, signal.CTRL_BREAK_EVENT):
+                return False
+            signal.raise_signal(signal.SIGBREAK)
+            time.sleep(60)
+            return True
+
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)(on_event)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+        return handler
+
 
 @contextlib.contextmanager
 def on_termination(leave: Callable[[], object], seconds: float = 30) -> Iterator[None]:
@@ -222,7 +241,7 @@ def on_termination(leave: Callable[[], object], seconds: float = 30) -> Iterator
     import threading
 
     def handle(number: int, frame: object) -> None:
-        if number != signal.SIGTERM:
+        if sys.platform != "win32" and number == signal.SIGHUP:
             # The terminal is gone, and each write to it would be an error.
             nowhere = os.open(os.devnull, os.O_RDWR)
             for descriptor in range(3):
@@ -234,6 +253,8 @@ def on_termination(leave: Callable[[], object], seconds: float = 30) -> Iterator
 
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     usual = {number: signal.signal(number, handle) for number in numbers}
+    if sys.platform == "win32":
+        _delay_closing()
     try:
         yield
     finally:

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.support.command import ESCOLA, escola, plain, status
-from tests.support.systems import windows_lacks
+from tests.support.systems import IS_WINDOWS
 
 pytestmark = pytest.mark.slow
 
@@ -96,13 +96,26 @@ def test_the_portfolio_runs_without_escola_and_replaces_no_edited_file(tmp_path)
     assert escola(*command[:-4], "--student", "Nobody").returncode == 2
 
 
-@windows_lacks("SIGHUP")
-def test_closing_the_terminal_keeps_the_lines_typed_since_code():
-    command = [*ESCOLA, "--plain", "--course", "python", "--student", "Ana", "--lang", "en"]
+# Closing a console starts a thread on CtrlRoutine in each of its processes. This does so once a file appears.
+CLOSING_ON_WINDOWS = """
+import ctypes, os, runpy, sys, threading, time
+def close(sign):
+    while not os.path.exists(sign):
+        time.sleep(0.05)
+    ctypes.windll.kernel32.CtrlRoutine(2)
+    os._exit(1)
+threading.Thread(target=close, args=[sys.argv.pop(1)], daemon=True).start()
+runpy.run_module("escola_tui", run_name="__main__")
+"""
+
+
+def test_closing_the_terminal_keeps_the_lines_typed_since_code(tmp_path):
+    start = [sys.executable, "-c", CLOSING_ON_WINDOWS, tmp_path / "close"] if IS_WINDOWS else ESCOLA
+    command = [*start, "--plain", "--course", "python", "--student", "Ana", "--lang", "en"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
         child.stdin.write("/never\n/skip\n/code half = 1\n")
         child.stdin.flush()
         next(line for line in child.stdout if "Write the whole code" in line)
-        child.send_signal(signal.SIGHUP)
+        (tmp_path / "close").touch() if IS_WINDOWS else child.send_signal(signal.SIGHUP)
         child.wait()
     assert status("python")["draft"] == "half = 1\n"

@@ -1,14 +1,17 @@
 """The runtime of JavaScript: the Node on PATH."""
 
+import atexit
 import json
 import os
 import re
 import shutil
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from escola_tui.base.errors import DiskFault
 from escola_tui.runner.limits import MEGABYTE, MEMORY
 from escola_tui.runner.process import landlock
 from escola_tui.runner.process.runtime import HARNESS, MissingRuntime, Runtime
@@ -45,7 +48,7 @@ class NodeRuntime(Runtime):
             "--experimental-vm-modules",
             f"--max-old-space-size={MEMORY // MEGABYTE}",
             *permission_flags(self.version(), folder),
-            str(HARNESS / "serve.js"),
+            str(_local_copy(HARNESS) / "serve.js"),
         ]
 
     def encode(self, message: object) -> bytes:
@@ -58,8 +61,23 @@ def permission_flags(version: tuple[int, ...], folder: Path) -> list[str]:
     stable = version >= (23, 5) or (22, 13) <= version < (23,)
     return [
         "--permission" if stable else "--experimental-permission",
-        *(f"--allow-fs-read={HARNESS}", f"--allow-fs-read={folder}", f"--allow-fs-write={folder}"),
+        *(f"--allow-fs-read={_local_copy(HARNESS)}", f"--allow-fs-read={folder}", f"--allow-fs-write={folder}"),
     ]
+
+
+@cache
+def _local_copy(harness: Path) -> Path:
+    """The harness's folder, or a copy if it is on a Windows network share: Node's permissions refuse all of those."""
+    if not harness.drive.startswith("\\\\"):
+        return harness
+    try:
+        copy = Path(tempfile.mkdtemp(prefix="escola-harness-")).resolve()
+        atexit.register(shutil.rmtree, copy, ignore_errors=True)
+        for file in harness.glob("*.js*"):
+            shutil.copyfile(file, copy / file.name)
+    except OSError as error:
+        raise DiskFault(Path(error.filename or harness), error) from error
+    return copy
 
 
 def _installed() -> InstalledNode:

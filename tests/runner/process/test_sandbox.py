@@ -15,13 +15,14 @@ from escola_tui.runner.check import execute
 from escola_tui.runner.feedback.cards import run_card
 from escola_tui.runner.limits import CHECK
 from escola_tui.runner.outcome import Execution
-from escola_tui.runner.process import landlock, launch, runtimes
+from escola_tui.runner.process import javascript, landlock, launch, runtimes
 from escola_tui.runner.process.case_runner import CaseRunner, program
 from escola_tui.runner.process.folder import Folder
 from escola_tui.runner.process.javascript import permission_flags
 from escola_tui.runner.process.pool import POOL
 from escola_tui.runner.process.runtimes import RUNTIMES
 from escola_tui.runner.process.sandbox import confinement
+from tests.support.systems import windows_only
 
 pytestmark = pytest.mark.slow
 
@@ -222,6 +223,16 @@ def _is_zombie(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+@windows_only
+def test_javascript_runs_when_escola_is_on_a_network_share(monkeypatch):
+    # The long form of a local path has a drive that starts as a share's does.
+    monkeypatch.setattr(javascript, "HARNESS", Path(rf"\\?\{javascript.HARNESS}"))
+    POOL.close()
+    assert not RUNTIMES[JS].command(Path.cwd())[-1].startswith("\\\\")
+    assert execute(JS, "require('turtle'); console.log(1)").stdout == "1\n"
+    POOL.close()
 
 
 def test_without_node_the_sentence_says_how_to_install_it_and_python_still_runs(monkeypatch, tmp_path):
