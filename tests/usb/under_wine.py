@@ -110,6 +110,7 @@ def test_from_a_network_drive_progress_stays_on_the_computer(stick):
     drives = "HKLM\\Software\\Wine\\Drives"
     subprocess.run(["wine", "reg", "add", drives, "/v", "w:", "/d", "network", "/f"], check=True)
     plug(stick, "w:")
+    subprocess.run(["wineserver", "--wait"], check=True, timeout=120)  # Wine reads a drive's kind when it starts.
     said = study("python", "/skip", "/skip", *hello("python"), drive="W:")
     assert PASSED in said
     assert on_the_pc() and not (stick / DATA).exists()
