@@ -69,6 +69,8 @@ class ProcessUsage(NamedTuple):
     memory: int = 0
     may_be_asleep: bool = True
     """False if it is known to be running, or waiting for a processor."""
+    is_runnable: bool = False
+    """True if it is known to be. A process that is stopped, or waits for a disk, is neither."""
 
 
 def process_usage(pid: int) -> ProcessUsage:
@@ -81,7 +83,8 @@ def process_usage(pid: int) -> ProcessUsage:
         except (OSError, IndexError):
             return ProcessUsage()
         memory = int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
-        return ProcessUsage(ticks / os.sysconf("SC_CLK_TCK"), memory, may_be_asleep=fields[0] == b"S")
+        seconds, state = ticks / os.sysconf("SC_CLK_TCK"), fields[0]
+        return ProcessUsage(seconds, memory, may_be_asleep=state == b"S", is_runnable=state == b"R")
     else:  # noqa: RET505 (mypy tells platforms apart only by branches)
         import psutil
 

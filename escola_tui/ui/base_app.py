@@ -30,6 +30,8 @@ T = TypeVar("T")
 CRASHED = 70
 # A frame goes out from another thread, which needs a moment with the interpreter.
 _WRITER_SECONDS = 0.01
+# While a diagnosis computes in its thread, a key waits this long for the interpreter a dozen times. Python's own is 5 ms.
+_THREAD_TURN_SECONDS = 0.0005
 
 
 def _collect_again() -> None:
@@ -73,6 +75,7 @@ class BaseApp(HookedApp):
 
     def launch(self) -> int:
         """Run to the end, and return the exit status. An `EscolaError` that ended the app is raised again."""
+        sys.setswitchinterval(_THREAD_TURN_SECONDS)
         asyncio.run(self._run_until_terminated())
         if self._failure is None or self._terminated:
             return 0

@@ -68,7 +68,9 @@ class LimitWatch:
         # One whose output has piled up may be asleep only because the pipe is full.
         is_asleep = usage.may_be_asleep and used <= elapsed / 2 and not self._sandbox.is_ahead
         if not (self._terminal.is_waiting() or self._is_paused):
-            self._wall += elapsed
+            # On a server a run gives way to every screen, and the wait for a processor is not its fault.
+            gave_way = sharing.run_slots() is not None and usage.is_runnable
+            self._wall += min(used, elapsed) if gave_way else elapsed
             self._cpu += used
         if self._terminal.is_live and is_asleep:
             self._cpu_earned += _CPU_FOR_SLEEP * elapsed

@@ -1,6 +1,7 @@
 """Keys with what they do, in the reader's language. A click presses the key."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from textual.content import Content
 from textual.style import Style
@@ -21,6 +22,7 @@ def key_name(key: str) -> str:
     return _NAMES.get(key) or (key if "/" in key or len(key) == 1 else key.title())
 
 
+@lru_cache(maxsize=256)  # The bars ask for theirs again at every change of the study.
 def key_hint(key: str, label: str, *, enabled: bool = True, action: str = "") -> Content:
     hint = Content.assemble(
         (key_name(key), "bold $accent" if enabled else "$muted"), (f" {label}", "" if enabled else "$muted")
