@@ -9,15 +9,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from escola_tui.runner.process import landlock
+from escola_tui.base.settings import Connection
 from escola_tui.serving import preloading
 from escola_tui.serving.tab import Closing
+from tests.support.fake_openai import FakeOpenAI
 from tests.support.served import Server, Visitor, served_class
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not landlock.isolates_processes(), reason="`escola serve` needs Linux 6.12 with Landlock"),
-]
+pytestmark = pytest.mark.slow
 
 
 def sockets_of(process):
@@ -48,6 +46,21 @@ async def test_tabs_share_no_socket_or_session_and_outlive_each_other_and_their_
             await bia.press("still here")
             await bia.sees("still here")
             await (await ana.connect()).sees("1/")
+
+
+async def test_a_tab_reaches_the_model_and_its_parent_stays_safe_to_fork(home, tmp_path):
+    room, codes = served_class(home, tmp_path / "turma", ["Ana"])
+    with (
+        FakeOpenAI(default="Read it aloud.") as model,
+        Server(home, "--provider", "openai", "--model", "m", "--base-url", model.url) as server,
+    ):
+        room.set_policy(room.policy.replace(connection=Connection(provider="openai", model="m", base_url=model.url)))
+        async with Visitor(server.url) as ana:
+            await ana.open(codes["Ana"])
+            await ana.command("How is a poem like a program?")
+            await ana.sees("Read it aloud.")
+            [parent] = psutil.Process(server.process.pid).children()
+            assert parent.num_threads() == 1 and len(sockets_of(parent)) == 1
 
 
 def test_every_module_that_the_parent_loads_exists():
