@@ -30,7 +30,9 @@ T = TypeVar("T")
 CRASHED = 70
 # A frame goes out from another thread, which needs a moment with the interpreter.
 _WRITER_SECONDS = 0.01
-# While a diagnosis computes in its thread, a key waits this long for the interpreter a dozen times. Python's own is 5 ms.
+# Between two collections. A frame makes thousands that soon go by themselves, and Python's own number is 700.
+_NEW_OBJECTS = 10_000
+# While a diagnosis computes in its thread, a key waits this long a dozen times. Python's own interval is 5 ms.
 _THREAD_TURN_SECONDS = 0.0005
 
 
@@ -41,6 +43,7 @@ def _collect_again() -> None:
     """
     if not gc.isenabled():
         gc.freeze()
+        gc.set_threshold(_NEW_OBJECTS)
         gc.enable()
 
 

@@ -284,7 +284,8 @@ class Store(Widget):
             self._publish(update)
 
     def _is_new_recording(self) -> bool:
-        return self.now.tool == "stepper" and self.view is not None and self.view.tool != "stepper"
+        is_new = isinstance(self._session.input_state.mode, Running) and self.view and self.view.tool != "stepper"
+        return bool(is_new) and self.now.tool == "stepper"
 
     def _publish_held(self) -> None:
         if self._release:

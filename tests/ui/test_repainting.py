@@ -1,7 +1,10 @@
 """What a key sends to the terminal: little, and all that has changed."""
 
+import copy
+
 import pyte
 import pytest
+from textual._compositor import Compositor
 
 from tests.support.screen import NARROW, WIDE, sitting
 
@@ -29,8 +32,9 @@ class Recorder:
         for widget in self.app.screen.walk_children(with_self=True):
             widget._styles_cache.clear()
             getattr(widget, "_line_cache", {}).clear()
-        terminal = pyte.Screen(*self.app.size)
-        pyte.Stream(terminal).feed(self.app.screen._compositor.render_full_update().render_segments(self.app.console))
+        terminal, compositor = pyte.Screen(*self.app.size), copy.copy(self.app.screen._compositor)
+        compositor.__class__ = Compositor
+        pyte.Stream(terminal).feed(compositor.render_full_update().render_segments(self.app.console))
         return terminal
 
     def stale_rows(self):
@@ -72,10 +76,13 @@ async def test_the_terminal_never_keeps_a_row_that_has_changed(size):
             ["ctrl+z"],
             ["pagedown", "end", *"xy"],
             ["f8"],
+            ["enter", "f8"],
             ["escape"],
             ["tab", "f7", "backspace"],  # The placeholder comes back.
             [*"co", "tab"],  # A list of names lies over the editor.
             ["escape"],
+            ["enter", "enter"],
+            ["backspace"],
         ]
         for keys in steps:
             await user.press(*keys)

@@ -50,6 +50,7 @@ async def test_every_private_attribute_that_we_use_or_override_exists(ours, thei
         (_compositor.Compositor(), "_dirty_regions"),
         (_compositor.Compositor, "_regions_to_spans"),
         (_compositor.Compositor, "render_partial_update"),
+        (_compositor.Compositor, "_render_chops"),
     ],
 )
 def test_every_name_that_we_import_or_set_exists(module, name):

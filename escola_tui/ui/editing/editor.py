@@ -39,6 +39,7 @@ class Editor(IndentingArea):
         self, language: Language, draft: Draft, report: Callable[[Draft, str], None], on_paste: Callable[[str], None]
     ) -> None:
         super().__init__(language, draft.code)
+        self.disable_messages(self.Changed)  # It would go up through every pane, at every key.
         self.draft = draft
         self.name_list = NameList()
         """Whoever mounts the editor mounts this beside it."""
@@ -82,14 +83,14 @@ class Editor(IndentingArea):
         """Mark lines, counted from 1, until the next edit. The cursor goes to the first."""
         rows = sorted(line - 1 for line in lines if 0 < line <= self.document.line_count)
         self._marks = dict.fromkeys(rows, (sign, colour))
-        self.refresh()
+        self.repaint_changes()
         if rows:
             self.move_cursor((rows[0], len(self.document[rows[0]])))
 
     def show_comments(self, comments: tuple[PlacedComment, ...]) -> None:
         if comments != self.comments:
             self.comments = comments
-            self.refresh()
+            self.repaint_changes()
 
     def take_paste(self, text: str) -> None:
         self._report_paste(text)
@@ -120,14 +121,17 @@ class Editor(IndentingArea):
                 return partner[0], len(self.document[partner[0]].encode()[: partner[1]].decode(errors="ignore"))
         return None
 
-    def styled_columns(self, row: int) -> tuple[int, ...]:
+    def extras_of(self, row: int) -> object:
+        return self._bracket_columns(row), self.mark_of(row), self.note_of(row)
+
+    def _bracket_columns(self, row: int) -> tuple[int, ...]:
         if not (self._bracket and self.matching_bracket_location and self.has_focus and self.selection.is_empty):
             return ()
         return tuple(column for at, column in (self._bracket, self.matching_bracket_location) if at == row)
 
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
-        for column in self.styled_columns(line_index):
+        for column in self._bracket_columns(line_index):
             line.stylize(self.get_component_rich_style("text-area--matching-bracket"), column, column + 1)
         return line
 
@@ -225,7 +229,7 @@ class Editor(IndentingArea):
     def _after_edit(self, first_row: int) -> None:
         if self._marks:
             self._marks = {}
-            self.refresh()
+            self.repaint_changes()
         if self.unreadable_row is not None and first_row <= self.unreadable_row:
             self._mark_unreadable(None)
         self._edited, self._typing_row = True, self.cursor_location[0]
@@ -249,5 +253,5 @@ class Editor(IndentingArea):
     def _mark_unreadable(self, row: int | None) -> None:
         if row != self.unreadable_row:
             self.unreadable_row = row
-            self.refresh()
+            self.repaint_changes()
             self.post_message(self.SyntaxChecked())

@@ -1,5 +1,7 @@
 """Textual's `Screen`, with a compositor that draws only what has changed."""
 
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import TypeVar, cast
 
 from textual._compositor import ChopsUpdate, Compositor
@@ -21,13 +23,19 @@ class _SparingCompositor(Compositor):
         spans = list(self._regions_to_spans(region.intersection(self.size.region) for region in changed))
         if not spans:
             return None
-        # Each row is cut wherever a widget begins or ends. A piece is known by the column at which it starts.
+        return ChopsUpdate(self.__draw(spans), spans, [row[1:] for row in self.cuts])
+
+    def _render_chops(self, crop: Region, is_rendered_line: Callable[[int], bool]) -> Sequence[Mapping[int, Strip]]:
+        rows = crop.intersection(self.size.region).line_range
+        return self.__draw([(y, crop.x, crop.right) for y in rows if is_rendered_line(y)])
+
+    def __draw(self, spans: list[tuple[int, int, int]]) -> Sequence[Mapping[int, Strip]]:
+        """Each row is cut wherever a widget begins or ends. Draw the pieces that the spans touch, by their start."""
         cuts = self.cuts
-        ends = [row[1:] for row in cuts]
         pieces: list[dict[int, Strip | None]] = [dict.fromkeys(row[:-1]) for row in cuts]
         lacking: dict[int, set[int]] = {}
         for y, left, right in spans:
-            starts = (start for start, end in zip(cuts[y], ends[y], strict=False) if start < right and end > left)
+            starts = (start for start, end in pairwise(cuts[y]) if start < right and end > left)
             lacking.setdefault(y, set()).update(starts)
         for widget, (region, clip) in self.visible_widgets.items():  # From the front to the back.
             shown = region.intersection(clip)
@@ -44,7 +52,7 @@ class _SparingCompositor(Compositor):
                     if start in lacking[y]:
                         lacking[y].remove(start)
                         pieces[y][start] = piece
-        return ChopsUpdate(cast("list[dict[int, Strip]]", pieces), spans, ends)
+        return cast("Sequence[Mapping[int, Strip]]", pieces)
 
 
 class PatchedScreen(Screen[T]):

@@ -1,10 +1,10 @@
-"""Textual's `TextArea`, with three of its faults mended."""
+"""Textual's `TextArea`, with three of its faults mended. Names with one underscore are Textual's, and with two ours."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from rich.text import Text
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widgets import TextArea
@@ -57,9 +57,15 @@ class PatchedTextArea(TextArea):
         self.__drawn[y] = self.__source_of(y)
         return super().render_line(y)
 
-    def styled_columns(self, row: int) -> tuple[int, ...]:
-        """Where a subclass's `get_line` adds a style that follows the cursor, so that the row is drawn again."""
-        return ()
+    def extras_of(self, row: int) -> object:
+        """All that a subclass draws on a line besides its text. When that differs, the line is drawn again."""
+        return None
+
+    def repaint_changes(self) -> None:
+        """Draw again, soon, the rows that no longer show what they should."""
+        if self.__drawn and not self.__will_compare:
+            self.__will_compare = True
+            self.call_next(self.__repaint_changed_rows)
 
     def __highlight(self, row: int) -> list[tuple[int, int | None, str]]:
         """Highlight a line when it is in view. Textual does them all at every key, which can take seconds."""
@@ -75,7 +81,7 @@ class PatchedTextArea(TextArea):
         return self._highlights.get(row, [])
 
     def __source_of(self, y: int) -> object:
-        """All that an edit or a move of the cursor can change in a row."""
+        """All that a row is drawn from, but for the styles, the size and the focus, which repaint every row."""
         rows, offset = self.wrapped_document._offset_to_line_info, y + self.scroll_offset.y
         if self.document.end == (0, 0):
             return "placeholder"
@@ -85,12 +91,7 @@ class PatchedTextArea(TextArea):
         top, bottom = sorted(self.selection)
         selection = self.selection if top[0] <= row <= bottom[0] else None
         text, colours = self.document[row], set(self.__highlight(row))
-        return row, section, text, colours, selection, self.styled_columns(row), self.gutter_width
-
-    def __compare_rows_soon(self) -> None:
-        if self.__drawn and not self.__will_compare:
-            self.__will_compare = True
-            self.call_next(self.__repaint_changed_rows)
+        return row, section, text, colours, selection, self.extras_of(row), self.gutter_width
 
     def __repaint_changed_rows(self) -> None:
         self.__will_compare = False
@@ -99,15 +100,28 @@ class PatchedTextArea(TextArea):
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
+    def _refresh_size(self) -> None:
+        """A row more or less needs no layout of the screen while all of them are in view."""
+        rows, height = self.wrapped_document.height, self.styles.height
+        is_fixed = height is not None and not height.is_auto
+        if (
+            is_fixed
+            and self.soft_wrap
+            and self.virtual_size.width == 0
+            and max(rows, self.virtual_size.height) <= self.size.height
+        ):
+            self.set_reactive(TextArea.virtual_size, Size(0, rows))
+        super()._refresh_size()
+
     def _watch_selection(self, previous_selection: Selection, selection: Selection) -> None:
         super()._watch_selection(previous_selection, selection)
-        self.__compare_rows_soon()
+        self.repaint_changes()
 
     def _build_highlight_map(self) -> None:
         """Textual calls this after every change to the text."""
         self._line_cache.clear()
         self._highlights.clear()
-        self.__compare_rows_soon()
+        self.repaint_changes()
 
     def _undo_batch(self, edits: Sequence[Edit]) -> None:
         # Textual measures the cursor's place before it moves it, and crashes if that line is gone.

@@ -126,9 +126,13 @@ class ExercisePane(Vertical):
 
     def _place_comments(self, view: View) -> None:
         self.editor.show_comments(view.comments_on(self.editor.text))
-        self.on_text_area_selection_changed()
+        self._show_nearest_comment()
 
-    def on_text_area_selection_changed(self) -> None:
+    def on_text_area_selection_changed(self, event: Editor.SelectionChanged) -> None:
+        event.stop()
+        self._show_nearest_comment()
+
+    def _show_nearest_comment(self) -> None:
         self.comment_bar.show_nearest(self.editor.comments, self.editor.cursor_location[0] + 1)
 
     def on_editor_syntax_checked(self) -> None:
@@ -195,8 +199,8 @@ class ExercisePane(Vertical):
             prompt = min(prompt, left - 1)
         else:
             prompt = min(prompt, max(left - results, 1 if self.results.page.has_focus else left // 3, 1))
-        self.prompt.styles.max_height = max(1, prompt)
-        self.results.page.styles.max_height = left - prompt
+        self.prompt.limit_height(max(1, prompt))
+        self.results.page.limit_height(left - prompt)
 
     def _hear(self, update: Update) -> None:
         match update:

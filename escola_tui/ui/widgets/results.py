@@ -161,6 +161,9 @@ class Results(VerticalGroup):
                 # The stepper shows that output.
                 self._output = ProgramOutput()
             self._doing = ""
+            # A check is soon over, and the editor would only grow and shrink again.
+            is_checking = job is not None and isinstance(mode, Running) and mode.what == "check"
+            self.styles.min_height = self.outer_size.height if is_checking else 0
             if job is not None and isinstance(mode, Running):
                 self._start_job(mode)
             self.set_class(view.tool in ("program", "stepper"), "-running")

@@ -137,7 +137,8 @@ class Roadmap(Vertical):
         due = {waiting.lesson for waiting in review.due(context, state)}
         if state.lesson not in (None, self._current):
             self._is_open.clear()
-        lessons = [_row(view, entry, entry.lesson in due, assigned) for entry in queue.roadmap(context.course, state)]
+        entries, ceiling = queue.roadmap(context.course, state), pace.ceiling(context, state)
+        lessons = [_row(view, entry, entry.lesson in due, assigned, ceiling) for entry in entries]
         self._show(_by_unit(view, lessons, self._is_open, assigned), progress.mastered(context.course, state))
 
     def _show(self, rows: Sequence[_Row | _UnitRow | ExamRow], mastered: tuple[int, int]) -> None:
@@ -164,7 +165,7 @@ class Roadmap(Vertical):
         self.query_one("#mastered", Static).update(progress_bar(*self._mastered, width - 1))
 
 
-def _row(view: View, entry: RoadmapEntry, due: bool, assigned: dict[str, date | None]) -> _Row:
+def _row(view: View, entry: RoadmapEntry, due: bool, assigned: dict[str, date | None], ceiling: str | None) -> _Row:
     say, course, state, notes = view.context.say, view.context.course, view.state, []
     put_off = entry.status == "done" and progress.is_put_off(course, state, entry.lesson)
     status: Shown = "put_off" if put_off else entry.status
@@ -172,7 +173,7 @@ def _row(view: View, entry: RoadmapEntry, due: bool, assigned: dict[str, date | 
         notes.append("+ " + say("ui.added", count=len(added)))
     if entry.injected_for and entry.cause:
         notes.append("↳ " + say(f"study.because_{entry.cause}", title=view.context.title(entry.injected_for)))
-    if entry.lesson == pace.ceiling(view.context, state):
+    if entry.lesson == ceiling:
         notes.append("▬ " + say("in_class.ceiling"))
     if entry.lesson in assigned:
         day = assigned[entry.lesson]

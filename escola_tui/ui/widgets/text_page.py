@@ -57,6 +57,15 @@ class TextPage(PatchedScrollView, can_focus=True):
         self.refresh(layout=self.styles.is_auto_height)
         self.post_message(self.Moved())
 
+    def limit_height(self, rows: int) -> None:
+        """Set the most rows that the page takes. Call it again when its text changes.
+
+        A limit that makes no difference to this text is not set, since that would lay out the whole screen.
+        """
+        known = self.styles.max_height
+        if known is None or len(self.lines) > min(rows, known.value):
+            self.styles.max_height = rows
+
     def jump_to(self, line: int) -> None:
         self.scroll_target_y = self.scroll_y = max(0, min(line, len(self.lines) - self.size.height))
 
