@@ -12,6 +12,7 @@ from escola_tui.curriculum.loader import built_in_courses, load_course
 
 # The app, and what it imports only when a student first edits, checks, runs, steps or asks.
 _MODULES = (
+    "escola_tui.serving.options",
     "escola_tui.ui.app",
     "escola_tui.ui.widgets.exercise_pane",
     "escola_tui.ui.stepper.screen",
@@ -33,7 +34,9 @@ _MODULES = (
     "escola_tui.intents.distress",
     "escola_tui.tutor.keywords",
     "concurrent.futures.thread",
+    "ctypes",
     "filelock",
+    "markdown_it.tree",
     "nacl.secret",
     "nacl.signing",
     "snowballstemmer",
