@@ -105,8 +105,8 @@ async def test_many_variables_can_be_scrolled_to_and_fit_again_after_a_resize(st
         await user.press("enter")
         assert user.reads("● v29 = 10 was 129")
         await user.pilot.resize_terminal(*WIDE)
-        await user.settle()
-        assert user.reads("v0 = 100") and user.reads("● v29 = 10 was 129")
+        await user.until_seen("v0 = 100")  # Textual tells of a new size after a delay.
+        assert user.reads("● v29 = 10 was 129")
 
 
 async def test_a_program_that_cannot_start_shows_its_error(stepping):
