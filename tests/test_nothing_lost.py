@@ -12,7 +12,7 @@ import pytest
 from escola_tui.curriculum.loader import find_course, load_course
 from tests.support.command import ESCOLA, SAMPLE_COURSE, escola, plain, status
 from tests.support.kill import kill_and_compare
-from tests.support.systems import needs_full_disk, needs_terminal, with_room
+from tests.support.systems import needs_full_disk, needs_terminal, wine_cannot, with_room
 from tests.support.terminal import Terminal
 
 pytestmark = pytest.mark.slow
@@ -62,6 +62,7 @@ def obey_permissions():
         ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)
 
 
+@wine_cannot("keep root from writing to a read-only file")
 def test_a_read_only_folder_is_one_sentence_and_status_still_reads_it(home):
     plain(*DRAFT)
     paths = [home, *home.rglob("*")]

@@ -75,9 +75,9 @@ def test_a_line_can_ask_for_input(enter, lines):
 @pytest.mark.parametrize(
     ("language", "endless"),
     [
-        (PY, {"timeout": "while True: pass", "output_flood": "while True: print(x)",
+        (PY, {"timeout": "while True: pass", "output_flood": "while True: print('.\\n' * 500)",
               "stopped": "import time; print(1); time.sleep(99)"}),
-        (JS, {"timeout": "for (;;);", "output_flood": "for (;;) console.log(x)",
+        (JS, {"timeout": "for (;;);", "output_flood": "for (;;) console.log('.\\n'.repeat(500))",
               "stopped": "setInterval(console.log, 5, 1)"}),
     ],
 )  # fmt: skip
@@ -123,3 +123,9 @@ def test_a_line_that_is_stopped_before_it_starts_runs_nothing(language):
     line.stop()
     assert (line.run().ending, line.run().files) == (Halted("stopped"), {})
     console.close()
+
+
+@pytest.mark.parametrize("language", [PY])
+def test_stopping_a_loop_that_does_nothing_but_print_keeps_the_variables(enter):
+    results = [enter("while True: print(7)", stop_on_output=True) for _ in range(5)]
+    assert {(result.error, result.restarted) for result in results} == {("stopped", False)}

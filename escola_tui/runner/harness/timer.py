@@ -54,6 +54,12 @@ def stop() -> None:
         _signal.setitimer(_signal.ITIMER_PROF, 0)
 
 
+def catch_up() -> None:
+    """Repeat an interruption that found the harness busy. In a loop that prints, nearly every one does."""
+    if _deadline == 0 and _action is not None:
+        _action(sys._getframe(1))
+
+
 def _on_alarm(number: int, frame: "FrameType | None") -> None:
     left = _deadline - time.process_time()
     if left <= 0:

@@ -5,6 +5,8 @@ import marshal
 from _json import encode_basestring_ascii
 from os import _exit, read, write
 
+from escola_tui.runner.harness import timer
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -113,6 +115,7 @@ class _Sink(io.RawIOBase):
 
     def write(self, data: "Any") -> int:
         self.wire.output(self.kind, data)
+        timer.catch_up()
         return len(data)
 
 
