@@ -126,7 +126,7 @@ def test_an_unexpected_error_is_one_sentence_and_a_log_without_the_key(home):
         [sys.executable, "-c", broken, "--plain", *OPTIONS, "--provider", "none"],
         input="/hint\n",
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         env=os.environ | {"GEMINI_API_KEY": "very-secret-key"},
         check=False,
     )
