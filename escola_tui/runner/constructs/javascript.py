@@ -66,7 +66,7 @@ _LISTED = {
     "Promise": names("all allSettled any race resolve reject withResolvers"),
 }
 _GLOBALS = names("process Object Array Number String Date Symbol Intl Reflect Buffer") | set(_LISTED)
-_MODULES = names("fs path os readline util events assert url crypto timers child_process http https stream")
+_MODULES = names("fs path os readline util events assert url crypto timers child_process http https stream turtle")
 _PATTERNS = names("formal_parameters array_pattern object_pattern rest_pattern")
 
 

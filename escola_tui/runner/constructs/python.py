@@ -11,6 +11,7 @@ import tree_sitter_python
 from tree_sitter import Language, Node
 
 from escola_tui.runner.constructs.finder import SHARED_SYNTAX, ConstructFinder, Scope, kind, names, part, text
+from escola_tui.runner.harness import turtle
 
 _BY_NODE = {
     "true": "boolean",
@@ -83,6 +84,11 @@ class PythonFinder(ConstructFinder):
     FUNCTION_NODES = names("function_definition lambda class_definition")
     LITERAL_NODES = names("string list dictionary set tuple list_comprehension dictionary_comprehension")
 
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.starred: dict[str, str] = {}
+        """Each name that `from … import *` brings in, and what it stands for."""
+
     @classmethod
     def module_members(cls) -> dict[str, frozenset[str]]:
         return _listed_modules()
@@ -115,6 +121,7 @@ class PythonFinder(ConstructFinder):
                 self.define(text(node), scope, can_be_called=False)
             case "import_statement" | "import_from_statement":
                 self.imported.update(_imports(node))
+                self.starred.update(_star_imports(node))
             case "call":
                 self.calls.append((scope, text(part(node, "function")), node))
 
@@ -140,8 +147,10 @@ class PythonFinder(ConstructFinder):
                 yield "inheritance"
             case "import_from_statement":
                 yield from (member for _, member in _imports(node) if self.knows(member))
-            case "identifier" if text(node) in self.FUNCTIONS and self._is_built_in(node, scope):
+            case "identifier" if text(node) in self.FUNCTIONS and self._comes_from_outside(node, scope):
                 yield f"{text(node)}()"
+            case "identifier" if text(node) in self.starred and self._comes_from_outside(node, scope):
+                yield self.starred[text(node)]
             case "attribute":
                 yield from self._member(node, scope)
 
@@ -156,7 +165,8 @@ class PythonFinder(ConstructFinder):
     def _in_class(self, scope: Scope) -> bool:
         return bool(scope) and self.function_names.get(scope[-1]) == ""
 
-    def _is_built_in(self, node: Node, scope: Scope) -> bool:
+    def _comes_from_outside(self, node: Node, scope: Scope) -> bool:
+        """Whether this is the use of a name that the code neither defines nor imports by name."""
         parent = node.parent
         if node in (part(parent, "attribute"), part(parent, "name")) or kind(parent) == "dotted_name":
             return False
@@ -191,6 +201,13 @@ def _imports(node: Node) -> Iterator[tuple[str, str]]:
             yield (alias, name) if alias else (name.partition(".")[0],) * 2
 
 
+def _star_imports(node: Node) -> dict[str, str]:
+    if not any(child.type == "wildcard_import" for child in node.named_children):
+        return {}
+    module = text(part(node, "module_name"))
+    return {name: f"{module}.{name}" for name in _listed_modules().get(module, ()) if not name.startswith("_")}
+
+
 def _is_tuple(node: Node) -> bool:
     """`a, b = b, a` and `except (A, B)` are met long before tuples, and need none."""
     parent = node.parent
@@ -202,4 +219,5 @@ def _is_tuple(node: Node) -> bool:
 @cache
 def _listed_modules() -> dict[str, frozenset[str]]:
     # Not `sys`, `os` and `time`: their members differ from one system to another.
-    return {module: frozenset(dir(importlib.import_module(module))) for module in _LISTED_MODULES}
+    listed = {module: frozenset(dir(importlib.import_module(module))) for module in _LISTED_MODULES}
+    return listed | {"turtle": frozenset(turtle.__all__)}

@@ -45,6 +45,10 @@ PYTHON = {
     "class A:\n  def add(self): pass\nA().add()": "class function pass",
     "class A:\n  def pop(self):\n    self.a = []\n    self.a.pop()": "class function variable list .pop",
     "class A:\n  def len(self): len(self.a)": "class function len()",
+    "from turtle import *\nforward(len(a)); b.left(); stamp = 1; stamp": "import turtle.forward len() variable",
+    "from turtle import *\ndef dot(color): dot(color)": "import function recursion",
+    "from math import *\nsqrt(pi); pow(2, 3); __name__": "import math.sqrt math.pi pow()",
+    "forward(1)": "",
 }
 JAVASCRIPT = {
     "let x = -1; x++": "variable arithmetic augmented-assignment",
@@ -65,6 +69,8 @@ JAVASCRIPT = {
     "const files = require('node:fs'); files.readFileSync(0)": "variable import fs.readFileSync",
     "const { readFile } = require('fs/promises')": "variable unpacking import fs.readFile",
     "import { join } from 'path'": "import path.join",
+    "const t = require('turtle'); t.forward(1)": "variable import turtle.forward",
+    "import { penUp } from 'turtle'": "import turtle.penUp",
     "new Set().size": "new Set() .size",
     "// for (;;) console.log(1)\n'a.push(1)'": "",
     "function parseInt(a) {} parseInt(1)": "function",
@@ -103,7 +109,9 @@ def test_deep_nesting_is_no_crash():
     assert constructs_in("[" * 3000 + "]" * 3000, "javascript") == {"array": 1}
 
 
-@pytest.mark.parametrize("name", ["loop", "for-of", "lenght()", "len", ".push", "math.sqr", "nothing.here", "", "."])
+@pytest.mark.parametrize(
+    "name", ["loop", "for-of", "lenght()", "len", ".push", "math.sqr", "turtle.foward", "nothing.here", "", "."]
+)
 def test_a_made_up_name_is_no_construct(name):
     assert not is_construct(name, "python")
 
