@@ -261,6 +261,11 @@ class LessonFile(Model):
     questions: tuple[_TaggedQuestion, ...] = ()
     exercises: tuple[_TaggedExercise, ...] = ()
 
+    @property
+    def items_by_key(self) -> dict[str, tuple[AnyQuestion | AnyExercise, ...]]:
+        """The questions and the exercises, each under its key in the file."""
+        return {"questions": self.questions, "exercises": self.exercises}
+
 
 class ReplyLimits(Model):
     """How long a tutor's reply may be."""

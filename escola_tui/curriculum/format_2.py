@@ -21,10 +21,7 @@ def usable_part(course: CourseFile, lesson: LessonFile, source: TomlSource) -> t
     """The lesson without the questions and exercises that cannot be made, and all that is wrong in the new keys."""
     new_keys = sorted(lesson.model_fields_set.intersection(_NEW_LESSON_KEYS)) if course.format < 2 else []
     problems = [source.problem((key,), "course.needs_format_2") for key in new_keys]
-    groups: dict[str, tuple[AnyQuestion | AnyExercise, ...]] = {
-        "questions": lesson.questions,
-        "exercises": lesson.exercises,
-    }
+    groups = lesson.items_by_key
     for group, items in groups.items():
         usable = []
         for item in items:
@@ -79,10 +76,9 @@ def _pattern_faults(item: AnyQuestion | AnyExercise, course: CourseFile) -> Iter
     from escola_tui.curriculum.generation.inputs import inputs_of
 
     for locale in course.locales:
-        rows = max(
-            (len(it) for given in item.parameters.values() if isinstance(it := pick(given, locale), list)), default=0
-        )
-        for seed in range(max(rows, _FEWEST_SEEDS)) if item.parameters else (0,):
+        given = [pick(each, locale) for each in item.parameters.values()]
+        longest = max((len(each) for each in given if isinstance(each, list)), default=0)
+        for seed in range(max(longest, _FEWEST_SEEDS) if given else 1):
             key = "parameters"
             try:
                 if not isinstance(item, ExerciseBase):

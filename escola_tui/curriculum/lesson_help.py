@@ -4,7 +4,6 @@ from pathlib import Path
 
 from pydantic import Field
 
-from escola_tui.base.errors import BrokenFiles
 from escola_tui.base.model import Model
 from escola_tui.curriculum.files import Text
 from escola_tui.curriculum.toml_source import TomlSource
@@ -50,7 +49,4 @@ def read_help(folder: Path | None) -> HelpFile:
     """Read a lesson's help, which is empty if it has no such file. Raises `BrokenFiles` for a faulty one."""
     if folder is None or not (folder / NAME).is_file():
         return HelpFile()
-    file, problems = TomlSource.read(folder / NAME).validate(HelpFile)
-    if file is None or problems:
-        raise BrokenFiles(problems)
-    return file
+    return TomlSource.read(folder / NAME).validated(HelpFile)

@@ -53,10 +53,7 @@ def find_course(id_or_path: str) -> Path:
 
 def read_course_file(folder: Path) -> CourseFile:
     """Only `course.toml`: enough to list a course."""
-    file, problems = _course_source(folder).validate(CourseFile)
-    if file is None or problems:
-        raise BrokenFiles(problems)
-    return file
+    return _course_source(folder).validated(CourseFile)
 
 
 def load_course(folder: Path) -> Course:
@@ -150,10 +147,7 @@ def _unread_text(path: Path, text: str) -> UnreadLessonFile:
 
 
 def _lesson_file(path: Path, text: str) -> LessonFile:
-    file, problems = TomlSource.parse(path, text).validate(LessonFile)
-    if file is None or problems:
-        raise BrokenFiles(problems)
-    return _with_stages_started(file)
+    return _with_stages_started(TomlSource.parse(path, text).validated(LessonFile))
 
 
 def _with_stages_started(file: LessonFile) -> LessonFile:

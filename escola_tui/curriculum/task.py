@@ -9,6 +9,9 @@ from escola_tui.base.model import Model
 
 Language = Literal["python", "javascript"]
 
+RESULT_FIELDS = {"expected", "expected_code", "raises", "stdout", "files_after"}
+"""The fields of a `Case` in which its results are written out."""
+
 _MAX_FILE_NAME = 60
 
 

@@ -90,6 +90,13 @@ class TomlSource:
             flaws = flaws_of(error, model)
         return _salvage(copy.deepcopy(self.data), model), [self._problem_of(flaw) for flaw in flaws]
 
+    def validated(self, model: type[M]) -> M:
+        """Make the record, or raise `BrokenFiles` with all its faults."""
+        record, problems = self.validate(model)
+        if record is None or problems:
+            raise BrokenFiles(problems)
+        return record
+
     def problem(self, location: Location, key: str, /, **values: object) -> Problem:
         found: Location = ()
         shown = ""
@@ -105,8 +112,9 @@ class TomlSource:
                 shown += place([step]) if isinstance(step, int) else f".{place([step])}"
             found = (*found, step)
             value = _at(value, (step,))
-        line = next(filter(None, (self._lines.get(found[:depth]) for depth in range(len(found), 0, -1))), None)
-        return Problem(self.path, shown.lstrip("."), key, values, line)
+        while found and found not in self._lines:  # A key that is missing is blamed on what should hold it.
+            found = found[:-1]
+        return Problem(self.path, shown.lstrip("."), key, values, self._lines.get(found))
 
     def in_locale(self, location: Location, locale: str) -> Location:
         """The location with the locale put in, if the value there is a table by locale."""

@@ -31,9 +31,8 @@ def inputs_of(task: Task, seed: int) -> list[GeneratedInput]:
     seen = {identity(case) for case in task.cases}
     found: list[GeneratedInput] = []
     for attempt in range(_TRIES if task.generators else 0):
-        made = _make(
-            task, task.generators[attempt % len(task.generators)], ChoiceSequence(f"{task.id}/{seed}/{attempt}")
-        )
+        generator = task.generators[attempt % len(task.generators)]
+        made = _make(task, generator, ChoiceSequence(f"{task.id}/{seed}/{attempt}"))
         if made and (key := identity(made.case)) not in seen:
             seen.add(key)
             found.append(made)

@@ -5,13 +5,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast
 
-from escola_tui.curriculum.task import Case, Language
+from escola_tui.curriculum.task import RESULT_FIELDS, Case, Language
 
 T = TypeVar("T")
 Values = Mapping[str, Any]
 
 PLACEHOLDER = re.compile(r"\{\{([^\W\d]\w*)\}\}")
-_EXPECTATIONS = {"expected", "expected_code", "raises", "stdout", "files_after"}
 _TRIES = 20
 
 
@@ -79,9 +78,9 @@ def fill_case(case: Case, values: Values, seed: int) -> Case:
         return case
     written = case.model_dump(exclude_unset=True)
     filled = {key: _fill_data(item, values, typed=key in ("args", "expected")) for key, item in written.items()}
-    if seed and all(filled[key] == written[key] for key in _EXPECTATIONS.intersection(written)):
+    if seed and all(filled[key] == written[key] for key in RESULT_FIELDS.intersection(written)):
         files_after = dict.fromkeys(filled.get("files_after", ()), "")
-        filled = {key: item for key, item in filled.items() if key not in _EXPECTATIONS}
+        filled = {key: item for key, item in filled.items() if key not in RESULT_FIELDS}
         filled |= {"as_solution": True, "files_after": files_after}
     return Case.model_validate(filled)
 
