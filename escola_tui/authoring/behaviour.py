@@ -6,7 +6,7 @@ from typing import assert_never
 from escola_tui.authoring.examples import Example
 from escola_tui.authoring.generalising import inputs_hold
 from escola_tui.authoring.parameters import in_each_variant
-from escola_tui.authoring.runs import Runs
+from escola_tui.authoring.run_cache import RunCache
 from escola_tui.authoring.subject import Subject
 from escola_tui.authoring.summary import quoted, summary_of
 from escola_tui.base.errors import BadInput, Problem
@@ -27,7 +27,7 @@ from escola_tui.curriculum.task import Task
 from escola_tui.runner.feedback.cards import check_card, run_card
 
 
-def example_runs(subject: Subject, example: Example, runs: Runs, say: Translator) -> Iterator[Problem]:
+def example_runs(subject: Subject, example: Example, runs: RunCache, say: Translator) -> Iterator[Problem]:
     if example.fault:
         yield subject.in_page(example.line, example.fault[0], **example.fault[1])
         return
@@ -44,7 +44,7 @@ def example_runs(subject: Subject, example: Example, runs: Runs, say: Translator
 
 
 def question_holds(
-    subject: Subject, question: AnyQuestion, seeds: int, runs: Runs, say: Translator
+    subject: Subject, question: AnyQuestion, seeds: int, runs: RunCache, say: Translator
 ) -> Iterator[Problem]:
     def prove(seed: int) -> Iterator[Problem]:
         variant = question.variant(subject.language, (subject.locale,), seed)
@@ -67,7 +67,7 @@ def question_holds(
     return in_each_variant(subject, question, seeds, prove, say)
 
 
-def _answer_is_printed(subject: Subject, question: AnyQuestion, runs: Runs, say: Translator) -> Iterator[Problem]:
+def _answer_is_printed(subject: Subject, question: AnyQuestion, runs: RunCache, say: Translator) -> Iterator[Problem]:
     locale, at = subject.locale, ("questions", question.id)
     code, answer = pick(question.code, locale), pick(question.answer, locale)
     result = runs.execute(subject.language, code, pick(question.argv, locale), pick(question.stdin, locale))
@@ -87,7 +87,7 @@ def _answer_can_be_typed(subject: Subject, question: Question) -> Iterator[Probl
 
 
 def exercise_holds(
-    subject: Subject, exercise: AnyExercise, seeds: int, runs: Runs, say: Translator
+    subject: Subject, exercise: AnyExercise, seeds: int, runs: RunCache, say: Translator
 ) -> Iterator[Problem]:
     def prove(seed: int) -> Iterator[Problem]:
         task = exercise.task(subject.language, subject.locale, seed)
@@ -121,7 +121,7 @@ def _is_a_puzzle(subject: Subject, at: Location, task: Task) -> Iterator[Problem
             yield subject.in_toml((*at, "distractors", index), "authoring.bad_distractor")
 
 
-def _attempts(subject: Subject, task: Task, runs: Runs, say: Translator) -> Iterator[Problem]:
+def _attempts(subject: Subject, task: Task, runs: RunCache, say: Translator) -> Iterator[Problem]:
     at = ("exercises", task.id)
     authored = task.replace(generators=())
     # The solution prints no line of its own, since the generated cases would expect that line of every student.

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from escola_tui.authoring import completeness, generalising, help_file, parameters, syllabus
+from escola_tui.authoring.parallel import OnProgress, prove_lessons
 from escola_tui.authoring.proved import ProvedLessons
-from escola_tui.authoring.running import OnProgress, prove_lessons
 from escola_tui.authoring.subject import Subject
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput, Problem

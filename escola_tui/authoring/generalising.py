@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from escola_tui.authoring.runs import Runs
+from escola_tui.authoring.run_cache import RunCache
 from escola_tui.authoring.subject import Subject
 from escola_tui.authoring.summary import summary_of
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.files import PuzzleExercise
 from escola_tui.curriculum.generation.inputs import inputs_of
-from escola_tui.curriculum.task import Case, Task
+from escola_tui.curriculum.task import RESULT_FIELDS, Case, Task
 from escola_tui.runner.check import generated_cases
 from escola_tui.runner.constructs.usage import constructs_in
 from escola_tui.runner.feedback.cards import check_card
@@ -27,7 +27,7 @@ def inputs_declared(subject: Subject) -> Iterator[Problem]:
             yield subject.source.problem(("exercises", task.id), "authoring.no_inputs")
 
 
-def inputs_hold(subject: Subject, task: Task, seeds: range, runs: Runs, say: Translator) -> Iterator[Problem]:
+def inputs_hold(subject: Subject, task: Task, seeds: range, runs: RunCache, say: Translator) -> Iterator[Problem]:
     """Report the first seed that goes wrong."""
     at = ("exercises", task.id, "inputs")
     try:
@@ -42,15 +42,15 @@ def inputs_hold(subject: Subject, task: Task, seeds: range, runs: Runs, say: Tra
 
 
 def _fault_with_seed(
-    task: Task, seed: int, is_first: bool, runs: Runs, say: Translator
+    task: Task, seed: int, is_first: bool, runs: RunCache, say: Translator
 ) -> tuple[str, dict[str, object]] | None:
     inputs = [each.case for each in inputs_of(task, seed)]
     for given, case in zip(inputs, answer(task, inputs, runs.stop), strict=True):
         if case is None:
             return "authoring.solution_fails_input", {"input": _described(given)}
         in_starter = [swap for swap in absent(task.language, task.starter, given) if isinstance(swap.target, str)]
-        for swap in (*absent(task.language, task.solution, given), *in_starter):
-            return "authoring.nothing_to_swap", {"name": swap.target}
+        if missing := absent(task.language, task.solution, given) + in_starter:
+            return "authoring.nothing_to_swap", {"name": missing[0].target}
     # The first run made the expected results. This one shows whether the solution gives the same ones twice.
     if is_first and not (result := runs.check(task, task.solution, seed)).passed:
         return "authoring.solution_varies", {"card": summary_of(check_card(task, task.solution, result, say))}
@@ -66,8 +66,7 @@ def table_can_pass(generated: tuple[Case, ...]) -> bool:
     prints. Two different results are therefore too many for every table. Pictures are not among a case's results, and
     different inputs are taken to draw different ones.
     """
-    fields = {"expected", "expected_code", "raises", "stdout", "files_after"}
-    return len({case.model_dump_json(include=None if case.drawing else fields) for case in generated}) < 2
+    return len({case.model_dump_json(include=None if case.drawing else RESULT_FIELDS) for case in generated}) < 2
 
 
 def _is_fixed(task: Task) -> bool:
@@ -78,6 +77,5 @@ def _is_fixed(task: Task) -> bool:
 
 
 def _described(case: Case) -> str:
-    return case.model_dump_json(
-        include={"args", "expression", "argv", "stdin", "files", "swaps"}, exclude_defaults=True
-    )[:300]
+    given = {"args", "expression", "argv", "stdin", "files", "swaps"}
+    return case.model_dump_json(include=given, exclude_defaults=True)[:300]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from escola_tui.authoring.runs import Runs
+from escola_tui.authoring.run_cache import RunCache
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.text import one_line
@@ -57,7 +57,7 @@ def passages(subject: Subject) -> Iterator[LessonText]:
             yield LessonText(mistake.message, at("exercises", exercise.id, "mistakes", index, "message"))
 
 
-def keeps_solutions(subject: Subject, passage: LessonText, runs: Runs, say: Translator) -> Iterator[Problem]:
+def keeps_solutions(subject: Subject, passage: LessonText, runs: RunCache, say: Translator) -> Iterator[Problem]:
     guarded = tuple(Guarded(task, task.starter) for task in subject.tasks if _can_be_guarded(task, runs))
     if not guarded or not passage.text.strip():
         return
@@ -69,7 +69,7 @@ def keeps_solutions(subject: Subject, passage: LessonText, runs: Runs, say: Tran
         yield passage.problem(key, exercise=verdict.exercise, reason=reason)
 
 
-def _can_be_guarded(task: Task, runs: Runs) -> bool:
+def _can_be_guarded(task: Task, runs: RunCache) -> bool:
     """Whether the cases work and the starter fails. If not, that is reported once, and not again for every text."""
     try:
         runs.check(task.replace(generators=()), task.solution)

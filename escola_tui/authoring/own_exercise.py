@@ -114,11 +114,11 @@ def _as_json(arguments: str, language: Language) -> list[Any] | None:
     """Return the arguments as data, if JSON holds them as they are: a tuple, say, must stay code."""
     try:
         values = ast.literal_eval(f"[{arguments}]") if language == "python" else json.loads(f"[{arguments}]")
-        return (
-            values if isinstance(values, list) and json.loads(json.dumps(values, allow_nan=False)) == values else None
-        )
+        if isinstance(values, list) and json.loads(json.dumps(values, allow_nan=False)) == values:
+            return values
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
+        pass
+    return None
 
 
 def _answered(task: Task, inputs: tuple[str, ...], say: Translator, stop: Event | None) -> tuple[Case, ...]:
@@ -134,9 +134,8 @@ def _answered(task: Task, inputs: tuple[str, ...], say: Translator, stop: Event 
         )
         task = task.replace(cases=tuple(case.replace(drawing=draws) for case in task.cases), authored_cases=(like,))
         cases = []
-        for typed, case, outcome, result in zip(
-            inputs, task.cases, outcomes, answer(task, task.cases, stop), strict=True
-        ):
+        results = answer(task, task.cases, stop)
+        for typed, case, outcome, result in zip(inputs, task.cases, outcomes, results, strict=True):
             if result is None:
                 raise _failure(task, typed, case, outcome, say)
             cases.append(_written_out(result))

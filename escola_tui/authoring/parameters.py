@@ -5,41 +5,32 @@ from dataclasses import replace
 
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import BadInput, Problem
-from escola_tui.base.model import closest
+from escola_tui.base.model import Location, closest
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.files import AnyExercise, AnyQuestion, pick
 from escola_tui.curriculum.generation.variants import PLACEHOLDER
 
 
 def placeholders_match(subject: Subject) -> Iterator[Problem]:
-    file = subject.lesson.file
-    groups: dict[str, tuple[AnyQuestion | AnyExercise, ...]] = {
-        "questions": file.questions,
-        "exercises": file.exercises,
-    }
-    for group, items in groups.items():
+    for group, items in subject.lesson.file.items_by_key.items():
         for item in items:
-            if not item.parameters:
-                continue
-            used = set(PLACEHOLDER.findall(item.model_dump_json(exclude={"parameters"})))
-            # Double braces are also Python's way to write a brace in an f-string, and a hole in `inputs`.
-            unknown = (
-                set(PLACEHOLDER.findall(item.model_dump_json(exclude={"parameters", "inputs"})))
-                - item.parameters.keys()
-            )
-            for name in sorted(unknown):
-                if meant := closest(name, item.parameters):
-                    yield subject.source.problem(
-                        (group, item.id), "authoring.placeholder_meant", name=name, meant=meant
-                    )
-            patterns = " ".join(
-                it for given in item.parameters.values() if isinstance(it := pick(given, subject.locale), str)
-            )
-            for name in item.parameters.keys() - used:
-                if name not in patterns:
-                    yield subject.source.problem(
-                        (group, item.id, "parameters", name), "authoring.parameter_unused", name=name
-                    )
+            if item.parameters:
+                yield from _unmatched(subject, (group, item.id), item)
+
+
+def _unmatched(subject: Subject, at: Location, item: AnyQuestion | AnyExercise) -> Iterator[Problem]:
+    def placeholders_outside(*keys: str) -> set[str]:
+        return set(PLACEHOLDER.findall(item.model_dump_json(exclude=set(keys))))
+
+    # Double braces are also Python's way to write a brace in an f-string, and a hole in `inputs`.
+    for name in sorted(placeholders_outside("parameters", "inputs") - item.parameters.keys()):
+        if meant := closest(name, item.parameters):
+            yield subject.source.problem(at, "authoring.placeholder_meant", name=name, meant=meant)
+    given = (pick(each, subject.locale) for each in item.parameters.values())
+    patterns = " ".join(each for each in given if isinstance(each, str))
+    for name in item.parameters.keys() - placeholders_outside("parameters"):
+        if name not in patterns:
+            yield subject.source.problem((*at, "parameters", name), "authoring.parameter_unused", name=name)
 
 
 def variant_seeds(item: AnyQuestion | AnyExercise, locale: str, samples: int) -> range:
@@ -65,9 +56,7 @@ def in_each_variant(
                 raise
             group = "questions" if item in subject.lesson.file.questions else "exercises"
             problems = [subject.source.problem((group, item.id, "parameters"), error.key, **error.values)]
-        for problem in problems:
-            yield (
-                replace(problem, place=f"{problem.place} ({say('authoring.variant', seed=seed)})") if seed else problem
-            )
         if problems:
+            variant = f" ({say('authoring.variant', seed=seed)})" if seed else ""
+            yield from (replace(problem, place=problem.place + variant) for problem in problems)
             return

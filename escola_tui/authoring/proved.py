@@ -41,9 +41,8 @@ class ProvedLessons:
 @cache
 def _code_digest() -> str:
     package = Path(escola_tui.__file__).parent
-    return _digest(
-        [path for name in _DECIDING for kind in ("*.py", "*.js") for path in (package / name).rglob(kind)], ""
-    )
+    files = [path for name in _DECIDING for kind in ("*.py", "*.js") for path in (package / name).rglob(kind)]
+    return _digest(files, "")
 
 
 def _digest(files: list[Path], setting: str) -> str:

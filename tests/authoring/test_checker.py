@@ -2,7 +2,7 @@
 
 import pytest
 
-from escola_tui.authoring import runs
+from escola_tui.authoring import run_cache
 from escola_tui.authoring.checker import check_course
 from escola_tui.base.translator import LOCALES, Translator
 from tests.support.course_copy import CourseCopy
@@ -207,8 +207,8 @@ def test_only_the_chosen_lessons_are_run(course):
 
 
 def test_code_that_the_locales_share_is_run_once(course, monkeypatch):
-    made, execute = [], runs.execute
-    monkeypatch.setattr(runs, "execute", lambda *given, **named: made.append(given) or execute(*given, **named))
+    made, execute = [], run_cache.execute
+    monkeypatch.setattr(run_cache, "execute", lambda *given, **named: made.append(given) or execute(*given, **named))
     progress = []
     assert found(course, on_progress=lambda done, total: progress.append(done / total)) == []
     assert made == [("python", "print(1 + 2)")]

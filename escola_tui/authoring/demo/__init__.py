@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from escola_tui.authoring.demo.cast import CAST, COMMENTED, OVERRIDDEN, own_question
+from escola_tui.authoring.demo.failed_checks import FailedChecks
+from escola_tui.authoring.demo.invented import COMMENTED, OVERRIDDEN, STUDENTS, own_question
 from escola_tui.authoring.demo.simulated_student import SimulatedStudent
-from escola_tui.authoring.demo.slips import Slips
 from escola_tui.base.files import throwaway
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import Clock, OnProgress
@@ -44,11 +44,11 @@ class _SimulatedTerm:
         self._past: datetime | None = self._now - timedelta(days=MEETINGS[0] + 1)
         name = say("demo.name")
         self._room = create_class(root / "teacher", root / "folder", name, course, clock=lambda: self._past or clock())
-        self._room.enrol([Person(student.name, f"{number:04}") for number, student in enumerate(CAST, 1)])
-        slips = Slips(self._room.course, say)
+        self._room.enrol([Person(student.name, f"{number:04}") for number, student in enumerate(STUDENTS, 1)])
+        failures = FailedChecks(self._room.course, say)
         self._students = {
-            one.name: SimulatedStudent(one, self._room.student_called(one.name), self._room.course, slips, say)
-            for one in CAST
+            one.name: SimulatedStudent(one, self._room.student_called(one.name), self._room.course, failures, say)
+            for one in STUDENTS
             if one.ends != "absent"
         }
 

@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from escola_tui.authoring.demo.cast import Invented
-from escola_tui.authoring.demo.slips import Slips
+from escola_tui.authoring.demo.failed_checks import FailedChecks
+from escola_tui.authoring.demo.invented import InventedStudent
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.register import Sent, Student
 from escola_tui.classroom.reports.attempts import PUZZLE_RUNG
@@ -19,17 +19,21 @@ from escola_tui.school.stored.message import Message, Voice, fenced
 from escola_tui.storage.fact_log import LogEntry
 
 _NEEDS_A_PUZZLE = 0.7
+# By how today's class ends: for each failed check, which of the exercise's mistakes it makes.
+_WAYS_OF_FAILING = {"stuck": (0, 0, 1, 1), "hand": (0, 0)}
 
 
 class SimulatedStudent:
     """Adds to `entries` what a student like the invented one would do."""
 
-    def __init__(self, invented: Invented, student: Student, course: Course, slips: Slips, say: Translator) -> None:
+    def __init__(
+        self, invented: InventedStudent, student: Student, course: Course, failures: FailedChecks, say: Translator
+    ) -> None:
         self.invented, self.student = invented, student
         self.entries: list[LogEntry] = []
         self.last_pass: tuple[str, str] | None = None
         """An exercise and its code."""
-        self._course, self._slips, self._say = course, slips, say
+        self._course, self._failures, self._say = course, failures, say
         self._locale = course.locale_for(say.locale)
         self._random = random.Random(invented.name)
         self._time = datetime.min
@@ -64,7 +68,8 @@ class SimulatedStudent:
         if not lesson.required:
             return
         self._write(f.ExerciseOpened(exercise=(exercise := lesson.required[0].id)))
-        for way in {"stuck": (0, 0, 1, 1), "hand": (0, 0)}.get(ends, (0,) * self._slips.is_tricky(exercise)):
+        usual = (0,) if self._failures.is_tricky(exercise) else ()
+        for way in _WAYS_OF_FAILING.get(ends, usual):
             self._slip(exercise, way)
         if ends == "stuck":
             self._beg(exercise)
@@ -103,7 +108,7 @@ class SimulatedStudent:
             self._write(f.LessonWanted(lesson=name, by="teacher"))
         self._write(f.LessonStarted(lesson=name))
         for question in lesson.file.questions:
-            right = self._random.random() > self.invented.slips * 0.6
+            right = self._random.random() > self.invented.error_rate * 0.6
             self._write(f.QuestionAnswered(lesson=name, question=question.id, right=right))
         self._write(f.ExplanationEnded(lesson=name))
         return lesson
@@ -111,7 +116,7 @@ class SimulatedStudent:
     def _solve(self, exercise: str) -> None:
         task = self._course.task(exercise, self._locale)
         self._write(f.ExerciseOpened(exercise=exercise))
-        slips = self._slips.is_tricky(exercise) and self._random.random() < self.invented.slips + 0.1
+        slips = self._failures.is_tricky(exercise) and self._random.random() < self.invented.error_rate + 0.1
         if slips:
             self._slip(exercise, 0)
             self._get_help(exercise)
@@ -121,7 +126,7 @@ class SimulatedStudent:
         self.last_pass = exercise, task.solution
 
     def _get_help(self, exercise: str) -> None:
-        if self.invented.slips >= _NEEDS_A_PUZZLE and self._done:
+        if self.invented.error_rate >= _NEEDS_A_PUZZLE and self._done:
             self._write(f.RungReached(exercise=exercise, rung=PUZZLE_RUNG))
         elif self._random.random() < 0.5 and self._course.hints(exercise, self._locale):
             self._write(f.HintGiven(exercise=exercise, number=1))
@@ -129,7 +134,7 @@ class SimulatedStudent:
             self._write(self._said("student", "demo.student_asks"), self._said("tutor", "demo.tutor_nudges", exercise))
 
     def _slip(self, exercise: str, way: int) -> None:
-        if failed := self._slips.failed_check(exercise, way):
+        if failed := self._failures.failed_check(exercise, way):
             self._write(f.DraftSaved(exercise=exercise, code=failed.code, locale=self._locale), failed)
 
     def _beg(self, exercise: str) -> None:
@@ -148,7 +153,13 @@ class SimulatedStudent:
         self._time += timedelta(seconds=self._random.randint(10, 30))
         for fact in facts:
             number = len(self.entries) + 1
-            newer = f.format_of(fact) > 1
             self.entries.append(
-                LogEntry(format=2 if newer else 1, writer="demo", seq=number, clock=number, at=self._time, fact=fact)
+                LogEntry(
+                    format=2 if f.format_of(fact) > 1 else 1,
+                    writer="demo",
+                    seq=number,
+                    clock=number,
+                    at=self._time,
+                    fact=fact,
+                )
             )

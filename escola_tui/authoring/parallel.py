@@ -10,7 +10,7 @@ from multiprocessing.synchronize import Semaphore
 from threading import Event, Thread
 
 from escola_tui.authoring import behaviour, giveaways, help_file
-from escola_tui.authoring.runs import Runs
+from escola_tui.authoring.run_cache import RunCache
 from escola_tui.authoring.subject import Subject
 from escola_tui.base.errors import EscolaError, Problem
 from escola_tui.base.translator import Locale, Translator
@@ -39,7 +39,7 @@ def prove_lessons(
 def _in_threads(
     lessons: dict[str, list[Subject]], seeds: int, say: Translator, on_progress: OnProgress, workers: int
 ) -> Iterator[tuple[str, list[Problem]]]:
-    runs, pool = Runs(), ThreadPoolExecutor(workers)
+    runs, pool = RunCache(), ThreadPoolExecutor(workers)
     try:
         futures = {
             name: [pool.submit(_problems_of, proof) for proof in _proofs(subjects, seeds, runs, say)]
@@ -92,7 +92,7 @@ def _prove_in_worker(
     subjects: list[Subject], seeds: int, locale: Locale
 ) -> list[Problem] | tuple[str, dict[str, object]]:
     """A lesson's problems, or the key and values of an error, which would not survive being pickled itself."""
-    runs = Runs(_worker_stop)
+    runs = RunCache(_worker_stop)
     problems: list[Problem] = []
     try:
         for proof in _proofs(subjects, seeds, runs, Translator(locale)):
@@ -107,7 +107,7 @@ def _problems_of(proof: Proof) -> list[Problem]:
     return list(proof())
 
 
-def _proofs(subjects: list[Subject], seeds: int, runs: Runs, say: Translator) -> Iterator[Proof]:
+def _proofs(subjects: list[Subject], seeds: int, runs: RunCache, say: Translator) -> Iterator[Proof]:
     for subject in subjects:
         for exercise in subject.lesson.file.exercises:
             yield partial(behaviour.exercise_holds, subject, exercise, seeds, runs, say)

@@ -13,7 +13,7 @@ from escola_tui.runner.check import Check, Execution, check, execute, recognise
 T = TypeVar("T")
 
 
-class Runs:
+class RunCache:
     """Runs code for the proofs, from any thread, and remembers each result."""
 
     def __init__(self, stop: Event | None = None) -> None:

@@ -9,7 +9,7 @@ from escola_tui.school.stored.facts import Checked
 _LESSONS = 7
 
 
-class Slips:
+class FailedChecks:
     """Students slip on one exercise of each of the first lessons, so that few programs need running."""
 
     def __init__(self, course: Course, say: Translator) -> None:

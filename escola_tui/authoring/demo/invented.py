@@ -13,13 +13,13 @@ from escola_tui.curriculum.task import Case
 
 
 @dataclass(frozen=True)
-class Invented:
+class InventedStudent:
     """An invented student: how far they get, how often they slip, and how today's class ends for them."""
 
     name: str
     lessons: int
     """Finished over all the meetings."""
-    slips: float
+    error_rate: float
     ends: Literal["working", "hand", "stuck", "idle", "absent"]
     answer: str | None
     """Which of the answers in `question.toml` they give. None misses the exam."""
@@ -27,17 +27,17 @@ class Invented:
     """Lessons that they knew before the course."""
 
 
-CAST = (
-    Invented("Alice Araújo", 7, 0.1, "working", "usual"),
-    Invented("Bento Lima", 3, 0.7, "hand", "forgets_a_step"),
-    Invented("Cecília Tanaka", 5, 0.2, "working", "short", knows=6),
-    Invented("Davi D'Ávila", 2, 0.8, "stuck", "unfinished"),
-    Invented("Elis Conceição", 6, 0.4, "working", "unusual"),
-    Invented("Fábio Nunes", 3, 0.4, "idle", None),
-    Invented("Gabi Rocha", 0, 0, "absent", None),
-    Invented("Heitor Müller", 4, 0.5, "hand", "counts_coins_twice"),
-    Invented("Íris Okafor", 4, 0.3, "working", "usual", knows=3),
-    Invented("João Pedro Sá", 4, 0.6, "stuck", "pasted"),
+STUDENTS = (
+    InventedStudent("Alice Araújo", 7, 0.1, "working", "usual"),
+    InventedStudent("Bento Lima", 3, 0.7, "hand", "forgets_a_step"),
+    InventedStudent("Cecília Tanaka", 5, 0.2, "working", "short", knows=6),
+    InventedStudent("Davi D'Ávila", 2, 0.8, "stuck", "unfinished"),
+    InventedStudent("Elis Conceição", 6, 0.4, "working", "unusual"),
+    InventedStudent("Fábio Nunes", 3, 0.4, "idle", None),
+    InventedStudent("Gabi Rocha", 0, 0, "absent", None),
+    InventedStudent("Heitor Müller", 4, 0.5, "hand", "counts_coins_twice"),
+    InventedStudent("Íris Okafor", 4, 0.3, "working", "usual", knows=3),
+    InventedStudent("João Pedro Sá", 4, 0.6, "stuck", "pasted"),
 )
 COMMENTED, OVERRIDDEN = "Elis Conceição", "Bento Lima"
 _AMOUNTS = (37, 10, 4, 58, 25, 0)
