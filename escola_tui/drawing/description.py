@@ -22,7 +22,7 @@ _PLACES = (("bottom_left", "bottom", "bottom_right"), ("left", "middle", "right"
 def describe(picture: Picture, say: Translator) -> str:
     """The size of the whole, and then a line for each shape or for each family of like shapes."""
     shapes = shapes_in(picture)
-    bounds = picture.bounds if not shapes else bounds_of(corner for shape in shapes for corner in _extent(shape))
+    bounds = bounds_of(corner for shape in shapes for corner in _extent(shape))
     if shapes:
         lines = [say("drawing.whole", width=round(bounds.width), height=round(bounds.height))]
     else:
@@ -55,10 +55,10 @@ def shape_name(shape: SeenShape, say: Translator) -> str:
         sides = math.dist(*shape.points[:2]), math.dist(*shape.points[1:3])
         width, height = sorted(sides, reverse=width > height)
     values = {"size": round(shape.size), "width": round(width), "height": round(height), "sides": shape.count}
-    return say(f"drawing.shape_{shape.kind}", text=short_text(shape.text), **values)
+    return say(f"drawing.shape_{shape.kind}", text=_short_text(shape.text), **values)
 
 
-def short_text(text: str) -> str:
+def _short_text(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]}…"
 

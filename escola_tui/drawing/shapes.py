@@ -9,7 +9,7 @@ from itertools import pairwise
 from escola_tui.drawing.picture import Bounds, Dot, Fill, Picture, Point, Stamp, Stroke, Writing, bounds_of
 
 OPEN_KINDS = ("line", "arc", "spiral", "curve", "zigzag", "path")
-_POLYGONS = {5: "pentagon", 6: "hexagon", 8: "octagon"}
+_POLYGONS = {3: "equilateral", 4: "square", 5: "pentagon", 6: "hexagon", 8: "octagon"}
 _FEWEST_SIDES_OF_A_CIRCLE = 12
 _NEAR = 0.5
 _STRAIGHT_DEGREES = 0.3
@@ -152,7 +152,8 @@ def _closed(corners: list[Point]) -> SeenShape:
     turns = _turns([corners[-1], *corners, corners[0]])
     count, bounds = len(corners), bounds_of(corners)
     radii = [math.dist(corner, bounds.centre) for corner in corners]
-    is_even, is_regular = _are_alike(sides, _NEAR), _are_alike(sides, _NEAR) and _are_alike(turns, 2)
+    is_even = _are_alike(sides, _NEAR)
+    is_regular = is_even and _are_alike(turns, 2)
     laps = round(abs(sum(turns)) / 360)
     size = sides[0]
     if count >= _FEWEST_SIDES_OF_A_CIRCLE and laps == 1 and _are_alike(radii, 0.06 * max(radii)):
@@ -160,7 +161,7 @@ def _closed(corners: list[Point]) -> SeenShape:
     elif is_regular and laps > 1:
         kind, size = "star", 2 * max(radii)
     elif is_regular:
-        kind = {3: "equilateral", 4: "square", **_POLYGONS}.get(count, "regular")
+        kind = _POLYGONS.get(count, "regular")
     elif is_even and count >= 8 and count % 2 == 0 and all(one * next_ < 0 for one, next_ in pairwise(turns)):
         kind, count = "star", count // 2
     elif count == 4 and all(abs(abs(turn) - 90) < 1 for turn in turns):

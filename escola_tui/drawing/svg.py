@@ -47,11 +47,12 @@ def _text_lines(writing: Writing, colour: str) -> list[str]:
         look += ' font-weight="bold"'
     if "italic" in writing.style:
         look += ' font-style="italic"'
-    # The point is under the tails of the last line's letters.
-    return [
-        f'<text x="{_number(x)}" y="{_number(-y - (above + 0.2) * line_height(writing))}" {look}>{escape(line)}</text>'
-        for above, line in enumerate(reversed(writing.text.split("\n")))
-    ][::-1]
+    lines, elements = writing.text.split("\n"), []
+    for number, line in enumerate(lines, 1):
+        # The point is under the tails of the last line's letters.
+        baseline = y + (len(lines) - number + 0.2) * line_height(writing)
+        elements.append(f'<text x="{_number(x)}" y="{_number(-baseline)}" {look}>{escape(line)}</text>')
+    return elements
 
 
 def _path(points: tuple[Point, ...]) -> str:
