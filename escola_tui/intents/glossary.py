@@ -9,10 +9,10 @@ from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.lesson_help import GlossaryEntry, HelpFile, read_help
 from escola_tui.school.core.meaning import Meaning
-from escola_tui.tutor.keywords import KeywordIndex
-from escola_tui.tutor.passages import passages_of
-from escola_tui.tutor.spelling import Speller
-from escola_tui.tutor.tokenizer import Tokenizer, words
+from escola_tui.tutor.search.keywords import KeywordIndex
+from escola_tui.tutor.search.passages import passages_of
+from escola_tui.tutor.search.spelling import Speller
+from escola_tui.tutor.search.tokenizer import Tokenizer, words
 
 _glossaries: dict[tuple[str, str], "Glossary"] = {}
 
@@ -28,7 +28,7 @@ def retelling(course: Course, locale: str, lesson: str, step: int) -> str:
 
 
 @dataclass(frozen=True)
-class _Way:
+class _Phrasing:
     """One way of asking for an entry."""
 
     stems: frozenset[str]
@@ -43,23 +43,25 @@ class Glossary:
         self.course = course
         self._locale = locale
         self._tokenizer = Tokenizer(locale)
-        self._ways: list[_Way] = []
+        self._phrasings: list[_Phrasing] = []
         known: Counter[str] = Counter(self._tokenizer.stop_words)
         for lesson in course.every_lesson:
             for entry in _help(course, lesson).glossary:
                 for phrase in (pick(entry.term, locale), *entry.asked_as.get(locale, ())):
                     known.update(words(phrase))
                     if stems := frozenset(map(self._tokenizer.stem, self._asked_words(phrase))):
-                        self._ways.append(_Way(stems, lesson, entry))
+                        self._phrasings.append(_Phrasing(stems, lesson, entry))
         self._known = known
         self._speller = Speller(known)
         # How many entries a word leads to: "list" leads to many, and "append" to one.
-        self._spread = Counter(stem for stem, _ in {(stem, id(way.entry)) for way in self._ways for stem in way.stems})
+        self._spread = Counter(
+            stem for stem, _ in {(stem, id(way.entry)) for way in self._phrasings for stem in way.stems}
+        )
 
     def answer(self, question: str) -> Meaning:
         """The entry that the question's words fit most exactly. Of two that fit alike, the one taught later."""
         asked = {self._tokenizer.stem(self._respelt(word)) for word in self._asked_words(question)}
-        fitting = [way for way in reversed(self._ways) if way.stems <= asked]
+        fitting = [way for way in reversed(self._phrasings) if way.stems <= asked]
         if not fitting:
             return Meaning("concept_question", self._lesson_by_notes(question))
         best = max(fitting, key=lambda way: sum(1 + 1 / self._spread[stem] for stem in way.stems))

@@ -32,7 +32,7 @@ _MODULES = (
     "escola_tui.diagnosis.wording",
     "escola_tui.intents.classifier",
     "escola_tui.intents.distress",
-    "escola_tui.tutor.keywords",
+    "escola_tui.tutor.search.keywords",
     "concurrent.futures.thread",
     "ctypes",
     "filelock",

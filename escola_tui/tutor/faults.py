@@ -9,7 +9,7 @@ from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection
 from escola_tui.base.text import one_line
 from escola_tui.tutor.connection import is_local, is_loopback, service
-from escola_tui.tutor.keys import VARIABLES, key_variable, redact
+from escola_tui.tutor.keys import key_variable, redact, suggested_variable
 
 
 class Cause(Enum):
@@ -105,7 +105,7 @@ class TutorFault(EscolaError):
             cause.value,
             service=service(connection),
             model=redact(connection.model),
-            variable=key_variable(connection.provider) or "".join(VARIABLES[connection.provider][-1:]),
+            variable=key_variable(connection.provider) or suggested_variable(connection.provider),
             detail=redact(one_line(detail))[:_MAX_DETAIL] or "?",
         )
         self.cause = cause
@@ -117,7 +117,7 @@ class TutorFault(EscolaError):
         return _RETRIES.get(self.cause, 0)
 
 
-def refusal(
+def fault_in_answer(
     connection: Connection, status: int | None, body: object, headers: Mapping[str, str] | None = None
 ) -> TutorFault:
     """The fault in a server's answer. An error inside a stream has no `status`."""
@@ -137,7 +137,7 @@ def refusal(
     return TutorFault(cause, connection, detail, _wait(text, headers or {}))
 
 
-def breakdown(connection: Connection, error: BaseException) -> TutorFault:
+def fault_in_exception(connection: Connection, error: BaseException) -> TutorFault:
     """The fault behind an exception that carries no answer of the server."""
     chain: list[BaseException] = []
     link: BaseException | None = error

@@ -29,6 +29,11 @@ def key_variable(provider: ProviderName) -> str | None:
     return next((name for name in VARIABLES[provider] if os.environ.get(name, "").strip()), None)
 
 
+def suggested_variable(provider: ProviderName) -> str:
+    """The environment variable that a message tells the user to set. Empty with no provider."""
+    return VARIABLES[provider][-1] if VARIABLES[provider] else ""
+
+
 def is_keyring_needed(provider: ProviderName) -> bool:
     """Whether to read the keyring before any server has asked for a key.
 
@@ -74,7 +79,7 @@ def save_key(provider: ProviderName, key: str) -> None:
                 _mark_as_saved(provider)
                 return
     del key  # A crash screen prints the variables of every frame.
-    raise BadInput(fault, variable="".join(VARIABLES[provider][-1:]))
+    raise BadInput(fault, variable=suggested_variable(provider))
 
 
 def forget_key(provider: ProviderName) -> None:

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course
 from escola_tui.tutor.keys import redact
-from escola_tui.tutor.passages import Passage, passages_of
-from escola_tui.tutor.vectors import Embedder, Vectors
-from escola_tui.tutor.vocabulary import vocabulary
+from escola_tui.tutor.search.passages import Passage, passages_of
+from escola_tui.tutor.search.vectors import Embedder, Vectors
+from escola_tui.tutor.search.vocabulary import vocabulary
 
 if TYPE_CHECKING:
-    from escola_tui.tutor.keywords import KeywordIndex
+    from escola_tui.tutor.search.keywords import KeywordIndex
 
 __all__ = ["Embedder", "Notes", "Passage"]
 
@@ -93,7 +93,7 @@ class Notes:
 
     @cached_property
     def _keywords(self) -> "KeywordIndex":
-        from escola_tui.tutor.keywords import KeywordIndex
+        from escola_tui.tutor.search.keywords import KeywordIndex
 
         return KeywordIndex(self._passages, self._locale)
 

@@ -17,13 +17,7 @@ class PromptCut:
     length: int
 
     def sentence(self, say: Translator) -> str:
-        sentences = {
-            "message": "tutor.cut_message",
-            "code": "tutor.cut_code",
-            "exercise": "tutor.cut_exercise",
-            "result": "tutor.cut_result",
-        }
-        return say(sentences[self.part], sent=self.sent, length=self.length)
+        return say(f"tutor.cut_{self.part}", sent=self.sent, length=self.length)
 
 
 @dataclass(frozen=True)

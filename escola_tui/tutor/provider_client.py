@@ -12,7 +12,7 @@ from escola_tui.base.settings import Connection
 from escola_tui.tutor.connection import DEFAULT_MODELS, GEMINI_FALLBACK_MODEL
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.keys import find_key, is_keyring_needed, is_well_formed, key_variable
-from escola_tui.tutor.providers.protocol import End, Prompt, Provider, StreamChunk
+from escola_tui.tutor.providers.protocol import Prompt, Provider, StreamChunk, StreamEnd
 
 
 class ProviderClient:
@@ -43,7 +43,7 @@ class ProviderClient:
             raise provider
         return provider
 
-    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]:
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | StreamEnd, None]:
         while True:
             provider, has_begun = await self.open(), False
             try:
@@ -128,9 +128,9 @@ def _provider(connection: Connection, key: str | None) -> Provider | TutorFault:
     if key and not is_well_formed(key):
         return TutorFault(Cause.KEY_MALFORMED, connection)
     if connection.provider == "openai":
-        from escola_tui.tutor.providers.compatible import Compatible
+        from escola_tui.tutor.providers.compatible import OpenAICompatible
 
-        return Compatible(connection, key)
+        return OpenAICompatible(connection, key)
     if not key:
         return TutorFault(Cause.NO_KEY, connection)
     from escola_tui.tutor.providers.gemini import Gemini

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.progress import Progress
 from escola_tui.tutor.provider_client import ProviderClient
-from escola_tui.tutor.providers.protocol import End, Prompt, StreamChunk
+from escola_tui.tutor.providers.protocol import Prompt, StreamChunk, StreamEnd
 from escola_tui.tutor.reasoning import without_reasoning
 
 CHARACTERS_PER_TOKEN = 4  # for a server that reports no usage
@@ -126,7 +126,7 @@ class ReplyFetcher:
             async with asyncio.timeout_at(self._deadline(last_content, wasted)) as limit:
                 async with contextlib.aclosing(self._client.stream(prompt)) as events:
                     async for event in events:
-                        if isinstance(event, End):
+                        if isinstance(event, StreamEnd):
                             end = event
                             break
                         if event != StreamChunk():
@@ -145,7 +145,7 @@ class ReplyFetcher:
                             self._is_quiet = False
                             self._on_progress(Progress(len(raw)))
                         if len(raw) + thoughts > most_characters or _is_looping(raw):
-                            end = End(complete=False)
+                            end = StreamEnd(complete=False)
                             break
                         # A stream that is always ready would never give the screen, or the time limit, a turn.
                         await asyncio.sleep(0)

@@ -13,12 +13,13 @@ from escola_tui.tutor.connection import context_tokens
 from escola_tui.tutor.faults import Cause, TutorFault
 from escola_tui.tutor.notes import Notes
 from escola_tui.tutor.progress import Progress
-from escola_tui.tutor.prompt import build_prompt, templates
+from escola_tui.tutor.prompt import build_prompt
 from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
+from escola_tui.tutor.prompt_writer import templates
 from escola_tui.tutor.provider_client import ProviderClient
 from escola_tui.tutor.providers.protocol import Prompt
 from escola_tui.tutor.reply_fetcher import ReplyFetcher, Timeouts
-from escola_tui.tutor.vectors import Embedder
+from escola_tui.tutor.search.vectors import Embedder
 
 __all__ = ["ConnectionReport", "ModelTutor", "Progress", "Reply", "embedder_for", "try_connection"]
 
@@ -70,11 +71,7 @@ class ModelTutor:
     async def reply(self, prompt_input: PromptInput, on_progress: Callable[[Progress], None]) -> Reply:
         """Raises only `TutorFault`."""
         fetcher = ReplyFetcher(self._client, on_progress, self._timeouts)
-        # During the placement the notes would give away what is being asked.
-        reached = (
-            () if prompt_input.phase == "placement" else (*prompt_input.known, *filter(None, [prompt_input.lesson]))
-        )
-        passages = await self._notes.search(prompt_input.message, reached)
+        passages = await self._notes.search(prompt_input.message, _searchable_lessons(prompt_input))
         most = prompt_input.course.file.limits.reply_characters + ROOM_TO_THINK
         prompt = await asyncio.to_thread(build_prompt, prompt_input, passages, self._context_tokens, self._window)
         # A rewrite or a tool's result is part of a turn whose cuts were already told.
@@ -91,6 +88,12 @@ class ModelTutor:
     async def aclose(self) -> None:
         await self._client.aclose()
         await self._notes.aclose()
+
+
+def _searchable_lessons(prompt_input: PromptInput) -> tuple[str, ...]:
+    if prompt_input.phase == "placement":
+        return ()  # The notes would give away what is being asked.
+    return (*prompt_input.known, prompt_input.lesson) if prompt_input.lesson else prompt_input.known
 
 
 async def try_connection(

@@ -5,7 +5,7 @@ import compileall
 import sys
 import tempfile
 
-from escola_tui.authoring.demo.cast import CAST
+from escola_tui.authoring.demo.invented import CAST
 from escola_tui.curriculum.loader import find_course, load_course
 from tests.benchmarks.figures import Figures
 from tests.benchmarks.speed import APP, first_frames

@@ -18,8 +18,9 @@ from escola_tui.base import paths
 from escola_tui.curriculum.loader import load_course
 from escola_tui.tutor.connection import OLLAMA_CONTEXT
 from escola_tui.tutor.notes import Notes
-from escola_tui.tutor.prompt import build_prompt, templates
+from escola_tui.tutor.prompt import build_prompt
 from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
+from escola_tui.tutor.prompt_writer import templates
 from tests.support.judging import read_cases
 
 # The prompt is tuned on one half, and the other is reported. Locales take turns.

@@ -14,11 +14,12 @@ from escola_tui.school.core.tags import LESSON_DONE
 from escola_tui.tutor.budget.tokens import PER_TURN, estimate_tokens
 from escola_tui.tutor.budget.window import MAX_TOKENS, MAX_TURNS, HistoryWindow, size_of
 from escola_tui.tutor.connection import OLLAMA_CONTEXT
-from escola_tui.tutor.passages import passages_of
 from escola_tui.tutor.personas import persona_named, personas
 from escola_tui.tutor.progress import PromptCut
-from escola_tui.tutor.prompt import ROOM_FOR_REPLY, build_prompt, templates
+from escola_tui.tutor.prompt import ROOM_FOR_REPLY, build_prompt
 from escola_tui.tutor.prompt_input import MAX_DRAFT, ChatTurn
+from escola_tui.tutor.prompt_writer import templates
+from escola_tui.tutor.search.passages import passages_of
 from tests.support.prompt_inputs import prompt_input
 
 

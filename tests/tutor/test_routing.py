@@ -6,7 +6,7 @@ import httpx2
 import pytest
 
 from escola_tui.tutor.connection import GEMINI_HOST, resolve
-from escola_tui.tutor.faults import Cause, TutorFault, breakdown
+from escola_tui.tutor.faults import Cause, TutorFault, fault_in_exception
 from escola_tui.tutor.providers.http import http_client, proxy_for
 from escola_tui.tutor.tutor import try_connection
 
@@ -35,7 +35,7 @@ def pool_for(connection):
 def test_a_lab_server_has_no_proxy_and_its_own_advice(host, monkeypatch):
     monkeypatch.setenv("http_proxy", PROXY)
     assert pool_for(at(host)) == "AsyncConnectionPool"
-    assert breakdown(at(host), httpx2.ConnectError("refused")).cause is Cause.LAB_UNREACHABLE
+    assert fault_in_exception(at(host), httpx2.ConnectError("refused")).cause is Cause.LAB_UNREACHABLE
 
 
 def test_any_other_server_has_the_proxy_unless_the_computer_makes_an_exception(monkeypatch):

@@ -10,17 +10,17 @@ from openai.types.chat import ChatCompletionChunk, ChatCompletionMessageParam
 
 from escola_tui.base.settings import Connection
 from escola_tui.tutor.connection import endpoint, is_local
-from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
+from escola_tui.tutor.faults import Cause, TutorFault, fault_in_answer, fault_in_exception
 from escola_tui.tutor.prompt_input import ChatTurn
 from escola_tui.tutor.providers.content import read_content
 from escola_tui.tutor.providers.http import TIMEOUT, http_client, is_json
-from escola_tui.tutor.providers.protocol import End, Prompt, StreamChunk
+from escola_tui.tutor.providers.protocol import Prompt, StreamChunk, StreamEnd
 
 _REASONING_FIELDS = ("reasoning", "reasoning_content", "reasoning_details", "thinking")
 _COMPLETE = ("stop", "eos", "eos_token", "end_turn", "stop_sequence")
 
 
-class Compatible:
+class OpenAICompatible:
     """The provider `openai`, through OpenAI's SDK."""
 
     def __init__(self, connection: Connection, key: str | None) -> None:
@@ -38,7 +38,7 @@ class Compatible:
         self._completions = self._client.chat.completions
         self._embeddings = self._client.embeddings
 
-    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]:
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | StreamEnd, None]:
         finish, tokens = "", None
         async with contextlib.aclosing(self._events(prompt)) as events:
             # The SDK validates nothing here: any field may be missing or of any type.
@@ -59,7 +59,7 @@ class Compatible:
                     content = StreamChunk(thought=True)
                 yield StreamChunk(content.text, content.thought or any(map(delta.get, _REASONING_FIELDS)))
         if finish:
-            yield End(finish in _COMPLETE, tokens)
+            yield StreamEnd(finish in _COMPLETE, tokens)
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         answer = await self._embeddings.create(
@@ -69,10 +69,10 @@ class Compatible:
 
     def fault(self, error: Exception) -> TutorFault:
         if isinstance(error, openai.APIStatusError):
-            return refusal(self._connection, error.status_code, error.body, error.response.headers)
+            return fault_in_answer(self._connection, error.status_code, error.body, error.response.headers)
         if isinstance(error, openai.APIError) and error.body:
-            return refusal(self._connection, None, error.body)
-        return breakdown(self._connection, error)
+            return fault_in_answer(self._connection, None, error.body)
+        return fault_in_exception(self._connection, error)
 
     async def aclose(self) -> None:
         await self._client.close()

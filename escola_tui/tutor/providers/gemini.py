@@ -8,11 +8,11 @@ from google.genai import types
 
 from escola_tui.base.settings import Connection
 from escola_tui.tutor.connection import endpoint
-from escola_tui.tutor.faults import Cause, TutorFault, breakdown, refusal
+from escola_tui.tutor.faults import Cause, TutorFault, fault_in_answer, fault_in_exception
 from escola_tui.tutor.prompt_input import ChatTurn
 from escola_tui.tutor.providers.content import read_content
 from escola_tui.tutor.providers.http import http_client
-from escola_tui.tutor.providers.protocol import End, Prompt, StreamChunk
+from escola_tui.tutor.providers.protocol import Prompt, StreamChunk, StreamEnd
 
 # Thinking counts against it, so it is far above the length of a good reply.
 MAX_OUTPUT_TOKENS = 4096
@@ -40,7 +40,7 @@ class Gemini:
         # The first use of this attribute imports half of the SDK.
         self._interactions = self._client.aio.interactions
 
-    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]:
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | StreamEnd, None]:
         events = await self._interactions.create(
             model=self._connection.model,
             input=[_step(turn) for turn in prompt.turns],
@@ -71,15 +71,15 @@ class Gemini:
         status = getattr(error, "status_code", None)
         if isinstance(status, int):
             headers = getattr(getattr(error, "response", None), "headers", None)
-            return refusal(self._connection, status, getattr(error, "body", ""), headers)
+            return fault_in_answer(self._connection, status, getattr(error, "body", ""), headers)
         if isinstance(error, genai.errors.APIError):
-            return refusal(self._connection, error.code, error.details)
-        return breakdown(self._connection, error)
+            return fault_in_answer(self._connection, error.code, error.details)
+        return fault_in_exception(self._connection, error)
 
     async def aclose(self) -> None:
         await self._http.aclose()
 
-    def _read(self, event: object) -> StreamChunk | End:
+    def _read(self, event: object) -> StreamChunk | StreamEnd:
         match event:
             case api.StepDelta(delta=api.TextDelta(text=text)):
                 return read_content(text)
@@ -89,11 +89,13 @@ class Gemini:
                 return read_content([part.text for part in parts if isinstance(part, api.TextContent)])
             case api.InteractionCompletedEvent(interaction=interaction) if interaction.status != "failed":
                 usage = interaction.usage
-                return End(interaction.status == "completed", usage.total_tokens if usage else None)
+                return StreamEnd(interaction.status == "completed", usage.total_tokens if usage else None)
             case api.InteractionCompletedEvent():
                 raise TutorFault(Cause.BUSY, self._connection, "failed")
             case api.ErrorEvent(error=error):
-                raise refusal(self._connection, None, error.model_dump() if isinstance(error, api.Error) else error)
+                raise fault_in_answer(
+                    self._connection, None, error.model_dump() if isinstance(error, api.Error) else error
+                )
             case str():
                 # An event that could not be parsed. It may have held a part of the reply.
                 raise TutorFault(Cause.GARBLED, self._connection)

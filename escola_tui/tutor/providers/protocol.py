@@ -31,7 +31,7 @@ class StreamChunk:
 
 
 @dataclass(frozen=True)
-class End:
+class StreamEnd:
     """The server said that the reply is over. A stream without it was cut off."""
 
     complete: bool
@@ -41,7 +41,7 @@ class End:
 class Provider(Protocol):
     """Makes one request per call, with no retry and no time limit of its own."""
 
-    def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | End, None]: ...
+    def stream(self, prompt: Prompt) -> AsyncGenerator[StreamChunk | StreamEnd, None]: ...
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]: ...
 

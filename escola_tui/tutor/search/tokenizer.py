@@ -5,7 +5,7 @@ import re
 import snowballstemmer
 
 from escola_tui.base.text import fold
-from escola_tui.tutor.vocabulary import vocabulary
+from escola_tui.tutor.search.vocabulary import vocabulary
 
 _OPERATOR = r"===|!==|\.\.\.(?=\w)|\*\*|//|[=!<>+*/-]=|=>|&&|\|\||\?\?(?= \w)|\+\+|\$\{|%|(?<!\S)[-+*/<>=#](?![^\s?])"
 _TOKEN = re.compile(rf"[^\W\d]\w*(?:\.[^\W\d]\w*)*|{_OPERATOR}")

@@ -5,9 +5,9 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from escola_tui.tutor.passages import Passage
-from escola_tui.tutor.spelling import Speller
-from escola_tui.tutor.tokenizer import Tokenizer, words
+from escola_tui.tutor.search.passages import Passage
+from escola_tui.tutor.search.spelling import Speller
+from escola_tui.tutor.search.tokenizer import Tokenizer, words
 
 # Where a word stands in a passage: its weight in BM25, and how surely it shows what the passage is about.
 # Examples are about pizzas and football, so a word of theirs says little.
