@@ -199,7 +199,7 @@ async def test_https_to_a_plain_server_is_a_wrong_address(rig):
 async def test_a_proxy_never_sees_what_stays_on_this_computer(rig, monkeypatch):
     with FakeOpenAI() as proxy:
         for name in ("NO_PROXY", "no_proxy"):
-            monkeypatch.delenv(name)
+            monkeypatch.delenv(name, raising=False)  # On Windows they are one variable.
         monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
         assert (await rig.ask("Direct.")).text == "Direct."
 
