@@ -15,10 +15,15 @@ CURRICULA = _SHIPPED / "curricula"
 def home() -> Path:
     """The folder for all data and settings."""
     if chosen := os.environ.get("ESCOLA_HOME"):
-        return Path(chosen).expanduser().absolute()
+        return expanded(chosen).absolute()
     import platformdirs
 
     return platformdirs.user_data_path("escola", appauthor=False)
+
+
+def expanded(typed: str | Path) -> Path:
+    """A path with `~` as the user's home. `Path.expanduser` would raise for a name such as `~draft`."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def on_this_drive(stored: str) -> str:

@@ -54,7 +54,7 @@ def _plan(options: argparse.Namespace, say: Translator) -> int:
 def _new(options: argparse.Namespace, say: Translator) -> int:
     from escola_tui.authoring.new_course import copy_course, create_course
 
-    folder = Path(os.path.expanduser(options.path))  # noqa: PTH111 (pathlib raises for `~nobody`)
+    folder = paths.expanded(options.path)
     if options.original is not None:
         copy_course(folder, options.original, keep_id=options.keep_id)
     elif options.keep_id:

@@ -1,7 +1,7 @@
 """`escola portfolio`: a student's work as files that run without Escola."""
 
 import argparse
-from pathlib import Path
+import os
 
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
@@ -19,11 +19,11 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
 
 
 def run(options: argparse.Namespace, say: Translator) -> int:
-    app_context, folder = AppContext(paths.home(), say), Path(options.folder).expanduser()
+    app_context, folder = AppContext(paths.home(), say), paths.expanded(options.folder)
     profile = profile_named(app_context.home, options.student)
     if not profile.exists:
         raise BadInput("workshop.portfolio_no_student", name=profile.name)
-    if folder.exists() and not folder.is_dir():
+    if os.path.exists(folder) and not folder.is_dir():  # noqa: PTH110 (pathlib raises for a name that is too long)
         raise BadInput("workshop.portfolio_not_a_folder", path=folder)
     work = portfolio_of(app_context, profile, options.course)
     if not work.files:

@@ -1,6 +1,6 @@
 """A session's tools: the console and its variables, the latest drawing, the diagnosis, and passed code."""
 
-import itertools
+import os
 import re
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from escola_tui.base.errors import BadInput, EscolaError
 from escola_tui.base.file_names import portable
 from escola_tui.base.files import write_atomically
+from escola_tui.base.paths import expanded
 from escola_tui.curriculum.task import Language
 from escola_tui.school.core.effects import SaveDrawing, ShowGoal, ShowPassedCode, Tell
 from escola_tui.school.core.step_context import StepContext
@@ -71,10 +72,12 @@ class Workshop:
     def _save_drawing(self, name: str) -> Path:
         """Write the latest drawing, under a name that replaces no file."""
         content = self._drawing_file()
-        typed = Path(name.strip("\"'").removesuffix(".svg")).expanduser()
+        typed = expanded(name.strip("\"'").removesuffix(".svg"))
         stem = (typed.parent / portable(typed.name)).absolute()
-        numbered = (f"{stem}-{number}.svg" for number in itertools.count(2))
-        path = next(path for path in map(Path, itertools.chain([f"{stem}.svg"], numbered)) if not path.exists())
+        path, number = Path(f"{stem}.svg"), 1
+        while os.path.exists(path):  # noqa: PTH110 (pathlib raises for a name that is too long)
+            number += 1
+            path = Path(f"{stem}-{number}.svg")
         write_atomically(path, content)
         return path
 

@@ -125,3 +125,10 @@ def test_bad_input_is_refused_with_its_cause_and_changes_nothing(lab, run, argum
     assert cause in run(*arguments, status=2)
     lab.room.collect()
     assert not lab.room.plan and not lab.room.sent
+
+
+def test_an_empty_count_of_visible_cases_is_refused(lab, run, tmp_path):
+    (tmp_path / "one.js").write_text("console.log(1);")
+    form = ("One", "--statement", "Print it.", "--solution", "one.js")
+    assert "number" in run("exercise", "add", *form, "--visible", "", "--lang", "en", status=2)
+    assert json.loads(run("exercise", "list", "--json")) == []

@@ -60,6 +60,21 @@ def test_a_drawing_is_described_and_saved(tmp_path):
     )
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="Windows takes any name after a tilde for a user's.")
+def test_a_name_that_starts_with_a_tilde_is_kept_and_one_too_long_is_refused(tmp_path):
+    too_long = "a" * 300
+    drawing = code("import turtle\nturtle.forward(50)")
+    said = python("/play art", *drawing, "/run", f"/svg {too_long}", "/svg ~no-such-user", cwd=tmp_path)
+    assert f"{too_long}.svg" in said
+
+    options = ("--course", "python", "--student", "Ana")
+    refused = escola("portfolio", too_long, *options, cwd=tmp_path)
+    assert refused.returncode == 2 and too_long in refused.stderr
+    assert (tmp_path / "~no-such-user.svg").is_file()
+    assert escola("portfolio", "~no-such-user", *options, cwd=tmp_path).returncode == 0
+    assert list((tmp_path / "~no-such-user").rglob("art.py"))
+
+
 def test_the_ladder_points_at_the_line_then_makes_a_puzzle_whose_pass_is_guided():
     python("/never", "/skip", *code("print('Hello, world!')"), "/check")
     wrong = 'print("Library")\nprint("Open until 6 pm")\nprint("{}")'

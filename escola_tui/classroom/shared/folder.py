@@ -10,7 +10,7 @@ from pathlib import Path
 from escola_tui.base.errors import BadInput, DiskFault
 from escola_tui.base.file_names import require_possible
 from escola_tui.base.files import flush_to_disk, move
-from escola_tui.base.paths import on_this_drive
+from escola_tui.base.paths import expanded, on_this_drive
 from escola_tui.base.text import clean
 from escola_tui.classroom.shared import bucket
 from escola_tui.classroom.shared.transport import Listing, Stamp, Transport, require
@@ -121,8 +121,7 @@ def chosen_folder(typed: str | Path) -> ClassFolder:
     # An address that has been through a `Path` has lost one of its slashes.
     if address := re.fullmatch(r"(?is)s3:/+(.*)", typed.as_posix() if isinstance(typed, Path) else typed):
         return bucket.bucket_address(bucket.SCHEME + address[1])
-    # os.path, because pathlib raises for `~nobody`.
-    folder = os.path.abspath(os.path.expanduser(typed))  # noqa: PTH100, PTH111
+    folder = os.path.abspath(expanded(typed))  # noqa: PTH100 (`resolve` would follow links)
     if re.search(r"[\0\ud800-\udfff]", folder):
         raise BadInput("classroom.folder_name", folder=clean(folder))
     require_possible(Path(typed))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.file_names import require_possible
+from escola_tui.base.paths import expanded
 from escola_tui.base.text import clean, one_line
 from escola_tui.base.translator import Translator
 from escola_tui.school.stored.limits import MAX_NOTE
@@ -21,7 +22,7 @@ def typed_path(text: str) -> Path:
     # Windows' "Copy as path", and a file dropped on a terminal, come between quotes.
     if len(text) > 2 and text[0] == text[-1] in "\"'":
         text = text[1:-1]
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises for `~nobody`)
+    return expanded(text)
 
 
 def file_to_write(text: str) -> Path:

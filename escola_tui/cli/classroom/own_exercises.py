@@ -66,7 +66,7 @@ def _filled(form: ExerciseForm, options: Namespace) -> ExerciseForm:
         "starter": options.starter and _text_of(options.starter),
         "entry": options.function,
         "inputs": tuple(inputs) or None,
-        "visible": options.visible and line_number(options.visible),
+        "visible": None if options.visible is None else line_number(options.visible),
     }
     return replace(form, **{name: value for name, value in given.items() if value is not None})
 

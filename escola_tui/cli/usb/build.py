@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from escola_tui.base.errors import DiskFault
+from escola_tui.base.paths import expanded
 from escola_tui.base.translator import Translator
 from escola_tui.cli.questions import progress_bar, tell
 from escola_tui.usb import destination, downloads, launchers, layout, program
@@ -17,7 +18,7 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
 
 
 def run(options: argparse.Namespace, say: Translator) -> int:
-    folder: Path = options.folder.expanduser().absolute()
+    folder = expanded(options.folder).absolute()
     downloads.require_tools()
     try:
         destination.check_destination(folder)
