@@ -22,7 +22,7 @@ PINNED = {"line": LogEntry, "letter": Signed, "register": Register}
 # The records whose new fields are looked at when a format is chosen. On any other, a new field would pass as format 1.
 MAY_GROW = (State, Work, OpenQuestion, Register, Student, Retired, Sent)
 NEW_DIRECTIVES = get_args(get_args(Directive)[0])[4:]
-NEW_KINDS = (*facts._Format2.__subclasses__(), *get_args(facts.ClassFact), Supplement, *NEW_DIRECTIVES)
+NEW_KINDS = (*get_args(facts.Format2Fact), *get_args(facts.ClassFact), Supplement, *NEW_DIRECTIVES)
 
 
 class Format1Schema(GenerateJsonSchema):
