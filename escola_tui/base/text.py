@@ -29,6 +29,15 @@ def fold(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
+def unquoted(typed: str) -> str:
+    """A name without the quotes in which a message showed it."""
+    return typed.strip("\"'“” ")
+
+
+def is_yes(typed: str) -> bool:
+    return fold(typed) in ("s", "sim", "y", "yes")
+
+
 def decode(data: bytes) -> str:
     """Turn a file that a person saved into text whose lines end in `\\n`.
 

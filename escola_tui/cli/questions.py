@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.text import clean, fold
+from escola_tui.base.text import clean, is_yes
 from escola_tui.base.translator import Translator
 
 
@@ -19,7 +19,7 @@ def at_a_terminal() -> bool:
 def agrees(question: str, say: Translator) -> bool:
     if at_a_terminal():
         with contextlib.suppress(EOFError):
-            return fold(input(f"{clean(question)} {say('classroom.yes_or_no')} ").strip()) in ("s", "sim", "y", "yes")
+            return is_yes(input(f"{clean(question)} {say('classroom.yes_or_no')} ").strip())
     return False
 
 

@@ -64,7 +64,7 @@ def progress_text(context: StepContext, state: State) -> str:
     done, total = progress.mastered(course, state)
     standings = {standing.lesson: standing for standing in progress.standings(course, state)}
     due = {waiting.lesson for waiting in review.due(context, state)}
-    behind = requirements.offered_lessons(course, state).union(state.mastery)
+    behind = requirements.not_owed(course, state)
     lines = [say("plain.progress", title=course.title(context.locale), done=done, total=total)]
     for number, entry in enumerate(queue.roadmap(course, state), 1):
         standing = standings.get(entry.lesson)

@@ -26,7 +26,7 @@ def level(course: Course, state: State, lesson: str) -> Level:
     """Say how well a lesson is known. A done lesson is `alone` only if every required exercise was."""
     mastery = state.mastery.get(lesson)
     if mastery is None:
-        return "started" if any(stop.started for stop in state.queue if stop.lesson == lesson) else "none"
+        return "started" if state.has_started(lesson) else "none"
     outcomes = {state.work_on(exercise.id).outcome for exercise in course.lessons[lesson].required}
     if mastery.how == "placed":
         return "placed"

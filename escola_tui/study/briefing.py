@@ -111,7 +111,7 @@ def review_context(course: Course, state: State, guarded: Iterable[f.Guard], *, 
             if guard.exercise in course.exercises
         ),
         history=state.shown,
-        student_said=next((remark.text for remark in reversed(state.context) if remark.role == "student"), ""),
+        student_said=state.last_message,
         limits=course.file.limits,
         complete=complete,
     )
@@ -127,8 +127,7 @@ def verdicts_on(course: Course, facts: Iterable[f.Fact]) -> Iterator[tuple[f.Jud
 
 
 def lessons_reached(course: Course, state: State) -> list[str]:
-    started = (stop.lesson for stop in state.queue if stop.started)
-    return [lesson for lesson in dict.fromkeys([*state.mastery, *started]) if lesson in course.lessons]
+    return [lesson for lesson in state.lessons_reached if lesson in course.lessons]
 
 
 def _in_view(question: AnyQuestion, locale: str) -> str:

@@ -8,7 +8,6 @@ from escola_tui.authoring.demo.failed_checks import FailedChecks
 from escola_tui.authoring.demo.invented import InventedStudent
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.register import Sent, Student
-from escola_tui.classroom.reports.attempts import PUZZLE_RUNG
 from escola_tui.curriculum.course import Course, Lesson
 from escola_tui.curriculum.files import pick
 from escola_tui.school.stored import class_facts as c
@@ -16,6 +15,7 @@ from escola_tui.school.stored import directives as d
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.card import Card
 from escola_tui.school.stored.message import Message, Voice, fenced
+from escola_tui.school.stored.state import PUZZLE_RUNG
 from escola_tui.storage.fact_log import LogEntry
 
 _NEEDS_A_PUZZLE = 0.7

@@ -20,7 +20,6 @@ from escola_tui.storage.fact_log import LogEntry
 _VERSION = 4
 _HANDS_KEPT = 20
 _ANSWERS_KEPT = 50
-_PUZZLE_RUNG = 4
 
 
 @dataclass(frozen=True)
@@ -124,7 +123,7 @@ class _Counter:
                 )
                 self._hands.append(Hand(id=name, text=text, at=at, obeyed_before=len(self._state.obeyed)))
             case c.Redone(redo=redo, exercise=exercise) if redo not in self._redone:
-                guided = _PUZZLE_RUNG in self._state.work_on(exercise).rungs
+                guided = self._state.work_on(exercise).took_puzzle
                 self._redone[redo] = self.judged_redos.get(redo) or NewPass(on=self._day(entry.at), guided=guided)
             case c.CommentAnswered(comment=comment, text=text):
                 name, obeyed = f"{entry.writer}-{entry.seq}", len(self._state.obeyed)

@@ -23,9 +23,9 @@ from escola_tui.school.stored.directives import (
     SwitchAi,
 )
 from escola_tui.school.stored.limits import FAILURES_TO_DEFER
+from escola_tui.school.stored.state import DEFER_RUNG
 
 IDLE_AFTER = timedelta(minutes=10)
-_TOP_RUNG = 5
 Status = Literal["hand", "stuck", "idle", "not_started", "working", "finished"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """The most urgent first."""
@@ -204,4 +204,4 @@ def class_progress(summaries: Sequence[Summary]) -> list[AssignmentProgress]:
 
 def rung_name(rung: int, say: Translator) -> str:
     """Name a rung of the ladder of help, from 1 up."""
-    return say("classroom.rung", rung=rung, help=say(f"classroom.rung_{max(1, min(rung, _TOP_RUNG))}"))
+    return say("classroom.rung", rung=rung, help=say(f"classroom.rung_{max(1, min(rung, DEFER_RUNG))}"))

@@ -11,8 +11,6 @@ from escola_tui.school.stored.replay import apply
 from escola_tui.school.stored.state import State
 from escola_tui.storage.fact_log import LogEntry
 
-PUZZLE_RUNG = 4
-
 
 @dataclass(frozen=True)
 class LoggedCheck:
@@ -35,7 +33,7 @@ def checks_in(entries: Sequence[LogEntry]) -> Iterator[LoggedCheck]:
         match fact := entry.fact:
             case f.Checked(exercise=exercise):
                 work = state.work_on(exercise)
-                yield LoggedCheck(entry, fact, work.seed, PUZZLE_RUNG in work.rungs, pasted[exercise])
+                yield LoggedCheck(entry, fact, work.seed, work.took_puzzle, pasted[exercise])
             case c.Pasted(sitting=""):
                 pasted[fact.exercise] += fact.lines
         state = apply(state, fact)

@@ -6,7 +6,6 @@ from functools import partial
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import rung_name
 from escola_tui.classroom.records.tally import mistake_of
-from escola_tui.classroom.reports.attempts import PUZZLE_RUNG
 from escola_tui.classroom.reports.class_events import ClassEvents
 from escola_tui.classroom.reports.event import Event, quoted_exercise, quoted_lesson
 from escola_tui.classroom.reports.statistics import mistake_name
@@ -14,6 +13,7 @@ from escola_tui.curriculum.course import Course
 from escola_tui.judge.verdict import rule_name
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.directives import Assign, Excuse, Note, SwitchAi, is_stand_in
+from escola_tui.school.stored.state import PUZZLE_RUNG
 from escola_tui.storage.fact_log import LogEntry
 
 __all__ = ["Event", "timeline_of"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.text import clean, fold
+from escola_tui.base.text import clean, fold, is_yes
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.roster import preview
 from escola_tui.classroom.roster.choices import (
@@ -46,7 +46,7 @@ def import_roster(room: Classroom, options: Namespace, say: Translator) -> int:
             tell(say("roster.only_a_preview"))
             return 0
         answer = fold(_typed(say("roster.ask_or_change", name=room.name)) or "")
-        if answer in ("s", "sim", "y", "yes"):
+        if is_yes(answer):
             break
         if answer not in ("c", "change", "m", "mudar") or (changed := questions.change(roster, choices)) is None:
             tell(say("classroom.nothing_changed"))

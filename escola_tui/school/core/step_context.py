@@ -7,6 +7,7 @@ from datetime import date, datetime
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.task import Task
+from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.meaning import Meaning
 from escola_tui.school.stored.state import State
 
@@ -59,6 +60,10 @@ class StepContext:
 
     def titles(self, lessons: tuple[str, ...]) -> str:
         return self.say.join([f"“{self.title(lesson)}”" for lesson in lessons])
+
+    def key_or_command(self, key: str, verb: Verb) -> str:
+        """How the student asks for something: by a key on the full screen, else by its `/` command."""
+        return key if self.full_screen else verb.spelt(self.say)
 
     def over_cap(self, state: State) -> bool:
         return self.daily_cap is not None and state.usage.on(self.today) >= self.daily_cap

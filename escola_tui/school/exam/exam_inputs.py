@@ -1,6 +1,6 @@
 """What each input means during an exam. Whatever is not named here is refused."""
 
-from escola_tui.base.text import fold
+from escola_tui.base.text import fold, is_yes, unquoted
 from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.commands import Command, Verb
@@ -14,8 +14,6 @@ from escola_tui.school.stored import class_facts as c
 from escola_tui.school.stored.limits import MAX_TEXT_BYTES
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.sitting import Sitting
-
-YES = ("yes", "sim", "y", "s")
 
 
 def takes(builder: StepBuilder, sitting: Sitting, event: i.Input) -> bool:
@@ -75,7 +73,7 @@ def _obey(builder: StepBuilder, sitting: Sitting, command: Command) -> None:
             answers.save(builder, sitting, question, sitting.asked(question).starter)
             builder.show(paper_pages.code(context, sitting, sitting.asked(question).starter))
         case Verb.NEXT | Verb.SKIP | Verb.BACK:
-            _turn(builder, sitting, -1 if command.verb is Verb.BACK else 1)
+            _next_question(builder, sitting, -1 if command.verb is Verb.BACK else 1)
         case Verb.GOTO:
             _go_to(builder, sitting, argument)
         case Verb.SHOW:
@@ -84,7 +82,7 @@ def _obey(builder: StepBuilder, sitting: Sitting, command: Command) -> None:
             _list_questions(builder, sitting)
         case Verb.HELP:
             builder.show(paper_pages.opening(context, sitting))
-        case Verb.HAND_IN if fold(argument).strip(".! ") in YES:
+        case Verb.HAND_IN if is_yes(argument.strip(".!… ")):
             attendance.hand_in(builder, sitting, "student")
         case Verb.HAND_IN if context.full_screen:
             builder.effects.append(Present("hand_in"))
@@ -108,7 +106,7 @@ def _take_text(builder: StepBuilder, sitting: Sitting, drafting: Drafting) -> No
         builder.tell("school.draft_saved", count=len(drafting.text.splitlines()))
 
 
-def _turn(builder: StepBuilder, sitting: Sitting, by: int) -> None:
+def _next_question(builder: StepBuilder, sitting: Sitting, by: int) -> None:
     """Go round the questions. Going past the last one never hands the exam in."""
     ids = sitting.question_ids
     place = ids.index(sitting.open_question) + by
@@ -118,7 +116,7 @@ def _turn(builder: StepBuilder, sitting: Sitting, by: int) -> None:
 
 
 def _go_to(builder: StepBuilder, sitting: Sitting, typed: str) -> None:
-    wanted = fold(typed).strip("\"'“” ")
+    wanted = unquoted(fold(typed))
     names = {name: fold(sitting.asked(name).title) for name in sitting.question_ids}
     whole = [name for n, (name, title) in enumerate(names.items(), 1) if wanted in (str(n), fold(name), title)]
     partly = [name for name, title in names.items() if len(wanted) > 2 and wanted in title]

@@ -98,8 +98,7 @@ def _work(
     credited = {name for lesson in lessons for name in requirements.credited(course, state, lesson)} - set(singles)
     undone = (name for name in exercises if state.work_on(name).outcome in ("open", "deferred"))
     left = tuple(name for name in undone if name not in credited)
-    done = {lesson for lesson, mastery in state.mastery.items() if mastery.how == "done"}
-    lessons_left = tuple(lesson for lesson in lessons if lesson not in done)
+    lessons_left = tuple(lesson for lesson in lessons if not state.has_finished(lesson))
     title = title or _title(context, lessons, singles)
     return AssignedWork(directive, title, lessons, exercises, left, lessons_left, start, due)
 

@@ -26,8 +26,7 @@ def is_beyond(context: StepContext, state: State, lesson: str) -> bool:
 def holds_back(context: StepContext, state: State, lesson: str) -> bool:
     """Whether the student may not start a lesson. One that they had begun may be finished, or revisited."""
     has_begun = any(stop.started or stop.detour for stop in state.queue if stop.lesson == lesson)
-    mastery = state.mastery.get(lesson)
-    return is_beyond(context, state, lesson) and not (has_begun or (mastery and mastery.how == "done"))
+    return is_beyond(context, state, lesson) and not (has_begun or state.has_finished(lesson))
 
 
 def goal(context: StepContext, state: State, head: str) -> str | None:
@@ -39,7 +38,7 @@ def goal(context: StepContext, state: State, head: str) -> str | None:
 
     if ceiling(context, state) is None or may_go_for(head):
         return head
-    behind = requirements.offered_lessons(course, state).union(state.mastery)
+    behind = requirements.not_owed(course, state)
     queued = (stop.lesson for stop in state.queue if stop.lesson in course.lessons)
     planned = (lesson for lesson in course.order if lesson not in behind)
     allowed = (lesson for lesson in (*queued, *planned) if not holds_back(context, state, lesson))

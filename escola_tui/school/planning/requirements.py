@@ -16,8 +16,7 @@ def credited(course: Course, state: State, lesson: str) -> list[str]:
 
 def added_later(course: Course, state: State, lesson: str) -> list[str]:
     """The required exercises that a lesson gained after the student finished it. They count only if assigned."""
-    mastery = state.mastery.get(lesson)
-    if mastery is None or mastery.how != "done" or has_shown_mastery(course, state, lesson):
+    if not state.has_finished(lesson) or has_shown_mastery(course, state, lesson):
         return []
     # A lesson is done only when all of its required exercises are settled.
     return _open(course, state, lesson)
@@ -26,6 +25,11 @@ def added_later(course: Course, state: State, lesson: str) -> list[str]:
 def offered_lessons(course: Course, state: State) -> frozenset[str]:
     """The lessons of a later edition that the student was already past when they were added."""
     return _split_off(course, state) | _passed_by(course, state)
+
+
+def not_owed(course: Course, state: State) -> frozenset[str]:
+    """The lessons that the student need not take: the mastered ones, and those that are only offered."""
+    return offered_lessons(course, state).union(state.mastery)
 
 
 def missing(course: Course, state: State, lesson: str) -> tuple[str, ...]:
@@ -46,8 +50,7 @@ def _open(course: Course, state: State, lesson: str) -> list[str]:
 
 
 def _reached(course: Course, state: State) -> set[str]:
-    started = (stop.lesson for stop in state.queue if stop.started)
-    return {*state.mastery, *started}.intersection(course.lessons)
+    return set(state.lessons_reached).intersection(course.lessons)
 
 
 def _split_off(course: Course, state: State) -> frozenset[str]:

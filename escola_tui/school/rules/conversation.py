@@ -54,8 +54,7 @@ def define(builder: StepBuilder, meaning: Meaning) -> None:
 
 
 def _mention_later(builder: StepBuilder, lesson: str | None) -> bool:
-    started = (stop.lesson for stop in builder.state.queue if stop.started)
-    is_later = lesson is not None and lesson not in (*builder.state.mastery, *started)
+    is_later = lesson is not None and lesson not in builder.state.lessons_reached
     if lesson and is_later:
         builder.speak("school", builder.say("tutoring.comes_later", title=builder.context.titles((lesson,))))
     return is_later
@@ -162,12 +161,12 @@ def _show(builder: StepBuilder, request: Request, reply: Approved, source: str |
 
 def _show_remark(builder: StepBuilder, request: Request, reply: Approved | Rewrite) -> None:
     """Show an unasked remark. It gets no rewrite, and its tags move nothing."""
-    usable = isinstance(reply, Approved) and not queue.too_early(
-        builder.course, builder.state, reply.code, request.about
-    )
-    if isinstance(reply, Approved) and usable and reply.prose:
-        builder.speak("tutor", reply.prose, in_context=True)
-    elif request.otherwise:
+    if isinstance(reply, Approved) and reply.prose:
+        is_too_early = queue.too_early(builder.course, builder.state, reply.code, request.about)
+        if not is_too_early:
+            builder.speak("tutor", reply.prose, in_context=True)
+            return
+    if request.otherwise:
         builder.speak("guide", request.otherwise)
 
 
@@ -176,13 +175,9 @@ def _answers_briefly(builder: StepBuilder, request: Request, reply: Approved, ea
     is_brief = len(reply.prose) <= BRIEF_ANSWER and len(reply.code.strip().splitlines()) <= BRIEF_ANSWER_CODE_LINES
     if request.occasion != "message" or not is_brief:
         return False
-    question = _last_message(builder)
-    names_it = queue.stands_in(question, early.trigger.strip(" .()") or early.trigger)
+    question = builder.state.last_message
+    names_it = queue.has_trigger(question, early.trigger.strip(" .()") or early.trigger)
     return names_it or builder.context.understand(question).lesson == early.lesson
-
-
-def _last_message(builder: StepBuilder) -> str:
-    return next((remark.text for remark in reversed(builder.state.context) if remark.role == "student"), "")
 
 
 def _use_tools(builder: StepBuilder, request: Request) -> None:
@@ -190,7 +185,10 @@ def _use_tools(builder: StepBuilder, request: Request) -> None:
     if request.tools_waiting and exercise:
         tool, *rest = request.tools_waiting
         request = replace(request, tools_waiting=tuple(rest), tools_used=request.tools_used + 1)
-        (practice.check if tool == "TESTAR" else running.run_for_tutor)(builder, exercise, request)
+        if tool == "TESTAR":
+            practice.check(builder, exercise, request)
+        else:
+            running.run_for_tutor(builder, exercise, request)
     elif builder.context.model_teaches(builder.state):
         ask(builder, Request("tool_result", tools_used=request.tools_used, tool_results=request.tool_results))
 
@@ -200,7 +198,7 @@ def _hold_back(builder: StepBuilder, request: Request, early: queue.TooEarly) ->
     near = len(early.missing) <= NEAR_PREREQUISITES
     near = near and not pace.holds_back(builder.context, builder.state, early.lesson)
     if near and builder.state.stop and early.lesson not in builder.state.moved_up:
-        meaning = builder.context.understand(_last_message(builder))
+        meaning = builder.context.understand(builder.state.last_message)
         if request.occasion == "message" and meaning.definition:  # The question still gets its answer.
             builder.speak("notes", meaning.definition, meaning.term)
         queue.inject(builder, early.lesson, "early", early.missing, evidence=early.trigger)
@@ -235,7 +233,7 @@ def _own_code(builder: StepBuilder) -> str:
     """What the student has in front of them already: their latest message, and their draft."""
     exercise = builder.context.open_exercise(builder.state)
     return "\n".join(
-        [_code_in(_last_message(builder)), builder.context.draft(builder.state, exercise) if exercise else ""]
+        [_code_in(builder.state.last_message), builder.context.draft(builder.state, exercise) if exercise else ""]
     )
 
 

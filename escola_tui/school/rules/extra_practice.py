@@ -10,8 +10,7 @@ from escola_tui.school.stored.state import State, Work
 
 def unfinished(course: Course, state: State, lesson: str) -> list[str]:
     """The required exercises of a finished lesson that were put off, or were added to it afterwards."""
-    mastery = state.mastery.get(lesson)
-    if mastery is None or mastery.how != "done":
+    if not state.has_finished(lesson):
         return []
     added = requirements.added_later(course, state, lesson)
     required = (exercise.id for exercise in course.lessons[lesson].required)

@@ -117,7 +117,7 @@ def issue(builder: StepBuilder, closing: tags.Concluded) -> None:
 def _mark_unit(builder: StepBuilder, lesson: str) -> None:
     """If this lesson was the last one left of its unit, say what the student can now build."""
     locale = builder.context.locale
-    behind = requirements.offered_lessons(builder.course, builder.state).union(builder.state.mastery)
+    behind = requirements.not_owed(builder.course, builder.state)
     for unit in builder.course.file.units:
         if lesson in unit.lessons and behind.issuperset(unit.lessons):
             text = f"{pick(unit.can_build, locale).strip()} {builder.say('school.unit_invitation')}"
@@ -140,7 +140,7 @@ def _practicable(builder: StepBuilder, extra: ExtraPractice) -> bool:
 
 
 def _start(builder: StepBuilder, lesson: str) -> None:
-    resumed = any(stop.started for stop in builder.state.queue if stop.lesson == lesson)
+    resumed = builder.state.has_started(lesson)
     builder.record(f.LessonStarted(lesson=lesson))
     stop, title = builder.state.stop, builder.context.title(lesson)
     assert stop

@@ -12,9 +12,16 @@ from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.rules import pages, puzzles
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import FAILURES_TO_DEFER, TRIES_FOR_A_PUZZLE
-from escola_tui.school.stored.state import Diagnosis, State, fingerprint
+from escola_tui.school.stored.state import (
+    DEFER_RUNG,
+    EXAMPLE_RUNG,
+    PUZZLE_RUNG,
+    WHERE_RUNG,
+    Diagnosis,
+    State,
+    fingerprint,
+)
 
-WHERE, EXAMPLE, PUZZLE, DEFER = 2, 3, 4, 5
 Help = Literal["hint", "why", "example", "try", "puzzle", "defer"]
 
 
@@ -23,9 +30,9 @@ def next_help(context: StepContext, state: State, exercise: str) -> Help:
     work, has_code = state.work_on(exercise), has_own_code(context, state, exercise)
     if work.hints < len(context.hints(state, exercise)):
         return "hint"
-    if has_code and WHERE not in work.rungs and work.puzzle is None:
+    if has_code and WHERE_RUNG not in work.rungs and work.puzzle is None:
         return "why"
-    if EXAMPLE not in work.rungs:
+    if EXAMPLE_RUNG not in work.rungs:
         return "example"
     if puzzles.open_puzzle(context, state):
         return "defer"
@@ -56,7 +63,7 @@ def climb(builder: StepBuilder, exercise: str) -> None:
         case "try" | "puzzle":
             puzzle(builder, exercise)
         case "defer":
-            _reach(builder, exercise, DEFER)
+            _reach(builder, exercise, DEFER_RUNG)
             builder.tell("ladder.last_rung_class" if builder.context.in_class else "ladder.last_rung")
 
 
@@ -85,7 +92,7 @@ def example(builder: StepBuilder, exercise: str) -> None:
     """Show the lesson's worked example or, in a course without them, its last step that has code."""
     lesson = builder.course.lessons[builder.course.lesson_of[exercise]]
     locale = builder.context.locale
-    _reach(builder, exercise, EXAMPLE)
+    _reach(builder, exercise, EXAMPLE_RUNG)
     if worked := lesson.worked_example(locale):
         builder.speak("hint", worked, builder.say("ladder.example_title"))
         return
@@ -125,11 +132,11 @@ def diagnosis_ended(builder: StepBuilder, result: DiagnosisEnded) -> None:
         return
     keep_diagnosis(builder, result.diagnosis)
     if result.puzzle:
-        _reach(builder, result.exercise, PUZZLE)
+        _reach(builder, result.exercise, PUZZLE_RUNG)
         builder.record(f.PuzzleSet(exercise=result.exercise, puzzle=result.puzzle))
         builder.effects.append(Present("puzzle"))
         return
-    _reach(builder, result.exercise, WHERE)
+    _reach(builder, result.exercise, WHERE_RUNG)
     builder.speak("hint", result.diagnosis.text, builder.say("ladder.why_title"))
     if result.failure:
         builder.offer_to_step(result.failure)
@@ -153,12 +160,12 @@ def defer(builder: StepBuilder, exercise: str) -> None:
         "school.checks_left": FAILURES_TO_DEFER - work.failed,
     }
     lacking = [builder.say(key, count=count) for key, count in left.items() if count > 0]
-    if lacking and DEFER not in work.rungs:
+    if lacking and DEFER_RUNG not in work.rungs:
         builder.tell("school.cannot_defer", lacking=builder.say.join(lacking))
         return
     builder.record(f.Deferred(exercise=exercise))
     builder.speak("guide", builder.say("school.deferred"))
-    if DEFER in work.rungs and builder.context.in_class and builder.state.hand is None:
+    if DEFER_RUNG in work.rungs and builder.context.in_class and builder.state.hand is None:
         title = builder.context.titles((builder.course.lesson_of[exercise],))
         builder.record(f.HandRaised(text=builder.say("ladder.hand", title=title)))
         builder.tell("school.hand_raised")

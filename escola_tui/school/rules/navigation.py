@@ -61,12 +61,11 @@ def skip(builder: StepBuilder) -> None:
 def go_to(builder: StepBuilder, name: str) -> None:
     if not (lesson := lesson_named(builder, name, Verb.GOTO)):
         return
-    mastery = builder.state.mastery.get(lesson)
     if lesson == builder.state.lesson:
         builder.tell("school.already_there")
     elif (left := extra_practice.unfinished(builder.course, builder.state, lesson)) and not builder.state.review:
         extra_practice.begin(builder, left[0])
-    elif mastery and mastery.how == "done" and all(stop.lesson != lesson for stop in builder.state.queue):
+    elif builder.state.has_finished(lesson) and all(stop.lesson != lesson for stop in builder.state.queue):
         read(builder, lesson)
     elif pace.holds_back(builder.context, builder.state, lesson):
         ceiling.refuse(builder, lesson)
@@ -83,7 +82,7 @@ def go_to(builder: StepBuilder, name: str) -> None:
 def read(builder: StepBuilder, lesson: str) -> None:
     if not builder.may.read:
         builder.tell(builder.may.refusal)
-    elif lesson in builder.state.mastery or any(stop.started for stop in builder.state.queue if stop.lesson == lesson):
+    elif lesson in builder.state.lessons_reached:
         builder.effects.append(Present("lesson", lesson))
     else:
         builder.tell("school.not_reached", title=builder.context.titles((lesson,)), lesson=lesson)

@@ -1,14 +1,14 @@
 """Work on an exercise: the draft, checks, and what they show about the student."""
 
 from escola_tui.base.model import closest
-from escola_tui.base.text import fold
+from escola_tui.base.text import fold, unquoted
 from escola_tui.school.core import tags
 from escola_tui.school.core.effects import CancelDiagnosis, CheckDraft, DiagnoseAhead, ShowGoal, ShowPassedCode
 from escola_tui.school.core.input_state import FailedCase, MissedQuestion, Request, Running
 from escola_tui.school.core.inputs import CheckEnded
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.planning import ramp
-from escola_tui.school.rules import extra_practice, guards, ladder, queue, review
+from escola_tui.school.rules import extra_practice, guards, queue, review
 from escola_tui.school.rules.coursework import homework, pastes
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import FAILURES_TO_DEFER, MAX_TEXT_BYTES, too_large
@@ -86,7 +86,7 @@ def checked(builder: StepBuilder, result: CheckEnded, *, by_tutor: bool) -> None
             review.succeed(builder, under_review)
     elif result.passed and not work.solved:
         builder.record(f.Passed(exercise=exercise, how="helped" if work.helped else "alone"))
-        if ladder.PUZZLE in work.rungs and not builder.state.extra:
+        if work.took_puzzle and not builder.state.extra:
             builder.speak("guide", builder.say("ladder.guided"))
         if builder.state.extra:
             extra_practice.succeed(builder)
@@ -145,9 +145,7 @@ def show_passed_code(builder: StepBuilder, name: str) -> None:
     commented = [comment.exercise for comment in state.comments]
     shown = [exercise for exercise in course.exercises if state.work_on(exercise).solved or exercise in commented]
     titles = {exercise: builder.context.exercise_title(exercise) for exercise in shown}
-    wanted = [
-        exercise for exercise in shown if exercise == name or fold(titles[exercise]) == fold(name).strip("\"'“” ")
-    ]
+    wanted = [exercise for exercise in shown if exercise == name or fold(titles[exercise]) == unquoted(fold(name))]
     lesson = queue.lesson_named(course, state, name) if name and not wanted and name not in course.exercises else None
     if lesson:
         wanted = [exercise for exercise in shown if course.lesson_of[exercise] == lesson]

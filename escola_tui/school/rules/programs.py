@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from escola_tui.base.file_names import portable
+from escola_tui.base.text import unquoted
 from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.effects import Present
@@ -182,7 +183,7 @@ def _name(builder: StepBuilder, typed: str) -> str | None:
 def tidied(context: StepContext, state: State, typed: str) -> str:
     """The name that was meant: `Meu jogo.py` is `Meu_jogo`, or the program that has that name in another case."""
     suffix = LANGUAGES[context.course.file.language].suffix
-    name = "_".join(typed.strip("\"'“” ").removesuffix(suffix).split())
+    name = "_".join(unquoted(typed).removesuffix(suffix).split())
     spellings = {known.casefold(): known for known in reversed(state.programs)}
     # Windows has no file called `aux.py`, so a new `aux` becomes `aux_`.
     return spellings.get(name.casefold()) or spellings.get(portable(name).casefold(), portable(name))

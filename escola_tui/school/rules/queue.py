@@ -1,9 +1,10 @@
 """The teaching queue: which lesson comes next, and the three causes of putting another before it."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
-from escola_tui.base.text import fold
+from escola_tui.base.text import fold, unquoted
 from escola_tui.curriculum.course import Course
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.planning import requirements
@@ -43,7 +44,7 @@ def head(course: Course, state: State) -> str | None:
     """The lesson to study next."""
     if queued := stops(course, state):
         return queued[0].lesson
-    behind = requirements.offered_lessons(course, state).union(state.mastery)
+    behind = requirements.not_owed(course, state)
     return next((lesson for lesson in course.file.roadmap if lesson not in behind), None)
 
 
@@ -85,25 +86,17 @@ def too_early(course: Course, state: State, code: str, own_code: str) -> TooEarl
         TooEarly(lesson.id, trigger, tuple(need for need in needs if need != state.lesson))
         for lesson in course.lessons.values()
         for trigger in lesson.file.triggers
-        if stands_in(code, trigger) and not stands_in(own_code, trigger)
+        if has_trigger(code, trigger) and not has_trigger(own_code, trigger)
         if lesson.id not in state.mastery and (needs := requirements.missing(course, state, lesson.id))
     ]
     return max(found, key=lambda early: len(early.missing), default=None)
 
 
-def stands_in(code: str, trigger: str) -> bool:
+def has_trigger(code: str, trigger: str) -> bool:
     """Whether code holds a trigger as a whole word, so that `except` is not found in `exception_count`."""
-    start = code.find(trigger)
-    while start >= 0:
-        end = start + len(trigger)
-        if not (_one_word(code[start - 1 : start] + trigger[0]) or _one_word(trigger[-1] + code[end : end + 1])):
-            return True
-        start = code.find(trigger, start + 1)
-    return False
-
-
-def _one_word(pair: str) -> bool:
-    return len(pair) == 2 and pair.replace("_", "a").isalnum()
+    before = r"\b" if re.match(r"\w", trigger[0]) else ""
+    after = r"\b" if re.match(r"\w", trigger[-1]) else ""
+    return trigger in code and re.search(before + re.escape(trigger) + after, code) is not None
 
 
 def roadmap(course: Course, state: State) -> list[RoadmapEntry]:
@@ -131,7 +124,7 @@ def lesson_named(course: Course, state: State, name: str) -> str | None:
     """Find a lesson by id, by title in any locale, by its place on the roadmap, or by a unique part of a name."""
     if name in course.lessons:
         return name
-    wanted = fold(name).strip("\"'“” ")
+    wanted = unquoted(fold(name))
     names = {
         lesson.id: [fold(n) for n in (lesson.id, *lesson.file.title.values())] for lesson in course.lessons.values()
     }

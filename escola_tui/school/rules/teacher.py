@@ -39,9 +39,10 @@ def in_order_of_obeying(directives: Iterable[Directive]) -> list[Directive]:
     """Those that come first, of each kind the latest first so that no outdated one is told of; then the rest."""
 
     def place(directive: Directive) -> tuple[int, int]:
-        if comes_first(directive) and not isinstance(directive, d.StartExam):
-            return _FIRST.index(type(directive)), -directive.serial
-        return _FIRST.index(d.StartExam) if comes_first(directive) else len(_FIRST), directive.serial
+        if not comes_first(directive):
+            return len(_FIRST), directive.serial
+        is_oldest_first = isinstance(directive, d.StartExam)
+        return _FIRST.index(type(directive)), directive.serial if is_oldest_first else -directive.serial
 
     return sorted((directive for directive in directives if not isinstance(directive, d.Transfer)), key=place)
 
@@ -115,8 +116,8 @@ def _tell_withdrawn(builder: StepBuilder, listed: list[assignments.AssignedWork]
 
 def _take_assignment(builder: StepBuilder, assign: Assign) -> None:
     """Queue the lesson or, if it is finished but for some exercises, open the first of those."""
-    lesson, mastery = assign.lesson, builder.state.mastery.get(assign.lesson)
-    finished = mastery is not None and mastery.how == "done"
+    lesson = assign.lesson
+    finished = builder.state.has_finished(lesson)
     unfinished = extra_practice.unfinished(builder.course, builder.state, lesson)
     key = "school.assigned_due" if assign.due else "school.assigned"
     title = builder.context.titles((lesson,))

@@ -185,7 +185,7 @@ def _afresh(state: State, exercise: str) -> State:
 def _passed(state: State, fact: f.Passed) -> State:
     work = state.work_on(fact.exercise)
     if not work.passed:
-        state = state.with_work(fact.exercise, outcome=fact.how, guided=fact.how == "helped" and 4 in work.rungs)
+        state = state.with_work(fact.exercise, outcome=fact.how, guided=fact.how == "helped" and work.took_puzzle)
     confirmed = work.confirmed or fact.confirms
     state = state.with_work(fact.exercise, confirmed=confirmed, again=False, tries=(), puzzle=None)
     return state.replace(last_passed=fact.exercise, diagnosis=None)

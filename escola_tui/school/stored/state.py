@@ -19,6 +19,9 @@ Outcome = Literal["open", "alone", "helped", "deferred", "excused"]
 
 # Marks a field that format 1 lacks. It is written only when it holds something, so that all else stays format 1.
 SINCE_FORMAT_2 = Field(exclude_if=operator.not_)
+WHERE_RUNG, EXAMPLE_RUNG, PUZZLE_RUNG, DEFER_RUNG = 2, 3, 4, 5
+"""The rungs of the ladder of help above the hints, as they are stored."""
+
 OWN_PROGRAMS = ""
 """The key of `State.files` for the folder that the student's own programs share."""
 
@@ -94,6 +97,10 @@ class Work(Model):
     def rung(self) -> int:
         """The highest rung of the ladder of help that was taken."""
         return max(self.rungs, default=1 if self.helped else 0)
+
+    @property
+    def took_puzzle(self) -> bool:
+        return PUZZLE_RUNG in self.rungs
 
     @property
     def passed(self) -> bool:
@@ -266,6 +273,25 @@ class State(Model):
         if exam := self.exam:
             return Place("exam", exam.id, exam.open_question)
         return Place(self.phase, self.lesson, self.exercise)
+
+    @property
+    def lessons_reached(self) -> tuple[str, ...]:
+        """The lessons that were mastered or started. The course may have lost some of them."""
+        started = (stop.lesson for stop in self.queue if stop.started)
+        return tuple(dict.fromkeys((*self.mastery, *started)))
+
+    @property
+    def last_message(self) -> str:
+        """The student's latest turn in the model's context."""
+        return next((remark.text for remark in reversed(self.context) if remark.role == "student"), "")
+
+    def has_started(self, lesson: str) -> bool:
+        """Whether a lesson is in the queue, with its visit under way or paused."""
+        return any(stop.started for stop in self.queue if stop.lesson == lesson)
+
+    def has_finished(self, lesson: str) -> bool:
+        """Whether a lesson was gone through to its end. A placed one was not."""
+        return lesson in self.mastery and self.mastery[lesson].how == "done"
 
     def owes_redo(self, exercise: str) -> bool:
         redo = self.class_settings.get(f"redo {exercise}")

@@ -36,17 +36,22 @@ def consider(builder: StepBuilder, event: i.Input) -> None:
         return
     lesson, exercise = builder.state.lesson_in_view, builder.context.open_exercise(builder.state)
     match event:
-        case i.CheckEnded(passed=True) if _just(builder, f.Passed) and not _just(builder, f.ReviewEnded):
+        case i.CheckEnded(passed=True) if _just_recorded(builder, f.Passed) and not _just_recorded(
+            builder, f.ReviewEnded
+        ):
             # At a lesson's end a model gets its closing turn, and makes the remark there.
             if not (builder.context.model_teaches(builder.state) and guards.earned(builder.context, builder.state)):
                 _speak(builder, "pass", event.remark, event.code)
-        case i.CheckEnded(passed=False) if lesson and _just(builder, f.Checked) and not _just(builder, f.Injected):
+        case i.CheckEnded(passed=False) if (
+            lesson and _just_recorded(builder, f.Checked) and not _just_recorded(builder, f.Injected)
+        ):
             _after_failure(builder, lesson, event)
         case i.Tick() if was_silent and lesson and exercise and not builder.state.work_on(exercise).solved:
-            _speak(builder, "silence", builder.say("tutoring.silence", key=_help_key(builder)))
+            key = builder.context.key_or_command("F3", Verb.STUCK)
+            _speak(builder, "silence", builder.say("tutoring.silence", key=key))
         case i.Opened(last_seen) if last_seen and now - last_seen >= LONG_ABSENCE and lesson:
             _speak(builder, "return", _with_analogy(builder, lesson, "tutoring.after_days"))
-        case _ if lesson and _just(builder, f.QuestionAnswered):
+        case _ if lesson and _just_recorded(builder, f.QuestionAnswered):
             if isinstance(missed := builder.input_state.to_step, MissedQuestion):
                 _speak(
                     builder, "wrong_prediction", _with_analogy(builder, lesson, "tutoring.mispredicted"), missed.code
@@ -67,7 +72,7 @@ def _after_failure(builder: StepBuilder, lesson: str, check: i.CheckEnded) -> No
     if builder.state.work_on(check.exercise).failed % FAILURES_TO_DEFER == 0:
         _speak(builder, "failures", _with_analogy(builder, lesson, "tutoring.failures"))
     elif is_an_error and len(latest) == 2 and latest[0] == latest[1]:
-        key = "F6" if builder.context.full_screen else Verb.TRACE.spelt(builder.say)
+        key = builder.context.key_or_command("F6", Verb.TRACE)
         _speak(
             builder,
             "same_error",
@@ -91,9 +96,5 @@ def _with_analogy(builder: StepBuilder, lesson: str, key: str) -> str:
     return f"{builder.say(key)} {analogy}" if analogy else ""
 
 
-def _just(builder: StepBuilder, kind: type) -> bool:
+def _just_recorded(builder: StepBuilder, kind: type) -> bool:
     return any(isinstance(fact, kind) for fact in builder.facts)
-
-
-def _help_key(builder: StepBuilder) -> str:
-    return "F3" if builder.context.full_screen else Verb.STUCK.spelt(builder.say)

@@ -161,7 +161,7 @@ def _explain_failure(builder: StepBuilder, exercise: str) -> None:
 def _offer_next_rung(builder: StepBuilder, exercise: str) -> None:
     """Only offered: the student has not asked for help, and may still want the pass to be theirs alone."""
     rung = ladder.next_help(builder.context, builder.state, exercise)
-    key = "F3" if builder.context.full_screen else Verb.STUCK.spelt(builder.say)
+    key = builder.context.key_or_command("F3", Verb.STUCK)
     builder.tell(f"tutoring.offer_{rung}", key=key)
 
 

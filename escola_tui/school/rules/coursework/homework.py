@@ -16,7 +16,7 @@ from escola_tui.school.stored.directives import Redo, SetAssignment
 from escola_tui.school.stored.message import Message
 
 _MOST_REMINDERS = 3
-_TURNS = f.LessonDone | f.PlacementEnded | f.ReviewEnded | f.PracticeEnded
+_ENDINGS = f.LessonDone | f.PlacementEnded | f.ReviewEnded | f.PracticeEnded
 
 
 def begin_due(builder: StepBuilder) -> None:
@@ -45,11 +45,13 @@ def open_between_lessons(builder: StepBuilder) -> None:
     state = builder.state
     if state.lesson or state.extra or state.review or builder.input_state.program is not None:
         return
-    latest = next((fact for fact in reversed(builder.facts) if isinstance(fact, _TURNS)), None)
+    latest = next((fact for fact in reversed(builder.facts) if isinstance(fact, _ENDINGS)), None)
     has_passed = any(isinstance(fact, f.Passed) for fact in builder.facts)
     if state.class_settings and latest and (has_passed or not isinstance(latest, f.PracticeEnded | f.ReviewEnded)):
         works = assignments.assigned_work(builder.context, state)
-        for exercise in (name for work in works if work.directive in state.begun for name in _loose(builder, work)):
+        for exercise in (
+            name for work in works if work.directive in state.begun for name in _outside_lessons(builder, work)
+        ):
             if state.work_on(exercise).outcome != "deferred":
                 _open(builder, exercise)
                 return
@@ -109,8 +111,8 @@ def _begin_assignment(builder: StepBuilder, work: AssignedWork) -> None:
         ceiling.refuse(builder, held[0])
     if len(held) < len(work.lessons_left):
         extra_practice.end(builder)
-    elif (loose := _loose(builder, work)) and _is_free_to_move(builder):
-        _open(builder, loose[0])
+    elif (singles := _outside_lessons(builder, work)) and _is_free_to_move(builder):
+        _open(builder, singles[0])
 
 
 def _begin_redo(builder: StepBuilder, redo: Redo) -> None:
@@ -141,8 +143,8 @@ def _take_up(builder: StepBuilder, work: AssignedWork) -> None:
         programs.close(builder)
         extra_practice.end(builder)
         builder.record(f.LessonWanted(lesson=lessons[0], by="student"))
-    elif not lessons and (loose := _loose(builder, work)) and loose[0] != state.exercise:
-        _open(builder, loose[0])
+    elif not lessons and (singles := _outside_lessons(builder, work)) and singles[0] != state.exercise:
+        _open(builder, singles[0])
     elif lessons or state.exercise in work.left:
         programs.close(builder)
         builder.tell("school.already_there")
@@ -150,7 +152,7 @@ def _take_up(builder: StepBuilder, work: AssignedWork) -> None:
         ceiling.refuse(builder, work.lessons_left[0])
 
 
-def _loose(builder: StepBuilder, work: AssignedWork) -> list[str]:
+def _outside_lessons(builder: StepBuilder, work: AssignedWork) -> list[str]:
     """The exercises left that the assignment's own lessons will not bring."""
     course = builder.course
     coming = {exercise.id for lesson in work.lessons_left for exercise in course.lessons[lesson].required}
