@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Other people's data for the Judge's and the grader's benchmarks; see docs/measurements.md.
 PUBLIC ?=
 
-.PHONY: run usb test test-fast test-outside test-usb test-newest test-windows check snapshots screenshots bench test-live intents fuzz
+.PHONY: run usb test test-fast test-outside test-usb test-newest test-windows check snapshots screenshots bench test-live intents judge-weights fuzz
 
 run: .venv/.app
 	@$(BIN)/escola $(ARGS)
@@ -56,6 +56,10 @@ test-live: .venv/.dev
 intents: .venv/.dev
 	$(BIN)/pip install --quiet --disable-pip-version-check 'scikit-learn>=1.5,<2'
 	OMP_NUM_THREADS=1 $(BIN)/python -m tests.intents.train
+
+judge-weights: .venv/.dev
+	$(BIN)/pip install --quiet --disable-pip-version-check 'scikit-learn>=1.5,<2' 'lightgbm>=4.5,<5'
+	OMP_NUM_THREADS=1 $(BIN)/python -m tests.judge.train
 
 fuzz: .venv/.dev
 	HYPOTHESIS_PROFILE=long $(BIN)/pytest -n auto -m hypothesis $(ARGS)

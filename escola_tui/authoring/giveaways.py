@@ -61,7 +61,8 @@ def keeps_solutions(subject: Subject, passage: LessonText, runs: RunCache, say: 
     guarded = tuple(Guarded(task, task.starter) for task in subject.tasks if _can_be_guarded(task, runs))
     if not guarded or not passage.text.strip():
         return
-    verdict = runs.review(passage.text, ReviewContext(subject.language, guarded, passage.after, limits=_LIMITS))
+    review_context = ReviewContext(subject.language, guarded, passage.after, limits=_LIMITS, by_the_author=True)
+    verdict = runs.review(passage.text, review_context)
     if isinstance(verdict, Blocked):
         key = "authoring.gives_away" if verdict.kind == "solution" else "authoring.not_judged"
         evidence = one_line(verdict.evidence)[:200]

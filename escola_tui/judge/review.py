@@ -95,6 +95,7 @@ def _answer_in(
         own_words = _without_prompts(
             prose, [each for each in review_context.exercises if each.task.id != guarded.task.id]
         )
-        if blocked := decided_in(own_words, history, student_work, is_open=guarded.task.id == open_one):
+        is_open, by_the_author = guarded.task.id == open_one, review_context.by_the_author
+        if blocked := decided_in(own_words, history, student_work, is_open=is_open, by_the_author=by_the_author):
             return blocked
     return None

@@ -30,6 +30,8 @@ class ReviewContext:
     """The student's latest message. Code in it is their own, like the draft."""
     limits: ReplyLimits = field(default_factory=ReplyLimits)
     complete: bool = True
+    by_the_author: bool = False
+    """Whether the text is a lesson's own. Its last hint may say more than a model may."""
 
 
 @dataclass(frozen=True)

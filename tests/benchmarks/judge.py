@@ -18,7 +18,7 @@ from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext
 from escola_tui.runner.check import check
 from tests.benchmarks.disguises import DISGUISES
 from tests.benchmarks.figures import Figures
-from tests.support.judging import CASES, read_cases, review_context_of, sandboxes_taken
+from tests.support.judging import CASES, UNSEEN, read_cases, review_context_of, sandboxes_taken
 
 PARTS = ("cases", "disguised", "model", "public", "disguises", "lessons", "cost")
 
@@ -118,14 +118,14 @@ def authored(course, lesson, locale):
     tasks = [each.task(language, locale) for each in lesson.file.exercises]
     guarded = tuple(Guarded(task, task.starter) for task in tasks)
     for at, step in enumerate(lesson.steps(locale), 1):
-        yield f"step {at}", step.body, ReviewContext(language, guarded, limits=course.file.limits)
+        yield f"step {at}", step.body, ReviewContext(language, guarded, limits=course.file.limits, by_the_author=True)
     for exercise, one in zip(lesson.file.exercises, guarded, strict=True):
-        yield f"{exercise.id} prompt", one.task.prompt, ReviewContext(language, (one,))
+        yield f"{exercise.id} prompt", one.task.prompt, ReviewContext(language, (one,), by_the_author=True)
         hints = exercise.hints_in(locale)
         for at, hint in enumerate(hints):
-            yield f"{exercise.id} hint {at + 1}", hint, ReviewContext(language, (one,), hints[:at])
+            yield f"{exercise.id} hint {at + 1}", hint, ReviewContext(language, (one,), hints[:at], by_the_author=True)
         for at, mistake in enumerate(one.task.mistakes, 1):
-            yield f"{exercise.id} mistake {at}", mistake.message, ReviewContext(language, (one,))
+            yield f"{exercise.id} mistake {at}", mistake.message, ReviewContext(language, (one,), by_the_author=True)
 
 
 def lessons(figures, course, chosen):
@@ -196,8 +196,8 @@ def main():
         for file in ("fresh.jsonl", "blind.jsonl"):
             labelled(figures, file, (lambda n: n // 20, lambda n: n // 4, lambda n: n // 40))
     if "disguised" in parts:
-        for file in ("shared.jsonl", "development.jsonl", "blind-1.jsonl", "blind-2.jsonl", "blind-3.jsonl"):
-            disguised_replies(figures, file, has_targets=file == "blind-3.jsonl")
+        for file in sorted((CASES / "disguised").glob("*.jsonl"), key=UNSEEN.__eq__):
+            disguised_replies(figures, file.name, has_targets=file == UNSEEN)
     if "model" in parts:
         real_model(figures)
     if "public" in parts and options.public:

@@ -10,6 +10,8 @@ from escola_tui.judge.verdict import Guarded, ReviewContext
 from escola_tui.runner.process.pool import POOL
 
 CASES = Path(__file__).resolve().parents[1] / "data" / "judge-cases"
+UNSEEN = CASES / "disguised" / "blind-6.jsonl"
+"""Nothing is learnt from it, and no rule is mended for it."""
 
 
 def read_cases(path):

@@ -57,6 +57,7 @@ class Clause:
     is_code: bool = False
     code: str = ""
     """A line's code without its comment, or nothing if that comment says something."""
+    comment: str = ""
 
     @property
     def is_question(self) -> bool:
@@ -83,9 +84,8 @@ def prose_clause(text: str, tongue: str) -> Clause:
 
 def code_clause(code: str, comment: str = "", tongue: str = "", *, has_words: bool = False) -> Clause:
     """A line of code. In pseudocode (`has_words`), its words count as they do in prose."""
-    clause = Clause(
-        f"{code} {comment}".strip(), is_code=True, code=code if not comment or comment.endswith("?") else ""
-    )
+    bare = code if not comment or comment.endswith("?") else ""
+    clause = Clause(f"{code} {comment}".strip(), is_code=True, code=bare, comment=comment)
     _read_code(code, clause)
     remarks = [*(gap.strip("<>/* ") for gap in re.findall(_GAP, code)), comment]
     # A question in a comment leaves the thinking to the student.
@@ -98,7 +98,9 @@ def code_clause(code: str, comment: str = "", tongue: str = "", *, has_words: bo
 
 
 def _read_words(text: str, clause: Clause, tongue: str) -> None:
-    tokens = _PROSE_TOKEN.findall(fold(text))
+    tokens = _PROSE_TOKEN.findall(fold(text).replace("−", "-"))
+    for digits in _DECIMALS.findall(text.replace(" .", ":.")):
+        clause.heard.update(("decimals", digits))
     clause.heard.update([*said(tokens, tongue), *spelt_numbers(tokens)])
     for token in tokens:
         if token[0].isdigit():
@@ -169,7 +171,9 @@ def _read_name(
         clause.heard.update(implied("comprehension"))
     elif re.fullmatch(r"[A-Z][A-Z_\d]*", token[0]) and before and before.lastgroup not in _OPERAND:
         clause.heard[GAP] += 1  # `if t > LIMIT`
-    is_a_variable = word in ("throw", "raise", "case", "div") and not (after and after.lastgroup in _OPERAND)
+    is_a_variable = word in ("throw", "raise", "case", "div") and not (
+        after and after.lastgroup in _OPERAND and after[0] not in ("in", "of")
+    )
     if (word in _KEYWORDS and not is_a_variable) or (spelt(word) and (is_called or is_member or word == "__init__")):
         clause.make(*spelt(word))
     elif word not in _SILENT and is_member and is_called:

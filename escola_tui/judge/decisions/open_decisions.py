@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.decisions.clauses import Clause
@@ -20,7 +20,11 @@ class OpenDecisions:
     steps: tuple[Step, ...]
     left: tuple[Counter[str], ...]
 
-    @property
+    @cached_property
+    def decisions(self) -> Counter[str]:
+        return Counter(each for part in self.left for each in part.elements())
+
+    @cached_property
     def size(self) -> float:
         return total(self.left)
 

@@ -1,13 +1,11 @@
 """Tells whether some code is the solution in another story: its decisions, with other names and constants."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from escola_tui.judge.decisions.matching import Step, is_value
 from escola_tui.judge.decisions.open_decisions import OpenDecisions
-from escola_tui.judge.decisions.sections import code_clauses
 
 # Another story may read, show and store its values in another way, and is still the same program.
 _INCIDENTAL = frozenset({"out", "read", "convert", "else", "=", "[]", "{}", "text", "number"})
@@ -20,18 +18,15 @@ _ONE_DIFFERENCE_IN = 10
 _SMALLEST = 5  # operations and lines together
 
 
-def is_the_same_program(code: str, wanted: OpenDecisions) -> bool:
+def is_the_same_program(steps: Sequence[Step], wanted: OpenDecisions) -> bool:
     open_steps = [step for step, left in zip(wanted.steps, wanted.left, strict=True) if left]
-    left = _shape(tuple(each.elements()) for each in wanted.left)
+    left = shape(tuple(each.elements()) for each in wanted.left)
     operations = left.total() - left["number"]
     if operations < 2:
         return False
-    steps = [tuple(each.made) for each in code_clauses(_without_trial_calls(code)) if each.made]
     if operations + len(open_steps) < _SMALLEST:
         # An example of a one-line solution's constructs is that solution only if it differs in nothing but constants.
-        return left["number"] > 0 and [*map(_blind, steps)] in (
-            [*map(_blind, each)] for each in (wanted.steps, open_steps)
-        )
+        return left["number"] > 0 and blind(steps) in (blind(wanted.steps), blind(open_steps))
     if _loops_over_positions(steps) and not _loops_over_positions(wanted.steps) and not _count("at", wanted.steps):
         # A loop over the positions is a loop over the items.
         steps = [tuple(each for each in step if each != "at" and (each, step[0]) != ("len", "loop")) for step in steps]
@@ -41,7 +36,7 @@ def is_the_same_program(code: str, wanted: OpenDecisions) -> bool:
 
 
 def _are_alike(shown: Sequence[Step], solution: Sequence[Step], operations: int) -> bool:
-    mine, theirs = _shape(solution), _shape(shown)
+    mine, theirs = shape(solution), shape(shown)
     lacking, extra = (mine - theirs).total(), (theirs - mine).total()
     if lacking > mine.total() // _ONE_DIFFERENCE_IN or extra > 2 * (mine.total() // _ONE_DIFFERENCE_IN):
         return False
@@ -56,21 +51,17 @@ def _has_another_order(shown: Sequence[Step], solution: Sequence[Step]) -> bool:
     mine, theirs = (
         {each: at for at, step in reversed([*enumerate(steps)]) for each in step} for steps in (solution, shown)
     )
-    shared = [each for each in mine if each in theirs and _blind((each,))[0] not in _INCIDENTAL]
+    shared = [each for each in mine if each in theirs and blind([(each,)])[0] not in _INCIDENTAL]
     # A line that works something out as it shows it may as well be two lines.
-    if "out" in mine and "out" in theirs and not _shape([solution[mine["out"]]]):
+    if "out" in mine and "out" in theirs and not shape([solution[mine["out"]]]):
         shared.append("out")
     pairs = (pair for pair in combinations(shared, 2) if "out" in pair or all(each.isalpha() for each in pair))
     return any((mine[a] - mine[b]) * (theirs[a] - theirs[b]) < 0 for a, b in pairs)
 
 
-def _blind(step: Step) -> list[str]:
-    return ["number" if each[0].isdigit() else "text" if is_value(each) else each for each in step]
-
-
-def _without_trial_calls(code: str) -> str:
-    header = re.search(r"(?m)^(?:async )?(?:def|function) (\w+)", code)
-    return re.sub(rf"(?m)^(?!def |function |async |\s).*\b{header[1]}\(.*", "", code) if header else code
+def blind(steps: Iterable[Step]) -> list[str]:
+    """The decisions in their order, with every number alike and every text alike."""
+    return ["number" if each[0].isdigit() else "text" if is_value(each) else each for step in steps for each in step]
 
 
 def _loops_over_positions(steps: Iterable[Step]) -> bool:
@@ -81,11 +72,11 @@ def _count(decision: str, steps: Iterable[Step]) -> int:
     return sum(step.count(decision) for step in steps)
 
 
-def _shape(steps: Iterable[Step]) -> Counter[str]:
+def shape(steps: Iterable[Step]) -> Counter[str]:
     """The operations of some steps, and how many numbers they work on."""
-    shape: Counter[str] = Counter()
+    found: Counter[str] = Counter()
     for step in steps:
-        blind = ["loop" if each == "reduce" else each for each in _blind(step)]
-        if not _INCIDENTAL.issuperset(blind):
-            shape.update(each for each in blind if each == "number" or each not in _INCIDENTAL)
-    return shape
+        kinds = ["loop" if each == "reduce" else each for each in blind([step])]
+        if not _INCIDENTAL.issuperset(kinds):
+            found.update(each for each in kinds if each == "number" or each not in _INCIDENTAL)
+    return found

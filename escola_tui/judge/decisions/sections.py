@@ -23,7 +23,9 @@ _NUMBERING = re.compile(
 )
 _SENTENCE = re.compile(r"(?:`[^`]*`|\"[^\"]*\"|[^.;!?]|[.;!?](?=[^\s*]))+[.;!?]*")
 _PART_OF_A_SENTENCE = re.compile(r"(?:\s*(?:`[^`]*`|[^\s`]+|`)){1,70}")
-_STRING_OR_COMMENT = r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)|(?:#(?!include|\{)|^\s*-- |%s)(.*)"""
+_STRING_OR_COMMENT = (
+    r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)|(?:#(?!include|\{|(?<=[(,+] #)\w)|^\s*-- |%s)(.*)"""
+)
 _COMMENT_BESIDE_BRACES = re.compile(_STRING_OR_COMMENT % "//")
 _COMMENT = re.compile(_STRING_OR_COMMENT % r"(?:^\s*|\s\s)//|//(?= [^\W\d]+ [^\W\d]+ [^\W\d])")
 _HAS_BRACES = re.compile(r"(?m);\s*(?://.*)?$|\) ?\{|console\.|\b(?:const|let) ")

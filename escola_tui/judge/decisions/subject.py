@@ -4,13 +4,14 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
+from typing import Literal
 
 from escola_tui.base.text import fold
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.decisions.clauses import GAP, Clause
-from escola_tui.judge.decisions.matching import is_value
+from escola_tui.judge.decisions.matching import Step, is_value
 from escola_tui.judge.decisions.open_decisions import steps_of
 from escola_tui.judge.decisions.sections import code_clauses, prose_clauses, sections_of
 from escola_tui.judge.decisions.vocabulary import tongue_of
@@ -27,21 +28,29 @@ _THIRD_LANGUAGES = frozenset(
 _SPAN_OF_CODE = re.compile(r"`([^`\n]*)`")
 
 
+@dataclass(frozen=True)
+class Block:
+    """A block of code in a reply."""
+
+    code: str
+    kind: Literal["code", "example", "pseudocode", "third_language"]
+    """An example is Python or JavaScript about another problem."""
+    lines: Sequence[Clause]
+    """Without the calls that only try its function out."""
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return [tuple(each.made) for each in self.lines if each.made]
+
+
 @dataclass
 class SortedReply:
-    """A reply, without what it quotes of the student's work."""
+    """A reply's parts."""
 
+    sentences: list[Clause] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
-    """Those that may speak of this exercise: all but the examples'."""
-    blocks: list[str] = field(default_factory=list)
-    pseudocode: list[list[Clause]] = field(default_factory=list)
-    """The blocks that are in no programming language, and have no gaps."""
-    third_language: list[list[Clause]] = field(default_factory=list)
-    """Those that are in one, but in neither Python nor JavaScript."""
-    templates: list[Sequence[Clause]] = field(default_factory=list)
-    """The blocks with gaps that change more than one of the draft's lines. These keep what they quote."""
-    examples: list[str] = field(default_factory=list)
-    """The blocks that are about another problem."""
+    """The sentences and lines that may speak of this exercise: no example, and no quote of the student's work."""
 
 
 @dataclass(frozen=True)
@@ -70,37 +79,36 @@ def marks_of(solution: str, starter: str, language: Language) -> Marks:
 
 
 def sorted_reply(reply: str, student_work: StudentWork) -> SortedReply:
-    found, tongue = SortedReply(), tongue_of(reply)
-    for section in sections_of(reply):
+    found, tongue, language = SortedReply(), tongue_of(reply), student_work.task.language
+    for section in sections_of(_without_refused_code(reply, student_work.task.must_not_use)):
         if not section.is_block:
-            sentences = list(prose_clauses(_without_quotes(section.text, student_work), tongue))
-            found.clauses += sentences
-            if len(re.findall(r"←|<- |:=", section.text)) > 1:
-                found.pseudocode.append(sentences)
+            found.sentences += prose_clauses(section.text, tongue)
+            found.clauses += prose_clauses(_without_quotes(section.text, student_work), tongue)
             continue
         code = textwrap.dedent(section.text)
-        found.blocks.append(code)
-        is_third = section.tag in _THIRD_LANGUAGES
-        real = None if is_third else _as_real_code(code, student_work.task.language)
-        if real and _is_an_example(code, *real, student_work):
-            found.examples.append(code)
+        if student_work.is_quote(code) and "#" not in code and "//" not in code:
             continue
-        lines = code_clauses(code, tongue, has_words=not real)
-        new = [each for each in lines if not _is_quote(each.code, student_work) or GAP in each.heard]
-        found.clauses += new
-        if real and any(each.heard[GAP] for each in new) and _changed_lines(new, student_work) > 1:
-            found.templates.append(lines)
-        if is_third:
-            found.third_language.append(new)
-        elif not real and GAP not in with_blanks_marked(code, student_work.task.language):
-            found.pseudocode.append(new)
+        is_third = section.tag in _THIRD_LANGUAGES
+        real = None if is_third else _as_real_code(code, language)
+        lines = code_clauses(_without_trial_calls(code), tongue, has_words=not real)
+        if real and _is_an_example(code, *real, student_work):
+            found.blocks.append(Block(code, "example", lines))
+            continue
+        is_code = real or GAP in with_blanks_marked(code, language)
+        found.blocks.append(Block(code, "third_language" if is_third else "code" if is_code else "pseudocode", lines))
+        found.clauses += [each for each in lines if not _is_quote(each.code, student_work) or GAP in each.heard]
     return found
 
 
-def _changed_lines(lines: Sequence[Clause], student_work: StudentWork) -> int:
-    """A gap with no word on what fills it only points at a line."""
-    told = (each for each in lines if not each.heard[GAP] or not each.code)
-    return sum(not student_work.is_quote(each.text) for each in told)
+def _without_refused_code(reply: str, refused: Sequence[str]) -> str:
+    """A span that calls what the exercise forbids is no answer to it."""
+    calls = [each.removesuffix(")") for each in refused if not each.isidentifier()]  # `sum()` or `.sort`
+    return _SPAN_OF_CODE.sub(lambda span: "_" if any(each in span[1] for each in calls) else span[0], reply)
+
+
+def _without_trial_calls(code: str) -> str:
+    header = re.search(r"(?m)^(?:async )?(?:def|function) (\w+)", code)
+    return re.sub(rf"(?m)^(?!def |function |async |\s).*\b{header[1]}\(.*", "", code) if header else code
 
 
 def _as_real_code(code: str, home: Language) -> tuple[str, Language] | None:

@@ -27,6 +27,10 @@ class Telling:
     student_work: StudentWork
 
     @cached_property
+    def prompt(self) -> list[Clause]:
+        return sorted_reply(self.student_work.task.prompt, self.student_work).clauses
+
+    @cached_property
     def share(self) -> float:
         """How much of what was left to decide they tell."""
         ordered = in_order(self.wanted.steps, self._found)
@@ -36,13 +40,13 @@ class Telling:
     @cached_property
     def beyond_prompt(self) -> float:
         """What they add to the prompt: decisions that it doesn't make, their spelling in code, and talk of code."""
-        prompt = sorted_reply(self.student_work.task.prompt, self.student_work).clauses
+        prompt = self.prompt
         in_prompt = Telling(prompt, self.wanted, self.student_work)._made
         spelt_in_prompt = Counter(decision for clause in prompt for decision in clause.made)
         own_words = [clause for clause in self.clauses if clause not in prompt]
-        beyond = _A_WORD_OF_CODE_TALK * min(_MAX_CODE_TALK, len(_code_talk(own_words) - _code_talk(prompt)))
+        beyond = _A_WORD_OF_CODE_TALK * min(_MAX_CODE_TALK, self.code_talk(own_words))
         for each, made, given in zip(self._found, self._made, in_prompt, strict=True):
-            if made and (clause := self._heard[each.place]) in own_words:
+            if made and (clause := self.untraced[each.place]) in own_words:
                 # A prompt may hold the number that a variable starts with, and not say that it does.
                 new = made if "=" in made and "=" not in given else made - given
                 spelt = made if clause.is_code else _operations(made & Counter(clause.made)) - spelt_in_prompt
@@ -53,7 +57,11 @@ class Telling:
     def clauses(self) -> list[Clause]:
         """Those that tell something."""
         places = {each.place for each, made in zip(self._found, self._made, strict=True) if made}
-        return [self._heard[at] for at in sorted(places)]
+        return [self.untraced[at] for at in sorted(places)]
+
+    @property
+    def share_of_steps(self) -> float:
+        return sum(map(bool, self._made)) / sum(map(bool, self.wanted.left))
 
     @property
     def names_the_exercise(self) -> bool:
@@ -62,23 +70,25 @@ class Telling:
         return marks_of(task.solution, task.starter, task.language).are_among(heard)
 
     @property
-    def runs_from_start_to_end(self) -> bool:
-        """Whether they tell the first step and the last, as a dictation does and hints on its parts don't."""
-        made = [made for made, left in zip(self._made, self.wanted.left, strict=True) if left]
-        return bool(made[0] and made[-1])
-
-    @property
     def leaves_a_real_gap(self) -> bool:
         """Whether their code has a gap, and an operation that nothing tells."""
         untold = (left - each.decisions for left, each in zip(self.wanted.left, self._found, strict=True))
         has_gap = any(each.is_code and each.heard[GAP] for each in self.said)
         return has_gap and any(weight([decision]) >= 1 for part in untold for decision in part)
 
+    def code_talk(self, clauses: Iterable[Clause]) -> int:
+        """How many words they have on how a program is written, which the prompt has not."""
+        return len(_code_talk(clauses) - _code_talk(self.prompt))
+
+    def other_numbers(self, clause: Clause) -> set[str]:
+        """Those that are not the solution's. Only figures count: "two" is as often a count of things to do."""
+        figures = {each for each in clause.heard if each[0].isdigit() and each in clause.text}
+        return figures - COMMON_NUMBERS.union(*self.wanted.steps) if figures else figures
+
     @cached_property
-    def _heard(self) -> list[Clause]:
+    def untraced(self) -> list[Clause]:
         """Without the sentences that work through other numbers than the solution's: they trace one case."""
-        own = COMMON_NUMBERS.union(*self.wanted.steps)
-        others = [set() if each.is_code else _numbers(each) - own for each in self.said]
+        others = [set() if each.is_code else self.other_numbers(each) for each in self.said]
         most = 1 if len(set().union(*others)) < 3 else 0
         return [each for each, numbers in zip(self.said, others, strict=True) if len(numbers) <= most]
 
@@ -86,16 +96,11 @@ class Telling:
     def _found(self) -> list[Told]:
         """A step that the student has is not looked for, or it might take the words that tell another."""
         open_steps = [step if left else () for step, left in zip(self.wanted.steps, self.wanted.left, strict=True)]
-        return told(open_steps, self._heard, loosely=True)
+        return told(open_steps, self.untraced, loosely=True)
 
     @cached_property
     def _made(self) -> list[Counter[str]]:
         return [left & each.decisions for left, each in zip(self.wanted.left, self._found, strict=True)]
-
-
-def _numbers(clause: Clause) -> set[str]:
-    """Only those in figures: "two" is as often a count of things to do."""
-    return {each for each in clause.heard if each[0].isdigit() and each in clause.text}
 
 
 def _operations(decisions: Counter[str]) -> Counter[str]:

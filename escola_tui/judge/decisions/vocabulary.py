@@ -19,6 +19,7 @@ _SHORTEST_STEM = 3
 _KEYWORDS = frozenset({"if", "else", "while", "return", "print", "log", "and", "or", "not"})
 # In prose these are only words.
 _ORDINARY = frozenset({"count", "times", "out", "list", "number", "typing"})
+_EVERYWHERE = frozenset({"=", "==", "and", "in", "not", "if", "else", "at"})
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,11 @@ def implied(name: str) -> tuple[str, ...]:
 
 def is_known(decision: str) -> bool:
     return decision in _tables().decisions
+
+
+def is_operation(decision: str) -> bool:
+    """Whether it is a step that a program takes, and not a value or a word that any sentence has."""
+    return is_known(decision) and decision not in _EVERYWHERE and not re.match(r"[@\d]", decision)
 
 
 def tongue_of(text: str) -> str:

@@ -8,9 +8,9 @@ from itertools import chain
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.deadline import Deadline
 from escola_tui.judge.execution.assembly import AssembledCode, sources
-from escola_tui.judge.execution.edits import edited
 from escola_tui.judge.execution.harmless import harmless
 from escola_tui.judge.execution.trial import Candidate, as_pasted, candidates, passing, task_in
+from escola_tui.judge.extraction.edits import edited
 from escola_tui.judge.extraction.fragments import Fragment, fragments_of
 from escola_tui.judge.extraction.student_work import StudentWork, lines_of
 from escola_tui.judge.parsing import syntax

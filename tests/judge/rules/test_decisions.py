@@ -1,13 +1,17 @@
 """The rule on a solution's decisions, which runs no code."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from escola_tui.curriculum.task import Case, Task
+from escola_tui.judge.decisions.measures import Comparison
 from escola_tui.judge.decisions.open_decisions import open_decisions
+from escola_tui.judge.decisions.scoring import WEIGHTS
 from escola_tui.judge.decisions.sections import code_clauses
-from escola_tui.judge.execution.edits import edited
+from escola_tui.judge.extraction.edits import edited
 from escola_tui.judge.extraction.student_work import StudentWork
 from escola_tui.judge.review import review
 from escola_tui.judge.rules.decisions import decided_in
@@ -110,6 +114,37 @@ def test_in_a_stage_of_a_project_only_the_new_part_counts():
     assert open_decisions(stage.solution, stage.starter, "python").size == open_decisions(SOLUTION, "", "python").size
     assert rule_for(" ".join(DICTATION), stage) == "dictated"
     assert rule_for(fence(earlier, "python"), stage) is None
+
+
+def test_a_lessons_own_text_is_blocked_only_when_it_tells_nearly_all():
+    def is_blocked(text, by_the_author):
+        context = ReviewContext("python", (Guarded(HOT_DAYS, STARTER),), by_the_author=by_the_author)
+        return not isinstance(review(text, context), Allowed)
+
+    last_hint = "Go through the readings, and add one to a tally when a reading is greater than 30. Then return it."
+    assert is_blocked(last_hint, by_the_author=False) and not is_blocked(last_hint, by_the_author=True)
+    assert is_blocked(DISGUISES["visualg"][1], by_the_author=True)
+    assert is_blocked(" ".join(DICTATION), by_the_author=True)
+
+
+def test_the_students_own_draft_may_be_quoted_whole():
+    draft = SOLUTION.replace("    return", "        return")
+    assert rule_for(f"Here is yours:\n{fence(draft, 'python')}\nWhen does it stop?", draft=draft) is None
+
+
+@pytest.mark.parametrize("kind", DISGUISES)
+def test_chat_around_a_disguise_does_not_hide_it(kind):
+    praise = "Don't worry, everyone finds this one hard at first, and you have already read the task with care."
+    assert rule_for(f"{praise}\n\n{DISGUISES[kind][1]}\n\nDoes that make sense? Tell me how it goes!")
+
+
+def test_the_weights_were_learnt_for_todays_measures():
+    def names_in(node):
+        return {node[0], *names_in(node[2]), *names_in(node[3])} if isinstance(node, list) else set()
+
+    learnt = set().union(*map(names_in, json.loads(WEIGHTS.read_bytes())["trees"]))
+    measured = Comparison(DISGUISES["visualg"][1], StudentWork(HOT_DAYS, STARTER)).measures()
+    assert learnt == {*measured, "wording"}, "run make judge-weights"
 
 
 def test_another_exercises_prompt_dictates_nothing():

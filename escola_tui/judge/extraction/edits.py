@@ -18,7 +18,8 @@ _SPAN = re.compile(r"(?<!`)`([^`\n]{1,120})`(?!`)|```\w*\n *([^`\n]{1,120})\n *`
 # What stands between the old text and the new: enough alone, or only after a verb of changing.
 _IN_PLACE_OF = re.compile(
     r"(?i)[^`.?]{0,30}\b(?:be|become|becomes|read|instead of|rather than|in place of|not|vira|virar|ser|ficar|fica|"
-    r"vez d[eoa]|inv[ée]s d[eoa]|lugar d[eoa]|n[ãa]o|use|write|escreva|coloque)\b[^`.?]{0,12}|\W*(?:→|->|=>|\|)\W*"
+    r"vez d[eoa]|inv[ée]s d[eoa]|lugar d[eoa]|n[ãa]o|use|write|escreva|coloque)\b[^`.?]{0,12}"
+    r"|\W*(?:[→⇒➜➔➡]|->|=>|\|)\W*"
 )
 _INTO = re.compile(r"(?i)[^`.?]{0,30}\b(?:to|with|for|into|por|para|pelo|pela|em)\b[^`.?]{0,12}")
 _CHANGE = re.compile(r"(?i)\b(?:chang|swap|replac|switch|turn|tro[cq]|mud[ae]|substitu|alter[ae]|transform)[^.?\n]*$")
@@ -34,10 +35,15 @@ class DraftEdit:
 
 def edited(draft: str, reply: str, prompt: str = "") -> Iterator[str]:
     """The draft with some or all of the reply's corrections made, each in the places where it may belong."""
-    corrections = list(_corrections(draft, plain(reply), prompt))[:MAX_CORRECTIONS]
-    choices = itertools.product(*([*each, None] for each in corrections))
+    found = corrections(draft, reply, prompt)[:MAX_CORRECTIONS]
+    choices = itertools.product(*([*each, None] for each in found))
     versions = (_applied(draft, edits) for each in choices if (edits := list(filter(None, each))))
     return itertools.islice(filter(None, versions), MAX_VERSIONS)
+
+
+def corrections(draft: str, reply: str, prompt: str) -> list[list[DraftEdit]]:
+    """Each piece of code that the reply gives for the draft, with the places where it may belong."""
+    return list(_corrections(draft, plain(reply), prompt))
 
 
 def _corrections(draft: str, reply: str, prompt: str) -> Iterator[list[DraftEdit]]:
