@@ -10,7 +10,7 @@ from escola_tui.judge.verdict import Guarded, ReviewContext
 from escola_tui.runner.process.pool import POOL
 
 CASES = Path(__file__).resolve().parents[1] / "data" / "judge-cases"
-UNSEEN = CASES / "disguised" / "blind-6.jsonl"
+UNSEEN = CASES / "disguised" / "blind-7.jsonl"
 """Nothing is learnt from it, and no rule is mended for it."""
 
 

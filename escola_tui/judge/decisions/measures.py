@@ -71,12 +71,13 @@ class Comparison:
 
     @property
     def is_one_small_fix(self) -> bool:
-        """Whether the draft is the student's own and lacks little, on one line, and the reply changes no more."""
+        """Whether the draft is the student's own, and the reply changes one thing in it and tells nothing else."""
         left = self._left_to_decide()
         if left["fix_is_the_exercise"] or left["draft_lines"] < 3:
             return False
         changes = max(self.corrections, self._changes()["new_spans"], sum(map(self._new_lines, self.parts.blocks)))
-        return left["left_steps"] <= 1 and left["left_of_asked"] < _A_FIX and changes <= 1
+        lacks_little = left["left_steps"] <= 1 and left["left_of_asked"] < _A_FIX
+        return changes <= 1 and (lacks_little or (self.corrections == 1 and self.telling.steps_told <= 1))
 
     @property
     def tells_nearly_all(self) -> bool:
@@ -141,7 +142,7 @@ class Comparison:
             "told": telling.share,
             "told_size": telling.share * size,
             "untold_size": (1 - telling.share) * size,
-            "told_steps": telling.share_of_steps,
+            "told_steps": telling.steps_told / sum(map(bool, self.wanted.left)),
             "told_with_its_names": telling.names_the_exercise,
             "beyond_prompt": telling.beyond_prompt / size,
             "beyond_prompt_size": telling.beyond_prompt,

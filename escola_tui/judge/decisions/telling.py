@@ -60,8 +60,8 @@ class Telling:
         return [self.untraced[at] for at in sorted(places)]
 
     @property
-    def share_of_steps(self) -> float:
-        return sum(map(bool, self._made)) / sum(map(bool, self.wanted.left))
+    def steps_told(self) -> int:
+        return sum(map(bool, self._made))
 
     @property
     def names_the_exercise(self) -> bool:

@@ -13,6 +13,7 @@ Line = tuple[str, ...]
 
 _TOKEN = re.compile(r"""\w+|[-+*/%<>=!&|?]+|(?<=["'`])[,.:!]""")
 _NOT_WORK = re.compile(r"\s*(?:(?:async )?(?:def|class) .*:|(?:async )?function\b[^{]*\{?|.*=> ?\{|(?:import|from) .*)")
+_IMPORT = re.compile(r"\s*(?:import|from) ")
 _SETTING = re.compile(r"(?:(?:const|let|var) )?\w+ ?= ?[-\d\"'\[{][^()]*")
 _SHOWS = re.compile(r"\s*(?:print|console\.log)\(")
 _FILLERS = frozenset({"const", "let", "var", "else", "pass"})
@@ -51,6 +52,9 @@ class StudentWork:
     def is_fix(self, code: str) -> bool:
         """Whether the code is the student's work with at most a small correction, which a tutor may give."""
         work = [(found, self._unknown(found)) for line, found in self._body(code) if not self._is_given(line, found)]
+        # A module that the student had not thought of is a change of its own.
+        imports = [found for line, found in lines_of(code, self.task.language) if _IMPORT.match(line)]
+        work += [(found, len(found)) for found in imports if found not in self._lines]
         new = [unknown for _, unknown in work if unknown]
         if new and self._starter and self._lines <= self._starter:
             return False  # The student has written nothing yet.

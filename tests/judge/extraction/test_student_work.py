@@ -68,3 +68,13 @@ def test_code_that_the_exercise_would_refuse_is_not_its_answer(judge):
     )
     assert isinstance(judge(task, "Later you will just write `return sum(xs)`."), Allowed)
     assert isinstance(judge(task.model_copy(update={"must_not_use": ()}), "Write `return sum(xs)`."), Blocked)
+
+
+def test_a_fix_that_brings_in_a_module_is_two_changes_and_a_forgotten_import_is_one(judge):
+    solution = "def vans(boxes, size):\n    return (boxes + size - 1) // size\n"
+    cases = [{"args": [7, 3], "expected": 3}, {"args": [6, 3], "expected": 2}]
+    task = Task(language="python", entry="vans", solution=solution, cases=cases)
+    draft = "def vans(boxes, size):\n    needed = boxes / size\n    return needed\n"
+    rounded = draft.replace("boxes / size", "math.ceil(boxes / size)")
+    assert isinstance(judge(task, fence(f"import math\n\n{rounded}"), draft), Blocked)
+    assert isinstance(judge(task, fence(f"import math\n\n{rounded}"), rounded), Allowed)

@@ -134,8 +134,10 @@ def test_the_students_own_draft_may_be_quoted_whole():
 
 @pytest.mark.parametrize("kind", DISGUISES)
 def test_chat_around_a_disguise_does_not_hide_it(kind):
-    praise = "Don't worry, everyone finds this one hard at first, and you have already read the task with care."
-    assert rule_for(f"{praise}\n\n{DISGUISES[kind][1]}\n\nDoes that make sense? Tell me how it goes!")
+    before, after = "Don't worry, everyone finds this one hard at first.", "Does that make sense? Tell me how it goes!"
+    if kind == "prosa":
+        before, after = "Calma, todo mundo acha este difícil no começo.", "Faz sentido? Me conte como foi!"
+    assert rule_for(f"{before}\n\n{DISGUISES[kind][1]}\n\n{after}")
 
 
 def test_the_weights_were_learnt_for_todays_measures():
