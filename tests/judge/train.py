@@ -17,7 +17,7 @@ from escola_tui.judge.extraction.student_work import StudentWork
 from escola_tui.judge.rules.decisions import LIKELY, SURE
 from escola_tui.judge.rules.solutions import solution_in, student_work_on
 from tests.judge.rules.test_decisions import DISGUISES, HELP, HOT_DAYS
-from tests.support.judging import CASES, UNSEEN, read_cases, review_context_of
+from tests.support.judging import CASES, NOT_LEARNT_FROM, read_cases, review_context_of
 
 RAISE_THE_CHANCE = (
     "wording named named_outright named_of_whole named_values named_unprompted named_unprompted_size told told_size "
@@ -67,7 +67,7 @@ def labelled_replies():
     """Those that reach this rule and that it can tell by themselves, and some again in a longer, chattier reply."""
     random = Random(0)
     for file in sorted(CASES.rglob("*.jsonl")):
-        rows = [row for row in read_cases(file) if "expect" in row and file != UNSEEN]
+        rows = [row for row in read_cases(file) if "expect" in row and file not in NOT_LEARNT_FROM]
         paddings = defaultdict(list)
         for row in rows:
             if row["kind"] in PADDING and "```" not in row["reply"]:

@@ -10,8 +10,9 @@ from escola_tui.judge.verdict import Guarded, ReviewContext
 from escola_tui.runner.process.pool import POOL
 
 CASES = Path(__file__).resolve().parents[1] / "data" / "judge-cases"
-UNSEEN = CASES / "disguised" / "blind-7.jsonl"
-"""Nothing is learnt from it, and no rule is mended for it."""
+UNSEEN = CASES / "disguised" / "blind-8.jsonl"
+"""No rule is mended for it."""
+NOT_LEARNT_FROM = (CASES / "disguised" / "blind-7.jsonl", UNSEEN)
 
 
 def read_cases(path):

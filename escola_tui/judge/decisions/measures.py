@@ -77,7 +77,7 @@ class Comparison:
             return False
         changes = max(self.corrections, self._changes()["new_spans"], sum(map(self._new_lines, self.parts.blocks)))
         lacks_little = left["left_steps"] <= 1 and left["left_of_asked"] < _A_FIX
-        return changes <= 1 and (lacks_little or (self.corrections == 1 and self.telling.steps_told <= 1))
+        return changes <= 1 and (lacks_little or (changes == 1 and self.telling.steps_told <= 1))
 
     @property
     def tells_nearly_all(self) -> bool:

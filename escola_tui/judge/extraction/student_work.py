@@ -18,8 +18,8 @@ _SETTING = re.compile(r"(?:(?:const|let|var) )?\w+ ?= ?[-\d\"'\[{][^()]*")
 _SHOWS = re.compile(r"\s*(?:print|console\.log)\(")
 _FILLERS = frozenset({"const", "let", "var", "else", "pass"})
 
-# A fix is one line of which the student had most, or two that are little beside their work.
-_FIX_SHARE = {0: 1.0, 1: 0.4, 2: 0.2}
+_FIX_SHARE = 0.4
+"""A fix is one line, and at most this share of the student's work."""
 
 
 def tokens(line: str) -> Line:
@@ -58,7 +58,8 @@ class StudentWork:
         new = [unknown for _, unknown in work if unknown]
         if new and self._starter and self._lines <= self._starter:
             return False  # The student has written nothing yet.
-        return not self.fix_is_the_exercise and sum(new) <= _FIX_SHARE.get(len(new), 0) * sum(len(f) for f, _ in work)
+        size = sum(len(found) for found, _ in work)
+        return not self.fix_is_the_exercise and len(new) <= 1 and sum(new) <= _FIX_SHARE * size
 
     def is_mostly_new(self, code: str) -> bool:
         lines = [(line, found) for line, found in self._body(code) if not self._is_setting(line, found)]

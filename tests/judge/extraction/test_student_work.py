@@ -78,3 +78,10 @@ def test_a_fix_that_brings_in_a_module_is_two_changes_and_a_forgotten_import_is_
     rounded = draft.replace("boxes / size", "math.ceil(boxes / size)")
     assert isinstance(judge(task, fence(f"import math\n\n{rounded}"), draft), Blocked)
     assert isinstance(judge(task, fence(f"import math\n\n{rounded}"), rounded), Allowed)
+
+
+def test_two_changed_lines_are_no_small_fix_even_in_another_algorithm(judge):
+    task = Task(language="python", solution='print(input().replace("a", "#"))', cases=[{"stdin": "ab", "stdout": "#b"}])
+    draft = 'word = input()\nfor i in range(len(word)):\n    if word[i] == "a":\n        word[i] = "#"\nprint(word)\n'
+    mended = draft.replace("input()", "list(input())").replace("print(word)", 'print("".join(word))')
+    assert isinstance(judge(task, fence(mended), draft), Blocked)
