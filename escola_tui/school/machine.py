@@ -151,6 +151,8 @@ def _handle(builder: StepBuilder, event: i.Input) -> None:
             ladder.keep_diagnosis(builder, diagnosis)
         case i.DraftFound(exercise, code), _:
             practice.offer_other_draft(builder, exercise, code)
+        case i.ProgramFound(name, code), _:
+            programs.keep_other_version(builder, name, code)
         case i.Directed(directive), _:
             teacher.obey(builder, directive)
         case i.Escaped(), _:

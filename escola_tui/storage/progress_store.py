@@ -17,6 +17,7 @@ from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.replay import apply, replay
 from escola_tui.school.stored.state import State
 from escola_tui.storage import document
+from escola_tui.storage.displaced_work import displaced_programs, missing_exam_facts
 from escola_tui.storage.document import Bookmark, Document, RoadmapRow
 from escola_tui.storage.fact_log import FactLog, LogEntry
 from escola_tui.storage.indexed_log import replayed
@@ -52,6 +53,9 @@ class ProgressStore:
         self._saved_at: Bookmark | None = None
         self._damaged = False
         self._lost: State | None = None
+        self._lost_exam_facts: list[f.Fact] = []
+        self.other_programs: dict[str, str] = {}
+        """By name: code of an own program that a merge displaced. The reader takes them out."""
         self.other_drafts: dict[str, str] = {}
         """By exercise: code that a merge put behind an older-dated draft. The reader takes them out."""
         try:
@@ -88,7 +92,7 @@ class ProgressStore:
     def append(self, facts: Sequence[f.Fact], at: datetime) -> None:
         """Record facts, inside `writing`. If the disk refuses, the state stays as it was."""
         if self._lost:
-            facts = [f.Recovered(state=self._lost), *facts]
+            facts = [f.Recovered(state=self._lost), *self._lost_exam_facts, *facts]
         if not facts:
             return
         clock = self._mark.last[0]
@@ -151,14 +155,14 @@ class ProgressStore:
         orders = [self._mark.last, *(entry.order for entry in entries)]
         if orders != sorted(set(orders)):
             # A merge brought facts that belong before some that are already applied.
-            self._rebuild()
+            self._rebuild(entries)
             return []
         if entries:
             self._advance(entries, offset)
             self.other_drafts |= _outranked_drafts(entries)
         return entries
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, arrived: list[LogEntry] | None = None) -> None:
         known, earlier = self._mark, self.state
         log = replayed(self.log)
         self.state = log.state
@@ -173,8 +177,11 @@ class ProgressStore:
                 self._lost = whole
         if self._lost:
             self.state = apply(self.state, f.Recovered(state=self._lost))
+            self._lost_exam_facts = list(missing_exam_facts(self.state, log.state))
             # What is written next must sort after the lost facts, should a copy of them come back in a merge.
             self._mark = self._mark.replace(last=max(known.last, self._mark.last))
+        if arrived:
+            self.other_programs |= displaced_programs(earlier, self.state, arrived, log.autosaves)
 
     def _advance(self, entries: list[LogEntry], offset: int) -> None:
         self.state = replay((entry.fact for entry in entries), self.state)

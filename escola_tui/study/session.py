@@ -171,6 +171,8 @@ class StudySession:
         self._report(Changed())
         if self.progress_store.other_drafts and may_look_back:
             self.dispatch(i.DraftFound(*self.progress_store.other_drafts.popitem()))
+        if self.progress_store.other_programs and may_look_back:
+            self.dispatch(i.ProgramFound(*self.progress_store.other_programs.popitem()))
         if was_in_exam and not self.state.exam and self.class_sync and not isinstance(event, i.Directed):
             self._obey(self.class_sync.link.directives)
 

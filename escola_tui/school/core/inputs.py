@@ -131,6 +131,14 @@ class DraftFound:
 
 
 @dataclass(frozen=True)
+class ProgramFound:
+    """A version of an own program that a merge did not keep under its name."""
+
+    name: str
+    code: str
+
+
+@dataclass(frozen=True)
 class Directed:
     """A directive arrived from the teacher."""
 
@@ -233,6 +241,7 @@ Input = (
     | TextPasted
     | TerminalClosed
     | DraftFound
+    | ProgramFound
     | Directed
     | FilesLeft
     | DiagnosisReady

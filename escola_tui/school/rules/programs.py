@@ -93,6 +93,20 @@ def save(builder: StepBuilder, name: str, code: str) -> bool:
     return True
 
 
+def keep_other_version(builder: StepBuilder, name: str, code: str) -> None:
+    """Keep what a merge displaced: under a free name or, with no room for one more program, in the chat."""
+    programs = builder.state.programs
+    if code in programs.values():
+        return
+    if len(programs) >= MAX_PROGRAMS:
+        title = builder.say("school.other_draft", title=name)
+        builder.speak("code", fenced(code, builder.course.file.language), title)
+        return
+    copy = free_name(builder.state, name[: MAX_PROGRAM_NAME - len(f"_{MAX_PROGRAMS}")]) if name in programs else name
+    builder.record(f.ProgramSaved(name=copy, code=code))
+    builder.tell("workshop.other_version", name=name, copy=copy)
+
+
 def back(builder: StepBuilder) -> None:
     if builder.input_state.program is None:
         builder.tell("workshop.not_playing")

@@ -26,6 +26,30 @@ def apply_class_fact(state: State, fact: c.ClassFact) -> State:
             return state.replace(sittings=state.sittings | {fact.sitting: _in_sitting(sitting, fact)})
 
 
+def with_class_work_of(other: State, state: State) -> State:
+    """Return `state` with the answers, to comments and in exams, that only `other` has."""
+    answers = other.comment_answers | state.comment_answers
+    for comment, texts in other.comment_answers.items():
+        answers[comment] += tuple(text for text in texts if text not in answers[comment])
+    sittings = other.sittings | state.sittings
+    for name, sitting in other.sittings.items():
+        sittings[name] = _joined(sittings[name], sitting)
+    return state.replace(comment_answers=answers, sittings=sittings)
+
+
+def _joined(sitting: Sitting, other: Sitting) -> Sitting:
+    """Keep each seat's later answer, the earlier entry, and an ending that either has."""
+    drafts = dict(sitting.drafts)
+    for question, by_seat in other.drafts.items():
+        known = drafts.get(question, {})
+        later = {seat: answer for seat, answer in by_seat.items() if seat not in known or answer.at > known[seat].at}
+        drafts[question] = known | later
+    if other.entered_at and (sitting.entered_at is None or other.entered_at < sitting.entered_at):
+        sitting = sitting.replace(entered_at=other.entered_at, locale=other.locale)
+    seats = tuple(sorted({*sitting.seats, *other.seats}))
+    return sitting.replace(drafts=drafts, seats=seats, ending=sitting.ending or other.ending)
+
+
 def _in_class(state: State, class_id: str) -> State:
     if state.class_id in ("", class_id):
         return state.replace(class_id=class_id)

@@ -9,7 +9,7 @@ from functools import reduce
 from typing import TypeVar
 
 from escola_tui.school.stored import facts as f
-from escola_tui.school.stored.class_replay import apply_class_fact
+from escola_tui.school.stored.class_replay import apply_class_fact, with_class_work_of
 from escola_tui.school.stored.limits import (
     CONTEXT_TURNS,
     MAX_MESSAGE,
@@ -237,7 +237,7 @@ def _recovered(state: State, found: State) -> State:
     }
     passed = {name: w for name, w in state.work.items() if w.passed and not found.work_on(name).passed}
     found = found.replace(programs=state.programs | found.programs, files=state.files | found.files)
-    found = found.replace(sittings=state.sittings | found.sittings)
+    found = with_class_work_of(state, found)
     return _pruned(found.replace(mastery=found.mastery | mastery, work=state.work | found.work | passed))
 
 
