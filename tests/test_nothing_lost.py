@@ -1,4 +1,4 @@
-"""Accidents, with real processes and files. Damaged files are in storage/test_notebook.py."""
+"""Accidents, with real processes and files. Damaged files are in storage/test_progress_store.py."""
 
 import ctypes
 import os
@@ -10,15 +10,17 @@ import unicodedata
 import pytest
 
 from escola_tui.curriculum.loader import find_course, load_course
+from tests.support import accidents
 from tests.support.command import ESCOLA, SAMPLE_COURSE, escola, plain, status
 from tests.support.kill import kill_and_compare
-from tests.support.systems import needs_full_disk, needs_terminal, wine_cannot, with_room
+from tests.support.systems import linux_by_design, needs_full_disk, needs_terminal, wine_cannot, with_room
 from tests.support.terminal import Terminal
 
 pytestmark = pytest.mark.slow
 
 OPTIONS = ["--course", str(SAMPLE_COURSE), "--student", "Ana"]
 DRAFT = ["/skip", "/skip", "/code", "kept", "/end"]
+fills_up_later = linux_by_design("a limit set on a running process, which stands in for a disk that fills up")
 
 
 def one_sentence(done):
@@ -28,6 +30,12 @@ def one_sentence(done):
 @pytest.mark.parametrize("seed", range(3))
 def test_kill_9_keeps_all_that_was_shown(home, seed):
     assert kill_and_compare(load_course(find_course("python")), home, random.Random(seed)) == []
+
+
+@pytest.mark.parametrize("script", accidents.SCRIPTS)
+@pytest.mark.parametrize("accident", [accidents.kill, pytest.param(accidents.full_disk, marks=fills_up_later)])
+def test_an_accident_beyond_the_lessons_keeps_all_that_was_shown(tmp_path, accident, script):
+    assert accidents.lost_in(accident, script, tmp_path, random.Random(0)) == []
 
 
 @needs_terminal

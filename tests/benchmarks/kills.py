@@ -1,4 +1,4 @@
-"""`kill -9` at a random moment of a lesson, many times: is every result that was shown still there?"""
+"""`kill -9` or a full disk at a random moment, many times: is every result that was shown still there?"""
 
 import argparse
 import random
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from escola_tui.curriculum.loader import find_course, load_course
 from tests.benchmarks.figures import Figures
+from tests.support import accidents
 from tests.support.kill import kill_and_compare
 
 
@@ -21,6 +22,17 @@ def main():
             if lost := kill_and_compare(course, Path(home), random.Random(seed)):
                 losses.append(f"seed {seed}: {lost}")
     figures.at_most(f"kill -9: trials of {trials} that lost something", len(losses), 0, detail="; ".join(losses[:3]))
+    for accident in (accidents.kill, accidents.full_disk) if sys.platform == "linux" else (accidents.kill,):
+        losses = []
+        for seed in range(trials // 2):
+            script = accidents.SCRIPTS[seed % len(accidents.SCRIPTS)]
+            with tempfile.TemporaryDirectory() as root:
+                if lost := accidents.lost_in(accident, script, Path(root), random.Random(seed)):
+                    losses.append(f"seed {seed}: {lost}")
+        what = f"{accident.__name__.replace('_', ' ')} in own programs, puzzles, comments and exams"
+        figures.at_most(
+            f"{what}: trials of {trials // 2} that lost something", len(losses), 0, detail="; ".join(losses[:3])
+        )
     return figures.exit_status
 
 
