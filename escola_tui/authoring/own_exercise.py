@@ -114,7 +114,8 @@ def _as_json(arguments: str, language: Language) -> list[Any] | None:
     """Return the arguments as data, if JSON holds them as they are: a tuple, say, must stay code."""
     try:
         values = ast.literal_eval(f"[{arguments}]") if language == "python" else json.loads(f"[{arguments}]")
-        if isinstance(values, list) and json.loads(json.dumps(values, allow_nan=False)) == values:
+        stored = json.dumps(values, allow_nan=False, ensure_ascii=False).encode()
+        if isinstance(values, list) and json.loads(stored) == values:
             return values
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         pass

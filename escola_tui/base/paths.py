@@ -23,7 +23,7 @@ def home() -> Path:
 
 def expanded(typed: str | Path) -> Path:
     """A path with `~` as the user's home. `Path.expanduser` would raise for a name such as `~draft`."""
-    return Path(os.path.expanduser(typed))  # noqa: PTH111
+    return Path(typed if "\0" in str(typed) else os.path.expanduser(typed))  # noqa: PTH111
 
 
 def on_this_drive(stored: str) -> str:

@@ -30,7 +30,7 @@ def chosen_place(folder: Path) -> Place | Path:
         return word
     expanded = os.path.expandvars(choices[0])
     # Windows leaves an unknown variable as it is, and every student would then share that one folder.
-    if not Path(expanded).is_absolute() or expanded.count("%") > 1:
+    if not Path(expanded).is_absolute() or expanded.count("%") > 1 or "\0" in expanded:
         raise BadInput("usb.bad_place", file=file, found=choices[0])
     return Path(expanded)
 

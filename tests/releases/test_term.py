@@ -6,7 +6,6 @@ The students are invented. A new kind fails here until it has an example below.
 import json
 import sys
 from datetime import UTC, date, datetime
-from typing import get_args
 
 import pytest
 
@@ -24,6 +23,7 @@ from escola_tui.storage.fact_log import FactLog
 from tests.releases.support import solving
 from tests.support.command import SAMPLE_COURSE
 from tests.support.lab import PEOPLE, Lab, draft, passing
+from tests.support.stored import kinds_in
 
 pytestmark = pytest.mark.slow
 
@@ -65,10 +65,6 @@ from escola_tui.school.directives import Directive
 print(json.dumps([[kind.model_fields["kind"].default for kind in typing.get_args(typing.get_args(union)[0])]
                   for union in (Fact, Directive)]))
 """
-
-
-def kinds_in(union):
-    return {kind.model_fields["kind"].default for kind in get_args(get_args(union)[0])}
 
 
 @pytest.fixture(scope="module")

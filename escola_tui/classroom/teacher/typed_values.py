@@ -19,6 +19,7 @@ MAX_MINUTES = 24 * 60
 
 
 def typed_path(text: str) -> Path:
+    text = text.replace("\0", "")
     # Windows' "Copy as path", and a file dropped on a terminal, come between quotes.
     if len(text) > 2 and text[0] == text[-1] in "\"'":
         text = text[1:-1]
@@ -70,7 +71,7 @@ def number(typed: str, what: str = "classroom.bad_number") -> float:
     """Read a number that is not negative, with a decimal point or comma. `what` is the sentence for anything else."""
     if not re.fullmatch(r"[0-9]{1,6}([.,][0-9]{1,2})?|[.,][0-9]{1,2}", typed.strip()):
         raise BadInput(what, found=typed[:20], limit=MAX_GRADE)
-    return float(typed.replace(",", "."))
+    return float(typed.strip().replace(",", "."))
 
 
 def number_text(value: float, say: Translator) -> str:
@@ -102,9 +103,9 @@ def percentage(typed: str) -> float:
 
 
 def minutes(typed: str) -> int:
-    if not re.fullmatch(r"\+?[0-9]{1,5}", typed.strip()) or int(typed) > MAX_MINUTES:
+    if not re.fullmatch(r"\+?[0-9]{1,5}", typed.strip()) or int(typed.strip()) > MAX_MINUTES:
         raise BadInput("exam.bad_minutes", found=typed[:20], limit=MAX_MINUTES)
-    return int(typed)
+    return int(typed.strip())
 
 
 def weights(typed: str) -> tuple[float, float]:
@@ -120,7 +121,7 @@ def line_number(typed: str) -> int:
     """Read a place in a list, counted from 1."""
     if not re.fullmatch(r"0*[1-9][0-9]{0,5}", typed.strip()):
         raise BadInput("homework.bad_count", found=typed[:20])
-    return int(typed)
+    return int(typed.strip())
 
 
 def is_off(typed: str) -> bool:

@@ -81,6 +81,8 @@ def _make(task: Task, given: InputPatterns, choices: ChoiceSequence) -> Generate
         return None
     except ValidationError as error:
         fault = error.errors()[0]
+        if not fault["type"].startswith("course."):
+            raise BadPattern("course.parameter_breaks_case", cause=f"{fault['loc'][0]}: {fault['msg']}") from None
         raise BadPattern(fault["type"], **fault.get("ctx", {})) from None
 
 

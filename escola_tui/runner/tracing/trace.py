@@ -17,7 +17,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from escola_tui.base.text import clean
 from escola_tui.curriculum.task import Language
@@ -28,6 +28,8 @@ T = TypeVar("T")
 Traced = str | int
 """The text of a simple value, or the number of an object."""
 StepKind = Literal["line", "call", "resume", "return", "yield", "await", "error", "end"]
+_KINDS = get_args(StepKind)
+_TRACED_OR_NONE = (str, int, type(None))
 FILE_CALL = "<module>"
 _CLEAR_SCREEN = re.compile(r"\x1b\[[23]J|\x1bc")
 
@@ -159,6 +161,30 @@ def _latest(changes: list[tuple[int, T]], index: int) -> T | None:
     return changes[count - 1][1] if count else None
 
 
+def _require_step(kind: object, site: object, value: object, variables: object, objects: object) -> None:
+    """Refuse a step that could not be shown. The student's code can reach the sender, so it may be anything."""
+    is_step = kind in _KINDS and isinstance(site, int) and isinstance(value, _TRACED_OR_NONE)
+    if not (is_step and isinstance(variables, dict) and isinstance(objects, dict)):
+        raise ValueError("not a step")
+    for changed in variables.values():
+        if not (isinstance(changed, dict) and all(isinstance(now, _TRACED_OR_NONE) for now in changed.values())):
+            raise ValueError("not variables")
+    for contents in objects.values():
+        match contents:
+            case None:
+                pass
+            case [str(), "list" | "tuple" | "set", int(), list(items)] if _are_traced(items):
+                pass
+            case [str(), "dict" | "map" | "fields", int(), list(items)] if _are_traced(items) and len(items) % 2 == 0:
+                pass
+            case _:
+                raise ValueError("not an object")
+
+
+def _are_traced(items: list[object]) -> bool:
+    return set(map(type, items)) <= {str, int}
+
+
 class TraceBuilder:
     """Puts a trace together from what the sandbox sends, as it comes."""
 
@@ -194,9 +220,12 @@ class TraceBuilder:
         has_sites = trace.language != "python"
         for record in json.loads(batch):
             if record[0] == "cut":
+                if not steps or record[1] not in ("steps", "depth"):
+                    raise ValueError("not a cut")
                 trace.cut = record[1]
                 return
             kind, site, value, variables, objects, *stack = record
+            _require_step(kind, site, value, variables, objects)
             index = len(steps)
             if stack:
                 self._change_stack(*stack)
@@ -238,6 +267,10 @@ class TraceBuilder:
 
     def _change_stack(self, stack: list[int], names: dict[str, str]) -> None:
         steps, last_step = self.trace.steps, self._last_step
+        if not (isinstance(names, dict) and all(isinstance(name, str) for name in names.values())):
+            raise ValueError("not the names of calls")
         self.trace.names.update((int(call), name) for call, name in names.items())
+        if not (stack and self.trace.names.keys() >= set(stack)):
+            raise ValueError("not a stack")
         self._stack = tuple(stack)
         self._waiting_at = tuple(steps[last_step[call]].line if call in last_step else 0 for call in stack[:-1])
