@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from textual import events
 from textual.app import App
+from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.worker import WorkerFailed
@@ -20,6 +21,7 @@ from escola_tui.base.platform import on_termination
 from escola_tui.base.text import clean
 from escola_tui.base.translator import Translator
 from escola_tui.ui import system_clipboard
+from escola_tui.ui.old_console import OldConsoleMarks, is_old_console
 from escola_tui.ui.terminal import PasteParser
 from escola_tui.ui.textual_compat.app import HookedApp
 from escola_tui.ui.textual_compat.drivers import disable_kitty_keys, guard_input
@@ -69,6 +71,7 @@ class BaseApp(HookedApp):
         self.type_ahead = TypeAhead(self, super().on_event)
         self._failure: BaseException | None = None
         self._terminated = False
+        self._own_filters = [OldConsoleMarks()] if is_old_console() and not self.is_web else []
         self._after_frame: list[Callable[[], object]] = [_collect_again]
         for each in THEMES.values():
             self.register_theme(each)
@@ -126,6 +129,9 @@ class BaseApp(HookedApp):
                 self.call_later(then, answer)
 
         self.push_screen(screen, answered)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *(() if self.is_headless else self._own_filters)]
 
     def rescue(self) -> None:
         """Save at once what isn't saved yet: the app is about to end, perhaps badly."""
