@@ -67,7 +67,10 @@ async def test_every_view_of_the_simulated_class(home, tmp_path, shoot, monkeypa
             "not_started",
         ]
         await shoot(user, "who-needs-me")
-        for name, keys in {"heat-map": "2 right down", "exercises": "3 down"}.items():
+        await do(user, ("<f1>", say("dashboard.about_students")))
+        await shoot(user, "help")
+        await user.press("escape")
+        for name, keys in {"exams": "5", "heat-map": "2 right down", "exercises": "3 down"}.items():
             await user.press(*keys.split())
             await shoot(user, name)
         await do(user, ("\n", say("teacher.all_attempts")))
@@ -96,7 +99,7 @@ async def test_every_view_of_the_simulated_class(home, tmp_path, shoot, monkeypa
             "term-rules": ("<escape>r", say("forms.ends")),
             "own-exercise": ("<escape>3+", say("forms.solution")),
             "copying": ("<escape>x", say("copying.caveat")),
-            "tomorrow": ("<escape>v", say("teacher.key_project")),
+            "tomorrow": ("<escape>v", f"Enter {say('teacher.key_project')}"),
             "projector": ("\n<f5>", say("teacher.outcome")),
         }
         for name, step in views.items():

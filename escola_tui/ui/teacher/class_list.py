@@ -72,7 +72,8 @@ class ClassList(Screen[None]):
         say, problem = self.app.say, self._taught.problem
         yield Static(literal(say("teacher.your_classes"), "bold"), id="title")
         if problem or not self._taught.known:
-            yield Static(with_code(f"! {problem.sentence(say)}" if problem else say("teacher.welcome")), classes="lead")
+            welcome = literal(f"{say('dashboard.welcome')}\n\n", "bold $primary") + literal(say("teacher.welcome"))
+            yield Static(with_code(f"! {problem.sentence(say)}", "$warning") if problem else welcome, classes="lead")
         yield Field(placeholder=say("teacher.find_class" if self._taught.known else "ui.type_to_find"))
         yield self._table
         yield Static(classes="caption")
@@ -145,6 +146,7 @@ class ClassList(Screen[None]):
         rows: list[_Row] = [known for known in self._taught.known if class_fits(known.name, typed)]
         rows += [action for action in self._actions if fold(typed.strip()) in fold(say(f"actions.do_{action}"))]
         self._table.show(rows, say("ui.nothing_found"))
+        self.set_class(not self._taught.known and not typed, "-first-time")
 
     def _header(self, width: int) -> list[Content]:
         names = [literal(self.app.say(f"teacher.overview_{column}")) for column in COLUMNS]
@@ -153,7 +155,7 @@ class ClassList(Screen[None]):
     def _row(self, row: _Row, width: int) -> Content:
         say = self.app.say
         if isinstance(row, str):
-            return literal(say(f"actions.do_{row}"), "$primary")
+            return literal(f"{'+' if row == 'new_class' else '▸'} {say(f'actions.do_{row}')}", "$primary")
         glance = self._glances.get(row.path, _Glance())
         texts = glance.overview.cells() if glance.overview else [row.name, *[""] * (len(COLUMNS) - 1)]
         found = {column: literal(text, _STYLES.get(column, "")) for column, text in zip(COLUMNS, texts, strict=True)}
@@ -165,5 +167,6 @@ class ClassList(Screen[None]):
 
     def _fitted(self, width: int, texts: list[Content]) -> Content:
         rest = width - sum(_WIDTHS.values()) - 2 * (len(COLUMNS) - 1)
-        widths = {"class": min(26, rest // 2), "lesson": min(36, rest - min(26, rest // 2)), **_WIDTHS}
+        name = min(26, rest * 9 // 20)
+        widths = {"class": name, "lesson": min(36, rest - name), **_WIDTHS}
         return cells(*((text, widths[column]) for column, text in zip(COLUMNS, texts, strict=True)))

@@ -8,7 +8,7 @@ from textual.widgets import Static
 from escola_tui.base.translator import Translator
 from escola_tui.ui.teacher.in_view import InView
 from escola_tui.ui.teacher.panes.assignments import AssignmentList
-from escola_tui.ui.teacher.panes.exams import ExamList
+from escola_tui.ui.teacher.panes.exams import STATE_MARKS, ExamList
 from escola_tui.ui.teacher.panes.exercises import Exercises
 from escola_tui.ui.teacher.panes.grades import GradeList
 from escola_tui.ui.teacher.panes.heat_map import HeatMap
@@ -16,7 +16,7 @@ from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.panes.student_list import STATUS_MARKS, StudentList
 from escola_tui.ui.teacher.store import ORDERS, Board, TeacherStore
 from escola_tui.ui.teacher.tabs import TabbedScreen
-from escola_tui.ui.text import with_code
+from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.field import Field
 
 
@@ -31,13 +31,14 @@ class Dashboard(TabbedScreen):
         Binding("q", "app.quit"),
     ]
 
-    def __init__(self, store: TeacherStore, heading: str, say: Translator) -> None:
+    def __init__(self, store: TeacherStore, class_name: str, say: Translator) -> None:
         self.student_list, self.heat_map = StudentList(store, say), HeatMap(store, say)
         tabs: dict[str, Widget] = {"roll": self.student_list, "map": self.heat_map, "exercises": Exercises(store, say)}
         if room := store.room:
             tabs["assignments"] = AssignmentList(store, room, say)
             tabs["exams"] = ExamList(store, room, say)
             tabs["grades"] = GradeList(store, room, say)
+        heading = literal(class_name, "bold") + literal(f" · {store.book.course.title(say.locale)}", "$muted")
         super().__init__(store, heading, {say(f"teacher.tab_{name}"): tab for name, tab in tabs.items()})
 
     def above(self) -> ComposeResult:
@@ -75,6 +76,10 @@ class Dashboard(TabbedScreen):
             self.action_filter()
         elif action == "sort":
             self.action_sort()
+        elif action in ("hardest", "all_exercises") and isinstance(self.tab, Exercises):
+            self.tab.shows_all = action == "all_exercises"
+            self.tab.table.rewind()
+            self.tab.show(self.store.board)
         else:
             super().action_want(action)
 
@@ -110,10 +115,19 @@ class Dashboard(TabbedScreen):
         warning = self.query_one("#warning", Static)
         warning.display = bool(warnings)
         warning.update(with_code("\n".join(f"! {sentence}" for sentence in warnings)))
-        # A raised hand is seen from any tab.
-        hands = sum(summary.status == "hand" for summary in board.summaries)
-        self.titles[0] = say("teacher.tab_roll") + (f" {STATUS_MARKS['hand'][0]}{hands}" if hands else "")
+        self.alerts = self._alerts(board)
         self.show_tabs()
         # Only the tab in view is worked out; another is when it is turned to.
         assert isinstance(self.tab, Pane)
         self.tab.show(board)
+
+    def _alerts(self, board: Board) -> dict[Widget, tuple[str, str]]:
+        """A raised hand is seen from any tab, and so is an open exam, which absent students would enter at home."""
+        alerts: dict[Widget, tuple[str, str]] = {}
+        if hands := sum(summary.status == "hand" for summary in board.summaries):
+            mark, style = STATUS_MARKS["hand"]
+            alerts[self.student_list] = f"{mark}{hands}", style
+        room = self.store.room
+        if room and any(room.exams.state(exam) == "open" for exam in room.exams.all()):
+            alerts |= {tab: STATE_MARKS["open"] for tab in self.tabs if isinstance(tab, ExamList)}
+        return alerts

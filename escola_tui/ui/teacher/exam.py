@@ -25,15 +25,15 @@ from escola_tui.ui.markdown import markdown
 from escola_tui.ui.teacher.browser import Browser, Item
 from escola_tui.ui.teacher.in_view import InView
 from escola_tui.ui.teacher.numbered_code import numbered_code
-from escola_tui.ui.teacher.panes.exams import EXAM_KEYS
+from escola_tui.ui.teacher.panes.details import section
+from escola_tui.ui.teacher.panes.exams import EXAM_KEYS, size_of, state_label
 from escola_tui.ui.teacher.panes.grades import BY_HAND
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.panes.student_list import STATUS_MARKS
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table, cells
-from escola_tui.ui.teacher.tabs import TabbedScreen
+from escola_tui.ui.teacher.tabs import TabbedScreen, trail
 from escola_tui.ui.text import Block, literal
-from escola_tui.ui.widgets.key_bar import KeyBar
 
 # While an exam is open the rows come in this order, so that whoever cannot begin is on top.
 _MARKS: dict[Attendance, tuple[str, str]] = {
@@ -47,11 +47,14 @@ _MARKS: dict[Attendance, tuple[str, str]] = {
     "not_called": ("·", "$muted"),
 }
 _HAND = STATUS_MARKS["hand"]
+_NOTICED = literal("⚑", "$warning")
 _MARK_WIDTH = 4
 
 
 class ExamRoll(Pane):
     """The tab with a row for each student. Answers are marked only once the exam is closed."""
+
+    TOPIC = "exam"
 
     def __init__(self, store: TeacherStore, room: Classroom, exam: str, say: Translator) -> None:
         super().__init__(store, say)
@@ -60,11 +63,6 @@ class ExamRoll(Pane):
         self._needs_leave = False
         self._questions = 0
         self.table = Table[ExamResult](lambda result: result.student.key, self._row, self._header)
-
-    def compose(self) -> ComposeResult:
-        yield KeyBar(id="counts")
-        yield self.table
-        yield Static(classes="caption")
 
     def show(self, board: Board) -> None:
         exam = self._room.plan.all_exams()[self._exam]
@@ -92,13 +90,19 @@ class ExamRoll(Pane):
     def failed(self, error: EscolaError) -> None:
         self.table.show([], error.sentence(self.say))
 
-    def on_table_moved(self) -> None:
-        caption = Content("")
-        if result := self.table.current:
-            caption = literal(result.student.name, "bold") + literal(f" · {wording.remarks(result, self.say)}")
-            if (hand := self._hand_of(result)) is not None:
-                caption = literal(f"{_HAND[0]} “{one_line(hand)}”\n", _HAND[1]) + caption
-        self.query_one(".caption", Static).update(caption)
+    def marks(self) -> list[tuple[Content, str]]:
+        signs = {name: literal(*_MARKS[name]) for name in ("too_old", "not_heard", "taken")}
+        named = {**signs, "noticed": _NOTICED, "by_hand": literal(BY_HAND, "$warning")}
+        return [(sign, self.say(f"dashboard.mark_{name}")) for name, sign in named.items()]
+
+    def describe(self, row: ExamResult) -> None:
+        say, hand = self.say, self._hand_of(row)
+        brief = [] if hand is None else [Block(literal(f"{_HAND[0]} “{one_line(hand)}”", _HAND[1]))]
+        brief.append(Block(literal(wording.remarks(row, say))))
+        in_full = list(brief)
+        for number, answer in enumerate(row.answers, 1):
+            in_full += section(f"{number}. {answer.title}", [Block(literal(wording.score(answer, say)))])
+        self.details.describe(row.student.name, brief, lambda: in_full)
 
     def _hand_of(self, result: ExamResult) -> str | None:
         """What a student who has a hand up is asking: the teacher is on this screen for as long as the exam runs."""
@@ -124,11 +128,9 @@ class ExamRoll(Pane):
         ]
         if grades := [result.grade for result in results if result.grade is not None]:
             parts.append(literal(say("teacher.mean", mean=number_text(statistics.fmean(grades), say)), "bold"))
-        self.query_one(KeyBar).show(parts)
+        self.lead.show(parts)
 
     def _header(self, width: int) -> list[Content]:
-        if not self.table.rows:
-            return []
         say = self.say
         marks = [say("exam.column_question", number=number + 1) for number in range(self._questions)]
         name, status = (literal(say(f"teacher.column_{column}")) for column in ("name", "status"))
@@ -144,7 +146,7 @@ class ExamRoll(Pane):
             grade + literal(BY_HAND if result.override else "", "$warning"),
             [number_text(answer.earned, say) for answer in result.answers],
             literal("" if self._hand_of(result) is None else f"{_HAND[0]} {say('classroom.status_hand')} ", _HAND[1])
-            + literal("⚑ " if presence.irregularities else "", "$warning")
+            + (_NOTICED + " " if presence.irregularities else Content(""))
             + literal(f"{mark} {wording.standing(presence, say)}", style),
         )
 
@@ -160,13 +162,14 @@ class ExamScreen(TabbedScreen):
     """An exam's students and its questions. It closes by itself when the exam is removed."""
 
     BINDINGS = [Binding("escape,q", "app.pop_screen")]
+    TOPIC = "exam"
 
-    def __init__(self, store: TeacherStore, room: Classroom, exam: Exam, heading: str, say: Translator) -> None:
+    def __init__(self, store: TeacherStore, room: Classroom, exam: Exam, class_name: str, say: Translator) -> None:
         self._room, self.exam_id = room, exam.id
         self._roll, self._questions = ExamRoll(store, room, exam.id, say), Browser()
         self._shown: Exam | None = None
         tabs = {say("teacher.tab_roll"): self._roll, say("teacher.tab_questions"): self._questions}
-        super().__init__(store, heading, tabs)
+        super().__init__(store, trail(class_name, exam.name), tabs)
         if room.exams.state(exam) == "draft":
             self.tab = self._questions
 
@@ -202,7 +205,8 @@ class ExamScreen(TabbedScreen):
                 self.app.pop_screen()
             return
         self._roll.show(board)
-        self.query_one("#particulars", Static).update(literal(wording.heading(exam, self._roll.state, say), "bold"))
+        size = literal(f" · {size_of(exam, say)}", "$muted")
+        self.query_one("#particulars", Static).update(state_label(self._roll.state, say) + size)
         self.show_keys()
         if exam != self._shown:
             self._shown = exam

@@ -19,7 +19,7 @@ class Navigation:
     def __init__(self, app: BaseApp, classes: OpenClasses, *, came_from_student: bool) -> None:
         self._app, self.classes, self._came_from_student = app, classes, came_from_student
         self.store: TeacherStore | None = None
-        self.heading = ""
+        self.name = ""
         self._dashboard: Dashboard | None = None
 
     async def open(self, book: Gradebook, name: str) -> TeacherStore:
@@ -28,8 +28,8 @@ class Navigation:
         await in_daemon_thread(lambda: self.classes.reread(book))
         store = TeacherStore(book)
         await app.screen_stack[0].mount(store)
-        self.store, self.heading = store, f"{name} · {book.course.title(app.say.locale)}"
-        self._dashboard = Dashboard(store, self.heading, app.say)
+        self.store, self.name = store, name
+        self._dashboard = Dashboard(store, name, app.say)
         while len(app.screen_stack) > 2:
             await app.pop_screen()
         await (app.switch_screen if len(app.screen_stack) > 1 else app.push_screen)(self._dashboard)
@@ -41,6 +41,14 @@ class Navigation:
         actions = await in_daemon_thread(self._actions_beside_the_classes)
         can_go_back = self._came_from_student or self.store is not None
         await self._app.push_screen(ClassList(self.classes, actions, can_go_back=can_go_back))
+
+    async def redraw(self) -> None:
+        """Build the screen anew, as in another language."""
+        if self.store is not None:
+            await self.open(self.store.book, self.name)
+        else:
+            await self._app.pop_screen()
+            await self.show_classes()
 
     async def back_to_dashboard(self) -> Dashboard:
         assert self._dashboard is not None
@@ -60,4 +68,4 @@ class Navigation:
         # At a seat of some class these two would be a short way to classmates' code and to the course's solutions.
         if not any(map(link_of, profiles)):
             actions += [*(["profiles"] if courses_begun(self.classes.home) else []), *([] if known else ["demo"])]
-        return actions
+        return [*actions, "appearance"]

@@ -88,3 +88,8 @@ def _drives() -> list[Path]:
         user = Path.home().name
         mounts = Path("/media", user), Path("/run/media", user), Path("/Volumes")
         return [path for folder in mounts for path in listing(folder, ())]
+
+
+def course_folder(chosen: Path) -> Path:
+    """The folder of a course, whether the teacher chose that or the `course.toml` in it."""
+    return (chosen.parent if chosen.name == "course.toml" else chosen).absolute()

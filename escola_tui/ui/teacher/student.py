@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.content import Content
+from textual.widget import Widget
 from textual.widgets import Static
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.base.translator import Translator
+from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.school.stored.facts import Checked
 from escola_tui.storage.fact_log import LogEntry, in_order
@@ -19,7 +22,7 @@ from escola_tui.ui.teacher.in_view import NOTHING, InView
 from escola_tui.ui.teacher.panes.student_list import particulars
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.student_history import StudentHistory
-from escola_tui.ui.teacher.tabs import TabbedScreen
+from escola_tui.ui.teacher.tabs import TabbedScreen, trail
 from escola_tui.ui.text import literal
 
 _TABS = ("timeline", "attempts", "conversation", "decisions", "comments")
@@ -41,15 +44,17 @@ class StudentScreen(TabbedScreen):
     """One student's history, in tabs."""
 
     BINDINGS = [Binding("escape,q", "app.pop_screen")]
+    TOPIC = "student"
 
-    def __init__(self, store: TeacherStore, student: str, heading: str, say: Translator) -> None:
-        self._student = student
+    def __init__(self, store: TeacherStore, student: Student, class_name: str, say: Translator) -> None:
+        self._student = student.key
         self._seen: object = None
         self._loaded = _Loaded()
         self._wants_all = False
         self._browsers = {name: Browser() for name in _TABS}
         shown = _TABS if store.room else _TABS[:-1]
-        super().__init__(store, heading, {say(f"teacher.tab_{name}"): self._browsers[name] for name in shown})
+        tabs: dict[str, Widget] = {say(f"teacher.tab_{name}"): self._browsers[name] for name in shown}
+        super().__init__(store, trail(class_name, student.name), tabs)
 
     def above(self) -> ComposeResult:
         yield Static(id="particulars")
@@ -92,7 +97,8 @@ class StudentScreen(TabbedScreen):
             if self.app.screen is self:
                 self.app.pop_screen()
             return
-        self.query_one("#particulars", Static).update(particulars(summary, self.app.say, in_private=True))
+        lines = particulars(summary, self.app.say, in_private=True)
+        self.query_one("#particulars", Static).update(Content("\n").join(lines))
         if (news := (summary.tally.events, summary.comments)) != self._seen:
             self._seen = news
             self.run_worker(self._load(summary), exclusive=True)

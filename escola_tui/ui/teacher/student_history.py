@@ -104,7 +104,7 @@ class StudentHistory:
         items = []
         for entry, title, messages in reversed(pages):
             asked = sum(message.voice in ("student", "hand") for message in messages)
-            text = f"{title} · {self.say('teacher.messages', count=asked)}" if asked else title
+            text = " · ".join(filter(None, [title, self.say("teacher.messages", count=asked) if asked else ""]))
             items.append(Item(entry.order, self._label(entry, "plain", text), partial(self._chat, messages)))
         return items
 

@@ -10,10 +10,11 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
-from escola_tui.ui.text import Block, lay_out, with_code
+from escola_tui.ui.text import Block, lay_out, literal, with_code
 from escola_tui.ui.textual_compat.scroll_view import PatchedScrollView
 
 T = TypeVar("T")
+_NOTICE_WIDTH = 60
 
 
 def cells(*columns: tuple[Content, int]) -> Content:
@@ -112,10 +113,21 @@ class Table(PatchedScrollView, Generic[T], can_focus=True):
                 line = line.truncate(width + 2, pad=True).stylize_before(
                     "on $selected" if self.has_focus or not self.can_focus else "on $panel"
                 )
-        elif not self.rows and 0 < row <= len(lines := lay_out([Block(with_code(self._empty))], width)):
-            line = Content("  ") + lines[row - 1].content
+        elif not self.rows:
+            line = self._line_of_the_notice(y)
         base = self.visual_style
         return Strip(line.render_segments(base)).adjust_cell_length(self.size.width, base.rich_style)
+
+    def _line_of_the_notice(self, y: int) -> Content:
+        """What an empty table says stands in its middle. Of several paragraphs, the first is the heading."""
+        first, _, rest = self._empty.partition("\n\n")
+        blocks = [Block(literal(first, "bold $primary")), Block()] if rest else []
+        lines = lay_out([*blocks, Block(with_code(rest or first))], min(self._width, _NOTICE_WIDTH))
+        at = y - max(0, (self.size.height - len(lines)) // 3)
+        if not 0 <= at < len(lines):
+            return Content("")
+        widest = max(line.content.cell_length for line in lines)
+        return Content(" " * ((self.size.width - widest) // 2)) + lines[at].content
 
     @property
     def _width(self) -> int:
@@ -124,7 +136,7 @@ class Table(PatchedScrollView, Generic[T], can_focus=True):
 
     @property
     def _top(self) -> int:
-        return len(self._header(self._width))
+        return len(self._header(self._width)) if self.rows else 0
 
     def _go_to(self, index: int) -> None:
         self.index = max(0, min(index, len(self.rows) - 1))

@@ -4,12 +4,14 @@ from textual import events, getters
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, Vertical
+from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import ContentSwitcher, ProgressBar, Static
 
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.teacher.in_view import NOTHING, ActionRequested, InView
+from escola_tui.ui.teacher.panes.details import WIDEST
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.store import TeacherStore
 from escola_tui.ui.text import literal
@@ -29,12 +31,18 @@ ACTION_KEYS = {
 }
 """These work on every tab, whether or not the key bar shows them. The menu lists them."""
 _MOST_TABS = 6
+_CLASS_IN_A_TRAIL = 24
+
+
+def trail(class_name: str, name: str) -> Content:
+    """The title of a screen that was opened from a class."""
+    return literal(class_name, "$muted").truncate(_CLASS_IN_A_TRAIL, ellipsis=True) + " › " + literal(name, "bold")
 
 
 class TabbedScreen(Screen[None]):
     """The base of the dashboard, of a student's screen and of an exam's."""
 
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide"), (WIDEST, "-widest")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (31, "-tall")]
     BINDINGS = [
         *(Binding(str(number + 1), f"tab({number})") for number in range(_MOST_TABS)),
@@ -42,13 +50,25 @@ class TabbedScreen(Screen[None]):
         Binding("m,f10,ctrl+p", "want('menu')"),
         Binding("f1,question_mark", "want('help')"),
     ]
+    TOPIC = ""
+    """Names its entry in the help, where the tab in view has none."""
     app = getters.app(BaseApp)
 
-    def __init__(self, store: TeacherStore, heading: str, tabs: dict[str, Widget]) -> None:
+    def __init__(self, store: TeacherStore, heading: Content, tabs: dict[str, Widget]) -> None:
         super().__init__()
         self.store, self.heading = store, heading
         self.titles, self.tabs = list(tabs), list(tabs.values())
         self.tab = self.tabs[0]
+        self.alerts: dict[Widget, tuple[str, str]] = {}
+        """By tab, a mark and a style with which it calls for the teacher from any other."""
+
+    @property
+    def topic(self) -> str:
+        return self.tab.TOPIC if isinstance(self.tab, Pane) else self.TOPIC
+
+    def marks(self) -> list[tuple[Content, str]]:
+        """The marks that the help explains here."""
+        return self.tab.marks() if isinstance(self.tab, Pane) else []
 
     def above(self) -> ComposeResult:
         """What stands between the title and the tabs."""
@@ -74,7 +94,7 @@ class TabbedScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         with HorizontalGroup(id="title"):
-            yield Static(literal(self.heading, "bold"))
+            yield Static(self.heading)
             yield from (KeyBar(key) for key in self.title_keys())
         yield from self.above()
         yield TabBar()
@@ -125,10 +145,14 @@ class TabbedScreen(Screen[None]):
         self.set_focus(next((node for node in self.tab.walk_children(Widget, with_self=True) if node.can_focus), None))
 
     def show_tabs(self) -> None:
-        self.query_one(TabBar).show(
-            TabLabel(f" {n + 1} {title}", "bold reverse $primary" if tab is self.tab else "$muted", f"screen.tab({n})")
-            for n, (title, tab) in enumerate(zip(self.titles, self.tabs, strict=True))
-        )
+        labels = []
+        for number, (title, tab) in enumerate(zip(self.titles, self.tabs, strict=True)):
+            mark, style = self.alerts.get(tab, ("", "$muted"))
+            text = f" {number + 1} {title} {mark}".rstrip()
+            labels.append(
+                TabLabel(text, "bold reverse $primary" if tab is self.tab else style, f"screen.tab({number})")
+            )
+        self.query_one(TabBar).show(labels)
 
     def show_keys(self) -> None:
         say = self.app.say

@@ -60,7 +60,13 @@ async def test_a_first_class_gets_its_students_codes_and_backup_and_is_restored_
         assert user.reads("1º B") and not all_classes(home)
         await do(user, ("<end backspace>t<ctrl+s>", "First steps"), ("paste\n", "One to a line"))
         await user.paste("Bia Reis\nRui [b] Melo\n", wait=False)
-        await do(user, ("<ctrl+s>", "Rui [b] Melo · new"), ("\n", "✔ Or type"), ("\n", "Save as"), ("\n", "cut out"))
+        await do(
+            user,
+            ("<ctrl+s>", "Rui [b] Melo · new"),
+            ("\n", "✔ 2 students are in"),
+            ("\n", "Save as"),
+            ("\n", "cut out"),
+        )
         await do(user, ("\n", "✔ Print the codes"), ("\n", "Save as"), ("\n", "USB stick"), ("\n", "✔ Make a backup"))
         await do(user, ("plan\n", "Save as"), ("\n", "Open it"), ("<escape>", "✔ Print the teaching"), ("\n", "2 of 2"))
     room = reopened(home, "1B", "secret")

@@ -196,4 +196,4 @@ async def test_the_menu_opens_short_and_finds_an_action_by_a_teachers_own_words(
         for typed, action in {"cola": "copying", "reuniao de pais": "pages", "nova prova": "new_exam"}.items():
             await do(user, (f"<ctrl+u>{typed}", typed))
             assert user.app.screen.highlighted.value == action
-        await do(user, ("<ctrl+u up up up up>\n", "Apagar um aluno"))
+        await do(user, ("<ctrl+u up up up up up>\n", "Apagar um aluno"))

@@ -84,7 +84,7 @@ async def _course_row(context: ActionContext) -> PickRow[str]:
     titles = await in_daemon_thread(lambda: {folder.name: title_of(folder) for folder in built_in_courses()})
 
     def own_course(path: Path) -> str:
-        folder = (path.parent if path.name == "course.toml" else path).absolute()
+        folder = own_files.course_folder(path)
         titles[str(folder)] = title_of(folder)
         return str(folder)
 
@@ -127,6 +127,8 @@ async def first_steps(context: ActionContext) -> None:
     while True:
         has_students = bool(context.room.students)
         picks = [Pick(f"{'✔' if step in done else '○'} {say(f'actions.step_{step}')}", step) for step in steps]
+        if has_students:  # One way of bringing them in is enough, so the two rows become one.
+            picks[:2] = [Pick(f"✔ {say('dashboard.step_students', count=len(context.room.students))}", "import_roster")]
         at = next((step for step in ("codes", "backup") if step not in done), "") if has_students else "import_roster"
         step = await context.pick(context.title, [*picks, Pick(say("actions.step_done"), "")], at)
         if not step:
@@ -134,7 +136,7 @@ async def first_steps(context: ActionContext) -> None:
         context.app.clear_notifications()
         try:
             with contextlib.suppress(CalledOff):
-                await steps[step](replace(context, action=step))
+                await steps[step](replace(context, action=step, is_a_first_step=True))
                 done.add(step)
         except EscolaError as error:
             await context.tell(error.sentence(say))

@@ -33,6 +33,7 @@ class ActionContext(Questions):
     in_view: InView
     by_key: bool = False
     """A key was pressed on the row in view. From the menu, the cursor may be on that row by chance."""
+    is_a_first_step: bool = False
 
     @property
     def store(self) -> TeacherStore:

@@ -12,6 +12,7 @@ from escola_tui.ui.teacher.actions.audience import choose_audience, classes_of, 
 from escola_tui.ui.teacher.actions.context import ActionContext
 from escola_tui.ui.teacher.actions.course_rows import choose_exercise, exercise_in_view
 from escola_tui.ui.teacher.dialogs.rows import ChoiceRow, TextRow
+from escola_tui.ui.teacher.own_files import course_folder
 
 
 async def note(context: ActionContext) -> None:
@@ -114,8 +115,20 @@ async def policy(context: ActionContext) -> None:
 
 
 async def publish(context: ActionContext) -> None:
+    """Ask for the course's folder too: it may have moved, and a restored class has none."""
     room = context.room
-    key = "classroom.published" if await context.store.change(room.publish) else "classroom.published_same"
+
+    async def browse() -> str:
+        return await context.choose_file(context.say("forms.ask_course"), (), lambda path: str(course_folder(path)))
+
+    def parse(typed: str) -> str | None:
+        return str(course_folder(typed_values.typed_path(typed))) if typed else None
+
+    folder = TextRow("forms.course_folder", parse, room.course_source or "", browse=browse)
+    is_new = await context.fill(
+        [folder], lambda: context.store.change(lambda: room.publish(folder.value)), context.say("teacher.key_send")
+    )
+    key = "classroom.published" if is_new else "classroom.published_same"
     context.app.notify(context.say(key, course=room.course.title(context.say.locale)))
     if older_seats := room.older_seats_sentence(context.say):
         context.app.notify(older_seats, severity="warning", timeout=15)

@@ -257,4 +257,4 @@ def _watch(context: ActionContext, exam: Exam) -> None:
     if isinstance(screen, ExamScreen) and screen.exam_id == exam.id:
         screen.action_tab(0)
     else:
-        context.app.push_screen(ExamScreen(context.store, context.room, exam, context.navigation.heading, context.say))
+        context.app.push_screen(ExamScreen(context.store, context.room, exam, context.navigation.name, context.say))

@@ -17,7 +17,7 @@ from escola_tui.ui.teacher.actions.audience import audience_row, classes_of, cla
 from escola_tui.ui.teacher.actions.context import ActionContext
 from escola_tui.ui.teacher.actions.coursework import lessons_between
 from escola_tui.ui.teacher.actions.exams import chosen_exam
-from escola_tui.ui.teacher.actions.reports import confirm_left_out
+from escola_tui.ui.teacher.actions.reports import confirm_left_out, csv_separator, moodle_key
 from escola_tui.ui.teacher.dialogs.rows import ChoiceRow, PickRow, TextRow
 from escola_tui.ui.teacher.in_view import InView
 from escola_tui.ui.text import Block, beside, literal
@@ -161,8 +161,9 @@ async def export_grades(context: ActionContext) -> None:
                 lambda: export.grades_xlsx(grades, room.terms.rules(term, say), say, scale.value)
             )
         if kind.value == "csv":
-            return export.grades_csv(grades, say, scale.value, ";" if say.locale == "pt-BR" else ",")
-        await confirm_left_out(context, moodle := export.grades_moodle(grades, say, scale.value))
+            return export.grades_csv(grades, say, scale.value, csv_separator(say))
+        key = await moodle_key(context, [grade.student for grade in grades])
+        await confirm_left_out(context, moodle := export.grades_moodle(grades, say, scale.value, key))
         return moodle.data
 
     with_left.value = False  # Its row is shown only if someone has left.

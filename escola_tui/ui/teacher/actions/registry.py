@@ -18,6 +18,7 @@ from escola_tui.ui.teacher.actions import (
 )
 from escola_tui.ui.teacher.actions.audience import choose_classes
 from escola_tui.ui.teacher.actions.context import ActionContext
+from escola_tui.ui.teacher.actions.help import help_
 from escola_tui.ui.teacher.dialogs.menu import ActionMenu
 from escola_tui.ui.teacher.in_view import InView
 from escola_tui.ui.teacher.tabs import ACTION_KEYS
@@ -101,7 +102,7 @@ GROUPS: dict[str, dict[str, Action]] = {
         "files": views.files,
     },
 }
-_LAST: dict[str, Action] = {"help": views.help_, "quit": views.quit_}
+_LAST: dict[str, Action] = {"appearance": views.appearance, "help": help_, "quit": views.quit_}
 _WITHOUT_A_CLASS = {
     "tomorrow",
     "filter",
@@ -136,16 +137,22 @@ async def menu(context: ActionContext, related: Sequence[str]) -> str:
     """Ask which action. A group that is chosen opens in a list of its own, from which Esc ends the menu."""
     say = context.say
     groups = {group: _offered(context, names) for group, names in GROUPS.items()}
+    idle = _with_nothing_to_act_on(context)
     everything = [*_offered(context, related), *(pick for picks in groups.values() for pick in picks)]
     everything = [*dict.fromkeys(everything), *_offered(context, _LAST)]
     opening = everything
     if context.store.room:
         headings = [Pick(f"▸ {say(f'actions.group_{group}')}", f"group {group}") for group in groups]
-        opening = [*_offered(context, related), *headings, *_offered(context, _LAST)]
+        opening = [
+            *(pick for pick in _offered(context, related) if pick.value not in idle),
+            *headings,
+            *_offered(context, _LAST),
+        ]
     words = {pick.value: say(f"actions.find_{pick.value}") for pick in everything}
     chosen = await context.show(ActionMenu(say("ui.menu"), opening, everything, words))
     if (group := chosen.removeprefix("group ")) != chosen:
-        return await context.show(ActionMenu(say(f"actions.group_{group}"), groups[group], everything, words))
+        useful = [pick for pick in groups[group] if pick.value not in idle]
+        return await context.show(ActionMenu(say(f"actions.group_{group}"), useful, everything, words))
     return chosen
 
 
@@ -156,6 +163,30 @@ async def several(context: ActionContext) -> None:
     action = await context.pick(context.say.join([room.name for room in rooms]), picks)
     await (await context.navigation.open(rooms[0], rooms[0].name)).show_change()
     await ACTIONS[action](replace(context, action=action, in_view=InView(classes=rooms)))
+
+
+def _with_nothing_to_act_on(context: ActionContext) -> set[str]:
+    """The actions that the menu's lists leave out for now. Typing still finds them, and they say what they lack."""
+    room, board = context.store.room, context.store.board
+    if room is None:
+        return set()
+    exams = {room.exams.state(exam) for exam in room.exams.all()}
+    needs: dict[tuple[str, ...], object] = {
+        ("lower",): any(one.hands or one.help_lines for one in board.summaries),
+        ("who_did", "reschedule", "withdraw"): any(one.assignments for one in board.summaries),
+        ("edit_exercise", "remove_exercise"): room.own_exercises.all(),
+        ("open_exam", "edit_exam", "remove_exam"): exams,
+        ("start_exam",): exams & {"draft", "open"},
+        ("extra_time", "close_exam"): "open" in exams,
+        ("answers",): exams & {"open", "closed"},
+        ("make_up", "mark_again"): "closed" in exams,
+        ("edit_term", "grade_sum", "export_grades", "remove_term"): room.terms.all(),
+        ("override",): room.terms.all() or exams,
+        ("bring_back",): room.people.left(),
+        ("transfer",): context.navigation.classes.others(room),
+        ("files",): board.collected and board.collected.skipped_files,
+    }
+    return {name for names, is_there in needs.items() if not is_there for name in names}
 
 
 def _offered(context: ActionContext, names: Collection[str]) -> list[Pick[str]]:

@@ -1,8 +1,13 @@
 """The actions that write the class's work, or the course's plan, to a file."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from escola_tui.base.files import write_atomically
 from escola_tui.base.threads import in_daemon_thread
+from escola_tui.base.translator import Translator
 from escola_tui.classroom.bundle import export_student
+from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.reports import spreadsheets
 from escola_tui.classroom.reports.printable.teaching_plan import teaching_plan
 from escola_tui.classroom.teacher import typed_values
@@ -17,11 +22,14 @@ async def report(context: ActionContext) -> None:
     )
     if kind == "moodle":
         # Who is missing comes first: with nobody known to Moodle, there is no point in asking for the maximum.
-        await confirm_left_out(context, spreadsheets.moodle_csv(course, summaries, say))
+        key = await moodle_key(context, [summary.student for summary in summaries])
+        await confirm_left_out(context, spreadsheets.moodle_csv(course, summaries, say, key))
         maximum = await context.ask(say("teacher.ask_moodle_maximum"), typed_values.grade_maximum, "100")
-        data = spreadsheets.moodle_csv(course, summaries, say, maximum=maximum).data
+        data = spreadsheets.moodle_csv(course, summaries, say, key, maximum).data
     else:
-        write = spreadsheets.grid_csv if kind == "csv" else spreadsheets.grid_xlsx
+        write = (
+            partial(spreadsheets.grid_csv, separator=csv_separator(say)) if kind == "csv" else spreadsheets.grid_xlsx
+        )
         data = await context.working("teacher.writing_report", lambda _: write(course, summaries, say))
     file = await context.save_as(say(f"teacher.file_{kind}"), lambda file: write_atomically(file, data))
     await context.offer_to_open(file, say("classroom.written", path=file))
@@ -44,6 +52,20 @@ async def export(context: ActionContext) -> None:
         summary.student.name,
     )
     await context.tell(context.say("classroom.exported", name=summary.student.name, path=file))
+
+
+def csv_separator(say: Translator) -> str:
+    """What Excel expects where this language is spoken."""
+    return ";" if say.locale == "pt-BR" else ","
+
+
+async def moodle_key(context: ActionContext, students: Sequence[Student]) -> spreadsheets.MoodleKey | None:
+    """Ask by what Moodle knows the students, if the roster has both emails and ids."""
+    if not (any(one.email for one in students) and any(one.id for one in students)):
+        return None
+    keys: tuple[spreadsheets.MoodleKey, ...] = ("email", "id")
+    picks = [Pick(context.say(f"classroom.moodle_{key}"), key) for key in keys]
+    return await context.pick(context.say("dashboard.ask_moodle_key"), picks)
 
 
 async def confirm_left_out(context: ActionContext, moodle: spreadsheets.MoodleFile) -> None:

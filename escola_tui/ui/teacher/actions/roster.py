@@ -66,7 +66,8 @@ async def paste_names(context: ActionContext) -> None:
 async def _enrol(context: ActionContext, file: Path, roster: Roster) -> None:
     room = context.room
     await context.store.change(lambda: room.enrol(roster.people, file))
-    context.app.notify(context.say("teacher.imported", count=len(room.students)))
+    if not context.is_a_first_step:  # There, the codes are the next row.
+        context.app.notify(context.say("teacher.imported", count=len(room.students)))
 
 
 async def add_student(context: ActionContext) -> None:

@@ -1,9 +1,8 @@
 """The class's pace, and each assignment with how many have done it."""
 
-from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
+from escola_tui.base.text import fold
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.assignments import AssignmentProgress
@@ -11,27 +10,25 @@ from escola_tui.classroom.records.summary import class_progress
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.school.stored.directives import SetPace
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.panes.details import marked, section
 from escola_tui.ui.teacher.panes.pane import Pane
+from escola_tui.ui.teacher.panes.student_list import OVERDUE
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table, bar, cells
 from escola_tui.ui.teacher.wording import day_text, lesson_label, some_names
-from escola_tui.ui.text import literal
+from escola_tui.ui.text import Block, literal
 
 
 class AssignmentList(Pane):
     """The tab with a row for each assignment, the latest first."""
 
     RELATED = ("assign", "pace", "reschedule", "withdraw", "redo")
+    TOPIC = "assignments"
 
     def __init__(self, store: TeacherStore, room: Classroom, say: Translator) -> None:
         super().__init__(store, say)
         self._room = room
         self.table = Table[AssignmentProgress](lambda row: row.assignment.id, self._row, self._header)
-
-    def compose(self) -> ComposeResult:
-        yield Static(classes="lead")
-        yield self.table
-        yield Static(classes="caption")
 
     def show(self, board: Board) -> None:
         empty = "teacher.nobody_matches" if board.summaries and not board.listed else "teacher.no_assignments"
@@ -46,15 +43,27 @@ class AssignmentList(Pane):
             return {"+": "assign", "p": "pace"}
         return {"enter": "who_did", "+": "assign", "r": "reschedule", "delete": "withdraw", "p": "pace"}
 
-    def on_table_moved(self) -> None:
-        say, row, lines = self.say, self.table.current, []
-        if row:
-            start = say("teacher.from_day", day=day_text(row.assignment.start, say)) if row.assignment.start else ""
-            facts = "".join(f" · {fact}" for fact in (start, row.sentence(say)) if fact)
-            lines.append(literal(row.assignment.name(self._room.course, say), "bold") + literal(facts, "$muted"))
-            if missing := sorted(student.name for student, standing in row.standings if not standing.done):
-                lines.append(literal(say("teacher.yet_to_do", names=some_names(missing, say))))
-        self.query_one(".caption", Static).update(Content("\n").join(lines))
+    def marks(self) -> list[tuple[Content, str]]:
+        return [(OVERDUE, self.say("dashboard.mark_past_due"))]
+
+    def describe(self, row: AssignmentProgress) -> None:
+        say = self.say
+        start = say("teacher.from_day", day=day_text(row.assignment.start, say)) if row.assignment.start else ""
+        facts = Block(literal(" · ".join(filter(None, [start, row.sentence(say)])), "$muted"))
+        missing = [(student.name, standing) for student, standing in row.standings if not standing.done]
+        missing.sort(key=lambda one: fold(one[0]))
+        names = say("teacher.yet_to_do", names=some_names([name for name, _ in missing], say))
+
+        def in_full() -> list[Block]:
+            listed = []
+            for name, standing in missing:
+                total = len(standing.exercises)
+                count = literal(f" {total - len(standing.missing)}/{total}", "$muted")
+                listed += marked(OVERDUE if standing.overdue else literal("○", "$muted"), literal(name) + count)
+            return [facts, *section(say("teacher.yet_to_do", names="").strip(), listed)]
+
+        brief = [facts, Block(literal(names))] if missing else [facts]
+        self.details.describe(row.assignment.name(self._room.course, say), brief, in_full)
 
     async def _show_pace(self) -> None:
         say, room, pace = self.say, self._room, self._room.coursework.pace
@@ -70,11 +79,11 @@ class AssignmentList(Pane):
         for state, style in (("too_old", "$warning"), ("not_heard", "$muted")):
             if (pace or own) and (names := [student.name for student, found in uptake.items() if found == state]):
                 lines.append(literal(say(f"homework.{state}", names=some_names(names, say)), style))
-        self.query_one(".lead", Static).update(Content("\n").join(lines))
+        self.lead.show(lines)
 
     def _header(self, width: int) -> list[Content]:
-        names = ("what", "due", "done") if self.table.rows else ()
-        return [self._fitted(width, *(literal(self.say(f"homework.column_{n}")) for n in names))] if names else []
+        names = ("what", "due", "done")
+        return [self._fitted(width, *(literal(self.say(f"homework.column_{n}")) for n in names))]
 
     def _row(self, row: AssignmentProgress, width: int) -> Content:
         say, share = self.say, len(row.done) / len(row.standings)
@@ -85,7 +94,8 @@ class AssignmentList(Pane):
             literal(
                 day_text(row.assignment.due, say) + (" ⚑" if row.overdue else ""), "$warning" if row.overdue else ""
             ),
-            bar(share, 8) + literal(f" {row.sentence(say) if width > 95 else counts}"),
+            bar(share, 8, "$warning" if row.overdue else "$success")
+            + literal(f" {row.sentence(say) if width > 95 else counts}"),
         )
 
     def _fitted(self, width: int, *texts: Content) -> Content:

@@ -1,8 +1,6 @@
 """The class's exams."""
 
-from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.plan import Exam
@@ -11,12 +9,13 @@ from escola_tui.classroom.teacher.exams import wording
 from escola_tui.classroom.teacher.exams.book import ExamState
 from escola_tui.classroom.teacher.typed_values import number_text
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.panes.details import section
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table, cells
-from escola_tui.ui.text import literal
+from escola_tui.ui.text import Block, literal, with_code
 
-_MARKS: dict[ExamState, tuple[str, str]] = {
+STATE_MARKS: dict[ExamState, tuple[str, str]] = {
     "open": ("●", "bold $success"),
     "draft": ("○", "$foreground"),
     "closed": ("■", "$muted"),
@@ -30,27 +29,29 @@ _Row = tuple[Exam, ExamState]
 
 
 def state_label(state: ExamState, say: Translator) -> Content:
-    mark, style = _MARKS[state]
+    mark, style = STATE_MARKS[state]
     return literal(f"{mark} {say(f'exam.state_{state}')}", style)
+
+
+def size_of(exam: Exam, say: Translator) -> str:
+    return say("exam.size", count=len(exam.exercises), minutes=exam.minutes, scale=number_text(exam.scale, say))
 
 
 class ExamList(Pane):
     """The tab with a row for each exam: the open ones, those still to give, and then those that are over."""
 
     RELATED = ("new_exam", "start_exam", "close_exam", "make_up", "own_exercise")
+    TOPIC = "exams"
 
     def __init__(self, store: TeacherStore, room: Classroom, say: Translator) -> None:
         super().__init__(store, say)
+        self.lead.display = False
         self._room = room
         self.table = Table[_Row](lambda row: row[0].id, self._row, self._header)
 
-    def compose(self) -> ComposeResult:
-        yield self.table
-        yield Static(classes="caption")
-
     def show(self, board: Board) -> None:
         rows = [(exam, self._room.exams.state(exam)) for exam in self._room.exams.all()]
-        self.table.show(sorted(rows, key=lambda row: list(_MARKS).index(row[1])), self.say("teacher.no_exams"))
+        self.table.show(sorted(rows, key=lambda row: list(STATE_MARKS).index(row[1])), self.say("teacher.no_exams"))
 
     def in_view(self) -> InView:
         return InView(exam=self.table.current[0].id if self.table.current else None)
@@ -60,24 +61,26 @@ class ExamList(Pane):
             return {"+": "new_exam"}
         return {"enter": "open_exam", "+": "new_exam", **EXAM_KEYS[self.table.current[1]]}
 
-    def on_table_moved(self) -> None:
-        room, row = self._room, self.table.current
-        lines = wording.questions(room.course, room.plan, row[0], self.say) if row else []
-        self.query_one(".caption", Static).update(literal("\n".join(lines)))
+    def describe(self, row: _Row) -> None:
+        say, room, (exam, state) = self.say, self._room, row
+        questions = [Block(literal(line)) for line in wording.questions(room.course, room.plan, exam, say)]
+        next_step = Block(with_code(say(f"dashboard.exam_{state}"), "$warning" if state == "open" else "$muted"))
+        in_full = [Block(state_label(state, say)), Block(literal(size_of(exam, say))), Block(), next_step]
+        in_full += section(say("teacher.tab_questions"), questions)
+        self.details.describe(exam.name, [next_step, *questions], lambda: in_full)
 
     def _header(self, width: int) -> list[Content]:
-        names = ("exam", "status", "size", "term") if self.table.rows else ()
-        return [self._fitted(width, *(literal(self.say(f"teacher.column_{n}")) for n in names))] if names else []
+        names = ("exam", "status", "size", "term")
+        return [self._fitted(width, *(literal(self.say(f"teacher.column_{n}")) for n in names))]
 
     def _row(self, row: _Row, width: int) -> Content:
         say, (exam, state) = self.say, row
-        size = say("exam.size", count=len(exam.exercises), minutes=exam.minutes, scale=number_text(exam.scale, say))
         terms = say.join([term.name for term in self._room.plan.all_terms().values() if exam.id in term.exams])
         return self._fitted(
             width,
             literal(exam.name),
             state_label(state, say),
-            literal(size if width > 95 else f"{len(exam.exercises)} · {exam.minutes} min", "$muted"),
+            literal(size_of(exam, say) if width > 95 else f"{len(exam.exercises)} · {exam.minutes} min", "$muted"),
             literal(terms or say("teacher.in_no_term"), "" if terms else "$muted"),
         )
 

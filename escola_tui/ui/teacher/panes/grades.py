@@ -2,23 +2,22 @@
 
 import statistics
 
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.widgets import Static
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.plan import Term
-from escola_tui.classroom.reports.grades.explanation import figure, sum_of
+from escola_tui.classroom.reports.grades.explanation import figure, mark_name, sum_of
 from escola_tui.classroom.reports.grades.marking import TermGrade, term_grades
 from escola_tui.classroom.reports.printable.student_page import current_term
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.panes.details import marked, section
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table, bar, cells
-from escola_tui.ui.text import literal
+from escola_tui.ui.text import Block, literal
 
 BY_HAND = "*"
 _PART = 11
@@ -28,6 +27,7 @@ class GradeList(Pane):
     """The tab with a row for each student, in the order of the roll. The side arrows change the term."""
 
     RELATED = ("export_grades", "override", "edit_term", "new_term", "pages")
+    TOPIC = "grades"
     BINDINGS = [Binding("left", "term(-1)", priority=True), Binding("right", "term(1)", priority=True)]
 
     def __init__(self, store: TeacherStore, room: Classroom, say: Translator) -> None:
@@ -42,11 +42,6 @@ class GradeList(Pane):
     @property
     def term(self) -> Term | None:
         return self._room.plan.all_terms().get(self.term_id or "")
-
-    def compose(self) -> ComposeResult:
-        yield Static(classes="lead")
-        yield self.table
-        yield Static(classes="caption")
 
     def show(self, board: Board) -> None:
         if term := self.term or current_term(self._room.terms.all(), board.summaries):
@@ -77,9 +72,22 @@ class GradeList(Pane):
             self.term_id = terms[(terms.index(self.term_id) + by) % len(terms)]
             self.show(self.store.board)
 
-    def on_table_moved(self) -> None:
-        lines = sum_of(self.table.current, self.say) if self.table.current else []
-        self.query_one(".caption", Static).update(literal("\n".join(lines)))
+    def marks(self) -> list[tuple[Content, str]]:
+        return [(literal(BY_HAND, "$warning"), self.say("dashboard.mark_by_hand"))]
+
+    def describe(self, row: TermGrade) -> None:
+        say = self.say
+        the_sum = [Block(literal(line)) for line in sum_of(row, say)]
+
+        def in_full() -> list[Block]:
+            lost = []
+            for one in row.exercises:
+                if row.has_work and one.credit is not None and one.credit < 1:
+                    title = literal(row.summary.course.exercise_title(one.exercise, say.locale))
+                    lost += marked(literal("○", "$warning"), title + literal(f" · {mark_name(one, say)}", "$muted"))
+            return [*the_sum, *section(say("dashboard.short_of_full"), lost)]
+
+        self.details.describe(row.student.name, the_sum, in_full)
 
     async def _work_out(self, term: Term) -> None:
         self._needs_leave = bool(term.exams) and not await self.store.may_run_code()
@@ -107,11 +115,9 @@ class GradeList(Pane):
                 lead.append(literal(say("teacher.mean", mean=figure(statistics.fmean(figures), say)), "$muted"))
             if any(grade.override for grade in shown):
                 lead.append(literal(f"{BY_HAND} {say('teacher.set_by_hand')}", "$warning"))
-        self.query_one(".lead", Static).update(literal(" · ", "$muted").join(lead))
+        self.lead.show([literal(" · ", "$muted").join(lead)] if lead else [])
 
     def _header(self, width: int) -> list[Content]:
-        if not self.table.rows:
-            return []
         say = self.say
         parts = [say("grades.column_exercises"), *(exam.name for exam in self.table.rows[0].exams)]
         grade = literal(say("exam.column_grade").rjust(5))

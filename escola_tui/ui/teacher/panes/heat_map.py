@@ -1,20 +1,17 @@
 """Students by lessons. Each level has a mark of its own, so colour is never the only signal."""
 
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.widgets import Static
 
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.school.progress import Level
 from escola_tui.ui.teacher.in_view import InView
 from escola_tui.ui.teacher.panes.pane import Pane
-from escola_tui.ui.teacher.panes.student_list import nobody
+from escola_tui.ui.teacher.panes.student_list import listing, nobody
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table
-from escola_tui.ui.text import literal
-from escola_tui.ui.widgets.key_bar import KeyBar
+from escola_tui.ui.text import Block, literal, set_title
 
 _MARKS: dict[Level, tuple[str, str]] = {
     "confirmed": ("★", "$success on $success 45%"),
@@ -31,6 +28,8 @@ class HeatMap(Pane):
     """The tab with each student's level in each lesson."""
 
     RELATED = ("pace", "assign", "chart", "report")
+    TOPIC = "map"
+    DEFAULT_CLASSES = "-full-width"
     BINDINGS = [Binding("left", "column(-1)", priority=True), Binding("right", "column(1)", priority=True)]
 
     def __init__(self, store: TeacherStore, say: Translator) -> None:
@@ -43,21 +42,19 @@ class HeatMap(Pane):
     def lesson(self) -> str:
         return self._course.order[self._column]
 
-    def compose(self) -> ComposeResult:
-        yield self.table
-        legend = KeyBar(id="legend")
-        legend.show(
-            literal(mark, style) + literal(f" {self.say(f'teacher.level_{level}')}", "$muted")
-            for level, (mark, style) in _MARKS.items()
-        )
-        yield legend
-        yield Static(classes="caption")
+    def on_mount(self) -> None:
+        # The last two need no legend, and would take it to a second line.
+        self.lead.show(sign + literal(f" {meaning}", "$muted") for sign, meaning in self.marks()[:-2])
+
+    def marks(self) -> list[tuple[Content, str]]:
+        return [(literal(*mark), self.say(f"teacher.level_{level}")) for level, mark in _MARKS.items()]
 
     def show(self, board: Board) -> None:
         if board.summaries:
             self._course = board.summaries[0].course
         self.action_column(0)
         self.table.show(board.listed, nobody(board, self.say, in_class=self._in_class))
+        set_title(self.table, listing(board, self.say))
 
     def in_view(self) -> InView:
         return InView(self.table.current.student.key if self.table.current else None, self.lesson)
@@ -71,16 +68,12 @@ class HeatMap(Pane):
         self.table.refresh()
         self.post_message(Table.Moved())
 
-    def on_table_moved(self) -> None:
-        say, summary, caption = self.say, self.table.current, Content("")
-        if summary:
-            mastered = sum(row.has_mastered(self.lesson) for row in self.table.rows)
-            caption = Content.assemble(
-                literal(f"{self._column + 1}. {self._course.lessons[self.lesson].title(say.locale)}", "bold"),
-                literal(f" · {say('teacher.mastered_by', count=mastered, total=len(self.table.rows))}\n", "$muted"),
-                literal(f"{summary.student.name}: {say(f'study.level_{summary.level(self.lesson)}')}"),
-            )
-        self.query_one(".caption", Static).update(caption)
+    def describe(self, row: Summary) -> None:
+        say, mastered = self.say, sum(one.has_mastered(self.lesson) for one in self.table.rows)
+        level = literal(f"{row.student.name}: {say(f'study.level_{row.level(self.lesson)}')}")
+        in_the_class = say("teacher.mastered_by", count=mastered, total=len(self.table.rows))
+        title = f"{self._column + 1}. {self._course.lessons[self.lesson].title(say.locale)}"
+        self.details.describe(title, [Block(level + literal(f" · {in_the_class}", "$muted"))])
 
     def _layout(self, width: int) -> tuple[int, int, range]:
         """The width of a name and of a cell, and the lessons that fit, which follow the cursor."""
@@ -93,17 +86,13 @@ class HeatMap(Pane):
 
     def _header(self, width: int) -> list[Content]:
         name, cell, columns = self._layout(width)
-        # Narrow cells have room for one digit, so the tens stand above the units.
-        numbers = [f"{column + 1:>2}" for column in columns]
-        lines = [[f"{n} " for n in numbers]] if cell == 3 else [[f"{n[digit]} " for n in numbers] for digit in (-2, -1)]
-        return [
-            Content(" " * name)
-            + Content("").join(
-                literal(text, "reverse $primary" if column == self._column else "")
-                for column, text in zip(columns, line, strict=True)
-            )
-            for line in lines
-        ]
+        header = Content(" " * name)
+        for column in columns:
+            # Narrow cells have room for a number only now and then: the first, each fifth, and the cursor's.
+            is_milestone = abs(column - self._column) > 1 and ((column + 1) % 5 == 0 or column == 0)
+            text = str(column + 1) if cell == 3 or is_milestone or column == self._column else ""
+            header += literal(text.ljust(2).rjust(cell), "reverse $primary" if column == self._column else "")
+        return [header]
 
     def _row(self, summary: Summary, width: int) -> Content:
         name, cell, columns = self._layout(width)

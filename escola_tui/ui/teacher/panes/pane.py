@@ -1,15 +1,21 @@
-"""What every tab has: something in view, the keys that are useful on it, and a way to load what is slow."""
+"""What every tab has: a table, the details of its row, the keys that are useful there, and a way to load slowly."""
 
 from collections.abc import Awaitable, Callable
+from typing import Any
 
-from textual.containers import Vertical
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
 from textual.css.query import NoMatches
 from textual.message import Message
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.translator import Translator
 from escola_tui.ui.teacher.in_view import NOTHING, InView
+from escola_tui.ui.teacher.panes.details import RowDetails
 from escola_tui.ui.teacher.store import Board, TeacherStore
+from escola_tui.ui.teacher.table import Table
+from escola_tui.ui.widgets.key_bar import KeyBar
 
 
 class Pane(Vertical):
@@ -17,6 +23,9 @@ class Pane(Vertical):
 
     RELATED: tuple[str, ...] = ()
     """The actions that head the menu here."""
+    TOPIC = ""
+    """Names its entry in the help."""
+    table: Table[Any]
 
     class Loaded(Message):
         """Slow work has ended, and other keys may now be useful."""
@@ -24,9 +33,29 @@ class Pane(Vertical):
     def __init__(self, store: TeacherStore, say: Translator) -> None:
         super().__init__()
         self.store, self.say = store, say
+        self.details = RowDetails()
+        self.lead = KeyBar(id="lead")
+        """The line above the table."""
         self._stamp: object = None
         self._next_load: Callable[[], Awaitable[None]] | None = None
         self._is_loading = False
+
+    def compose(self) -> ComposeResult:
+        yield self.lead
+        yield Container(self.table, self.details)
+
+    def on_table_moved(self) -> None:
+        self.details.display = self.table.current is not None
+        if self.table.current is not None:
+            self.describe(self.table.current)
+
+    def describe(self, row: Any) -> None:
+        """Fill in the details of the row under the cursor."""
+        raise NotImplementedError
+
+    def marks(self) -> list[tuple[Content, str]]:
+        """The marks that the rows may have, each with its meaning."""
+        return []
 
     def show(self, board: Board) -> None:
         raise NotImplementedError
