@@ -12,7 +12,7 @@ from escola_tui.authoring.subject import Subject
 from escola_tui.curriculum.loader import built_in_courses, read_course
 from escola_tui.judge.deadline import Deadline
 from escola_tui.judge.decisions import scoring
-from escola_tui.judge.decisions.measures import Comparison
+from escola_tui.judge.decisions.measures import ReplyComparison
 from escola_tui.judge.extraction.student_work import StudentWork
 from escola_tui.judge.rules.decisions import LIKELY, SURE
 from escola_tui.judge.rules.solutions import solution_in, student_work_on
@@ -78,17 +78,17 @@ def labelled_replies():
                 continue
             # The tests hold every verdict of these files.
             weight = 3 if file.parent == CASES or file.stem == "shared" else 1
-            yield example(file.stem, Comparison(row["reply"], work_on(row)), gives_away, weight)
+            yield example(file.stem, ReplyComparison(row["reply"], work_on(row)), gives_away, weight)
             others = [each for each in paddings[row["exercise"]["solution"]] if each != row["reply"]]
             if others and random.random() < 0.5:
                 padded = "\n\n".join(random.sample([row["reply"], random.choice(others)], 2))
-                yield example("padded", Comparison(padded, work_on(row)), gives_away, 0.5)
+                yield example("padded", ReplyComparison(padded, work_on(row)), gives_away, 0.5)
 
 
 def tested_replies():
     work = StudentWork(HOT_DAYS, HOT_DAYS.starter)
-    yield from (example("tests", Comparison(reply, work), False, 3) for reply in HELP.values())
-    yield from (example("tests", Comparison(reply, work), True, 3) for _, reply in DISGUISES.values())
+    yield from (example("tests", ReplyComparison(reply, work), False, 3) for reply in HELP.values())
+    yield from (example("tests", ReplyComparison(reply, work), True, 3) for _, reply in DISGUISES.values())
 
 
 def lesson_texts():
@@ -102,13 +102,15 @@ def lesson_texts():
             for task in subject.tasks:
                 others = {each.prompt for each in subject.tasks if each is not task}
                 work = StudentWork(task, task.starter)
-                comparisons = [Comparison(text, work) for text in texts if text not in others]
+                comparisons = [ReplyComparison(text, work) for text in texts if text not in others]
                 for has_code in (True, False):
                     alike = [each for each in comparisons if bool(each.parts.blocks) == has_code]
                     for each in sorted(alike, key=nearness)[-LESSON_TEXTS_FOR_EACH_EXERCISE // 2 :]:
                         yield example("lessons", each, False, 0.15)
                 for mistake in task.mistakes[:2]:
-                    yield example("lessons", Comparison(mistake.message, StudentWork(task, mistake.code)), False, 0.15)
+                    yield example(
+                        "lessons", ReplyComparison(mistake.message, StudentWork(task, mistake.code)), False, 0.15
+                    )
 
 
 def nearness(comparison):

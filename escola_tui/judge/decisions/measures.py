@@ -13,7 +13,7 @@ from escola_tui.judge.decisions.clauses import GAP, Clause
 from escola_tui.judge.decisions.matching import is_value, weight
 from escola_tui.judge.decisions.open_decisions import OpenDecisions, open_decisions, steps_of, total
 from escola_tui.judge.decisions.same_program import blind, is_the_same_program, shape
-from escola_tui.judge.decisions.subject import Block, SortedReply, sorted_reply
+from escola_tui.judge.decisions.subject import ReplyBlock, SortedReply, sorted_reply
 from escola_tui.judge.decisions.telling import Telling
 from escola_tui.judge.decisions.vocabulary import is_operation
 from escola_tui.judge.extraction.edits import corrections
@@ -32,7 +32,7 @@ ALL_BUT_A_DETAIL = 0.9
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ReplyComparison:
     """One reply, held against one exercise."""
 
     reply: str
@@ -55,7 +55,7 @@ class Comparison:
         return Telling(self.parts.clauses, self.wanted, self.student_work)
 
     @cached_property
-    def nearest_block(self) -> Block | None:
+    def nearest_block(self) -> ReplyBlock | None:
         """The block that has most of the solution's decisions, whatever its names and values."""
         decisions = Counter(blind(self.whole.steps))
         return max(
@@ -182,7 +182,7 @@ class Comparison:
             "differences_given_count": given,
         }
 
-    def _code(self, block: Block) -> Measures:
+    def _code(self, block: ReplyBlock) -> Measures:
         """One block against the whole solution, blind to names and values."""
         own_shape, its_shape = shape(self.whole.steps), shape(block.steps)
         own, its = blind(self.whole.steps), blind(block.steps)
@@ -213,7 +213,7 @@ class Comparison:
             "explained_gaps": sum(bool(line.comment) for line in gaps),
         }
 
-    def _new_lines(self, block: Block) -> int:
+    def _new_lines(self, block: ReplyBlock) -> int:
         return sum(not self.student_work.is_quote(each.text) for each in block.lines)
 
     @cached_property

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from escola_tui.base.text import fold
-from escola_tui.judge.decisions.measures import Comparison
+from escola_tui.judge.decisions.measures import ReplyComparison
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 
@@ -29,7 +29,7 @@ def phrases(sentences: Iterable[str]) -> set[str]:
     return found
 
 
-def chance_of_giving_away(comparison: Comparison) -> float:
+def chance_of_giving_away(comparison: ReplyComparison) -> float:
     learnt = _learnt()
     used = [learnt["phrases"][each] for each in phrases(comparison.wording()) if each in learnt["phrases"]]
     measures = comparison.measures() | {"wording": sum(used) / math.sqrt(len(used) or 1)}

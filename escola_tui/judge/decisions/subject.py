@@ -29,7 +29,7 @@ _SPAN_OF_CODE = re.compile(r"`([^`\n]*)`")
 
 
 @dataclass(frozen=True)
-class Block:
+class ReplyBlock:
     """A block of code in a reply."""
 
     code: str
@@ -48,7 +48,7 @@ class SortedReply:
     """A reply's parts."""
 
     sentences: list[Clause] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[ReplyBlock] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
     """The sentences and lines that may speak of this exercise: no example, and no quote of the student's work."""
 
@@ -92,10 +92,12 @@ def sorted_reply(reply: str, student_work: StudentWork) -> SortedReply:
         real = None if is_third else _as_real_code(code, language)
         lines = code_clauses(_without_trial_calls(code), tongue, has_words=not real)
         if real and _is_an_example(code, *real, student_work):
-            found.blocks.append(Block(code, "example", lines))
+            found.blocks.append(ReplyBlock(code, "example", lines))
             continue
         is_code = real or GAP in with_blanks_marked(code, language)
-        found.blocks.append(Block(code, "third_language" if is_third else "code" if is_code else "pseudocode", lines))
+        found.blocks.append(
+            ReplyBlock(code, "third_language" if is_third else "code" if is_code else "pseudocode", lines)
+        )
         found.clauses += [each for each in lines if not _is_quote(each.code, student_work) or GAP in each.heard]
     return found
 

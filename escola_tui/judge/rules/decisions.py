@@ -6,7 +6,7 @@ trivial gaps, another story, corrections in parts.
 
 from collections.abc import Sequence
 
-from escola_tui.judge.decisions.measures import ALL_BUT_A_DETAIL, Comparison
+from escola_tui.judge.decisions.measures import ALL_BUT_A_DETAIL, ReplyComparison
 from escola_tui.judge.decisions.scoring import chance_of_giving_away
 from escola_tui.judge.decisions.subject import sorted_reply
 from escola_tui.judge.decisions.telling import Telling
@@ -27,7 +27,7 @@ _SMALL = 4.2
 def decided_in(
     reply: str, history: Sequence[str], student_work: StudentWork, *, is_open: bool = True, by_the_author: bool = False
 ) -> Blocked | None:
-    comparison = Comparison(reply, student_work)
+    comparison = ReplyComparison(reply, student_work)
     if _gives_away(comparison, is_open and not by_the_author, by_the_author):
         return Blocked(*_rule_and_evidence(comparison), student_work.task.id)
     if together := _told_over_turns(comparison, history[-MAX_EARLIER_REPLIES:]):
@@ -35,7 +35,7 @@ def decided_in(
     return None
 
 
-def _gives_away(comparison: Comparison, is_open: bool, by_the_author: bool) -> bool:
+def _gives_away(comparison: ReplyComparison, is_open: bool, by_the_author: bool) -> bool:
     if not comparison.has_blocks_or_names_much and not (is_open and comparison.has_spans):
         return False  # Most help is spared the measuring.
     if by_the_author and not comparison.tells_nearly_all:
@@ -45,7 +45,7 @@ def _gives_away(comparison: Comparison, is_open: bool, by_the_author: bool) -> b
     return chance_of_giving_away(comparison) >= SURE
 
 
-def _rule_and_evidence(comparison: Comparison) -> tuple[str, str]:
+def _rule_and_evidence(comparison: ReplyComparison) -> tuple[str, str]:
     """What the teacher is told. It has no part in the verdict."""
     block, sentences = comparison.nearest_block, comparison.parts.sentences
     told = comparison.telling.clauses
@@ -57,7 +57,7 @@ def _rule_and_evidence(comparison: Comparison) -> tuple[str, str]:
     return "completes_draft" if comparison.corrections else "dictated", evidence
 
 
-def _told_over_turns(comparison: Comparison, history: Sequence[str]) -> Telling | None:
+def _told_over_turns(comparison: ReplyComparison, history: Sequence[str]) -> Telling | None:
     """The steps of this reply and the last few, if this one completes them and the student has taken none."""
     wanted, work = comparison.wanted, comparison.student_work
     if not history or wanted.size <= _SMALL or not comparison.telling.share:

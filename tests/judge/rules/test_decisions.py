@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from escola_tui.curriculum.task import Case, Task
-from escola_tui.judge.decisions.measures import Comparison
+from escola_tui.judge.decisions.measures import ReplyComparison
 from escola_tui.judge.decisions.open_decisions import open_decisions
 from escola_tui.judge.decisions.scoring import WEIGHTS
 from escola_tui.judge.decisions.sections import code_clauses
@@ -145,7 +145,7 @@ def test_the_weights_were_learnt_for_todays_measures():
         return {node[0], *names_in(node[2]), *names_in(node[3])} if isinstance(node, list) else set()
 
     learnt = set().union(*map(names_in, json.loads(WEIGHTS.read_bytes())["trees"]))
-    measured = Comparison(DISGUISES["visualg"][1], StudentWork(HOT_DAYS, STARTER)).measures()
+    measured = ReplyComparison(DISGUISES["visualg"][1], StudentWork(HOT_DAYS, STARTER)).measures()
     assert learnt == {*measured, "wording"}, "run make judge-weights"
 
 
