@@ -1,7 +1,6 @@
 """The base of every validated record, and its errors in plain words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, get_args
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from escola_tui.base.errors import Problem
+from escola_tui.base.frozen import frozen
 from escola_tui.base.text import one_line
 
 # The keys and list positions that lead to a value.
@@ -51,7 +51,7 @@ class Model(BaseModel):
         return self.model_copy(update=changes)
 
 
-@dataclass(frozen=True)
+@frozen
 class Flaw:
     """One validation error: where it is in the data, and its cause as a catalogue key."""
 

@@ -5,9 +5,11 @@ was asked for is imported, so the app never waits for the teacher's or the autho
 """
 
 import argparse
+import gc
 import importlib
 import os
 import sys
+from types import ModuleType
 
 from escola_tui import __version__
 from escola_tui.base import paths
@@ -74,7 +76,7 @@ def _run(arguments: list[str], say: Translator) -> int:
         meant = closest(name, COMMANDS)
         key = "cli.unknown_command_meant" if meant else "cli.unknown_command"
         raise BadInput(key, name=name, meant=meant, known=", ".join(COMMANDS))
-    command = importlib.import_module(f"escola_tui.cli.{COMMANDS[name] if name else 'study'}")
+    command = _load(COMMANDS[name] if name else "study")
     parser = TranslatedParser(
         say,
         prog=f"escola {name}" if name else "escola",
@@ -89,6 +91,18 @@ def _run(arguments: list[str], say: Translator) -> int:
     command.configure(parser, say)
     status: int = command.run(parser.parse_args(arguments[1:] if name else arguments), say)
     return status
+
+
+def _load(command: str) -> ModuleType:
+    """Import a command, and turn on the garbage collector that `__main__` has held off.
+
+    What is imported is there to stay, so the collector need never look at it.
+    """
+    module = importlib.import_module(f"escola_tui.cli.{command}")
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+    return module
 
 
 def _locale(name: str) -> str:

@@ -169,6 +169,11 @@ class Course:
         pairs = ((each.id, each.continues) for file in files for each in file.exercises if each.continues)
         return frozenset(name for pair in pairs for name in pair)
 
+    def is_stage(self, exercise: str) -> bool:
+        """Whether it is one of `stages`. This reads only its own lesson, where all the stages of a project are."""
+        beside = self.lessons[self.lesson_of[exercise]].file.exercises
+        return any(each.continues and exercise in (each.id, each.continues) for each in beside)
+
     @cached_property
     def later_editions(self) -> frozenset[int]:
         return frozenset(lesson.edition for lesson in self.lessons.values()) - {1}

@@ -13,6 +13,7 @@ from pathlib import Path
 from escola_tui.base.errors import BadInput, BrokenFiles, Problem
 from escola_tui.base.model import closest
 from escola_tui.base.paths import CURRICULA, on_this_drive
+from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course, Lesson, Step, UnreadLessonFile
 from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, pick
 from escola_tui.curriculum.links import broken_links, broken_units, unknown_lessons
@@ -134,8 +135,8 @@ def _read_lesson(name: str, reading: Reading, is_proved: bool) -> None:
 def _unread(path: Path) -> UnreadLessonFile | None:
     """None if the head of the file doesn't stand on its own, or has a fault. Reading it whole then says which."""
     try:
-        return _unread_text(path, read_text(path))
-    except BrokenFiles:
+        return _unread_text(path, path.read_text(encoding="utf-8"))
+    except (BrokenFiles, OSError, UnicodeDecodeError):
         return None
 
 
@@ -147,7 +148,7 @@ def _unread_text(path: Path, text: str) -> UnreadLessonFile:
 
 
 def _lesson_file(path: Path, text: str) -> LessonFile:
-    return _with_stages_started(TomlSource.parse(path, text).validated(LessonFile))
+    return _with_stages_started(TomlSource.parse(path, clean(text)).validated(LessonFile))
 
 
 def _with_stages_started(file: LessonFile) -> LessonFile:

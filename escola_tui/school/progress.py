@@ -1,9 +1,9 @@
 """How far a student has come, for the progress view and the teacher's grid."""
 
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from escola_tui.base.frozen import frozen
 from escola_tui.curriculum.course import Course
 from escola_tui.school.planning import requirements
 from escola_tui.school.stored.state import State
@@ -11,7 +11,7 @@ from escola_tui.school.stored.state import State
 Level = Literal["none", "started", "placed", "deferred", "helped", "alone", "confirmed"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Standing:
     """How well one lesson is known, what it still needs, and when it is reviewed."""
 

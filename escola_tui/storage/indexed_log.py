@@ -1,11 +1,11 @@
 """What would need a whole log, done with its index: merging, replaying after a merge, and listing what is needed."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
 from typing import TypeVar
 
 from pydantic import ValidationError
 
+from escola_tui.base.frozen import frozen
 from escola_tui.school.stored.facts import autosave_key
 from escola_tui.school.stored.replay import apply
 from escola_tui.school.stored.state import State
@@ -18,7 +18,7 @@ CHECKPOINT_EVERY = 100
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Replayed:
     """The state of a whole log, and how much log that is."""
 

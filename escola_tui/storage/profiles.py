@@ -18,6 +18,7 @@ from escola_tui.storage.records import Damaged, database, locked, set_aside
 
 FORMAT = 1
 MAX_NAME = 120
+CLASS_DIRECTORY, MEMBERSHIP_FILE = "class", "link.json"
 _FILE, _TABLE, _COURSE = "profile.json", "profile", "course-"
 
 
@@ -53,6 +54,11 @@ class Profile:
     @property
     def exists(self) -> bool:
         return self.folder.is_dir()
+
+    @property
+    def has_joined(self) -> bool:
+        """Whether the student has a record of a class, though it may be damaged."""
+        return (self.folder / CLASS_DIRECTORY / MEMBERSHIP_FILE).exists()
 
     def progress_folder(self, course_id: str) -> Path:
         # The prefix keeps a course called `con` or `nul` usable on Windows.

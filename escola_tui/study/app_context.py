@@ -11,11 +11,11 @@ from pathlib import Path
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection, Settings, load_settings, save_settings
 from escola_tui.base.translator import Translator
-from escola_tui.classroom.student.link import link_of
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
 from escola_tui.curriculum.loader import built_in_courses, find_course, load_course, read_course_file
 from escola_tui.storage.profiles import Profile
+from escola_tui.study.class_link import link_if_joined
 from escola_tui.study.tutor_services import TutorServices
 from escola_tui.tutor.connection import resolve
 
@@ -74,7 +74,7 @@ class AppContext:
 
     def course(self, name: str, profile: Profile) -> Course:
         """Load a course by a built-in name, a folder, or the id of one that this student has had before."""
-        link = link_of(profile)
+        link = link_if_joined(profile)
         if link and name == link.course_id:
             name = link.course
         elif name in profile.data.courses and not (Path(name) / "course.toml").is_file():
@@ -90,14 +90,14 @@ class AppContext:
 
     def usual_course(self, profile: Profile) -> str | None:
         """Where a returning student goes without being asked: their last course, else their class's."""
-        link, last = link_of(profile), profile.data.last_course
+        link, last = link_if_joined(profile), profile.data.last_course
         if last and not (link and link.course_id == last):
             return next((listing.name for listing in self.listings(profile) if listing.id == last), None)
         return link.course_id if link else None
 
     def listings(self, profile: Profile) -> list[CourseListing]:
         """The class's course, the built-in ones, and any other that the student has opened and that is still there."""
-        link, locale = link_of(profile), self.say.locale
+        link, locale = link_if_joined(profile), self.say.locale
         listings: dict[str, CourseListing] = {}
         for name in [*([link.course] if link else []), *profile.data.courses.values(), *_built_in()]:
             try:

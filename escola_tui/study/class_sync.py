@@ -2,10 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.classroom.student.link import ClassLink, Synced
 from escola_tui.school.stored.directives import SwitchAi
+
+if TYPE_CHECKING:
+    from escola_tui.classroom.student.link import ClassLink, Synced
 
 EVERY_SECONDS = 5
 TIMEOUT_SECONDS = 10
@@ -14,7 +17,7 @@ TIMEOUT_SECONDS = 10
 class ClassSync:
     """Sends work and fetches the teacher's updates, every few seconds."""
 
-    def __init__(self, link: ClassLink, on_news: Callable[[Synced], None]) -> None:
+    def __init__(self, link: "ClassLink", on_news: Callable[["Synced"], None]) -> None:
         self.link = link
         self.delivered: bool | None = None
         """None until the first try."""
@@ -24,8 +27,10 @@ class ClassSync:
         self._running: asyncio.Future[Synced] | None = None
 
     @property
-    def last_known(self) -> Synced:
+    def last_known(self) -> "Synced":
         """What to go by when the folder doesn't answer."""
+        from escola_tui.classroom.student.link import Synced
+
         return Synced(delivered=False, directives=self.link.directives, merged=0, course_changed=False)
 
     async def keep_syncing(self) -> None:
@@ -33,7 +38,7 @@ class ClassSync:
             await asyncio.sleep(EVERY_SECONDS)
             self._on_news(await self.deliver() or self.last_known)
 
-    async def deliver(self, seconds: float = TIMEOUT_SECONDS) -> Synced | None:
+    async def deliver(self, seconds: float = TIMEOUT_SECONDS) -> "Synced | None":
         """Sync once. Return None if the folder doesn't answer in time, as a dead network share doesn't."""
         self._running = self._running or in_daemon_thread(self.link.sync)
         done, _ = await asyncio.wait([self._running], timeout=seconds)

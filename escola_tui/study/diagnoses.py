@@ -4,10 +4,11 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from escola_tui.base.errors import EscolaError
+from escola_tui.base.frozen import frozen
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Task
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from escola_tui.diagnosis.search import Repair
 
 
-@dataclass(frozen=True)
+@frozen
 class SearchResult:
     """What one search found. The repair stays here: it enters neither the school nor the log."""
 
@@ -29,7 +30,7 @@ class SearchResult:
     repair: "Repair | None"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Search:
     subject: tuple[Task, str, Translator]
     stop: threading.Event

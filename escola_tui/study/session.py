@@ -6,12 +6,10 @@ from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.settings import Connection
-from escola_tui.classroom.student.link import Synced, link_of
-from escola_tui.classroom.student.membership import is_broken
 from escola_tui.curriculum.course import Course
 from escola_tui.school.core import effects as e
 from escola_tui.school.core import inputs as i
@@ -19,7 +17,6 @@ from escola_tui.school.core.input_state import Drafting, Idle, InputState
 from escola_tui.school.core.permissions import permissions
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.exam import clock
-from escola_tui.school.machine import step
 from escola_tui.school.rules.teacher import comes_first
 from escola_tui.school.stored.directives import Directive, ExtendExam, ResetPin, StartExam
 from escola_tui.school.stored.facts import HelpLinesShown, message_of
@@ -31,14 +28,19 @@ from escola_tui.storage.progress_store import ProgressStore
 from escola_tui.study import reading
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.class_context import exam_of, waiting, with_class
+from escola_tui.study.class_link import link_if_joined
 from escola_tui.study.class_sync import ClassSync
 from escola_tui.study.cleaning import cleaned
 from escola_tui.study.consent import Consent
-from escola_tui.study.jobs import RunningJob
 from escola_tui.study.tutor_services import TutorServices
 from escola_tui.study.updates import Changed, NotSaved, Update
 from escola_tui.study.workshop import Workshop
 from escola_tui.tutor.personas import persona_named, personas
+
+if TYPE_CHECKING:
+    from escola_tui.classroom.student.link import Synced
+    from escola_tui.school.machine import Decision
+    from escola_tui.study.jobs import RunningJob
 
 
 class Cancellable(Protocol):
@@ -67,8 +69,9 @@ class StudySession:
         self.profile = profile
         self.consent = Consent(app_context, self.profile, lambda: self.connection, report)
         self.input_state = InputState()
-        self.class_sync = ClassSync(link, self._hear_from_class) if (link := link_of(self.profile)) else None
-        self._membership_ended = self.class_sync is None and is_broken(self.profile)
+        self.class_sync = ClassSync(link, self._hear_from_class) if (link := link_if_joined(self.profile)) else None
+        self._membership_ended = self.class_sync is None and self.profile.has_joined
+        """The student is in a class, and the record of which one is damaged."""
         self.workshop = Workshop(is_served=app_context.is_served)
         self._exams_seen: set[str] = set()
         self._report = report
@@ -157,7 +160,7 @@ class StudySession:
         was_in_exam = self.input_state.place is not None and self.input_state.place.phase == "exam"
         try:
             with self.progress_store.writing() as from_elsewhere:
-                decision = step(self.context, self.state, self.input_state, cleaned(event))
+                decision = self._decide(event)
                 self.progress_store.append(decision.facts, self.app_context.clock())
         except EscolaError as error:
             self._refuse(event, error)
@@ -215,6 +218,12 @@ class StudySession:
             await self.class_sync.deliver_last()
         await asyncio.gather(*(services.aclose() for services in (*self._retired, self._services) if services))
 
+    def _decide(self, event: i.Input) -> "Decision":
+        # The first frame needs none of the rules.
+        from escola_tui.school.machine import step
+
+        return step(self.context, self.state, self.input_state, cleaned(event))
+
     def _last_seen(self) -> datetime | None:
         with contextlib.suppress(EscolaError):
             for entry, _ in self.progress_store.log.read_back(self.progress_store.end):
@@ -237,7 +246,7 @@ class StudySession:
         if not self.state.exam:
             self.consent.offer()
 
-    def _hear_from_class(self, synced: Synced) -> None:
+    def _hear_from_class(self, synced: "Synced") -> None:
         assert self.class_sync
         link, course = self.class_sync.link, None
         if synced.course_changed and link.course_id == self.course.id:
@@ -299,6 +308,8 @@ class StudySession:
                 self._start(effect)
 
     def _start(self, job: e.Job) -> None:
+        from escola_tui.study.jobs import RunningJob
+
         self._running = RunningJob(
             job,
             self.context,
@@ -311,7 +322,7 @@ class StudySession:
         )
         self._worker = self._spawn(self._run_job(self._running))
 
-    async def _run_job(self, running: RunningJob) -> None:
+    async def _run_job(self, running: "RunningJob") -> None:
         result = await running.run()
         if self._running is running:
             self._running = self._worker = None
@@ -326,7 +337,7 @@ class StudySession:
     def _refuse(self, event: i.Input, error: EscolaError) -> None:
         """Report a step that the disk refused. Its result is not shown, but stopping needs no disk."""
         # Whom to call must never wait for the disk.
-        decision = step(self.context, self.state, self.input_state, cleaned(event))
+        decision = self._decide(event)
         if HelpLinesShown() in decision.facts:
             for effect in decision.effects:
                 if isinstance(effect, e.Tell | e.Present):

@@ -1,9 +1,9 @@
 """What a session tells its front end, in the order in which it should be shown."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from escola_tui.base.errors import EscolaError
+from escola_tui.base.frozen import frozen
 from escola_tui.school.core.effects import Leave, Present, Tell
 from escola_tui.school.planning.commented_lines import PlacedComment
 
@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from escola_tui.runner.tracing.trace import Trace
 
 
-@dataclass(frozen=True)
+@frozen
 class Changed:
     """The state, the input mode, the context or the class's sync may differ. It follows a step's messages."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Arriving:
     """A reply is on its way. Its text is never part of this: nothing is drawn before the Judge has seen it all."""
 
@@ -28,19 +28,19 @@ class Arriving:
     """What a long wait is for, as a line to show."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Printed:
     """Output of the running program. It may end in mid-line, and hold colours and cursor moves."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class WantsInput:
     """The running program is waiting for a line."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Drawn:
     """What the running program has drawn so far."""
 
@@ -50,7 +50,7 @@ class Drawn:
     """It is what the open exercise asks for, and not what the student drew."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Traced:
     """A run was recorded, for the stepper. It opens where `start_line` runs for the `start_visit`th time."""
 
@@ -59,7 +59,7 @@ class Traced:
     start_visit: int = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class PassedCode:
     """The student's own code that passed an exercise, with the reference solution."""
 
@@ -72,7 +72,7 @@ class PassedCode:
     comments: tuple[PlacedComment, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Download:
     """A file for the student's browser to save, since no folder of the server is theirs."""
 
@@ -80,14 +80,14 @@ class Download:
     content: bytes
 
 
-@dataclass(frozen=True)
+@frozen
 class NoticeDue:
     """The notice must be shown. Until it is accepted nothing is sent, and the school teaches with no model."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class NotSaved:
     """The disk refused a step, so that step did not happen."""
 

@@ -7,16 +7,16 @@ from textual.screen import Screen
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
-from escola_tui.classroom.student.admission import SeatLock, current_lock
-from escola_tui.classroom.student.link import link_of
 from escola_tui.storage.profiles import Profile, all_profiles
 from escola_tui.study.app_context import AppContext
+from escola_tui.study.class_link import link_if_joined
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.dialog_router import SwitchRequested
 from escola_tui.ui.screens.study import StudyScreen
 from escola_tui.ui.store import Store
 
 if TYPE_CHECKING:
+    from escola_tui.classroom.student.admission import SeatLock
     from escola_tui.ui.screens.courses import Courses
     from escola_tui.ui.screens.welcome import Welcome
 
@@ -37,9 +37,11 @@ class StudentApp(BaseApp):
         self._closing_studies: list[asyncio.Task[None]] = []
         known = [] if profile else self._listed_students()
         # On a computer of one's own there is nobody to pick from. One of a class may have a new student any day.
-        self._presumed = len(known) == 1 and link_of(known[0]) is None
+        self._presumed = len(known) == 1 and link_if_joined(known[0]) is None
         self._student = known[0] if self._presumed else profile
-        is_open = self._student and (app_context.is_served or not (self._student.data.pin or link_of(self._student)))
+        is_open = self._student and (
+            app_context.is_served or not (self._student.data.pin or link_if_joined(self._student))
+        )
         if course and self._student and is_open:
             self.store = self._store_for(self._student, course)
         elif course:
@@ -145,7 +147,7 @@ class StudentApp(BaseApp):
         from escola_tui.classroom.student.link import what_the_teacher_reads
         from escola_tui.ui.screens.dialog import Confirm
 
-        if profile and (link := link_of(profile)):
+        if profile and (link := link_if_joined(profile)):
             # The code is the better proof of who this is, so no PIN is asked for.
             title = self.say("ui.joined", name=profile.name, title=link.class_name)
             told = Confirm(
@@ -166,15 +168,21 @@ class StudentApp(BaseApp):
         return [] if self.app_context.is_served else all_profiles(self.home)
 
     def _admit(self, profile: Profile) -> None:
-        if link_of(profile):
+        if link_if_joined(profile):
             self.run_worker(self._admit_to_class(profile), group="admission", exclusive=True)
-        else:
+        elif profile.data.pin:
+            from escola_tui.classroom.student.admission import SeatLock
+
             self._unlock(SeatLock.of(profile))
+        else:
+            self._open_study(profile, self._course)
 
     async def _admit_to_class(self, profile: Profile) -> None:
+        from escola_tui.classroom.student.admission import current_lock
+
         self._unlock(await current_lock(profile))
 
-    def _unlock(self, lock: SeatLock) -> None:
+    def _unlock(self, lock: "SeatLock") -> None:
         profile = lock.profile
         if not lock.is_locked:
             self._open_study(profile, self._course)

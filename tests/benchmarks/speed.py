@@ -89,11 +89,11 @@ async def measure(scratch, options):
         detail = f"{frames[name][0] * 1000:.0f} ms against {frames[base][0] * 1000:.0f} ms"
         return {"value": frames[name][0] / frames[base][0], "unit": "×", "detail": detail}
 
-    figures.at_most("Start to the roadmap, new student, against a bare app", target=2.6, **against("new", "bare"))
-    figures.at_most("Start to the roadmap, in mid-exercise, against a bare app", target=2.6, **against("small", "bare"))
+    figures.at_most("Start to the roadmap, new student, against a bare app", target=2.0, **against("new", "bare"))
+    figures.at_most("Start to the roadmap, in mid-exercise, against a bare app", target=2.0, **against("small", "bare"))
     if options.rival:
         figures.note("The rival's first frame, against a bare app", **against("rival", "bare"))
-    figures.at_most("Memory at that moment", max(frames[name][1] for name in ("new", "small", "large")), 70, " MB")
+    figures.at_most("Memory at that moment", max(frames[name][1] for name in ("new", "small", "large")), 60, " MB")
     figures.at_most("Resuming with 100,000 events, against 100", target=1.2, **against("large", "small"))
 
     async def save(seat, number):

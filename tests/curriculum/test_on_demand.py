@@ -32,7 +32,7 @@ def test_a_built_in_course_reads_as_it_does_when_parsed_at_once(folder):
     assert parsed(course) == []
     exercise = whole.lessons[whole.order[3]].file.exercises[0]
     assert course.exercises[exercise.id] == exercise and parsed(course) == [whole.order[3]]
-    assert course.stages == whole.stages
+    assert course.stages == whole.stages == set(filter(course.is_stage, course.exercises))
     for name, lesson in whole.lessons.items():
         ours = course.lessons[name]
         assert (ours.requires, ours.edition, ours.title("en")) == (lesson.requires, lesson.edition, lesson.title("en"))

@@ -22,7 +22,6 @@ from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.shared.teacher_update import CodeRevoked, Edition, Supplement, TeacherUpdate, verify
 from escola_tui.classroom.shared.transport import mailbox_files
 from escola_tui.classroom.student.membership import (
-    MEMBERSHIP_FILE,
     SYNC_STATE_FILE,
     Membership,
     SyncState,
@@ -41,7 +40,7 @@ from escola_tui.classroom.student.profile_choice import (
 from escola_tui.classroom.student.sync_pass import SyncPass
 from escola_tui.school.stored.directives import Directive, ResetPin, Transfer
 from escola_tui.storage.fact_log import FactLog
-from escola_tui.storage.profiles import Profile, all_profiles, profile_named
+from escola_tui.storage.profiles import MEMBERSHIP_FILE, Profile, all_profiles, profile_named
 from escola_tui.storage.records import locked
 
 

@@ -13,11 +13,11 @@ from escola_tui.classroom.shared.teacher_update import Edition, Ending, Hex, Sup
 from escola_tui.classroom.shared.transport import Stamp, Transport
 from escola_tui.school.stored.directives import Directive, MarkLeft, SetSeatRule, Transfer
 from escola_tui.school.stored.state import SINCE_FORMAT_2
-from escola_tui.storage.profiles import Profile
+from escola_tui.storage.profiles import CLASS_DIRECTORY, MEMBERSHIP_FILE, Profile
 from escola_tui.storage.records import Damaged, database
 
 FORMAT = 2
-MEMBERSHIP_FILE, SYNC_STATE_FILE = "link.json", "receipts.json"
+SYNC_STATE_FILE = "receipts.json"
 _TABLE = "class"
 M = TypeVar("M", bound=Model)
 D = TypeVar("D")
@@ -108,16 +108,11 @@ class SyncState(Model):
 
 
 def class_directory(profile: Profile) -> Path:
-    return profile.folder / "class"
+    return profile.folder / CLASS_DIRECTORY
 
 
 def membership_of(profile: Profile) -> Membership | None:
     return load(class_directory(profile) / MEMBERSHIP_FILE, Membership)
-
-
-def is_broken(profile: Profile) -> bool:
-    """The student is in a class, and the record of which one is damaged."""
-    return (class_directory(profile) / MEMBERSHIP_FILE).exists() and membership_of(profile) is None
 
 
 def load(path: Path, model: type[M]) -> M | None:

@@ -1,11 +1,10 @@
 """The one type in which a model's text can enter the school. An import contract leaves its making to the Judge."""
 
-from dataclasses import dataclass
-
+from escola_tui.base.frozen import frozen
 from escola_tui.school.core.tags import Stray, Tag
 
 
-@dataclass(frozen=True)
+@frozen
 class Approved:
     """A reply that the Judge allowed."""
 

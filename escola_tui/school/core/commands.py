@@ -1,9 +1,9 @@
 """The `/` commands and their Portuguese aliases."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
+from escola_tui.base.frozen import frozen
 from escola_tui.base.model import closest
 from escola_tui.base.text import fold
 from escola_tui.base.translator import LOCALES, Translator
@@ -78,7 +78,7 @@ class Verb(StrEnum):
         return say(f"commands.{self}").partition(" | ")[2]
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     """A `/` command with the rest of its line."""
 
@@ -86,7 +86,7 @@ class Command:
     argument: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Unknown:
     """A line that starts like a command and names none, with the command that it may have meant."""
 

@@ -1,22 +1,23 @@
 """What the school asks the world to do. A job ends in a `Result` that carries the job's ticket."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from escola_tui.base.frozen import frozen
 from escola_tui.curriculum.task import Case, Language, Task
 from escola_tui.school.core.input_state import Request
 from escola_tui.school.stored.message import Message
 
 
-@dataclass(frozen=True)
+@frozen
 class AskTutor:
     """Get a reply from the model, and put it before the Judge."""
 
     request: Request
 
 
-@dataclass(frozen=True)
+@frozen
 class SearchNotes:
     """Search the lessons that the student has reached."""
 
@@ -26,7 +27,7 @@ class SearchNotes:
     """The lesson, of the whole course, that the question seems to be about."""
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckDraft:
     """Try code on an exercise's cases."""
 
@@ -34,7 +35,7 @@ class CheckDraft:
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class RunCode:
     """Run a program, which need not belong to an exercise."""
 
@@ -48,7 +49,7 @@ class RunCode:
     """The key of `State.files` under which the files that it leaves are kept. None keeps none."""
 
 
-@dataclass(frozen=True)
+@frozen
 class TraceCode:
     """Record a run for the stepper."""
 
@@ -61,14 +62,14 @@ class TraceCode:
     """The stepper opens where `start_line` runs for this time."""
 
 
-@dataclass(frozen=True)
+@frozen
 class TryLine:
     """Run one line in the console, which keeps its variables."""
 
     run: RunCode
 
 
-@dataclass(frozen=True)
+@frozen
 class Diagnose:
     """Find the nearest program that passes, and say where it differs or make a puzzle of it."""
 
@@ -81,7 +82,7 @@ class Diagnose:
 Job = AskTutor | SearchNotes | CheckDraft | RunCode | TraceCode | TryLine | Diagnose
 
 
-@dataclass(frozen=True)
+@frozen
 class DiagnoseAhead:
     """Begin a diagnosis in the background, so that it is ready if the student asks. It holds nothing up."""
 
@@ -89,38 +90,38 @@ class DiagnoseAhead:
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class CancelDiagnosis:
     """Stop the diagnosis that runs in the background, if one does."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowPassedCode:
     """Find on the log the code that passed an exercise, and show it beside the reference solution."""
 
     exercise: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ShowGoal:
     """Show the drawing that an exercise asks for."""
 
     task: Task
 
 
-@dataclass(frozen=True)
+@frozen
 class SaveDrawing:
     """Write the latest drawing to an SVG file."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class CancelJob:
     """Stop the job that is under way."""
 
 
-@dataclass(frozen=True)
+@frozen
 class FeedProgram:
     """Give the running program a line of input."""
 
@@ -128,19 +129,19 @@ class FeedProgram:
     """None ends the program's input."""
 
 
-@dataclass(frozen=True)
+@frozen
 class AcceptNotice:
     """Record that the student accepts the notice of what is sent to a provider."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Tell:
     """Adds a message to the chat. Only those that came from a fact are there again at the next launch."""
 
     message: Message
 
 
-@dataclass(frozen=True)
+@frozen
 class Present:
     """Something that each front end shows in its own way. `starter` and `hand_in` ask first.
 
@@ -167,7 +168,7 @@ class Present:
     lesson: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Leave:
     """Close the app."""
 

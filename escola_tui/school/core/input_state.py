@@ -1,9 +1,9 @@
 """The input mode: what the school is in the middle of. It is never stored."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from escola_tui.base.frozen import frozen
 from escola_tui.curriculum.task import Case
 from escola_tui.school.core.tags import Tool
 from escola_tui.school.stored.card import Card
@@ -17,7 +17,7 @@ Rewrite = Literal["structure", "solution", "failure", "too_early"]
 """Why a reply must be written again."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """One turn of the tutor, which may take a rewrite and up to two tools."""
 
@@ -34,19 +34,19 @@ class Request:
     """The authored remark, for when the model gives none that can be shown."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Idle:
     """Nothing is under way."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Waiting:
     """A reply is awaited or, with no request, a search of the notes."""
 
     request: Request | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Running:
     """The student's code is being run, checked or diagnosed."""
 
@@ -57,7 +57,7 @@ class Running:
     """What a run is for."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Drafting:
     """Lines are being collected into one message or draft, until `/end`."""
 
@@ -67,7 +67,7 @@ class Drafting:
     overflowed: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class MissedQuestion:
     """The code of a question that was just answered wrongly."""
 
@@ -76,7 +76,7 @@ class MissedQuestion:
     stdin: str
 
 
-@dataclass(frozen=True)
+@frozen
 class FailedCase:
     """The case that the open exercise just failed, and where a diagnosis found the run to first go wrong."""
 
@@ -89,7 +89,7 @@ class FailedCase:
 Mode = Idle | Waiting | Running | Drafting
 
 
-@dataclass(frozen=True)
+@frozen
 class InputState:
     """The input mode, with the ticket of its job and the request that `/retry` would repeat."""
 

@@ -1,10 +1,10 @@
 """All that can happen to the school."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from escola_tui.base.frozen import frozen
 from escola_tui.curriculum.task import Case
 from escola_tui.school.core.approved import Approved
 from escola_tui.school.core.commands import Command
@@ -16,7 +16,7 @@ from escola_tui.school.stored.puzzle import Puzzle
 from escola_tui.school.stored.state import Diagnosis
 
 
-@dataclass(frozen=True)
+@frozen
 class Opened:
     """The student has just sat down."""
 
@@ -24,34 +24,34 @@ class Opened:
     """The time of the log's last line."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Refreshed:
     """The log or the settings changed from outside."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Tick:
     """Time has passed, and nothing else has happened."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Typed:
     """One line, which may be a command, an answer, a message or a program's input."""
 
     line: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Escaped:
     """The student pressed Esc."""
 
 
-@dataclass(frozen=True)
+@frozen
 class TerminalClosed:
     """The student can type no more."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Drafted:
     """A text of many lines from the paste panel. It is never a command or an answer."""
 
@@ -59,7 +59,7 @@ class Drafted:
     to: Literal["tutor", "editor"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Edited:
     """The code in the editor changed. It names its exercise, since an autosave may arrive after the next has opened."""
 
@@ -67,7 +67,7 @@ class Edited:
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ProgramEdited:
     """The code of one of the student's own programs changed in the editor."""
 
@@ -75,7 +75,7 @@ class ProgramEdited:
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class AnswerEdited:
     """The answer to an exam's question changed in the editor."""
 
@@ -86,28 +86,28 @@ class AnswerEdited:
     """When the last key was pressed, if that was before now."""
 
 
-@dataclass(frozen=True)
+@frozen
 class TextPasted:
     """This text is about to go into the editor, all at once."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ExampleChosen:
     """The student wants to play with an example of a lesson or a reply."""
 
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class PuzzleTried:
     """The lines of the open puzzle, as the student has put them together."""
 
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class FilesLeft:
     """A run ended or was stopped, and had changed these files of its folder. None is a deleted one."""
 
@@ -115,14 +115,14 @@ class FilesLeft:
     changed: Mapping[str, bytes | None]
 
 
-@dataclass(frozen=True)
+@frozen
 class DiagnosisReady:
     """The diagnosis that ran in the background ended."""
 
     diagnosis: Diagnosis
 
 
-@dataclass(frozen=True)
+@frozen
 class DraftFound:
     """A version of a draft that a merge did not keep in the editor, as two computers wrote the exercise apart."""
 
@@ -130,7 +130,7 @@ class DraftFound:
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ProgramFound:
     """A version of an own program that a merge did not keep under its name."""
 
@@ -138,14 +138,14 @@ class ProgramFound:
     code: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Directed:
     """A directive arrived from the teacher."""
 
     directive: Directive
 
 
-@dataclass(frozen=True)
+@frozen
 class Replied:
     """The model replied, and the Judge gave its verdict."""
 
@@ -157,7 +157,7 @@ class Replied:
     source: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class TutorFailed:
     """The model gave no reply."""
 
@@ -165,7 +165,7 @@ class TutorFailed:
     sentence: str
 
 
-@dataclass(frozen=True)
+@frozen
 class NotesFound:
     """A search of the notes ended."""
 
@@ -177,7 +177,7 @@ class NotesFound:
     lesson: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckEnded:
     """A check ended."""
 
@@ -193,7 +193,7 @@ class CheckEnded:
     """One thing to say about passing code, from simple checks of it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class DiagnosisEnded:
     """The diagnosis that the student asked for ended."""
 
@@ -206,7 +206,7 @@ class DiagnosisEnded:
     """There is one if one was wanted."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolEnded:
     """A line of the console, or a recording for the stepper, ended. Neither goes on the log."""
 
@@ -214,7 +214,7 @@ class ToolEnded:
     card: Card | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class RunEnded:
     """A run ended."""
 
@@ -223,7 +223,7 @@ class RunEnded:
     output: str
 
 
-@dataclass(frozen=True)
+@frozen
 class WorkFailed:
     """A check, a run or a search could not be done at all."""
 

@@ -1,7 +1,8 @@
 """What a student's message asks for, as local code reads it."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from escola_tui.base.frozen import frozen
 
 Intent = Literal[
     "distress",
@@ -18,7 +19,7 @@ Intent = Literal[
 Tone = Literal["greeting", "thanks", "joking", "self_doubt"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Meaning:
     """A message's intent and, for a question about a concept, its answer."""
 

@@ -2,14 +2,15 @@
 
 import itertools
 import re
-from dataclasses import dataclass
 from typing import Literal
+
+from escola_tui.base.frozen import frozen
 
 Tool = Literal["TESTAR", "EXECUTAR"]
 TOOLS: tuple[Tool, ...] = ("TESTAR", "EXECUTAR")
 
 
-@dataclass(frozen=True)
+@frozen
 class Concluded:
     """A request to close the placement, the explanation or the lesson."""
 
@@ -19,7 +20,7 @@ class Concluded:
         return f"[ESTADO_ESCOLA: {self.what}=TRUE]"
 
 
-@dataclass(frozen=True)
+@frozen
 class Gap:
     """A request to revisit a prerequisite."""
 
@@ -29,7 +30,7 @@ class Gap:
         return f"[ESTADO_ESCOLA: LACUNA={self.lesson}]"
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolCall:
     """A request to check or run the student's draft."""
 
@@ -39,7 +40,7 @@ class ToolCall:
         return f"[ESTADO_ESCOLA: FERRAMENTA={self.name}]"
 
 
-@dataclass(frozen=True)
+@frozen
 class DistressFlag:
     """The model's warning that the student may be in danger."""
 
@@ -54,7 +55,7 @@ EXPLANATION_DONE = Concluded("EXPLICACAO_CONCLUIDA")
 LESSON_DONE = Concluded("LICAO_CONCLUIDA")
 
 
-@dataclass(frozen=True)
+@frozen
 class Stray:
     """Something that looks like a tag and does not count as one."""
 
@@ -62,7 +63,7 @@ class Stray:
     reason: Literal["malformed", "misplaced", "in_code"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Parsed:
     """A reply, split into what is shown and what is not."""
 

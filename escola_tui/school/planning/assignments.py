@@ -1,15 +1,15 @@
 """What the teacher has asked of a student, and how much of it is done."""
 
-from dataclasses import dataclass
 from datetime import date
 
+from escola_tui.base.frozen import frozen
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.planning import requirements
 from escola_tui.school.stored.directives import Redo, SetAssignment
 from escola_tui.school.stored.state import State
 
 
-@dataclass(frozen=True)
+@frozen
 class AssignedWork:
     """An assignment, a redo, or a lesson assigned by a teacher on the first release."""
 

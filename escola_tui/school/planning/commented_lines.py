@@ -1,8 +1,8 @@
 """Where the teacher's comments stand in code that has changed since they were written."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
+from escola_tui.base.frozen import frozen
 from escola_tui.base.translator import Translator
 from escola_tui.school.stored.directives import CommentOnLine
 from escola_tui.school.stored.state import State
@@ -12,7 +12,7 @@ _MOST_LINES = 400
 _ALIKE = 0.5
 
 
-@dataclass(frozen=True)
+@frozen
 class PlacedComment:
     """A comment, with the student's answers and its place in some version of the code."""
 

@@ -99,7 +99,7 @@ def _kind_of_exercise(context: StepContext, state: State) -> str:
     asked = ramp.required_of(context.course, state.stop) if state.stop else []
     if len(asked) < 2 or exercise is None or exercise.id not in asked:
         return context.say("school.exercise")
-    key = "ramp.stage_of" if exercise.id in context.course.stages else "school.exercise_of"
+    key = "ramp.stage_of" if context.course.is_stage(exercise.id) else "school.exercise_of"
     return context.say(key, number=asked.index(exercise.id) + 1, total=len(asked))
 
 

@@ -32,6 +32,7 @@ class StudyScreen(PatchedScreen[None]):
     """The screen of one student in one course."""
 
     CSS_PATH = STYLES / "study.tcss"
+    PAINTS_AT_FIRST_LAYOUT = False
     AUTO_FOCUS = "ChatLine"
     BINDINGS = [
         Binding("f1", "obey('help')"),

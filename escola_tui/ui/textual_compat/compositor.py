@@ -58,6 +58,18 @@ class _SparingCompositor(Compositor):
 class PatchedScreen(Screen[T]):
     """A screen on which a small change costs little."""
 
+    PAINTS_AT_FIRST_LAYOUT = True
+    """Off where widgets fill themselves only once they know their size, so that the first frame would be empty."""
+
     def __init__(self) -> None:
         super().__init__()
         self._compositor = _SparingCompositor()
+        self._may_paint = self.PAINTS_AT_FIRST_LAYOUT
+
+    def _on_timer_update(self) -> None:
+        self._may_paint = True
+        super()._on_timer_update()
+
+    def _compositor_refresh(self) -> None:
+        if self._may_paint:
+            super()._compositor_refresh()

@@ -1,6 +1,5 @@
 """Where the student types: with history on the up arrow, and completion of commands."""
 
-from dataclasses import dataclass
 
 from textual.binding import Binding
 from textual.content import Content
@@ -8,6 +7,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import OptionList
 
+from escola_tui.base.frozen import frozen
 from escola_tui.base.text import fold
 from escola_tui.school.core.commands import Command, Verb, parse, spellings
 from escola_tui.school.rules import queue
@@ -18,7 +18,7 @@ from escola_tui.ui.widgets.field import MOST_CHARACTERS, Field
 MOST_REMEMBERED = 200
 
 
-@dataclass(frozen=True)
+@frozen
 class Completion:
     """A way to finish what is typed: the whole new line, and how the list shows it."""
 

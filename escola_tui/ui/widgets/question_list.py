@@ -1,9 +1,9 @@
 """What the roadmap's pane lists during an exam: the questions, and the way to hand in."""
 
-from dataclasses import dataclass
 
 from textual.content import Content
 
+from escola_tui.base.frozen import frozen
 from escola_tui.base.translator import Translator
 from escola_tui.school.core.commands import Command, Verb
 from escola_tui.school.exam.paper_pages import AnswerStatus, status_of
@@ -17,7 +17,7 @@ _MARKS: dict[AnswerStatus, tuple[str, str]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class ExamRow:
     """One row, with the commands that choosing it gives."""
 
