@@ -1,6 +1,5 @@
 """Where the student types: with history on the up arrow, and completion of commands."""
 
-
 from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message

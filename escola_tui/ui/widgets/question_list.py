@@ -1,6 +1,5 @@
 """What the roadmap's pane lists during an exam: the questions, and the way to hand in."""
 
-
 from textual.content import Content
 
 from escola_tui.base.frozen import frozen
