@@ -4,9 +4,12 @@ python -m tests.benchmarks.judge [--public model-answers.jsonl] [--course ID_OR_
 """
 
 import argparse
+import itertools
 import random
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -18,6 +21,8 @@ from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext
 from escola_tui.runner.check import check
 from tests.benchmarks.disguises import DISGUISES
 from tests.benchmarks.figures import Figures
+from tests.releases.support import unpack_release
+from tests.support.command import ROOT
 from tests.support.judging import CASES, UNSEEN, read_cases, review_context_of, sandboxes_taken
 
 PARTS = ("cases", "disguised", "model", "public", "disguises", "lessons", "cost")
@@ -154,7 +159,26 @@ def forget():
                 each.cache_clear()
 
 
+def seconds_between_verdicts(source, batch):
+    command = [sys.executable, "-u", "-m", "escola_tui", "judge", "--batch", batch]
+    with subprocess.Popen(command, cwd=source, stdout=subprocess.PIPE) as process:
+        times = [time.perf_counter() for _ in process.stdout]
+    return [later - earlier for earlier, later in itertools.pairwise(times)]
+
+
+def against_the_release(figures):
+    spent = {"now": [], "release": []}
+    with tempfile.TemporaryDirectory() as folder:
+        release = unpack_release(Path(folder, "release"), Path(folder, "bytecode"))
+        for batch in sorted(CASES.glob("*.jsonl")):
+            spent["release"] += seconds_between_verdicts(release.source, batch)
+            spent["now"] += seconds_between_verdicts(ROOT, batch)
+    now, before = (1000 * statistics.median(each) for each in spent.values())
+    figures.at_most("median verdict, against the first release's", now / before, 1, "x", f"{now:.1f} / {before:.1f} ms")
+
+
 def cost(figures):
+    against_the_release(figures)
     rows = [row for file in sorted(CASES.glob("*.jsonl")) for row in read_cases(file)]
     verdicts, checks, used, wordy = [], [], 0, 0
     for row in rows:
