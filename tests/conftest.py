@@ -1,3 +1,5 @@
+import compileall
+import gc
 import os
 import sys
 from pathlib import Path
@@ -6,13 +8,34 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from escola_tui.curriculum.loader import load_course
-from tests.support.command import SAMPLE_COURSE
+from escola_tui.runner.process import pool
+from tests.support.command import ROOT, SAMPLE_COURSE
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=5000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+# At Python's own pace, the collector goes through all that pytest holds again and again.
+gc.set_threshold(50_000)
+
+
+def pytest_configure(config):
+    """Compile the package, as pip does. Where Python may not write bytecode, every launch would compile it anew."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(ROOT / "escola_tui", quiet=1)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def shared_interpreters(request, monkeypatch):
+    """Let a warm interpreter serve the next test, though its data folder differs. The runner's own tests don't."""
+    if not request.path.is_relative_to(ROOT / "tests" / "runner"):
+        monkeypatch.setattr(pool, "_DECIDING", tuple(name for name in pool._DECIDING if name != "ESCOLA_HOME"))
 
 
 @pytest.fixture(autouse=True)

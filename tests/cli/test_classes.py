@@ -22,14 +22,6 @@ ROSTER = ROOT / "tests" / "data" / "rosters" / "excel-br.csv"
 
 
 @pytest.fixture
-def lab(tmp_path, monkeypatch):
-    lab = Lab(tmp_path)
-    monkeypatch.setenv("ESCOLA_HOME", str(lab.home))
-    monkeypatch.chdir(tmp_path)
-    return lab
-
-
-@pytest.fixture
 def run(capsys):
     def run(*arguments, status=0):
         assert main([str(argument) for argument in arguments]) == status

@@ -7,17 +7,9 @@ import pytest
 from escola_tui.base.translator import LOCALES
 from escola_tui.cli.main import main
 from tests.support.command import SAMPLE_COURSE
-from tests.support.lab import Lab, draft, passing
+from tests.support.lab import draft, passing
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def lab(tmp_path, monkeypatch):
-    lab = Lab(tmp_path)
-    monkeypatch.setenv("ESCOLA_HOME", str(lab.home))
-    monkeypatch.chdir(tmp_path)
-    return lab
 
 
 @pytest.fixture

@@ -6,8 +6,7 @@ from tests.support.command import ROOT
 
 @pytest.fixture(scope="session")
 def releases(tmp_path_factory):
-    released, bytecode = tmp_path_factory.mktemp("released"), tmp_path_factory.mktemp("bytecode")
-    return {"old": unpack_release(released, bytecode), "new": Release(ROOT, bytecode).verified()}
+    return {"old": unpack_release(tmp_path_factory.mktemp("released")), "new": Release(ROOT).verified()}
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Computers that run the first release or the current code, driven through their real command lines."""
 
+import compileall
 import io
 import json
 import os
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.command import ESCOLA, ROOT, SAMPLE_COURSE
+from tests.support.forked import can_fork, run_forked
 
 RELEASED_COMMIT = "0399646434672d22a7420b59d637b872d2417710"
 COURSE_ID = "mini-node"
@@ -23,11 +25,13 @@ class Release:
     """A folder that holds `escola_tui`. Every release uses the libraries that are installed for the tests."""
 
     source: Path
-    bytecode: Path
-    """Where compiled modules are kept, since compiling them at each launch would take most of the time."""
+
+    def escola(self, arguments, stdin, **env):
+        if can_fork(env):
+            return run_forked(self.source, arguments, stdin, env, self.source)
+        return self.run([*ESCOLA, *arguments], stdin, **env)
 
     def run(self, command, stdin="", **env):
-        env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(self.bytecode)}
         return subprocess.run(
             list(map(str, command)),
             input=stdin,
@@ -46,9 +50,10 @@ class Release:
         return self
 
 
-def unpack_release(folder, bytecode, commit=RELEASED_COMMIT):
+def unpack_release(folder, commit=RELEASED_COMMIT):
     zipfile.ZipFile(io.BytesIO(_archive_of(commit))).extractall(folder)
-    return Release(folder, bytecode).verified()
+    compileall.compile_dir(folder / "escola_tui", quiet=1)
+    return Release(folder).verified()
 
 
 def _archive_of(commit):
@@ -71,7 +76,7 @@ class Machine:
     home: Path
 
     def escola(self, *arguments, stdin="", status=0):
-        done = self.release.run([*ESCOLA, *arguments], stdin, ESCOLA_HOME=str(self.home))
+        done = self.release.escola(arguments, stdin, ESCOLA_HOME=str(self.home))
         assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
         return done
 
