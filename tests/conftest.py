@@ -2,8 +2,10 @@ import compileall
 import gc
 import os
 import sys
+from functools import lru_cache
 from pathlib import Path
 
+import chardet
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -19,6 +21,8 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 # At Python's own pace, the collector goes through all that pytest holds again and again.
 gc.set_threshold(50_000)
+# Hundreds of tests load a copy of one course, and most of a load goes to telling the same bytes' encoding.
+chardet.detect = lru_cache(maxsize=1024)(chardet.detect)
 
 
 def pytest_configure(config):

@@ -25,7 +25,7 @@ _MAX_REQUEST_BYTES = 1024 * 1024
 # Python reads these as it starts, so a fork would not see them change.
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ")
 _NOT_PRELOADED = {"ui", "serving", "usb", "providers", "harness", "_data", "__main__", "serve", "served_tab"}
-_LIBRARIES = ("chardet", "filelock", "fsrs", "markdown_it", "nacl.secret", "nacl.signing", "psutil", "sqlite3")
+_LIBRARIES = ("filelock", "fsrs", "markdown_it", "nacl.secret", "nacl.signing", "psutil", "sqlite3")
 _one_at_a_time = threading.Lock()
 
 
@@ -45,7 +45,7 @@ def run_forked(source, arguments, stdin, env, cwd):
             os.close(descriptor)
         printed = readers.map(_read_all, (output, errors))
         try:
-            with contextlib.suppress(BrokenPipeError), open(keys, "w", encoding="utf-8") as file:
+            with contextlib.suppress(BrokenPipeError), os.fdopen(keys, "w", encoding="utf-8") as file:
                 file.write(stdin)
         finally:
             status = int(channel.recv(16))
@@ -57,7 +57,7 @@ def _read_at_start(env):
 
 
 def _read_all(descriptor):
-    with open(descriptor, encoding="utf-8") as file:
+    with os.fdopen(descriptor, encoding="utf-8") as file:
         return file.read()
 
 
@@ -80,6 +80,7 @@ def _parent(source, variables):
 
 
 def _preload(source):
+    import chardet
     from pydantic import BaseModel
 
     names = (path.relative_to(source).with_suffix("").parts for path in sorted(source.glob("escola_tui/**/*.py")))
@@ -87,6 +88,7 @@ def _preload(source):
     for name in (*ours, *_LIBRARIES):
         importlib.import_module(name)
     assert Path(sys.modules["escola_tui"].__file__).is_relative_to(source)
+    chardet.detect("lição".encode("cp1252"))  # It reads its tables at the first call.
     models = BaseModel.__subclasses__()
     for model in models:
         models += model.__subclasses__()
