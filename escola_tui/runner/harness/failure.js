@@ -2,7 +2,7 @@
 "use strict";
 const { sep } = require("path");
 const { inspect, types } = require("util");
-const { FOLDER, optional } = require("./imports.js");
+const { FOLDER } = require("./imports.js");
 const { declaredIn, lineOf, placeOf } = require("./source.js");
 
 const DENIED = new Set(["ERR_ACCESS_DENIED", "EACCES", "EPERM"]);
@@ -26,17 +26,8 @@ function originOf(error, file, programs) {
   return [place.file, place.line, text.slice(0, 500)];
 }
 
-// What `causes` can tell from the values at the moment of the error. It may never hide the error itself.
-function detailsOf(error, code, file, peek) {
-  try {
-    return JSON.parse(JSON.stringify(optional("causes")?.describe(error, code, file, peek) ?? null));
-  } catch {
-    return null;
-  }
-}
-
 // The limit that the error stands for, or the error itself.
-function failure(error, { file, request, modules, peek }) {
+function failure(error, { file, request, modules }) {
   const line = lineOf(error, file);
   if (!types.isNativeError(error)) {
     return { error: { kinds: ["throw"], message: inspect(error).slice(0, 500), nearby: [] }, line };
@@ -58,8 +49,7 @@ function failure(error, { file, request, modules, peek }) {
   message = message.slice(0, 500);
   const origin = originOf(error, file, modules.programs);
   const nearby = namesNear(error, origin ? modules.programs.get(origin[0]).source : request.code);
-  const details = request.details ? detailsOf(error, request.code, file, peek) : null;
-  return { error: { kinds, message, nearby, origin, details }, line };
+  return { error: { kinds, message, nearby, origin }, line };
 }
 
 module.exports = { BUILT_IN_GLOBALS, failure };

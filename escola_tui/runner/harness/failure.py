@@ -1,7 +1,5 @@
 """An error of the student's code, as the end of its trial."""
 
-from escola_tui.runner.harness.imports import optional
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
@@ -32,11 +30,12 @@ def failure(error: BaseException, file: str, names: "dict[str, Any]", programs: 
     return {"error": told, "line": line}
 
 
-def details_of(error: BaseException, code: str, file: str, names: "dict[str, Any]") -> object:
-    """What `causes` can tell from the values at the moment of the error. It may never hide the error itself."""
+def details_of(error: BaseException, code: str, file: str) -> object:
+    """The values at the moment of the error. Reading them may never hide the error itself."""
     try:
-        causes = optional("causes")
-        return causes and causes.describe(error, code, file, names)
+        from escola_tui.runner.harness.error_values import values_at
+
+        return values_at(error, code, file)
     except Exception:
         return None
 

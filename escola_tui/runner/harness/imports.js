@@ -6,8 +6,9 @@ const path = require("path");
 const { FILE, exportsOf, prepare } = require("./source.js");
 const { watchReadline } = require("./wire.js");
 
-const { existsSync, readFileSync, statSync } = fs;
+const { readFileSync, statSync } = fs;
 const FOLDER = process.cwd();
+const TURTLE = path.join(__dirname, "turtle.js");
 // These keep no state but in their properties, so a process that has used only them may serve another trial.
 const PLAIN = new Set(["assert", "console", "fs", "path", "querystring", "readline", "string_decoder", "url", "util"]);
 const HARMLESS = new Set([
@@ -33,15 +34,6 @@ function guardNetwork(code) {
   }
 }
 
-// A module of the harness that most trials do without, or undefined if there is no such module.
-const present = new Map();
-function optional(name, { fresh = false } = {}) {
-  const file = path.join(__dirname, `${name}.js`);
-  if (!present.has(name)) present.set(name, existsSync(file));
-  if (fresh) delete require.cache[file];
-  return present.get(name) ? require(file) : undefined;
-}
-
 // The modules of one trial.
 class Modules {
   programs = new Map(); // By the name of each file: its source and its module.
@@ -63,7 +55,7 @@ class Modules {
 
   load(name) {
     this.hasUsedAny = true;
-    if (name === "turtle" && (this.turtle || this.startTurtle())) return this.turtle;
+    if (name === "turtle") return this.turtle ?? this.startTurtle();
     if (!isBuiltin(name)) {
       this.isSpoilt = true;
       const file = /^\.\//.test(name) && [name, `${name}.js`].find((it) => /\.[cm]?js$/.test(it) && isFile(it));
@@ -91,8 +83,9 @@ class Modules {
   }
 
   startTurtle() {
-    this.turtle = optional("turtle", { fresh: true });
-    this.turtle?.start(this.send);
+    delete require.cache[TURTLE]; // It keeps its drawing in the module, and each trial starts with none.
+    this.turtle = require(TURTLE);
+    this.turtle.start(this.send);
     return this.turtle;
   }
 
@@ -123,4 +116,4 @@ class Modules {
 const isFile = (file) => Boolean(statSync(path.join(FOLDER, file), { throwIfNoEntry: false })?.isFile());
 const sourceOf = (file) => readFileSync(path.join(FOLDER, file), "utf8").replace(/^\ufeff/, "");
 
-module.exports = { FOLDER, Modules, forbid, guardNetwork, optional };
+module.exports = { FOLDER, Modules, forbid, guardNetwork };

@@ -11,18 +11,7 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-_HARNESS = "escola_tui.runner.harness."
 _ModuleSpec: "Any" = type(sys.__spec__)
-
-
-def optional(name: str) -> "Any":
-    """A module of the harness that most trials do without, or None if there is no such module."""
-    try:
-        __import__(_HARNESS + name)
-    except ModuleNotFoundError as error:
-        if error.name != _HARNESS + name:
-            raise
-    return sys.modules.get(_HARNESS + name)
 
 
 class ProgramFinder:
@@ -67,12 +56,12 @@ class TurtleFinder:
         self.module: Any = None
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> "Any":
-        if name == "turtle" and optional("turtle"):
-            return _ModuleSpec(name, self)
-        return None
+        return _ModuleSpec(name, self) if name == "turtle" else None
 
     def create_module(self, spec: object) -> "Any":
-        return optional("turtle")
+        from escola_tui.runner.harness import turtle
+
+        return turtle
 
     def exec_module(self, module: "Any") -> None:
         self.module = module
@@ -80,7 +69,7 @@ class TurtleFinder:
 
     def begin_call(self) -> None:
         """Tell the module, if the code has imported it, that the case's call starts."""
-        if hasattr(self.module, "begin_call"):
+        if self.module:
             self.module.begin_call()
 
     def finish(self) -> None:

@@ -4,7 +4,7 @@ const path = require("path");
 const { types } = require("util");
 const vm = require("vm");
 const { BUILT_IN_GLOBALS, failure } = require("./failure.js");
-const { FOLDER, Modules, guardNetwork, optional } = require("./imports.js");
+const { FOLDER, Modules, guardNetwork } = require("./imports.js");
 const { Reach, hasPendingWork } = require("./reset.js");
 const { restoreRandom, seedRandom } = require("./random.js");
 const { shapeOf } = require("./shapes.js");
@@ -22,6 +22,8 @@ let timedContext;
 
 // After an uncaught error, Node runs the next immediate before the promises that were waiting. So it takes two.
 const afterQueued = (action) => setImmediate(() => setImmediate(action));
+
+const loadTracer = () => require("./tracer.js"); // Late, since most trials do without it.
 
 class Trial {
   // What to do when the program next runs out of work.
@@ -55,9 +57,7 @@ class Trial {
     require.main = this.isProgram ? this.module : undefined;
     guardNetwork(this.reach.code);
     if (!this.request.details) this.modules.preload(code);
-    if (options && "trace" in options) {
-      this.stopTracing = optional("tracer")?.start(this.send, options, this.wire);
-    }
+    if (options?.trace) this.stopTracing = loadTracer().start(options.trace, this.wire);
     const body = prepare(typeof options?.trace?.code === "string" ? options.trace.code : code, require);
     if (!this.isProgram) this.next = () => this.call();
     seedRandom(this.request.random_seed);
@@ -114,7 +114,7 @@ class Trial {
     if (entry && typeof target !== "function" && (args !== null || target === undefined)) {
       return this.end({ missing: declaredIn(code).filter((name) => typeof this.find(name) === "function") });
     }
-    this.modules.turtle?.beginCall?.();
+    this.modules.turtle?.beginCall();
     this.wire.hold("call");
     if (this.request.has_files || this.wire.eager > 0) this.wire.flush();
     // Escola says when they are back as the case gives them. What Node has open is in nobody's way, so it may try again.

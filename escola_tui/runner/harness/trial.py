@@ -9,7 +9,7 @@ from escola_tui.runner.harness import reach, timer
 from escola_tui.runner.harness.built_ins import built_ins_for
 from escola_tui.runner.harness.clearing import allow_clearing
 from escola_tui.runner.harness.failure import details_of, failure, line_of, line_running
-from escola_tui.runner.harness.imports import ProgramFinder, TurtleFinder, optional
+from escola_tui.runner.harness.imports import ProgramFinder, TurtleFinder
 from escola_tui.runner.harness.shapes import shape_of
 from escola_tui.runner.harness.wire import Wire, keyboard, receive, screen
 
@@ -146,8 +146,10 @@ class Trial:
     def execute(self) -> "dict[str, Any]":
         code = self.program.code or compile(self.request["code"], FILE, "exec", dont_inherit=True)
         options = self.request["options"] or {}
-        if "trace" in options and (tracer := optional("tracer")):
-            self.stop_tracing = tracer.start(self.wire.data, options, self.wire)
+        if "trace" in options:
+            from escola_tui.runner.harness import tracer
+
+            self.stop_tracing = tracer.start(options["trace"], self.wire)
         self.seed_random()
         try:
             exec(code, self.names)
@@ -171,7 +173,9 @@ class Trial:
             self.wire.flush()
             # Escola says when they are back as the case gives them, or names those that it could not replace.
             while in_the_way := receive():
-                optional("open_files").detach(in_the_way)
+                from escola_tui.runner.harness.open_files import detach
+
+                detach(in_the_way)
                 self.wire.send("detached")
         elif self.wire.eager > 0:
             self.wire.flush()
@@ -213,7 +217,7 @@ class Trial:
         sys.setrecursionlimit(sys.getrecursionlimit() + _SPARE_DEPTH)
         end = failure(error, self.file, self.names, self.programs)
         if "error" in end and self.request["details"]:
-            end["error"]["details"] = details_of(error, self.request["code"], self.file, self.names)
+            end["error"]["details"] = details_of(error, self.request["code"], self.file)
         sys.setrecursionlimit(sys.getrecursionlimit() - _SPARE_DEPTH)
         return end
 

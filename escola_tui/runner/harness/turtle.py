@@ -1,7 +1,8 @@
 """What `import turtle` gives: the standard library's names, drawing by records instead of in a window."""
 
-from escola_tui.runner.harness.turtle_pen import Turtle, Vec2D
+from escola_tui.runner.harness.turtle_pen import Turtle
 from escola_tui.runner.harness.turtle_screen import Shape, Terminator, TurtleGraphicsError, TurtleScreen
+from escola_tui.runner.harness.turtle_vector import Vec2D
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 import math
 
 from escola_tui.runner.harness.turtle_screen import MOST_STROKES, TurtleGraphicsError, TurtleScreen
+from escola_tui.runner.harness.turtle_vector import Vec2D, direction
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,42 +17,6 @@ _NEW_PEN: "dict[str, Any]" = {
 }  # fmt: skip
 _COLOURS = ("pencolor", "fillcolor")
 _LONGEST_TEXT = 1000
-
-
-class Vec2D(tuple[float, float]):
-    """A position, which can be added, scaled and turned."""
-
-    def __new__(cls, x: float, y: float) -> "Vec2D":
-        return tuple.__new__(cls, (x, y))
-
-    def __getnewargs__(self) -> "Any":
-        return tuple(self)
-
-    def __add__(self, other: "Any") -> "Any":
-        return Vec2D(self[0] + other[0], self[1] + other[1])
-
-    def __sub__(self, other: "Any") -> "Any":
-        return Vec2D(self[0] - other[0], self[1] - other[1])
-
-    def __mul__(self, other: "Any") -> "Any":
-        if isinstance(other, Vec2D):
-            return self[0] * other[0] + self[1] * other[1]
-        return Vec2D(self[0] * other, self[1] * other)
-
-    __rmul__ = __mul__
-
-    def __neg__(self) -> "Vec2D":
-        return Vec2D(-self[0], -self[1])
-
-    def __abs__(self) -> float:
-        return math.hypot(*self)
-
-    def __repr__(self) -> str:
-        return f"({self[0]:z.2f},{self[1]:z.2f})"
-
-    def rotate(self, angle: float) -> "Vec2D":
-        cos, sin = _direction(angle)
-        return Vec2D(self[0] * cos - self[1] * sin, self[0] * sin + self[1] * cos)
 
 
 class Turtle:
@@ -189,17 +154,17 @@ class Turtle:
         return self._pen_setting("pensize", float(width) if isinstance(width, str) else width and _number(width))
 
     def speed(self, speed: "Any" = None) -> "Any":
-        if speed is not None:
-            speed = _SPEEDS[speed] if speed in _SPEEDS else round(speed) if 0.5 < _number(speed) < 10.5 else 0
+        if speed in _SPEEDS:
+            speed = _SPEEDS[speed]
+        elif speed is not None:
+            speed = round(speed) if 0.5 < _number(speed) < 10.5 else 0
         return self._pen_setting("speed", speed)
 
     def pencolor(self, *colour: "Any") -> "Any":
-        return self._pen_setting("pencolor", self.screen._colour(colour)) if colour else self._pen_state["pencolor"][0]
+        return self._colour_setting("pencolor", colour)
 
     def fillcolor(self, *colour: "Any") -> "Any":
-        return (
-            self._pen_setting("fillcolor", self.screen._colour(colour)) if colour else self._pen_state["fillcolor"][0]
-        )
+        return self._colour_setting("fillcolor", colour)
 
     def color(self, *colours: "Any") -> "Any":
         if not colours:
@@ -371,7 +336,7 @@ class Turtle:
         self._show_change()
 
     def _go_ahead(self, distance: float) -> None:
-        (x, y), (cos, sin) = self._position, _direction(self._facing_degrees)
+        (x, y), (cos, sin) = self._position, direction(self._facing_degrees)
         self._go_through([Vec2D(x + distance * cos, y + distance * sin)])
 
     def _go_through(self, points: list[Vec2D], turn: float = 0) -> None:
@@ -409,6 +374,9 @@ class Turtle:
         self._change_pen(**{name: value})
         return None
 
+    def _colour_setting(self, name: str, colour: "tuple[Any, ...]") -> "Any":
+        return self._pen_setting(name, self.screen._colour(colour)) if colour else self._pen_state[name][0]
+
     def _change_pen(self, **changes: object) -> None:
         if (changed := self._pen_state | changes) != self._pen_state:
             self._keep_for_undo()
@@ -435,7 +403,7 @@ class Turtle:
         pen, parts = self._pen_state, []
         wide, long = pen["stretchfactor"] if pen["resizemode"] == "user" else (1, 1)
         x, y = self.screen._placed([self._position])
-        cos, sin = _direction(self._facing_degrees + self._in_degrees(pen["tilt"]) - 90)
+        cos, sin = direction(self._facing_degrees + self._in_degrees(pen["tilt"]) - 90)
         for corners, *own in self.screen._shapes[self._shape_name].parts:
             fill, line = (
                 (self.screen._colour((it,))[1] for it in own) if own[0] else (pen["fillcolor"][1], pen["pencolor"][1])
@@ -447,13 +415,6 @@ class Turtle:
             if fill is not None or line is not None:
                 parts.append((line if fill is None else fill, path, fill if line is None else line))
         return parts
-
-
-def _direction(degrees: float) -> tuple[float, float]:
-    """The cosine and the sine, exact at right angles."""
-    if degrees % 90 == 0:
-        return ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))[int(degrees % 360 // 90)]
-    return math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
 
 
 def _number(value: "Any") -> float:

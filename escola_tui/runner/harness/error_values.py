@@ -11,7 +11,7 @@ _MAX_ITEMS = 200
 _MAX_TEXT = 300
 
 
-def describe(error: BaseException, code: str, file: str, names: "dict[str, Any]") -> "dict[str, Any]":
+def values_at(error: BaseException, code: str, file: str) -> "dict[str, Any]":
     last, step = None, error.__traceback__
     while step:
         if step.tb_frame.f_code.co_filename == file:
