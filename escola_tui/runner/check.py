@@ -8,7 +8,7 @@ from threading import Event
 from escola_tui.base.errors import BadInput
 from escola_tui.curriculum.task import Case, Language, Task
 from escola_tui.runner.expectation import asked_lines, fault_of
-from escola_tui.runner.feedback.errors import diagnose
+from escola_tui.runner.feedback.general_advice import general_advice
 from escola_tui.runner.generated import CaseFailure, answered_inputs, first_failure, shrunk
 from escola_tui.runner.limits import CHECK, QUICK
 from escola_tui.runner.oracle import OracleStopped, with_results
@@ -190,8 +190,8 @@ def _alike(task: Task, case: Case, known: Outcome, seen: Outcome) -> bool:
             return True
         case Raised() as first, Raised() as second:
             # One name covers many slips, and most are not the one that the author had in mind.
-            kind = diagnose(first, "", language)[0]
-            return kind == diagnose(second, "", language)[0] and (
+            kind = general_advice(first, "", language)[0]
+            return kind == general_advice(second, "", language)[0] and (
                 kind != "errors.syntax" or first.message == second.message
             )
         case Returned(first_value), Returned(second_value):

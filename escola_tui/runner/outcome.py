@@ -42,13 +42,18 @@ class Raised:
     nearby: tuple[str, ...] = ()
     """Names that a misspelt one may have meant."""
     details: dict[str, Any] = field(default_factory=dict, compare=False)
-    """What the harness's `causes` saw at the moment of the error. The code could have forged it."""
+    """In Python, the variables at the moment of the error. The code could have forged them."""
     origin: Origin | None = None
     """Set if it arose in an imported program. `line` is then the line of this one that led there."""
 
     @property
     def name(self) -> str:
         return self.kinds[0]
+
+    @property
+    def summary(self) -> str:
+        """`Name: message`, as the interpreter writes it. A thrown value that is no error has no name."""
+        return self.message if self.name == "throw" else ": ".join(filter(None, [self.name, self.message]))
 
     @property
     def is_syntax(self) -> bool:

@@ -1,10 +1,11 @@
 """Other values put into code that reads no input: for the starter's variables, or for the prompt's numbers."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from escola_tui.curriculum.task import Case, GeneratedCase, Language, ValueSwap
+from escola_tui.runner.syntax_tree import parse_tree, text
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -84,23 +85,21 @@ def _same_literal(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _contents(language: Language, code: str) -> _CodeParts:
-    import tree_sitter
-
     assignments, numbers, pauses = parts = _CodeParts([], [], [])
     sleeps = ("time.sleep", "sleep") if "from time import" in code else ("time.sleep",)
-    waiting = [tree_sitter.Parser(_grammar(language)).parse(code.encode(errors="replace")).root_node]
+    waiting = [parse_tree(code, language)]
     while waiting:
         node = waiting.pop()
         waiting += reversed(node.named_children)
         if node.type in _ASSIGNMENTS:
             target, value = map(node.child_by_field_name, _ASSIGNMENTS[node.type])
             if target and value:
-                assignments += [(_text(name), _text(it), it.byte_range) for name, it in _pairs(target, value)]
-        elif node.type == "call" and _text(node.children[0]) in sleeps:
+                assignments += [(text(name), text(it), it.byte_range) for name, it in _pairs(target, value)]
+        elif node.type == "call" and text(node.children[0]) in sleeps:
             pauses += [argument.byte_range for argument in node.children[-1].named_children[:1]]
         elif node.type in _NUMBERS:
             try:
-                numbers.append((float(_text(node)), node.byte_range))
+                numbers.append((float(text(node)), node.byte_range))
             except ValueError:
                 continue  # Hexadecimal, or imaginary: no prompt gives a number so.
     return parts
@@ -113,20 +112,3 @@ def _pairs(
         yield target, value
     elif target.type in _SEVERAL and value.type in _SEVERAL:
         yield from zip(target.named_children, value.named_children, strict=False)
-
-
-def _text(node: "tree_sitter.Node") -> str:
-    return (node.text or b"").decode(errors="replace")
-
-
-@cache
-def _grammar(language: Language) -> "tree_sitter.Language":
-    import tree_sitter
-
-    if language == "python":
-        import tree_sitter_python
-
-        return tree_sitter.Language(tree_sitter_python.language())
-    import tree_sitter_javascript
-
-    return tree_sitter.Language(tree_sitter_javascript.language())

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from escola_tui.curriculum.task import Language
+from escola_tui.curriculum.task import Case, Language
 
 
 @dataclass(frozen=True)
@@ -182,6 +182,13 @@ def written(value: Value, language: Language) -> str:
             inside = ", ".join(f"{key}={written(item, language)}" for key, item in pairs)
             return f"{kind.removeprefix('class ')}({inside})"
     return value.text
+
+
+def call_as_shown(case: Case, entry: str | None, language: Language) -> str:
+    """What a case runs after the file, as a student would write it. Empty for a whole program."""
+    if case.args is None:
+        return (case.expression or "").strip()
+    return f"{entry}({', '.join(written(from_json(argument), language) for argument in case.args)})"
 
 
 def _written_key(key: Value, language: Language) -> str:

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import ClassVar
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
+
+from escola_tui.curriculum.task import Language
+from escola_tui.runner.syntax_tree import line_of, parse_tree, text
 
 # The functions around a node, outermost first, each by its node's id.
 Scope = tuple[int, ...]
@@ -20,10 +23,6 @@ def names(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
-def text(node: Node | None) -> str:
-    return node.text.decode("utf-8", "replace") if node is not None and node.text else ""
-
-
 def kind(node: Node | None) -> str:
     return node.type if node is not None else ""
 
@@ -35,7 +34,7 @@ def part(node: Node | None, field: str) -> Node | None:
 class ConstructFinder(ABC):
     """Reads a program's syntax tree for its constructs. Each language has a subclass."""
 
-    GRAMMAR: ClassVar[Language]
+    LANGUAGE: ClassVar[Language]
     SYNTAX: ClassVar[frozenset[str]]
     FUNCTIONS: ClassVar[frozenset[str]]
     MEMBERS: ClassVar[frozenset[str]]
@@ -43,7 +42,7 @@ class ConstructFinder(ABC):
     LITERAL_NODES: ClassVar[frozenset[str]]
 
     def __init__(self, code: str) -> None:
-        self.root = Parser(self.GRAMMAR).parse(code.encode("utf-8", "replace")).root_node
+        self.root = parse_tree(code, self.LANGUAGE)
         self.own: set[tuple[Scope, str]] = set()
         self.own_callable: set[tuple[Scope, str]] = set()
         self.own_members: set[str] = set()
@@ -95,7 +94,7 @@ class ConstructFinder(ABC):
         found: dict[str, int] = {}
         for node, scope in nodes:
             for name in self.uses(node, scope):
-                found.setdefault(name, node.start_point[0] + 1)
+                found.setdefault(name, line_of(node))
         if line := self._recursion():
             found["recursion"] = line
         return found
@@ -129,7 +128,7 @@ class ConstructFinder(ABC):
         graph: dict[str, dict[str, int]] = defaultdict(dict)
         for scope, callee, node in self.calls:
             if caller := next(filter(None, map(self.function_names.get, reversed(scope))), None):
-                graph[caller].setdefault(callee, node.start_point[0] + 1)
+                graph[caller].setdefault(callee, line_of(node))
         try:
             TopologicalSorter(graph).prepare()
         except CycleError as error:

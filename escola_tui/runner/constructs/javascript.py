@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-import tree_sitter_javascript
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
-from escola_tui.runner.constructs.finder import SHARED_SYNTAX, ConstructFinder, Scope, kind, names, part, text
+from escola_tui.runner.constructs.finder import SHARED_SYNTAX, ConstructFinder, Scope, kind, names, part
+from escola_tui.runner.syntax_tree import text
 
 _BY_NODE = {
     "lexical_declaration": "variable",
@@ -73,7 +73,7 @@ _PATTERNS = names("formal_parameters array_pattern object_pattern rest_pattern")
 class JavaScriptFinder(ConstructFinder):
     """Finds the constructs of JavaScript code."""
 
-    GRAMMAR = Language(tree_sitter_javascript.language())
+    LANGUAGE = "javascript"
     SYNTAX = names(SHARED_SYNTAX) | {*_BY_NODE.values(), *_BY_OPERATOR.values(), "for-of", "for-in", "async"}
     FUNCTIONS = names("""Number String Boolean Array Object BigInt Symbol Map Set WeakMap WeakSet Date Promise RegExp
         URL Function parseInt parseFloat isNaN isFinite setTimeout setInterval setImmediate clearTimeout clearInterval

@@ -7,11 +7,11 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 
-import tree_sitter_python
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
-from escola_tui.runner.constructs.finder import SHARED_SYNTAX, ConstructFinder, Scope, kind, names, part, text
+from escola_tui.runner.constructs.finder import SHARED_SYNTAX, ConstructFinder, Scope, kind, names, part
 from escola_tui.runner.harness import turtle
+from escola_tui.runner.syntax_tree import text
 
 _BY_NODE = {
     "true": "boolean",
@@ -75,7 +75,7 @@ _USUAL_MODULES = _LISTED_MODULES | names("sys os time")
 class PythonFinder(ConstructFinder):
     """Finds the constructs of Python code."""
 
-    GRAMMAR = Language(tree_sitter_python.language())
+    LANGUAGE = "python"
     SYNTAX = names(SHARED_SYNTAX) | {*_BY_NODE.values(), "floor-division", "f-string", "tuple"}
     FUNCTIONS = frozenset(
         name for name, value in vars(builtins).items() if callable(value) and name.islower() and name[0] != "_"

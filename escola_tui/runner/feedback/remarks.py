@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Task
 from escola_tui.runner.feedback.causes.evidence import CodeEvidence, Failure, NamedCause
-from escola_tui.runner.feedback.causes.python_evidence import PythonEvidence, called, stored_in
+from escola_tui.runner.feedback.causes.python.evidence import PythonEvidence, called, stored_in
 from escola_tui.runner.feedback.causes.spelling import words
+from escola_tui.runner.syntax_tree import line_of, text
 
 _MAX_CODE = 20_000
 _SHADOWED = words("sum max min list str int float len input print range type dict set round sorted abs")
@@ -24,7 +25,7 @@ def remark_on(task: Task, code: str, say: Translator) -> str:
     if len(code) > _MAX_CODE:
         return ""
     try:
-        given = {_identity(it) for text in (task.starter, task.solution) for it in _suggestions(task, text)}
+        given = {_identity(it) for other in (task.starter, task.solution) for it in _suggestions(task, other)}
         remark = next((it for it in _suggestions(task, code) if _identity(it) not in given), None)
         remark = remark or _praise(task, code)
     except RecursionError:
@@ -45,9 +46,9 @@ def _suggestions(task: Task, code: str) -> Iterator[NamedCause]:
         yield from _on_javascript(failure, task)
     lines = Counter(it.strip() for it in seen.lines if len(it.strip()) > 15 and re.search(r"[(=]", it))
     has_loop = re.search(r"\b(for|while)\b", CodeEvidence(Failure(task.language, task.solution)).masked)
-    for text, times in lines.most_common(1) if has_loop else ():
+    for repeated, times in lines.most_common(1) if has_loop else ():
         if times >= 3:
-            yield NamedCause("remarks.repeated", seen.line_at(seen.code.index(text)), times=times)
+            yield NamedCause("remarks.repeated", seen.line_at(seen.code.index(repeated)), times=times)
 
 
 def _on_python(seen: PythonEvidence, task: Task) -> Iterator[NamedCause]:
@@ -69,7 +70,7 @@ def _on_python(seen: PythonEvidence, task: Task) -> Iterator[NamedCause]:
 
 
 def _on_javascript(failure: Failure, task: Task) -> Iterator[NamedCause]:
-    from escola_tui.runner.feedback.causes.javascript_evidence import JavaScriptEvidence, line_of, part, text, within
+    from escola_tui.runner.feedback.causes.javascript.evidence import JavaScriptEvidence, part, within
 
     seen = JavaScriptEvidence(failure)
     known = f"{seen.masked}\n{task.solution}"

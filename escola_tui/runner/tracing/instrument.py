@@ -6,9 +6,9 @@ Text is only ever inserted, and never a line break, so every line keeps its numb
 
 from dataclasses import dataclass, field, replace
 
-import tree_sitter_javascript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from escola_tui.runner.syntax_tree import line_of, parse_tree, parts, text
 from escola_tui.runner.tracing.scopes import (
     FUNCTIONS,
     Scope,
@@ -16,11 +16,9 @@ from escola_tui.runner.tracing.scopes import (
     bound_by,
     file_scope,
     function_scope,
-    text_of,
 )
 from escola_tui.runner.tracing.sites import Site
 
-_GRAMMAR = Language(tree_sitter_javascript.language())
 # Statements that do nothing at the place where they stand.
 _SILENT = {
     *("comment", "html_comment", "hash_bang_line", "empty_statement", "statement_block", "import_statement"),
@@ -57,7 +55,7 @@ class Instrumented:
 def instrument(code: str) -> Instrumented:
     """Code that the parser can't read whole is left as it is, and runs with no steps."""
     source = code.encode(errors="replace")
-    program = Parser(_GRAMMAR).parse(source).root_node
+    program = parse_tree(code, "javascript")
     if program.has_error:
         return Instrumented([code])
     try:
@@ -83,8 +81,8 @@ class _Instrumenter:
         self._insert(end, f"\n;$$file.look({site});")
         return self._result
 
-    def _insert(self, offset: int, text: str) -> None:
-        self._result.pieces += [self._source[self._done : offset].decode(), text]
+    def _insert(self, offset: int, probe: str) -> None:
+        self._result.pieces += [self._source[self._done : offset].decode(), probe]
         self._done = offset
 
     def _site(self, site: Site, scope: Scope, offset: int) -> str:
@@ -95,7 +93,7 @@ class _Instrumenter:
         return f"{len(self._result.sites) - 1},[{','.join(f'()=>{name}' for name in names)}]"
 
     def _probe(self, node: Node, scope: Scope, action: str, subject: str = "") -> str:
-        return f"{self._owner}.at({self._site(Site(_line(node), action, subject), scope, node.start_byte)})"
+        return f"{self._owner}.at({self._site(Site(line_of(node), action, subject), scope, node.start_byte)})"
 
     def _statements(self, statements: list[Node], scope: Scope) -> None:
         for statement in statements:
@@ -139,7 +137,7 @@ class _Instrumenter:
 
     def _test(self, condition: Node, scope: Scope, action: str) -> int:
         site = len(self._result.sites)
-        self._insert(condition.start_byte, self._probe(condition, scope, action, text_of(condition)) + ",")
+        self._insert(condition.start_byte, self._probe(condition, scope, action, text(condition)) + ",")
         self._visit(condition, scope)
         return site
 
@@ -147,7 +145,7 @@ class _Instrumenter:
         self._result.sites[site] = replace(self._result.sites[site], body=range(first, end))
 
     def _conditional(self, node: Node, scope: Scope) -> None:
-        sites, condition = self._result.sites, _code_in(_child(node, "condition"))[0]
+        sites, condition = self._result.sites, parts(_child(node, "condition"))[0]
         if node.type == "do_statement":
             first = len(sites)
             self._block(_child(node, "body"), scope)
@@ -160,7 +158,7 @@ class _Instrumenter:
         self._block(_child(node, "consequence" if is_if else "body"), scope)
         self._guards(site, first, len(sites))
         if otherwise := node.child_by_field_name("alternative"):
-            self._block(_code_in(otherwise)[0], scope)
+            self._block(parts(otherwise)[0], scope)
 
     def _for(self, node: Node, outer: Scope) -> None:
         start, condition = _child(node, "initializer"), _child(node, "condition")
@@ -179,7 +177,7 @@ class _Instrumenter:
 
     def _for_each(self, node: Node, outer: Scope) -> None:
         target, items = _child(node, "left"), _child(node, "right")
-        declares = text_of(node.child_by_field_name("kind")) in ("let", "const")
+        declares = text(node.child_by_field_name("kind")) in ("let", "const")
         scope = Scope(dict.fromkeys(bound_by(target) if declares else (), 0), outer)
         self._result.assigned += bound_by(target)
         waits = any(child.type == "await" for child in node.children)
@@ -188,14 +186,14 @@ class _Instrumenter:
             self._wrap(items, outer, f' {self._owner}.pause("",(', "))")
         else:
             self._visit(items, outer)
-        before = self._probe(node, scope, "item", text_of(target)) + ";"
+        before = self._probe(node, scope, "item", text(target)) + ";"
         if waits:
             self._block(_child(node, "body"), scope, before + "try{", f"}}finally{{{self._owner}.pause()}}")
         else:
             self._block(_child(node, "body"), scope, before)
 
     def _switch(self, body: Node, outer: Scope) -> None:
-        cases = _code_in(body)
+        cases = parts(body)
         scope = block_scope([each for case in cases for each in case.children_by_field_name("body")], outer)
         for case in cases:
             if value := case.child_by_field_name("value"):
@@ -219,7 +217,7 @@ class _Instrumenter:
         self._insert(node.end_byte, after)
 
     def _return(self, node: Node, scope: Scope) -> None:
-        for value in _code_in(node):
+        for value in parts(node):
             self._wrap(value, scope, f" {self._owner}.gives({len(self._result.sites) - 1},(", "))")
 
     def _pause(self, node: Node, scope: Scope) -> None:
@@ -229,7 +227,7 @@ class _Instrumenter:
         # The engine quotes `(await x).y()` in its errors, so that form is left as it is.
         resumes = node.parent is not None and node.parent.type != "parenthesized_expression"
         self._insert(node.start_byte, f" {self._owner}.resume(" if resumes else "")
-        if operands := _code_in(node):
+        if operands := parts(node):
             self._wrap(operands[0], scope, f' {self._owner}.pause("{kind}",(', "))")
         else:
             self._insert(node.end_byte, f' {self._owner}.pause("{kind}")')
@@ -237,7 +235,7 @@ class _Instrumenter:
 
     def _class(self, body: Node, scope: Scope) -> None:
         fields = (member.child_by_field_name("property") for member in body.named_children)
-        private = [text_of(name) for name in fields if name and name.type == "private_property_identifier"]
+        private = [text(name) for name in fields if name and name.type == "private_property_identifier"]
         if private:
             readers = ",".join(f'["{name}",it=>{name} in it&&[it.{name}]]' for name in private)
             self._insert(body.start_byte + 1, f"static{{$$file.fields(this.prototype,[{readers}])}}")
@@ -252,7 +250,7 @@ class _Instrumenter:
         scope = function_scope(node, outer)
         site = len(self._result.sites)
         self._result.functions[site] = _name_of(node)
-        opening = f";const $$call=$$file.enter({self._site(Site(_line(node)), scope, body.start_byte)});try{{"
+        opening = f";const $$call=$$file.enter({self._site(Site(line_of(node)), scope, body.start_byte)});try{{"
         owner, self._owner = self._owner, "$$call"
         closing = f"}}{self._report_error()}finally{{$$call.exit()}}"
         if body.type == "statement_block":
@@ -271,14 +269,6 @@ def _child(node: Node, name: str) -> Node:
     child = node.child_by_field_name(name)
     assert child is not None
     return child
-
-
-def _code_in(node: Node) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"]
-
-
-def _line(node: Node) -> int:
-    return node.start_point[0] + 1
 
 
 def _directives(body: Node) -> list[Node]:
@@ -306,7 +296,7 @@ def _describe(node: Node) -> tuple[str, str] | None:
             has_value = any(each.child_by_field_name("value") for each in node.named_children)
             return "assign" if has_value else "declare", ", ".join(bound_by(node))
         case "class_declaration":
-            return "class", text_of(node.child_by_field_name("name"))
+            return "class", text(node.child_by_field_name("name"))
         case "expression_statement":
             return _describe_expression(node.named_children[0])
     return None if node.type in _SILENT else (_PLAIN.get(node.type, "run"), "")
@@ -315,11 +305,11 @@ def _describe(node: Node) -> tuple[str, str] | None:
 def _describe_expression(node: Node) -> tuple[str, str]:
     match node.type:
         case "assignment_expression":
-            return "assign", text_of(node.child_by_field_name("left"))
+            return "assign", text(node.child_by_field_name("left"))
         case "augmented_assignment_expression" | "update_expression":
-            return "update", text_of(node.named_children[0])
+            return "update", text(node.named_children[0])
         case "call_expression":
-            function = text_of(node.child_by_field_name("function"))
+            function = text(node.child_by_field_name("function"))
             return ("print", "") if function in ("console.log", "process.stdout.write") else ("call", function)
     return "run", ""
 
@@ -333,5 +323,5 @@ def _name_of(function: Node) -> str:
         if holder.type == "member_expression":
             name = None
     owner = holder.parent if holder and holder.type == "class_body" else None
-    prefix = text_of(owner.child_by_field_name("name")) if owner else ""
-    return ".".join(filter(None, [prefix, text_of(name)])) or "=>"
+    prefix = text(owner.child_by_field_name("name")) if owner else ""
+    return ".".join(filter(None, [prefix, text(name)])) or "=>"

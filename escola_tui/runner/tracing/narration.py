@@ -78,9 +78,8 @@ def _ending(trace: Trace, say: Translator) -> str:
         case Finished():
             told = say("stepper.end" if trace.has_started else "stepper.end_no_steps")
         case Raised() as error:
-            message = error.message if error.name == "throw" else ": ".join(filter(None, [error.name, error.message]))
             headline = run_card(trace.language, trace.code, trace.execution, say).headline
-            told = f"{headline} {_code(message, MAX_RESULT)}"
+            told = f"{headline} {_code(error.summary, MAX_RESULT)}"
         case _:
             told = run_card(trace.language, trace.code, trace.execution, say).headline
     return say("stepper.end_later", ending=told) if trace.cut else told

@@ -15,7 +15,7 @@ from escola_tui.runner.process.terminal import Terminal
 from escola_tui.runner.swaps import code_for
 from escola_tui.runner.tracing.sites import Site, python_sites
 from escola_tui.runner.tracing.trace import Trace, TraceBuilder
-from escola_tui.runner.values import from_json, written
+from escola_tui.runner.values import call_as_shown
 
 LIMITS = {
     "steps": 6000,
@@ -70,7 +70,7 @@ class TracedRun:
         live = self._live
         sites, options = _prepare(self._language, self._code)
         live.options = {"trace": {"limits": LIMITS, **options}}
-        call = _call_of(live.case, live.entry, self._language)
+        call = call_as_shown(live.case, live.entry, self._language)
         builder = TraceBuilder(Trace(self._language, self._code, sites, call=call))
         self._terminal.record(builder, live.stop)
         return builder.finish(live.run())
@@ -96,12 +96,6 @@ def _prepare(language: Language, code: str) -> tuple[dict[int, Site], dict[str, 
     made = instrument(code)
     options = {"pieces": made.pieces, "scopes": made.scopes, "functions": made.functions, "assigned": made.assigned}
     return dict(enumerate(made.sites)), dict(options)
-
-
-def _call_of(case: Case, entry: str | None, language: Language) -> str:
-    if case.args is None:
-        return (case.expression or "").strip()
-    return f"{entry}({', '.join(written(from_json(argument), language) for argument in case.args)})"
 
 
 class _RecordingTerminal(Terminal):

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from escola_tui.runner.syntax_tree import text
+
 FUNCTIONS = {
     *("function_declaration", "function_expression", "generator_function_declaration", "generator_function"),
     *("arrow_function", "method_definition"),
 }
 _HOISTED = ("function_declaration", "generator_function_declaration")
 _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern", "this")
-
-
-def text_of(node: Node | None) -> str:
-    return node.text.decode() if node and node.text else ""
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def file_scope(program: Node) -> Scope:
 
 
 def function_scope(function: Node, outer: Scope) -> Scope:
-    used = frozenset(text_of(node) for node in _descendants(function) if node.type in _NAMES)
+    used = frozenset(text(node) for node in _descendants(function) if node.type in _NAMES)
     parameters = function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
     names = ["this"] if "this" in used and function.type != "arrow_function" else []
     return Scope(dict.fromkeys([*names, *bound_by(parameters)], 0) | _vars(function), outer, used)
@@ -62,9 +60,9 @@ def block_scope(statements: list[Node], outer: Scope | None) -> Scope:
         if node.type == "lexical_declaration":
             declared |= dict.fromkeys(bound_by(node), node.end_byte)
         elif node.type == "class_declaration":
-            declared[text_of(node.child_by_field_name("name"))] = node.end_byte
+            declared[text(node.child_by_field_name("name"))] = node.end_byte
         elif node.type in _HOISTED:
-            declared[text_of(node.child_by_field_name("name"))] = 0
+            declared[text(node.child_by_field_name("name"))] = 0
     return Scope(declared, outer)
 
 
@@ -74,7 +72,7 @@ def bound_by(node: Node | None) -> list[str]:
         return []
     match node.type:
         case "identifier" | "shorthand_property_identifier_pattern":
-            return [text_of(node)]
+            return [text(node)]
         case "variable_declarator":
             return bound_by(node.child_by_field_name("name"))
         case "assignment_pattern" | "object_assignment_pattern":
@@ -92,7 +90,7 @@ def _vars(owner: Node) -> dict[str, int]:
     for node in _descendants(owner, skipping=FUNCTIONS | {"class_static_block"}):
         if node.type == "variable_declaration":
             names += bound_by(node)
-        elif node.type == "for_in_statement" and text_of(node.child_by_field_name("kind")) == "var":
+        elif node.type == "for_in_statement" and text(node.child_by_field_name("kind")) == "var":
             names += bound_by(node.child_by_field_name("left"))
     return dict.fromkeys(names, 0)
 

@@ -30,13 +30,11 @@ def _is_in_solution(cause: NamedCause, kind: str, failure: Failure) -> bool:
 
 
 def _causes(kind: str, failure: Failure) -> Iterator[NamedCause]:
-    # Importing a module registers its rules. They are loaded at the first failure, to keep start-up short.
+    # The rules are loaded at the first failure, to keep start-up short.
     if failure.language == "python":
-        from escola_tui.runner.feedback.causes import python_names, python_results, python_syntax, python_values  # noqa: F401
-        from escola_tui.runner.feedback.causes.python_evidence import PYTHON, PythonEvidence
+        from escola_tui.runner.feedback.causes.python.rules import causes_in_python
 
-        return PYTHON.causes(kind, PythonEvidence(failure))
-    from escola_tui.runner.feedback.causes import javascript_errors, javascript_results, javascript_syntax  # noqa: F401
-    from escola_tui.runner.feedback.causes.javascript_evidence import JAVASCRIPT, JavaScriptEvidence
+        return causes_in_python(kind, failure)
+    from escola_tui.runner.feedback.causes.javascript.rules import causes_in_javascript
 
-    return JAVASCRIPT.causes(kind, JavaScriptEvidence(failure))
+    return causes_in_javascript(kind, failure)

@@ -9,13 +9,12 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-import tree_sitter_javascript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from escola_tui.runner.feedback.causes.evidence import CauseRegister, CodeEvidence
 from escola_tui.runner.feedback.causes.spelling import words
+from escola_tui.runner.syntax_tree import line_of, parse_tree, parts, text
 
-_GRAMMAR = Language(tree_sitter_javascript.language())
 FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 CHANGES = ("assignment_expression", "augmented_assignment_expression", "update_expression")
@@ -33,15 +32,7 @@ _RESULTS = {
 _MAX_STEPS = 8
 
 
-def parse(code: str) -> Node:
-    return Parser(_GRAMMAR).parse(code.encode(errors="replace")).root_node
-
-
-NOTHING = parse("")
-
-
-def text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
+NOTHING = parse_tree("", "javascript")
 
 
 def part(node: Node, *fields: str) -> Node:
@@ -53,14 +44,6 @@ def part(node: Node, *fields: str) -> Node:
 
 def parent(node: Node) -> Node:
     return node.parent or NOTHING
-
-
-def items(node: Node) -> list[Node]:
-    return [it for it in node.named_children if it.type != "comment"]
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
 
 
 def within(node: Node, *kinds: str) -> list[Node]:
@@ -91,7 +74,7 @@ def called(node: Node) -> str:
 
 
 def parameters(function: Node) -> list[str]:
-    return [text(it) for it in items(part(function, "parameters"))] or text(part(function, "parameter")).split()
+    return [text(it) for it in parts(part(function, "parameters"))] or text(part(function, "parameter")).split()
 
 
 def name_of(function: Node) -> str:
@@ -101,7 +84,7 @@ def name_of(function: Node) -> str:
 def gives_nothing(function: Node) -> bool:
     """Whether this function has a body in braces, and no `return` with a value."""
     returns = [
-        it for it in within(function, "return_statement") if items(it) and next(around(it, *FUNCTIONS)) == function
+        it for it in within(function, "return_statement") if parts(it) and next(around(it, *FUNCTIONS)) == function
     ]
     return part(function, "body").type == "statement_block" and not returns
 
@@ -116,7 +99,7 @@ class JavaScriptEvidence(CodeEvidence):
 
     @cached_property
     def tree(self) -> Node:
-        return parse(self.code)
+        return parse_tree(self.code, "javascript")
 
     @cached_property
     def functions(self) -> dict[str, Node]:
@@ -146,12 +129,12 @@ class JavaScriptEvidence(CodeEvidence):
     def _step_back(self, node: Node) -> Node:
         name = text(node)
         if node.type == "parenthesized_expression":
-            return items(node)[0]
+            return parts(node)[0]
         if node.type == "member_expression":
             return self.members(part(node, "object")).get(text(part(node, "property")), NOTHING)
         if node.type == "subscript_expression" and (whole := self.origin(part(node, "object"))).type == "array":
             index = text(part(node, "index"))
-            return next(iter(items(whole)[int(index) if index.isdecimal() else 0 :]), NOTHING)
+            return next(iter(parts(whole)[int(index) if index.isdecimal() else 0 :]), NOTHING)
         if node.type != "identifier":
             return NOTHING
         if assigned := [it for it in self.changes(name) if it.type == "assignment_expression"]:
@@ -162,7 +145,7 @@ class JavaScriptEvidence(CodeEvidence):
                 return self._argument(outer, parameters(outer).index(name))
             if text(part(outer, "left")) == name and text(part(outer, "operator")) == "of":
                 whole = self.origin(part(outer, "right"))
-                return next(iter(items(whole)), NOTHING) if whole.type == "array" else NOTHING
+                return next(iter(parts(whole)), NOTHING) if whole.type == "array" else NOTHING
         declared = self.declarations(name)
         is_earlier = len(declared) == 1 and not holds(declared[0], node)
         return part(declared[0], "value") if is_earlier else NOTHING
@@ -170,9 +153,9 @@ class JavaScriptEvidence(CodeEvidence):
     def _argument(self, function: Node, index: int) -> Node:
         case, calls = self.failure.case, self.calls(name_of(function))
         if case and case.args is not None and name_of(function) == self.failure.entry:
-            given = items(within(parse(json.dumps(case.args, ensure_ascii=False)), "array")[0])
+            given = parts(within(parse_tree(json.dumps(case.args, ensure_ascii=False), "javascript"), "array")[0])
         else:
-            given = items(part(calls[0], "arguments")) if len(calls) == 1 else []
+            given = parts(part(calls[0], "arguments")) if len(calls) == 1 else []
         return given[index] if index < len(given) else NOTHING
 
     def calls(self, name: str) -> list[Node]:
@@ -181,7 +164,7 @@ class JavaScriptEvidence(CodeEvidence):
     def members(self, node: Node) -> dict[str, Node]:
         """The properties that this object was written with."""
         origin = self.origin(node)
-        entries = items(origin) if origin.type == "object" else []
+        entries = parts(origin) if origin.type == "object" else []
         return {text(part(it, "key")).strip("\"'") or name_of(it) or text(it): part(it, "value") for it in entries}
 
     def size(self, node: Node) -> int | None:
@@ -191,7 +174,7 @@ class JavaScriptEvidence(CodeEvidence):
             return None
         if origin.type == "string" and "\\" not in text(origin):
             return len(text(origin)) - 2
-        return len(items(origin)) if origin.type == "array" and "..." not in text(origin) else None
+        return len(parts(origin)) if origin.type == "array" and "..." not in text(origin) else None
 
     def kind(self, node: Node) -> str:
         origin = self.origin(node)

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from escola_tui.runner.feedback.causes.evidence import NamedCause
-from escola_tui.runner.feedback.causes.javascript_evidence import (
+from escola_tui.runner.feedback.causes.javascript.evidence import (
     ARRAY_METHODS,
     FUNCTIONS,
     JAVASCRIPT,
@@ -15,18 +15,16 @@ from escola_tui.runner.feedback.causes.javascript_evidence import (
     around,
     called,
     holds,
-    items,
-    line_of,
     name_of,
     parameters,
     parent,
     part,
-    text,
     within,
 )
-from escola_tui.runner.feedback.causes.javascript_values import why_undefined
+from escola_tui.runner.feedback.causes.javascript.undefined import why_undefined
 from escola_tui.runner.feedback.causes.spelling import misspelling, table, words
 from escola_tui.runner.feedback.causes.turtle_errors import register_turtle_errors
+from escola_tui.runner.syntax_tree import line_of, parts, text
 
 REFERENCE_ERROR = "ReferenceError"
 TYPE_ERROR = "TypeError"
@@ -204,7 +202,7 @@ def not_a_function(seen: JavaScriptEvidence) -> NamedCause | None:
             continue
         if function.type == "member_expression":
             return _not_a_method(seen, call)
-        kind, arguments = seen.kind(function), items(part(call, "arguments"))
+        kind, arguments = seen.kind(function), parts(part(call, "arguments"))
         if name in seen.functions and (seen.changes(name) or seen.declarations(name)):
             is_early = not seen.changes(name) and line_of(seen.declarations(name)[0]) > seen.line
             return NamedCause(
@@ -218,7 +216,7 @@ def not_a_function(seen: JavaScriptEvidence) -> NamedCause | None:
             return NamedCause("causes.round_for_square", name=name, kind=kind)
         return NamedCause("causes.not_a_method", name=name) if kind else None
     for call in seen.on_line("call_expression") if callee else ():
-        given = items(part(call, "arguments"))
+        given = parts(part(call, "arguments"))
         if called(call) in ARRAY_METHODS and given and given[0].type not in FUNCTIONS:
             return NamedCause("causes.js_needs_function", name=called(call), other=text(given[0]))
         if part(call, "function").type in ("number", "parenthesized_expression") and given:
@@ -290,7 +288,7 @@ def recursion_without_end(seen: JavaScriptEvidence) -> NamedCause | None:
         if not within(function, "if_statement", "ternary_expression", "switch_statement"):
             return NamedCause("causes.no_base_case", name=name)
         names = parameters(function)
-        if names and any([text(it).rstrip("+-") for it in items(part(call, "arguments"))] == names for call in calls):
+        if names and any([text(it).rstrip("+-") for it in parts(part(call, "arguments"))] == names for call in calls):
             return NamedCause("causes.same_arguments", name=name)
         return NamedCause("causes.base_case_missed", name=name)
     return None

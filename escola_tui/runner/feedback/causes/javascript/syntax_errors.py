@@ -4,7 +4,7 @@ import re
 
 from escola_tui.runner.feedback.causes import punctuation
 from escola_tui.runner.feedback.causes.evidence import NamedCause
-from escola_tui.runner.feedback.causes.javascript_evidence import JAVASCRIPT, JavaScriptEvidence
+from escola_tui.runner.feedback.causes.javascript.evidence import JAVASCRIPT, JavaScriptEvidence
 from escola_tui.runner.feedback.causes.punctuation import NAME, TEXT
 from escola_tui.runner.feedback.causes.spelling import misspelling, table, words
 

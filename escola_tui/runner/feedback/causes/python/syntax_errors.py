@@ -6,7 +6,7 @@ import re
 from escola_tui.runner.feedback.causes import punctuation
 from escola_tui.runner.feedback.causes.evidence import NamedCause
 from escola_tui.runner.feedback.causes.punctuation import NAME, TEXT
-from escola_tui.runner.feedback.causes.python_evidence import PYTHON, PythonEvidence
+from escola_tui.runner.feedback.causes.python.evidence import PYTHON, PythonEvidence
 from escola_tui.runner.feedback.causes.spelling import misspelling, table
 
 SYNTAX = "SyntaxError"

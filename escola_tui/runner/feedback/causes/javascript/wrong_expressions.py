@@ -1,32 +1,27 @@
-"""Causes of a wrong result, or of an endless loop, in JavaScript code that raises no error."""
+"""Causes of a wrong result, or of an endless loop, within one expression or statement of JavaScript."""
 
 import re
 
 from tree_sitter import Node
 
 from escola_tui.runner.feedback.causes.evidence import ENDLESS, WRONG_RESULT, NamedCause
-from escola_tui.runner.feedback.causes.javascript_errors import this_misused
-from escola_tui.runner.feedback.causes.javascript_evidence import (
+from escola_tui.runner.feedback.causes.javascript.evidence import (
     ARRAY_METHODS,
     CHANGES,
     FUNCTIONS,
     JAVASCRIPT,
-    LOOPS,
     STRING_METHODS,
     JavaScriptEvidence,
-    around,
     called,
-    changed,
     gives_nothing,
     holds,
-    items,
-    line_of,
     parent,
     part,
-    text,
     within,
 )
-from escola_tui.runner.feedback.causes.javascript_values import return_missing, why_undefined
+from escola_tui.runner.feedback.causes.javascript.run_errors import this_misused
+from escola_tui.runner.feedback.causes.javascript.undefined import return_missing, why_undefined
+from escola_tui.runner.syntax_tree import line_of, parts, text
 
 _GIVE_NEW_VALUE = [
     *STRING_METHODS,
@@ -39,10 +34,6 @@ _COMPARISONS = (*_EQUALITY, "<", ">", "<=", ">=")
 def _operations(seen: JavaScriptEvidence, *signs: str) -> list[tuple[Node, Node]]:
     nodes = seen.all("binary_expression", "augmented_assignment_expression")
     return [(part(it, "left"), part(it, "right")) for it in nodes if text(part(it, "operator")) in signs]
-
-
-def _statements(node: Node) -> list[Node]:
-    return items(node) if node.type in ("statement_block", "else_clause") else [node]
 
 
 def _in_code(pattern: str, key: str, **values: str) -> None:
@@ -251,7 +242,7 @@ def function_never_called(seen: JavaScriptEvidence) -> NamedCause | None:
 @JAVASCRIPT.of(WRONG_RESULT, ENDLESS)
 def result_discarded(seen: JavaScriptEvidence) -> NamedCause | None:
     steps = [part(it, "increment") for it in seen.all("for_statement")]
-    for node in [items(it)[0] for it in seen.all("expression_statement") if items(it)] + steps:
+    for node in [parts(it)[0] for it in seen.all("expression_statement") if parts(it)] + steps:
         is_sum = node.type == "binary_expression" and text(part(node, "operator")) in ("+", "-", "*", "/")
         is_pure = (
             called(node) in _GIVE_NEW_VALUE and called(node) not in seen.functions and "console.log" not in text(node)
@@ -306,133 +297,9 @@ def misspelt_length(seen: JavaScriptEvidence) -> NamedCause | None:
 def sorted_as_text(seen: JavaScriptEvidence) -> NamedCause | None:
     for call in seen.calls("sort"):
         if (
-            not items(part(call, "arguments"))
+            not parts(part(call, "arguments"))
             and re.search(r"\.sort\([^)]", seen.failure.solution)
             and re.search(r"\d\d", seen.expected + seen.actual)
         ):
             return NamedCause("causes.js_sorts_as_text", line_of(call))
-    return None
-
-
-@JAVASCRIPT.of(WRONG_RESULT)
-def case_falls_through(seen: JavaScriptEvidence) -> NamedCause | None:
-    for node in seen.all("switch_case"):
-        ends = within(node, "break_statement", "return_statement", "throw_statement", "continue_statement")
-        if text(part(node, "body")) and node.next_named_sibling and not ends:
-            return NamedCause("causes.js_falls_through", line_of(node))
-    return None
-
-
-@JAVASCRIPT.of(WRONG_RESULT)
-def loop_left_at_once(seen: JavaScriptEvidence) -> NamedCause | None:
-    for loop in seen.all(*LOOPS):
-        for last in _statements(part(loop, "body"))[-1:]:
-            if last.type == "return_statement" and not within(loop, "continue_statement"):
-                return NamedCause("causes.return_in_loop", line_of(last))
-            branches = [part(last, "consequence"), *items(part(last, "alternative"))]
-            if len(branches) == 2 and all(
-                any(it.type == "return_statement" for it in _statements(one)) for one in branches
-            ):
-                return NamedCause("causes.return_in_both_branches", line_of(branches[1]))
-    for block in seen.all("statement_block"):
-        kinds = [it.type for it in items(block) if it.type != "function_declaration"]
-        if "return_statement" in kinds[:-1]:
-            return NamedCause("causes.after_return", line_of(items(block)[-1]))
-    return None
-
-
-@JAVASCRIPT.of(WRONG_RESULT, ENDLESS)
-def variable_restarted(seen: JavaScriptEvidence) -> NamedCause | None:
-    for inner in seen.all("variable_declarator"):
-        name, block = text(part(inner, "name")), parent(parent(inner))
-        outer = [it for it in seen.declarations(name) if it != inner and holds(parent(parent(it)), inner)]
-        if outer and block.type == "statement_block" and not text(parent(inner)).startswith("var"):
-            return NamedCause("causes.js_declared_again", line_of(inner), name=name, other=line_of(outer[0]))
-    for loop in seen.all(*LOOPS):
-        for statement in _statements(part(loop, "body")):
-            found = re.fullmatch(r"(?:var )?(\w+) = (.*?);?", text(statement))
-            if not found or not re.search(rf"\b{found[1]}\b", seen.code.encode()[loop.end_byte :].decode()):
-                continue
-            name = found[1]
-            if found[2] in ("0", '""', "[]") and re.search(rf"\b{name}( *\+=|\+\+| = {name} \+|\.push)", text(loop)):
-                return NamedCause("causes.restarted_in_loop", line_of(statement), name=name)
-            starts_empty = any(text(part(it, "value")) in ("0", '""') for it in seen.declarations(name))
-            if (
-                starts_empty
-                and len(re.findall(rf"\b{name}\b", text(loop))) == 1
-                and re.search(r"\+=|reduce|\b(\w+) = \1 \+", seen.failure.solution)
-            ):
-                return NamedCause("causes.overwritten_in_loop", line_of(statement), name=name)
-    return None
-
-
-@JAVASCRIPT.of(WRONG_RESULT)
-def wrong_starting_value(seen: JavaScriptEvidence) -> NamedCause | None:
-    for node in seen.all("variable_declarator"):
-        name, value = text(part(node, "name")), part(node, "value")
-        word = re.escape(name)
-        if (
-            text(value) == "0"
-            and re.search(rf"\b{word} *(\*=|= *{word} *\*)", seen.masked)
-            and seen.only_here(r"\b0\b")
-        ):
-            return NamedCause("causes.product_from_zero", line_of(node), name=name)
-        if (
-            value.type == "identifier"
-            and seen.kind(value) in ("array", "object")
-            and re.search(
-                rf"\b({word}|{re.escape(text(value))})(\.(push|sort|pop|reverse|splice)\(|(\[.*\]|\.\w+) *=[^=])",
-                seen.masked,
-            )
-        ):
-            return NamedCause("causes.shared_list", line_of(node), name=name, other=text(value))
-    return None
-
-
-@JAVASCRIPT.of(WRONG_RESULT)
-def written_as_elsewhere(seen: JavaScriptEvidence) -> NamedCause | None:
-    for line, source in enumerate(seen.lines, 1):
-        if re.search(r"[\w)] *// *(\d+|\w+;);?$", source) and re.search(r"Math\.(floor|trunc)", seen.failure.solution):
-            return NamedCause("causes.js_floor_division", line)
-    for found in re.finditer(r"(?<![\w.])\d+,\d+", seen.masked):
-        if (right := found[0].replace(",", ".")).rstrip("0") in seen.failure.solution:
-            return NamedCause("causes.decimal_comma", seen.line_at(found.start()), name=found[0], right=right)
-    for node in seen.all("string"):
-        content = text(node)[1:-1]
-        first = re.fullmatch(r"(\w+)( *[-+*/] *\w+)*", content)
-        if first and seen.declarations(first[1]) and seen.only_here(rf"(?i)(?<!\w){re.escape(content)}(?!\w)"):
-            return NamedCause("causes.variable_in_quotes", line_of(node), name=content)
-    return None
-
-
-@JAVASCRIPT.of(ENDLESS)
-def loop_never_ends(seen: JavaScriptEvidence) -> NamedCause | None:
-    for loop in seen.all("while_statement", "for_statement", "do_statement"):
-        if within(loop, "break_statement", "return_statement", "throw_statement") or "process.exit" in text(loop):
-            continue
-        test, line = part(loop, "condition"), line_of(loop)
-        condition = text(test)[1:-1] if test.type == "parenthesized_expression" else text(test)
-        if condition == "true":
-            return NamedCause("causes.no_break", line)
-        names = [text(it) for it in within(test, "identifier")]
-        steps = [
-            it
-            for it in seen.all(*CHANGES)
-            if changed(it) in names
-            and (holds(loop, it) or next(around(it, *FUNCTIONS), None) != next(around(loop, *FUNCTIONS), None))
-        ]
-        is_touched = any(re.search(rf"\b{re.escape(it)}(\.\w+ *[-+(=]|\[.*\] *\S?=)", text(loop)) for it in names)
-        if not names or is_touched or within(test, "call_expression"):
-            continue
-        if not steps:
-            return NamedCause("causes.never_changes", line, name=names[0], other=condition)
-        step = re.fullmatch(r"(\w+) *(?:= *\1 *)?([-+])(?:\2|=? *[\d.]+)", text(steps[0])) if len(steps) == 1 else None
-        sign = re.match(rf"{step[1]} *([<>]|!=)", condition) if step else None
-        if step and sign:
-            if (step[2], sign[1]) in (("+", ">"), ("-", "<")):
-                return NamedCause("causes.wrong_direction", line_of(steps[0]), name=step[1], other=condition)
-            if any(holds(loop, it) for it in around(steps[0], "if_statement")) or within(loop, "continue_statement"):
-                return NamedCause("causes.step_skipped", line_of(steps[0]), name=step[1])
-            if sign[1] == "!=":
-                return NamedCause("causes.steps_over", line, name=step[1], other=condition)
     return None

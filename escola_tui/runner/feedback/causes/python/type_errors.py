@@ -5,7 +5,7 @@ import builtins
 import re
 
 from escola_tui.runner.feedback.causes.evidence import NamedCause
-from escola_tui.runner.feedback.causes.python_evidence import (
+from escola_tui.runner.feedback.causes.python.evidence import (
     NUMBERS,
     PYTHON,
     SEQUENCES,
@@ -45,6 +45,13 @@ def decimal_comma(seen: PythonEvidence) -> NamedCause | None:
             found = re.search(r"(?<![\w.])\d+,\d+", text)
             if found and len(node.value.elts) <= 3 and not text.startswith("(") and ", " not in text:
                 return NamedCause("causes.decimal_comma", node.lineno, name=found[0], right=found[0].replace(",", "."))
+    return None
+
+
+def misspelt_constructor(seen: PythonEvidence) -> NamedCause | None:
+    for name, function in seen.functions.items():
+        if name != "__init__" and re.fullmatch(r"_*(init|int|innit|inti|ini|constructor)_*", name, re.I):
+            return NamedCause("causes.py_init_misspelt", function.lineno, name=name)
     return None
 
 
@@ -204,12 +211,11 @@ def number_as_collection(seen: PythonEvidence) -> NamedCause | None:
 
 @PYTHON.of(TYPE_ERROR)
 def arguments_of_own_function(seen: PythonEvidence) -> NamedCause | None:
-    if seen.said(r"\(\) takes no arguments") and seen.all(ast.ClassDef):
-        for name, it in seen.functions.items():
-            if re.fullmatch(r"_*(init|int|innit|inti|ini|constructor)_*", name, re.I) and name != "__init__":
-                return NamedCause("causes.py_init_misspelt", it.lineno, name=name)
+    is_class_without_init = seen.said(r"\(\) takes no arguments") and seen.all(ast.ClassDef)
+    if is_class_without_init and (cause := misspelt_constructor(seen)):
+        return cause
     name = seen.said(r"(\w+)\(\) (?:missing|takes|got)") or ""
-    function, calls = seen.functions.get(name or ""), seen.failing(ast.Call)
+    function, calls = seen.functions.get(name), seen.failing(ast.Call)
     if not function or not calls:
         return None
     call, parameters = calls[0], [it.arg for it in function.args.args]

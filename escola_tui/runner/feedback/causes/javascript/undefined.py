@@ -5,22 +5,20 @@ import re
 from tree_sitter import Node
 
 from escola_tui.runner.feedback.causes.evidence import NamedCause
-from escola_tui.runner.feedback.causes.javascript_evidence import (
+from escola_tui.runner.feedback.causes.javascript.evidence import (
     FUNCTIONS,
     JavaScriptEvidence,
     around,
     called,
     gives_nothing,
-    items,
-    line_of,
     name_of,
     parameters,
     parent,
     part,
-    text,
     within,
 )
 from escola_tui.runner.feedback.causes.spelling import misspelling
+from escola_tui.runner.syntax_tree import line_of, parts, text
 
 
 def why_undefined(seen: JavaScriptEvidence, node: Node) -> NamedCause | None:
@@ -84,7 +82,7 @@ def _property(seen: JavaScriptEvidence, node: Node) -> NamedCause | None:
         return NamedCause("causes.js_variable_as_property", line, name=name, other=text(whole))
     if members and not re.search(rf"{re.escape(text(whole))}\[.*\] *=[^=]", seen.masked):
         return NamedCause("causes.js_no_property", line, name=name, other=text(whole), right=", ".join(members))
-    if kind == "array" and any(name in seen.members(it) for it in items(seen.origin(whole))[:1]):
+    if kind == "array" and any(name in seen.members(it) for it in parts(seen.origin(whole))[:1]):
         return NamedCause("causes.js_property_of_items", line, name=name, other=text(whole))
     if "constructor" in seen.functions and re.search(rf"\b{re.escape(name)}\b", text(seen.functions["constructor"])):
         return NamedCause("causes.member_not_stored", line, name=name, right="this")
@@ -128,7 +126,7 @@ def _variable(seen: JavaScriptEvidence, node: Node) -> NamedCause | None:
             if name_of(function) == "constructor" and text(part(it, "constructor")) == name_of(parent(parent(function)))
         ]
         for call in [*seen.calls(name_of(function)), *creations] if name in names else ():
-            if len(items(part(call, "arguments"))) <= names.index(name):
+            if len(parts(part(call, "arguments"))) <= names.index(name):
                 callee = called(call) or text(part(call, "constructor"))
                 return NamedCause(
                     "causes.too_few_arguments",

@@ -4,7 +4,7 @@ import ast
 import re
 
 from escola_tui.runner.feedback.causes.evidence import NamedCause
-from escola_tui.runner.feedback.causes.python_evidence import PYTHON, UNKNOWN, PythonEvidence, called, within
+from escola_tui.runner.feedback.causes.python.evidence import PYTHON, UNKNOWN, PythonEvidence, called, within
 from escola_tui.runner.feedback.causes.spelling import misspelling
 from escola_tui.runner.feedback.causes.turtle_errors import register_turtle_errors
 

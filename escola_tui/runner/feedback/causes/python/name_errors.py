@@ -6,8 +6,8 @@ import re
 import sys
 
 from escola_tui.runner.feedback.causes.evidence import NamedCause
-from escola_tui.runner.feedback.causes.python_evidence import PYTHON, PythonEvidence, called, stored_in, within
-from escola_tui.runner.feedback.causes.python_types import none_from
+from escola_tui.runner.feedback.causes.python.evidence import PYTHON, PythonEvidence, called, stored_in, within
+from escola_tui.runner.feedback.causes.python.type_errors import misspelt_constructor, none_from
 from escola_tui.runner.feedback.causes.spelling import misspelling, table, words
 
 NAME_ERROR = "NameError"
@@ -224,13 +224,6 @@ def attribute_of_own_class(seen: PythonEvidence) -> NamedCause | None:
     if owner.bases and "__init__" in methods and ".__init__" not in seen.text(owner):
         return NamedCause("causes.py_no_super", name=owner.name, other=node.attr)
     return misspelt_constructor(seen) or NamedCause("causes.no_such_member", name=node.attr, other=owner.name)
-
-
-def misspelt_constructor(seen: PythonEvidence) -> NamedCause | None:
-    for name, function in seen.functions.items():
-        if name != "__init__" and re.fullmatch(r"_*(init|int|innit|inti|ini|constructor)_*", name, re.I):
-            return NamedCause("causes.py_init_misspelt", function.lineno, name=name)
-    return None
 
 
 @PYTHON.of(ATTRIBUTE_ERROR)
