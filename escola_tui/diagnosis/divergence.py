@@ -7,7 +7,6 @@ from typing import NamedTuple
 from escola_tui.curriculum.task import Case, Task
 from escola_tui.diagnosis.changes import LineChange
 from escola_tui.diagnosis.source.alignment import pairs_between
-from escola_tui.runner.check import code_for
 from escola_tui.runner.outcome import Raised
 from escola_tui.runner.tracing.recording import TracedRun
 from escola_tui.runner.tracing.trace import Trace, Traced
@@ -98,17 +97,7 @@ def _differ(one: Moment, other: Moment) -> bool:
 
 
 def _trace(task: Task, code: str, case: Case) -> Trace:
-    run = TracedRun(
-        task.language,
-        code_for(task.language, code, case),
-        (),
-        {},
-        lambda _: None,
-        lambda: None,
-        case=case,
-        entry=task.entry,
-    )
-    return run.run()
+    return TracedRun(task.language, code, (), {}, lambda _: None, lambda: None, case=case, entry=task.entry).run()
 
 
 def _moments(trace: Trace) -> list[Moment]:

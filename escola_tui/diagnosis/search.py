@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from threading import Event
 
 from escola_tui.curriculum.task import Task
-from escola_tui.diagnosis.edits.edit import EdgeCase, Edit, Ingredients, ingredients_of
+from escola_tui.diagnosis.edits.edit import EdgeCase, Edit, ReferenceParts, reference_parts
 from escola_tui.diagnosis.edits.ranking import ranked_edits
+from escola_tui.diagnosis.line_differences import LineDifferences
 from escola_tui.diagnosis.source.alignment import changed_numbers, pairs_between, size_of, tokens_changed
 from escola_tui.diagnosis.source.program import ParsedProgram, Sort
 from escola_tui.diagnosis.source.renaming import fitted_references
-from escola_tui.diagnosis.transplant import Transplant
 from escola_tui.diagnosis.trials.prover import Prover, passes
 from escola_tui.diagnosis.trials.screening import ENDLESS, Behaviour, until_error
 from escola_tui.diagnosis.trials.varied_inputs import call_of
@@ -107,11 +107,11 @@ class _RepairSearch:
         references = fitted_references(self._parsed(self._task.solution), self._student) if has_reference else []
         for reference in references:
             if self._distance[0] > 1:
-                self._offer(Transplant(self._student.listing, reference).shrunk(self._prover))
-        ingredients = ingredients_of([self._parsed(each) for each in references[:2]], _edge_cases(self._task))
+                self._offer(LineDifferences(self._student.listing, reference).smallest_repair(self._prover))
+        offered = reference_parts([self._parsed(each) for each in references[:2]], _edge_cases(self._task))
         self._push(0, _Version(self._code, 0, self._prover.start), None)
         while self._queue and not self._is_done():
-            self._try(self._next_batch(ingredients))
+            self._try(self._next_batch(offered))
         return self._best
 
     def _parsed(self, code: str) -> ParsedProgram:
@@ -140,7 +140,7 @@ class _RepairSearch:
     def _push(self, priority: float, version: _Version, edit: Edit | None) -> None:
         heapq.heappush(self._queue, (priority, next(self._order), version, edit))
 
-    def _next_batch(self, ingredients: Ingredients) -> dict[str, tuple[_Version, Edit]]:
+    def _next_batch(self, offered: ReferenceParts) -> dict[str, tuple[_Version, Edit]]:
         """The likeliest versions not yet tried that would be nearer than the best repair so far."""
         batch: dict[str, tuple[_Version, Edit]] = {}
         largest = min(max(self._distance[0] - 1, 1), MAX_EDITED_LINES)
@@ -151,7 +151,7 @@ class _RepairSearch:
             if version.program is None:
                 version.program = self._parsed(version.code)
                 only = version.changed if version.size == largest else None
-                version.edits = ranked_edits(version.program, ingredients, version.behaviour, only)
+                version.edits = ranked_edits(version.program, offered, version.behaviour, only)
             if edit is not None and version.size + edit.size - (1 if edit.line in version.changed else 0) <= largest:
                 code = edit.applied_to(version.program)
                 if code not in self._seen:
@@ -185,7 +185,7 @@ class _RepairSearch:
         if found := self._prover.first_proved(self._prover.passing_all(nearer)):
             self._offer(found)
             if self._distance[0] > 1:
-                self._offer(Transplant(self._student.listing, found).shrunk(self._prover))
+                self._offer(LineDifferences(self._student.listing, found).smallest_repair(self._prover))
 
     def _keep(self, code: str, cost: float, behaviour: Behaviour, parent: _Version) -> None:
         pairs = pairs_between(self._code, code, self._task.language)

@@ -13,7 +13,7 @@ from escola_tui.diagnosis.search import Repair, is_searchable, readable
 from escola_tui.diagnosis.source.listing import CodeLine, ProgramLines, listing_of
 from escola_tui.runner.check import Check, check
 from escola_tui.runner.outcome import Raised
-from escola_tui.runner.values import from_json, written
+from escola_tui.runner.values import call_as_shown
 
 _LONGEST_VALUE = 40
 _LONGEST_CALL = 70
@@ -60,8 +60,8 @@ def describe(
         return RepairAdvice("rewrite", say("diagnosis.rewrite"), case=case)
     found = divergence_of(task, code, repair.code, case, changes)
     listing = listing_of(code, task.language)
-    teller = _Teller(listing, found, _with_case(task, case, say), say, is_only_change=len(changes) == 1)
-    sentences = [*teller.sentences(), *_other_places(changes, found.change, listing, say)]
+    wording = _ChangeWording(listing, found, _with_case(task, case, say), say, is_only_change=len(changes) == 1)
+    sentences = [*wording.sentences(), *_other_places(changes, found.change, listing, say)]
     line = found.change.line if found.at is None else found.own[found.at].line
     return RepairAdvice(found.change.kind, clean(" ".join(sentences)), lines, case, line, found.visit)
 
@@ -113,9 +113,7 @@ def _other_places(
 
 def _with_case(task: Task, case: Case, say: Translator) -> str:
     """The words that open a sentence about this case."""
-    call = (case.expression or "").strip()
-    if case.args is not None:
-        call = f"{task.entry}({', '.join(written(from_json(each), task.language) for each in case.args)})"
+    call = call_as_shown(case, task.entry, task.language)
     if call and len(call) <= _LONGEST_CALL and not {"\n", "`"} & set(call):
         return say("diagnosis.with_call", call=call)
     typed = [*case.argv, *case.stdin.splitlines()]
@@ -128,7 +126,7 @@ def _is_quotable(value: str) -> bool:
     return bool(value.strip()) and len(value) <= _LONGEST_VALUE and not {"<", "`", "\n"} & set(value)
 
 
-class _Teller:
+class _ChangeWording:
     """The sentences about the change that matters first: where to look, and then what happens there."""
 
     def __init__(
@@ -150,14 +148,19 @@ class _Teller:
             if kind in ("missing_case", "missing_update"):
                 yield say("diagnosis.follow", case=self._case)
             return
-        seen = self._loop(change.old) if kind == "loop" else self._condition(change.old) if kind == "condition" else ""
-        if kind in (*_DETAILED, "forgets", "overwritten"):
-            seen = self._effect(change.old)
-        if seen:
+        if seen := self._what_happens(change.old):
             yield seen
         # A starting value is so short that more than its type would give it away.
         if (change.detail and kind in _DETAILED) or (change.detail, kind) == ("type", "start"):
             yield say(f"diagnosis.detail_{change.detail}")
+
+    def _what_happens(self, line: CodeLine) -> str:
+        kind = self._change.kind
+        if kind == "loop":
+            return self._loop(line)
+        if kind == "condition":
+            return self._condition(line)
+        return self._effect(line) if kind in (*_DETAILED, "forgets", "overwritten") else ""
 
     def _nesting(self) -> str:
         old, new = self._change.old, self._change.new

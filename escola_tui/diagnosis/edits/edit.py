@@ -17,9 +17,9 @@ from escola_tui.diagnosis.source.program import (
     field,
     is_variable,
     operand,
-    text,
     walk,
 )
+from escola_tui.runner.syntax_tree import line_of, text
 
 _LONGEST_PIECE = 90
 
@@ -42,7 +42,7 @@ class Edit(NamedTuple):
 
 
 def replace(node: Node, new: str, cost: float) -> Edit:
-    return Edit(cost, node.start_point.row + 1, node.start_byte, node.end_byte, new)
+    return Edit(cost, line_of(node), node.start_byte, node.end_byte, new)
 
 
 def rewrite(program: ParsedProgram, code: Callable[[], str], line: int, cost: float, size: int = 1) -> Edit:
@@ -88,7 +88,7 @@ class EdgeCase(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ingredients:
+class ReferenceParts:
     """What the reference has to offer, under the student's names."""
 
     references: tuple[ParsedProgram, ...]
@@ -101,10 +101,10 @@ class Ingredients:
     edges: tuple[EdgeCase, ...]
 
 
-def ingredients_of(references: Sequence[ParsedProgram], edges: Sequence[EdgeCase]) -> Ingredients:
+def reference_parts(references: Sequence[ParsedProgram], edges: Sequence[EdgeCase]) -> ReferenceParts:
     nodes = [node for each in references[:1] for node in each.nodes]
     lines = {line.tokens: line for each in references for line in each.listing.lines if not line.only_closes}
-    return Ingredients(
+    return ReferenceParts(
         references=tuple(references),
         expressions=tuple(dict.fromkeys(piece for each in references for piece in expressions_of(each))),
         lines=tuple(lines.values()),

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tree_sitter import Node
 
-from escola_tui.diagnosis.edits.edit import Edit, Expression, Ingredients, expressions_of, replace
+from escola_tui.diagnosis.edits.edit import Edit, Expression, ReferenceParts, expressions_of, replace
 from escola_tui.diagnosis.source.program import (
     BINARY,
     CALLS,
@@ -18,21 +18,20 @@ from escola_tui.diagnosis.source.program import (
     field,
     operand,
     operator_of,
-    parts,
-    text,
 )
+from escola_tui.runner.syntax_tree import line_of, parts, text
 
 _TIGHT: tuple[Role, ...] = ("operand", "owner")
 
 
-def expression_edits(program: ParsedProgram, ingredients: Ingredients, only: Collection[int] | None) -> Iterator[Edit]:
+def expression_edits(program: ParsedProgram, offered: ReferenceParts, only: Collection[int] | None) -> Iterator[Edit]:
     own = expressions_of(program)
     for node, role in program.expressions:
-        if only is not None and node.start_point.row + 1 not in only:
+        if only is not None and line_of(node) not in only:
             continue
-        names = program.variables_at(node.start_point.row + 1)
+        names = program.variables_at(line_of(node))
         usable = program.known.difference(program.variables).union(names)
-        theirs = [each for each in ingredients.expressions if each.names <= usable]
+        theirs = [each for each in offered.expressions if each.names <= usable]
         yield from _simpler(program, node, role, names)
         yield from _reordered(node)
         yield from _borrowed(program, node, role, theirs, 2.5)

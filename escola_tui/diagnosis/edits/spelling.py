@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from escola_tui.diagnosis.edits.edit import Edit, Ingredients
+from escola_tui.diagnosis.edits.edit import Edit, ReferenceParts
 from escola_tui.diagnosis.source.alignment import resemblance
 from escola_tui.diagnosis.source.program import ParsedProgram
 
 _MOST_PLACES = 8
 
 
-def spelling_edits(program: ParsedProgram, ingredients: Ingredients) -> Iterator[Edit]:
+def spelling_edits(program: ParsedProgram, offered: ReferenceParts) -> Iterator[Edit]:
     rows = program.code.split("\n")
     indents = sorted({line.indent or "" for line in program.listing.lines})
     for line in program.listing.lines:
@@ -35,7 +35,7 @@ def spelling_edits(program: ParsedProgram, ingredients: Ingredients) -> Iterator
                 versions += [(re.sub(r"\belse (?=.*:)", "elif ", code), 1.5)]
                 levels = dict.fromkeys([*indents, *(each + program.listing.unit for each in indents)])
                 versions += [(each + code.lstrip(), 1.5) for each in levels]
-            for other in ingredients.lines:
+            for other in offered.lines:
                 if (likeness := resemblance(line.tokens, other.tokens)) > 0.3:
                     versions.append((f"{line.indent}{other.text}", 4 - 2 * likeness))
             yield from (Edit(cost, number, start, end, new) for new, cost in versions if new != code)

@@ -6,44 +6,35 @@ from functools import partial
 
 from tree_sitter import Node
 
-from escola_tui.diagnosis.edits.edit import Edit, Ingredients, replace, rewrite
+from escola_tui.diagnosis.edits.edit import Edit, ReferenceParts, replace, rewrite
 from escola_tui.diagnosis.source.alignment import resemblance
 from escola_tui.diagnosis.source.listing import CodeLine, carries_on
-from escola_tui.diagnosis.source.program import (
-    ASSIGNMENTS,
-    CALLS,
-    MEMBERS,
-    UPDATES,
-    ParsedProgram,
-    field,
-    parts,
-    text,
-    walk,
-)
+from escola_tui.diagnosis.source.program import ASSIGNMENTS, CALLS, MEMBERS, UPDATES, ParsedProgram, field, walk
+from escola_tui.runner.syntax_tree import line_of, parts, text
 
 _MOST_MOVED = 3
 _FARTHEST_MOVE = 6
 _LEAVES = ("return", "break", "continue", "raise", "throw")
 
 
-def statement_edits(program: ParsedProgram, ingredients: Ingredients, only: Collection[int] | None) -> Iterator[Edit]:
+def statement_edits(program: ParsedProgram, offered: ReferenceParts, only: Collection[int] | None) -> Iterator[Edit]:
     for node in program.nodes:
         if node.type in ("expression_statement", "return_statement") and parts(node):
             yield from _other_kinds(program, node)
-    new = _new_statements(program, ingredients)
+    new = _new_statements(program, offered)
     for at, line in enumerate(program.listing.lines):
         if only is None:
             yield from _inserted(program, at, new)
         elif line.number not in only:
             continue
         if not line.only_closes:
-            yield from _replaced(program, at, ingredients, new)
+            yield from _replaced(program, at, offered, new)
             yield from _other_headers(program, at)
         if not carries_on(line):
             yield from _removed(program, at)
             yield from _moved(program, at)
     if only is None:
-        yield from _guards(program, ingredients)
+        yield from _guards(program, offered)
 
 
 def opens_block(line: CodeLine) -> bool:
@@ -102,14 +93,14 @@ def _swapped_at_once(program: ParsedProgram, first: Node, target: str, source: N
     if second and parts(second) and _squeezed(field(parts(second)[0], "left")) == _squeezed(source):
         pair, swapped = f"{target}, {text(source)}", f"{text(source)}, {target}"
         both = f"[{pair}] = [{swapped}];" if program.dialect.has_braces else f"{pair} = {swapped}"
-        yield Edit(1.5, first.start_point.row + 1, first.start_byte, second.end_byte, both, 2)
+        yield Edit(1.5, line_of(first), first.start_byte, second.end_byte, both, 2)
 
 
 def _squeezed(node: Node | None) -> str:
     return "".join(text(node).split())
 
 
-def _new_statements(program: ParsedProgram, ingredients: Ingredients) -> dict[str, float]:
+def _new_statements(program: ParsedProgram, offered: ReferenceParts) -> dict[str, float]:
     """The one-line statements that may be missing, each with its cost."""
     dialect, found = program.dialect, dict[str, float]()
 
@@ -129,10 +120,10 @@ def _new_statements(program: ParsedProgram, ingredients: Ingredients) -> dict[st
             offer(f"{dialect.declaration}{name} = {start}{dialect.end}", 3)
         if not dialect.has_braces:
             offer(f"import {name}", 3)
-    for line in ingredients.lines:
+    for line in offered.lines:
         if not opens_block(line) and not carries_on(line):
             offer(line.text, 2.5)
-    for reference in ingredients.references[:1]:
+    for reference in offered.references[:1]:
         for statement in (node for node in reference.nodes if node.type == "expression_statement"):
             for variant in _with_own_variable(program, reference, statement):
                 offer(variant, 4)
@@ -175,11 +166,11 @@ def _inserted(program: ParsedProgram, at: int, new: dict[str, float]) -> Iterato
                 yield Edit(cost, line.number, start, start, f"{statement}\n")
 
 
-def _replaced(program: ParsedProgram, at: int, ingredients: Ingredients, new: dict[str, float]) -> Iterator[Edit]:
+def _replaced(program: ParsedProgram, at: int, offered: ReferenceParts, new: dict[str, float]) -> Iterator[Edit]:
     lines = program.listing.lines
     line = lines[at]
     ends_block = all(each.depth < line.depth or each.tokens == ("pass",) for each in lines[at + 1 : at + 2])
-    for other in ingredients.lines:
+    for other in offered.lines:
         fits = opens_block(other) == opens_block(line) and carries_on(other) == carries_on(line)
         if fits and (other.tokens[0] not in _LEAVES or ends_block):
             yield _with_text(program, at, other.text, 4 - 3 * resemblance(line.tokens, other.tokens))
@@ -260,14 +251,14 @@ def _depths(program: ParsedProgram, lines: Sequence[CodeLine], place: int) -> ra
     return range(max(floor, 1 if program.is_all_functions else 0), deepest + 1)
 
 
-def _guards(program: ParsedProgram, ingredients: Ingredients) -> Iterator[Edit]:
+def _guards(program: ParsedProgram, offered: ReferenceParts) -> Iterator[Edit]:
     """A missing `if`: one of the reference's, or one for an empty or zero argument."""
     dialect, listing = program.dialect, program.listing
     for at, line in enumerate(listing.lines):
         if carries_on(line) or (line.depth == 0 and program.is_all_functions):
             continue
         start, indent = _offset(program, line.number), line.indent or ""
-        for reference in ingredients.references[:1]:
+        for reference in offered.references[:1]:
             for index, header in enumerate(reference.listing.lines):
                 if header.tokens[0] != "if" or not opens_block(header):
                     continue
@@ -283,7 +274,7 @@ def _guards(program: ParsedProgram, ingredients: Ingredients) -> Iterator[Edit]:
                     )
         header = listing.lines[at - 1]
         parameters = next((each for name, each in program.functions.items() if name in header.tokens[:3]), [])
-        for edge in ingredients.edges if at > 0 and header.depth == 0 and line.depth == 1 else ():
+        for edge in offered.edges if at > 0 and header.depth == 0 and line.depth == 1 else ():
             if edge.position >= len(parameters):
                 continue
             name = parameters[edge.position]

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from tree_sitter import Node
 
-from escola_tui.diagnosis.edits.edit import Edit, Ingredients, replace, rewrite
+from escola_tui.diagnosis.edits.edit import Edit, ReferenceParts, replace, rewrite
 from escola_tui.diagnosis.source.program import (
     ASSIGNMENTS,
     BINARY,
@@ -19,32 +19,29 @@ from escola_tui.diagnosis.source.program import (
     ParsedProgram,
     field,
     is_variable,
-    parts,
-    text,
 )
+from escola_tui.runner.syntax_tree import line_of, parts, text
 
 _WITH_OPERATOR = BINARY | ASSIGNMENTS | {"update_expression"}
 _WITH_BRACKETS = CALLS | SUBSCRIPTS | MEMBERS
 _ORDERINGS = frozenset({"<", "<=", ">", ">="})
 
 
-def token_edits(program: ParsedProgram, ingredients: Ingredients, only: Collection[int] | None) -> Iterator[Edit]:
-    yield from _unknown_names(program, ingredients)
+def token_edits(program: ParsedProgram, offered: ReferenceParts, only: Collection[int] | None) -> Iterator[Edit]:
+    yield from _unknown_names(program, offered)
     for node in program.nodes:
-        if only is not None and node.start_point.row + 1 not in only:
+        if only is not None and line_of(node) not in only:
             continue
         if node.type in _WITH_OPERATOR:
             yield from _operators(program, node)
         elif node.type in NUMBERS and node.is_named:
-            yield from _numbers(node, ingredients)
+            yield from _numbers(node, offered)
         elif node.type in TEXTS:
-            yield from (
-                replace(node, other, 3 - 2 * _likeness(text(node), other)) for other in sorted(ingredients.texts)
-            )
+            yield from (replace(node, other, 3 - 2 * _likeness(text(node), other)) for other in sorted(offered.texts))
         elif node.type in _WITH_BRACKETS:
             yield from _brackets(node)
         elif not node.child_count and text(node).isidentifier():
-            yield from _words(program, node, ingredients)
+            yield from _words(program, node, offered)
 
 
 @lru_cache(maxsize=256)
@@ -70,10 +67,10 @@ def _operators(program: ParsedProgram, node: Node) -> Iterator[Edit]:
             yield replace(sign, "=", 1)
 
 
-def _numbers(node: Node, ingredients: Ingredients) -> Iterator[Edit]:
+def _numbers(node: Node, offered: ReferenceParts) -> Iterator[Edit]:
     if re.fullmatch(r"[0-9]{1,15}", text(node)):
         yield from (replace(node, str(int(text(node)) + step), 2) for step in (1, -1))
-    yield from (replace(node, other, 2.5) for other in sorted(ingredients.numbers | {"0", "1"}))
+    yield from (replace(node, other, 2.5) for other in sorted(offered.numbers | {"0", "1"}))
 
 
 def _brackets(node: Node) -> Iterator[Edit]:
@@ -90,7 +87,7 @@ def _brackets(node: Node) -> Iterator[Edit]:
         yield replace(node, f"{text(node)}()", 1.5)
 
 
-def _words(program: ParsedProgram, node: Node, ingredients: Ingredients) -> Iterator[Edit]:
+def _words(program: ParsedProgram, node: Node, offered: ReferenceParts) -> Iterator[Edit]:
     word = text(node)
     for group in program.dialect.siblings:
         if word in group and word not in program.variables:
@@ -98,32 +95,30 @@ def _words(program: ParsedProgram, node: Node, ingredients: Ingredients) -> Iter
     if word in program.dialect.borrowed and word not in program.known and node.is_named:
         yield replace(node, program.dialect.borrowed[word], 0.5)
     if field(node.parent, "attribute", "property") == node:
-        yield from (replace(node, other, 3.5 - 2 * _likeness(word, other)) for other in sorted(ingredients.members))
+        yield from (replace(node, other, 3.5 - 2 * _likeness(word, other)) for other in sorted(offered.members))
         usual = frozenset({"length"}).union(*program.dialect.siblings)
         yield from (replace(node, other, 2) for other in _misspelt(word, usual))
     elif not is_variable(node):
         return
     elif field(node.parent, "function") == node:
-        yield from (replace(node, other, 3.5) for other in sorted(ingredients.functions | set(program.functions)))
+        yield from (replace(node, other, 3.5) for other in sorted(offered.functions | set(program.functions)))
     elif word not in program.functions and node.parent is not None and "param" not in node.parent.type:
-        for other in program.variables_at(node.start_point.row + 1):
+        for other in program.variables_at(line_of(node)):
             sorts = {program.sort_named(word), program.sort_named(other)} - {"unknown"}
             yield replace(node, other, 2.5 if len(sorts) < 2 else 4)
 
 
-def _unknown_names(program: ParsedProgram, ingredients: Ingredients) -> Iterator[Edit]:
+def _unknown_names(program: ParsedProgram, offered: ReferenceParts) -> Iterator[Edit]:
     """A name that means nothing is changed wherever it stands, and a misnamed function gets the exercise's name."""
     for name in program.unknown_names:
-        lines = sorted({node.start_point.row + 1 for node in program.uses if text(node) == name})
-        near = _misspelt(name, program.known)
-        for other in dict.fromkeys([*near, *program.variables]):
-            yield rewrite(
-                program, partial(program.renamed, {name: other}), lines[0], 1 - _likeness(name, other), len(lines)
-            )
-    wanted = [name for each in ingredients.references[:1] for name in each.functions if name not in program.functions]
+        yield from _renamings(program, name, dict.fromkeys([*_misspelt(name, program.known), *program.variables]))
+    wanted = [name for each in offered.references[:1] for name in each.functions if name not in program.functions]
     for name in program.functions:
-        lines = sorted({node.start_point.row + 1 for node in program.uses if text(node) == name})
-        for other in wanted if lines else ():
-            yield rewrite(
-                program, partial(program.renamed, {name: other}), lines[0], 1 - _likeness(name, other), len(lines)
-            )
+        yield from _renamings(program, name, wanted)
+
+
+def _renamings(program: ParsedProgram, name: str, others: Collection[str]) -> Iterator[Edit]:
+    lines = sorted({line_of(node) for node in program.uses if text(node) == name})
+    for other in others if lines else ():
+        renamed = partial(program.renamed, {name: other})
+        yield rewrite(program, renamed, lines[0], 1 - _likeness(name, other), len(lines))

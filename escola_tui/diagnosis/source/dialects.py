@@ -5,10 +5,6 @@ import keyword
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
-
-import tree_sitter
 
 from escola_tui.curriculum.task import Language
 
@@ -21,7 +17,6 @@ _REST = r"\d+\.\d+|[\w$]+|[=!]==?|=>|\*\*=?|//=?|&&|\|\||\+\+|--|[-+*/%<>]=|\n|\
 class Dialect:
     """How a language is written. In a template, `{}` stands for an expression."""
 
-    grammar: str
     token: re.Pattern[str]
     has_braces: bool
     unit: str
@@ -37,7 +32,6 @@ class Dialect:
     negation: str
     length: str
     equal: str
-    unequal: str
     constants: tuple[str, ...]
     append: str
     guard: str
@@ -62,7 +56,6 @@ def _groups(listing: str) -> tuple[tuple[str, ...], ...]:
 
 DIALECTS: dict[Language, Dialect] = {
     "python": Dialect(
-        grammar="tree_sitter_python",
         token=re.compile(rf"(?P<comment>#.*)|(?P<text>[fFrRbB]{{0,2}}(?:{_TRIPLE}|{_QUOTED}))|\\\n|{_REST}"),
         has_braces=False,
         unit="    ",
@@ -76,7 +69,6 @@ DIALECTS: dict[Language, Dialect] = {
         negation="not {}",
         length="len({})",
         equal="==",
-        unequal="!=",
         constants=("0", "1", "[]", '""', "True", "False", "None"),
         append="append",
         guard="if {condition}:\n{indent}{unit}{statement}",
@@ -99,7 +91,6 @@ DIALECTS: dict[Language, Dialect] = {
         needs_real_runs=re.compile(r"\b(?:turtle|threading|asyncio|sleep|fileinput)\b|stdin\.buffer|open\(0"),
     ),
     "javascript": Dialect(
-        grammar="tree_sitter_javascript",
         token=re.compile(rf"(?P<comment>//.*|/\*[\s\S]*?\*/)|(?P<text>`(?:\\.|[^`\\])*`|{_QUOTED})|{_REST}"),
         has_braces=True,
         unit="  ",
@@ -121,7 +112,6 @@ DIALECTS: dict[Language, Dialect] = {
         negation="!{}",
         length="{}.length",
         equal="===",
-        unequal="!==",
         constants=("0", "1", "[]", '""', "true", "false", "null"),
         append="push",
         guard="if ({condition}) {{\n{indent}{unit}{statement}\n{indent}}}",
@@ -145,8 +135,3 @@ DIALECTS: dict[Language, Dialect] = {
         ),
     ),
 }
-
-
-@cache
-def grammar_of(language: Language) -> tree_sitter.Language:
-    return tree_sitter.Language(import_module(DIALECTS[language].grammar).language())

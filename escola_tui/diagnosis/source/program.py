@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from escola_tui.curriculum.task import Language
-from escola_tui.diagnosis.source.dialects import DIALECTS, grammar_of
+from escola_tui.diagnosis.source.dialects import DIALECTS
 from escola_tui.diagnosis.source.listing import listing_of
+from escola_tui.runner.syntax_tree import line_of, parse_tree, parts, text
 
 Role = Literal["condition", "iterable", "position", "result", "value", "argument", "operand", "owner"]
 Sort = Literal["number", "sequence", "truth", "unknown"]
@@ -34,22 +35,16 @@ _EXPRESSIONS = (_ATOMS | BINARY | NUMBERS).union(
     {"object", "set", "conditional_expression", "ternary_expression", "await_expression", "new_expression", "lambda"},
     {"arrow_function"},
 )
-_COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "not in", "is", "is not"})
+_GIVE_TRUTH = frozenset(
+    {"&&", "||", "!", "<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "not in", "is", "is not"}
+)
 _GIVES_NUMBER = re.compile(r"(?:len|int|float|sum|abs|round|Number|.*\.(?:count|index|indexOf|length))")
 _GIVES_SEQUENCE = re.compile(r"(?:list|tuple|set|sorted|range|str|input|.*\.(?:copy|split|slice|map|filter))")
-
-
-def text(node: Node | None) -> str:
-    return node.text.decode() if node is not None and node.text else ""
 
 
 def field(node: Node | None, *names: str) -> Node | None:
     """The first of these fields that the node has. The two grammars name the same thing differently."""
     return next(filter(None, map(node.child_by_field_name, names)), None) if node is not None else None
-
-
-def parts(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"] if node is not None else []
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -112,7 +107,7 @@ class ParsedProgram:
         self.language: Language = language
         self.dialect = DIALECTS[language]
         self.listing = listing_of(code, language)
-        self.root = Parser(grammar_of(language)).parse(self.data).root_node
+        self.root = parse_tree(code, language)
         self.nodes = list(walk(self.root))
         self._given, self._entry = given, entry
 
@@ -155,7 +150,7 @@ class ParsedProgram:
                 if target is not None and target.type not in MEMBERS | SUBSCRIPTS:
                     targets = [each for each in walk(target) if each.type == "identifier"]
             for each in targets:
-                found.setdefault(text(each), each.start_point.row + 1)
+                found.setdefault(text(each), line_of(each))
         return {name: line for name, line in found.items() if name not in self.functions}
 
     @cached_property
@@ -227,12 +222,7 @@ def _sort_of(node: Node, sorts: Mapping[str, Sort]) -> Sort:
     is_slice = kind in SUBSCRIPTS and any(each.type == "slice" for each in node.children)
     if kind in SEQUENCES | TEXTS or is_slice or _GIVES_SEQUENCE.fullmatch(called):
         return "sequence"
-    if kind in ("true", "false", "not_operator", "boolean_operator") or operator_of(node) in {
-        *_COMPARISONS,
-        "&&",
-        "||",
-        "!",
-    }:
+    if kind in ("true", "false", "not_operator", "boolean_operator") or operator_of(node) in _GIVE_TRUTH:
         return "truth"
     if kind in BINARY | {"parenthesized_expression", "unary_operator", "unary_expression"}:
         return next((sort for each in parts(node) if (sort := _sort_of(each, sorts)) != "unknown"), "unknown")

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.curriculum.task import Case, Language, Task
 from escola_tui.diagnosis.trials.varied_inputs import written_call
-from escola_tui.runner.check import code_for
 from escola_tui.runner.expectation import fault_of
 from escola_tui.runner.limits import Limits
 from escola_tui.runner.outcome import Halted, Raised, Returned
 from escola_tui.runner.process.case_runner import CaseRunner
+from escola_tui.runner.swaps import code_for
 from escola_tui.runner.values import written
 
 ENDLESS = "TooManySteps"
@@ -128,9 +128,8 @@ class BatchScreening(Screening):
 
     def run(self, codes: Sequence[str], chosen: Sequence[int], *, briefly: bool = False) -> list[Behaviour]:
         behaviours = []
-        for reports in self._reports(
-            codes, [self._requests[at] | {"ends_on_error": briefly and not self.cases[at].raises} for at in chosen]
-        ):
+        requests = [self._requests[at] | {"ends_on_error": briefly and not self.cases[at].raises} for at in chosen]
+        for reports in self._reports(codes, requests):
             results = [self._result(at, report) for at, report in zip(chosen, reports, strict=False)] or [_ENDLESS]
             results += [results[-1]] * (len(chosen) - len(results))
             behaviours.append(tuple(results))

@@ -12,7 +12,7 @@ _MOST_SUBSETS = 60
 _MOST_ROUNDS = 12
 
 
-class Transplant:
+class LineDifferences:
     """The changed lines between the student's code and a target, any of which can be taken or left."""
 
     def __init__(self, student: ProgramLines, target: str) -> None:
@@ -48,12 +48,11 @@ class Transplant:
             ]
         )
 
-    def shrunk(self, prover: Prover) -> str | None:
+    def smallest_repair(self, prover: Prover) -> str | None:
         """The proved version with the fewest changes that was found; None if not even all of them pass."""
+        most_subsets = min(_MOST_SUBSETS, 2 * prover.screening.batch)
         for count in (1, 2):
-            if count < len(self.changes) and math.comb(len(self.changes), count) <= min(
-                _MOST_SUBSETS, 2 * prover.screening.batch
-            ):
+            if count < len(self.changes) and math.comb(len(self.changes), count) <= most_subsets:
                 subsets = map(frozenset, itertools.combinations(sorted(self.changes), count))
                 lightest = sorted(subsets, key=lambda each: tokens_changed([self._pairs[at] for at in each]))
                 if found := prover.first_proved(prover.likely([self.code(each) for each in lightest])):
