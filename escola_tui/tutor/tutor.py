@@ -118,7 +118,7 @@ async def try_connection(
 
 
 def sample_prompt() -> Prompt:
-    """A prompt as long as a first question's: the Portuguese templates, unfilled.
+    """A prompt at least as long as a usual first question's: the Portuguese templates, unfilled.
 
     It begins differently each time, or the server's cache would make a second test look fast.
     """
