@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from escola_tui.base.translator import Translator
 from escola_tui.drawing.picture import PictureBuilder
-from escola_tui.runner.check import code_for
 from escola_tui.runner.feedback.cards import run_card
 from escola_tui.runner.live import LiveRun
 from escola_tui.runner.outcome import Execution
@@ -83,8 +82,7 @@ class LiveJob:
                 from escola_tui.runner.tracing.recording import TracedRun
 
                 given: dict[str, Any] = {"stdin": code.stdin, "case": job.case, "entry": job.entry}
-                source = code_for(code.language, code.code, job.case) if job.case else code.code
-                return TracedRun(code.language, source, code.argv, code.files, *listeners, self._on_data, **given)
+                return TracedRun(code.language, code.code, code.argv, code.files, *listeners, self._on_data, **given)
 
     def _run(self) -> Any:
         result = self._program.run()
