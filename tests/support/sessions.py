@@ -4,11 +4,11 @@ from escola_tui.base.settings import Connection
 from escola_tui.base.translator import Translator
 from escola_tui.school.core.effects import Tell
 from escola_tui.storage.profiles import profile_named
-from escola_tui.study import headless_session
 from escola_tui.study.app_context import AppContext
+from tests.support.headless_session import HeadlessSession
 
 
-class SampleSession(headless_session.HeadlessSession):
+class SampleSession(HeadlessSession):
     def __init__(self, home, course, *, name="Invented Student", gemini=None, locale="en", **app_context):
         if gemini:
             connection = Connection(provider="gemini", model="m", base_url=gemini)

@@ -1,4 +1,4 @@
-"""A session with no front end, for the simulated class, tests and benchmarks."""
+"""A session with no front end, for tests and benchmarks."""
 
 import asyncio
 from collections.abc import Coroutine
