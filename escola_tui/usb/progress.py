@@ -22,7 +22,8 @@ _DRIVE_REMOTE = 4
 def chosen_place(folder: Path) -> Place | Path:
     """Read the folder's choice: the one line of its file that is no comment. With none, it is the stick."""
     file = folder / PROGRESS_FILE
-    lines = [line.strip() for line in _text(file).splitlines()] if file.exists() else []
+    text = decode(read_bytes(file, _MAX_FILE_BYTES)) if file.exists() else ""
+    lines = [line.strip() for line in text.splitlines()]
     choices = [line.strip('"') for line in lines if line and not line.startswith("#")] or ["usb"]
     if len(choices) > 1:
         raise BadInput("usb.many_places", file=file, found=", ".join(choices))
@@ -64,10 +65,3 @@ def can_write(data: Path) -> bool:
     except OSError:
         return False
     return True
-
-
-def _text(file: Path) -> str:
-    data = read_bytes(file, _MAX_FILE_BYTES)
-    # As it was built, or as today's Notepad saves it: no need to wait for chardet.
-    text = data.decode("utf-8-sig", errors="replace")
-    return decode(data) if "\ufffd" in text or "\0" in text else text
