@@ -1,10 +1,11 @@
-"""JSON Lines in, JSON Lines out: what `grade --batch` and `judge --batch` share."""
+"""JSON Lines in, JSON Lines out: what every `--batch` shares."""
 
 import json
 import re
 import sys
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,9 +13,11 @@ from pydantic import BaseModel, ValidationError
 
 from escola_tui.base.errors import BadInput, BrokenFiles, EscolaError, Problem
 from escola_tui.base.files import read_bytes
-from escola_tui.base.model import problems_of
+from escola_tui.base.model import closest, problems_of
 from escola_tui.base.text import clean, decode
 from escola_tui.base.translator import Translator
+from escola_tui.curriculum.course import Course
+from escola_tui.curriculum.loader import find_course, load_course
 
 M = TypeVar("M", bound=BaseModel)
 MAX_MEGABYTES = 128
@@ -30,7 +33,7 @@ def run_batch(file: str, model: type[M], handle: Callable[[M], dict[str, object]
             continue
         try:
             name, record = _parse(line, model, Path(file), number)
-            answer = {"id": name} | handle(record) | {"id": name}
+            answer = {"id": name, **handle(record)}
         except EscolaError as error:
             place = "" if isinstance(error, BrokenFiles) else f"{file}:{number}: "
             print(clean(place + error.sentence(say)), file=sys.stderr, flush=True)
@@ -76,3 +79,16 @@ def _parse(line: str, model: type[M], file: Path, number: int) -> tuple[object, 
     except ValidationError as error:
         problems = problems_of(error, model, file)
         raise BrokenFiles([Problem(file, it.place, it.key, it.values, number) for it in problems]) from None
+
+
+@cache
+def course_named(id_or_path: str) -> Course:
+    """Load a course once, however many rows name it."""
+    return load_course(find_course(id_or_path))
+
+
+def require_exercise(course: Course, exercise: str) -> None:
+    if exercise not in course.exercises:
+        meant = closest(exercise, course.exercises)
+        key = "judge.unknown_exercise_meant" if meant else "judge.unknown_exercise"
+        raise BadInput(key, name=exercise, course=course.id, meant=meant)

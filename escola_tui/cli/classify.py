@@ -1,23 +1,16 @@
 """`escola classify --batch FILE`: what the school, with no model, takes each message to ask for."""
 
 import argparse
-from functools import cache
-
-from pydantic import ConfigDict
 
 from escola_tui.base.model import Model
 from escola_tui.base.text import clean
 from escola_tui.base.translator import Translator
-from escola_tui.cli.batch import run_batch
-from escola_tui.curriculum.course import Course
-from escola_tui.curriculum.loader import find_course, load_course
+from escola_tui.cli.batch import course_named, run_batch
 from escola_tui.intents.classifier import understand
 
 
 class StudentMessage(Model):
     """A row of the batch."""
-
-    model_config = ConfigDict(extra="ignore")
 
     text: str
     course: str = "python"
@@ -30,12 +23,7 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
 
 def run(options: argparse.Namespace, say: Translator) -> int:
     def classify(message: StudentMessage) -> dict[str, object]:
-        meaning = understand(_course(message.course), message.lang or say.locale, clean(message.text))
+        meaning = understand(course_named(message.course), message.lang or say.locale, clean(message.text))
         return {"intent": meaning.intent, "lesson": meaning.lesson}
 
     return run_batch(options.batch, StudentMessage, classify, say)
-
-
-@cache
-def _course(id_or_path: str) -> Course:
-    return load_course(find_course(id_or_path))

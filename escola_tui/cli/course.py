@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import sys
 from pathlib import Path
 from typing import get_args
 
@@ -12,7 +11,7 @@ from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.files import write_atomically
 from escola_tui.base.text import clean
 from escola_tui.base.translator import Translator
-from escola_tui.cli.questions import progress_bar
+from escola_tui.cli.questions import progress_bar, tell, warn
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Language
 
@@ -47,7 +46,7 @@ def _plan(options: argparse.Namespace, say: Translator) -> int:
     course = load_course(find_course(options.course))
     file = file_to_write(options.out or say("plan.file", course=course.id))
     write_atomically(file, teaching_plan(course, say).encode(errors="replace"))
-    print(clean(say("plan.written", path=file)))
+    tell(say("plan.written", path=file))
     return 0
 
 
@@ -64,9 +63,9 @@ def _new(options: argparse.Namespace, say: Translator) -> int:
     # A bare `python` would name the built-in course.
     path = str(folder) if folder.is_absolute() else f".{os.sep}{folder}"
     path = f'"{path}"' if " " in path else path
-    print(clean(say("authoring.created", path=path)))
+    tell(say("authoring.created", path=path))
     if options.original is not None:
-        print(clean(say("own.publish_edition" if options.keep_id else "own.publish_course", path=path)))
+        tell(say("own.publish_edition" if options.keep_id else "own.publish_course", path=path))
     return 0
 
 
@@ -87,9 +86,9 @@ def _check(options: argparse.Namespace, say: Translator) -> int:
         print(json.dumps({**counts, "problems": problems, "warnings": warnings}, ensure_ascii=False, indent=2))
     else:
         for warning in report.warnings:
-            print(clean(say("authoring.warning", sentence=warning.sentence(say))), file=sys.stderr)
+            warn(say("authoring.warning", sentence=warning.sentence(say)))
         for problem in report.problems:
-            print(clean(problem.sentence(say)))
+            tell(problem.sentence(say))
         size = say.join([say(f"authoring.{name}", count=count) for name, count in counts.items()])
         print(
             say("authoring.problems" if report.problems else "authoring.sound", count=len(report.problems), size=size)

@@ -6,10 +6,11 @@ import sys
 
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
-from escola_tui.base.model import Model, closest
+from escola_tui.base.model import Model
 from escola_tui.base.text import decode
 from escola_tui.base.translator import Translator
-from escola_tui.cli.batch import run_batch
+from escola_tui.cli.batch import require_exercise, run_batch
+from escola_tui.cli.questions import print_json
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.review import review
@@ -50,7 +51,7 @@ def run(options: argparse.Namespace, say: Translator) -> int:
         return 0 if len(data) < MAX_BYTES and is_tool_call(decode(data)) else 1
     review_context = _review_context(options.course, options.exercise)
     verdict = review(decode(sys.stdin.buffer.read(MAX_BYTES)), review_context)
-    print(json.dumps({"id": options.exercise, **_line(verdict)}, ensure_ascii=False))
+    print_json({"id": options.exercise, **_line(verdict)})
     return 0 if isinstance(verdict, Allowed) else 1
 
 
@@ -79,10 +80,7 @@ def _replay(course_name: str, student: str, say: Translator) -> int:
 
 def _review_context(course_name: str, exercise_id: str) -> ReviewContext:
     course = load_course(find_course(course_name))
-    if exercise_id not in course.exercises:
-        meant = closest(exercise_id, course.exercises)
-        key = "judge.unknown_exercise_meant" if meant else "judge.unknown_exercise"
-        raise BadInput(key, name=exercise_id, course=course.id, meant=meant)
+    require_exercise(course, exercise_id)
     language = course.file.language
     runtimes.require(language)
     tasks = [course.task(exercise_id, locale) for locale in course.file.locales]

@@ -5,8 +5,8 @@ import os
 
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
-from escola_tui.base.text import clean
 from escola_tui.base.translator import Translator
+from escola_tui.cli.questions import tell
 from escola_tui.storage.profiles import profile_named
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.portfolio import portfolio_of, write_portfolio
@@ -27,9 +27,9 @@ def run(options: argparse.Namespace, say: Translator) -> int:
         raise BadInput("workshop.portfolio_not_a_folder", path=folder)
     work = portfolio_of(app_context, profile, options.course)
     if not work.files:
-        print(clean(say("workshop.portfolio_empty", name=profile.name)))
+        tell(say("workshop.portfolio_empty", name=profile.name))
         return 0
     for spare in write_portfolio(folder, work.files):
-        print(clean(say("workshop.portfolio_set_aside", path=spare)))
-    print(clean(say("workshop.portfolio_written", exercises=work.exercises, programs=work.programs, path=folder)))
+        tell(say("workshop.portfolio_set_aside", path=spare))
+    tell(say("workshop.portfolio_written", exercises=work.exercises, programs=work.programs, path=folder))
     return 0

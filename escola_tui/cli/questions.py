@@ -3,6 +3,7 @@
 import contextlib
 import getpass
 import io
+import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -44,6 +45,10 @@ def tell(text: str) -> None:
 
 def warn(text: str) -> None:
     print(clean(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

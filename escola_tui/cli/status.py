@@ -1,10 +1,10 @@
 """`escola status`."""
 
 import argparse
-import json
 
 from escola_tui.base import paths
 from escola_tui.base.translator import Translator
+from escola_tui.cli.questions import print_json
 from escola_tui.plain.speech import progress_text
 from escola_tui.storage.profiles import profile_named
 from escola_tui.study.app_context import AppContext
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace, say: Translator) -> int:
         # The lesson's draft in another course is earlier code too.
         if not state.exam and exam_of(app_context, profile):
             found["draft"] = ""
-        print(json.dumps(found, ensure_ascii=False))
+        print_json(found)
     else:
         print(progress_text(context, state))
     return 0

@@ -1,15 +1,13 @@
 """A row of `grade --batch` and `diagnose --batch`: some code, and the exercise that it answers."""
 
-from functools import cache
 from typing import Annotated
 
 from pydantic import Discriminator, Tag
 
 from escola_tui.base.errors import BadInput
-from escola_tui.base.model import Model, closest
+from escola_tui.base.model import Model
 from escola_tui.base.translator import Locale, Translator
-from escola_tui.curriculum.course import Course
-from escola_tui.curriculum.loader import find_course, load_course
+from escola_tui.cli.batch import course_named, require_exercise
 from escola_tui.curriculum.task import Task
 
 
@@ -41,15 +39,7 @@ class Submission(Model):
             raise BadInput("runner.batch_no_course")
         if not isinstance(self.seed, int | None):
             raise BadInput("runner.batch_bad_seed")
-        course = _course(self.course)
-        if self.exercise not in course.exercises:
-            meant = closest(self.exercise, course.exercises)
-            key = "judge.unknown_exercise_meant" if meant else "judge.unknown_exercise"
-            raise BadInput(key, name=self.exercise, course=course.id, meant=meant)
+        course = course_named(self.course)
+        require_exercise(course, self.exercise)
         locale = str(self.lang) if self.lang in course.file.locales else self.translator(default).locale
         return course.task(self.exercise, locale, self.seed or 0)
-
-
-@cache
-def _course(id_or_path: str) -> Course:
-    return load_course(find_course(id_or_path))

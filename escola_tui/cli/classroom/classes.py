@@ -31,34 +31,33 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
 
     action = functools.partial(add_action, actions, say)
-    student, students, yes = _STUDENT, _STUDENTS, _YES
     action("init", None, "folder:DIR", "name:--name NAME!", "course:--course ID_OR_PATH!")
     action(
         "import",
         roster.import_,
-        *("roster:FILE", yes, "sheet:--sheet NAME", "name_column:--name-column COLUMN..."),
+        *("roster:FILE", _YES, "sheet:--sheet NAME", "name_column:--name-column COLUMN..."),
         *(f"{name}_column:--{name}-column COLUMN" for name in ("id", "email", "roll", "status", "class")),
         *("header_row:--header-row ROW", "only_class:--only-class NAME...", "all_classes:--all-classes"),
     )
-    action("list", reports.list_, "json:--json")
-    action("codes", roster.codes, students, "html:--html FILE")
+    action("list", reports.list_, _JSON)
+    action("codes", roster.codes, _STUDENTS, "html:--html FILE")
     details = ("id:--id ID", "email:--email EMAIL", "roll:--roll N")
     action("add", roster.add, "student_name:NAME", *details)
-    action("edit", roster.edit, student, "student_name:--name NAME", *details)
-    action("replace-code", roster.replace_code, student)
-    action("transfer", roster.transfer, student, "to_class:--to CLASS!")
+    action("edit", roster.edit, _STUDENT, "student_name:--name NAME", *details)
+    action("replace-code", roster.replace_code, _STUDENT)
+    action("transfer", roster.transfer, _STUDENT, "to_class:--to CLASS!")
     action("left", roster.left, "who_left:STUDENT?")
-    action("back", roster.back, student)
+    action("back", roster.back, _STUDENT)
     action("require-pin", roster.require_pin, "switch:on|off?", SEVERAL)
-    action("reset-pin", roster.reset_pin, student)
+    action("reset-pin", roster.reset_pin, _STUDENT)
     _add_term_actions(action)
     _add_exam_actions(add_group(actions, say, "exam"))
     _add_exercise_actions(add_group(actions, say, "exercise"))
-    action("excuse", directives.excuse, "exercise:EXERCISE", students, SEVERAL)
-    action("note", directives.note, "text:TEXT", students, SEVERAL)
-    action("lower", directives.lower, students)
+    action("excuse", directives.excuse, _EXERCISE, _STUDENTS, SEVERAL)
+    action("note", directives.note, "text:TEXT", _STUDENTS, SEVERAL)
+    action("lower", directives.lower, _STUDENTS)
     action("contact", directives.contact, "contact:TEXT", SEVERAL)
-    action("ai", directives.ai, "switch:on|off", students, SEVERAL)
+    action("ai", directives.ai, "switch:on|off", _STUDENTS, SEVERAL)
     action(
         "policy",
         directives.policy,
@@ -75,9 +74,9 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
         "moodle_max:--moodle-max NUMBER",
     )
     _add_report_actions(action)
-    action("check", reports.check, students, "exercise:--exercise EXERCISE...", "unconfined:--yes")
-    action("export", reports.export, student, "file_out:FILE")
-    action("delete", roster.delete, student, yes)
+    action("check", reports.check, _STUDENTS, "exercise:--exercise EXERCISE...", "unconfined:--yes")
+    action("export", reports.export, _STUDENT, "file_out:FILE")
+    action("delete", roster.delete, _STUDENT, _YES)
     action("passphrase", upkeep.passphrase, "remove:--remove")
     action("backup", upkeep.backup, "file_out:FILE")
     action("restore", None, "backup:FILE", "new_folder:--folder DIR")

@@ -84,10 +84,9 @@ def reschedule(room: Classroom, options: Namespace, say: Translator) -> None:
     if options.start is None and options.due is None:
         raise BadInput("homework.which_date")
     before = room.coursework.assignment_called(options.assignment).directive
-    start, due = (
-        getattr(before, name, None) if (typed := getattr(options, name)) is None else _day(typed, say)
-        for name in ("start", "due")
-    )
+    assert isinstance(before, Assign | SetAssignment)
+    start = getattr(before, "start", None) if options.start is None else _day(options.start, say)
+    due = before.due if options.due is None else _day(options.due, say)
     tell(room.sent_sentence(room.coursework.reschedule(options.assignment, start, due).to, say))
 
 

@@ -1,6 +1,5 @@
 """`escola class exam`."""
 
-import json
 import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
@@ -16,7 +15,7 @@ from escola_tui.cli.classroom.arguments import recipients
 from escola_tui.cli.classroom.coursework import numbered, tell_uptake
 from escola_tui.cli.classroom.reports import collected, may_mark
 from escola_tui.cli.classroom.terms import confirmed
-from escola_tui.cli.questions import print_table, progress_bar, tell, warn
+from escola_tui.cli.questions import print_json, print_table, progress_bar, tell, warn
 
 
 def create(room: Classroom, options: Namespace, say: Translator) -> None:
@@ -58,7 +57,7 @@ def list_(room: Classroom, options: Namespace, say: Translator) -> None:
     if options.json:
         shown = {"name", "exercises", "minutes", "scale", "points"}
         rows = [exam.model_dump(include=shown) | {"state": room.exams.state(exam)} for exam in exams]
-        print(json.dumps(rows, ensure_ascii=False))
+        print_json(rows)
     else:
         tell("\n".join(wording.heading(exam, room.exams.state(exam), say) for exam in exams) or say("exam.none"))
 
@@ -98,7 +97,7 @@ def status(room: Classroom, options: Namespace, say: Translator) -> None:
     collected(room, say)
     everyone = room.exams.presence(options.name)
     if options.json:
-        print(json.dumps([_presence_as_json(one) for one in everyone], ensure_ascii=False))
+        print_json([_presence_as_json(one) for one in everyone])
         return
     tell(wording.heading(exam, room.exams.state(exam), say))
     print_table([[one.student.name, wording.standing(one, say)] for one in everyone])
@@ -112,7 +111,7 @@ def results(room: Classroom, options: Namespace, say: Translator) -> int:
     with progress_bar(say("exam.marking")) as on_progress:
         marked = room.exams.results(options.name, on_progress, of=chosen)
     if options.json:
-        print(json.dumps([_result_as_json(result) for result in marked], ensure_ascii=False))
+        print_json([_result_as_json(result) for result in marked])
     elif chosen:
         for result in marked:
             _tell_paper(result, say)

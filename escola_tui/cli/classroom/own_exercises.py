@@ -1,6 +1,5 @@
 """`escola class exercise`."""
 
-import json
 import textwrap
 from argparse import Namespace
 from dataclasses import replace
@@ -14,7 +13,7 @@ from escola_tui.classroom.records.plan import OwnExercise
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import is_off, line_number, typed_path
 from escola_tui.cli.classroom.coursework import numbered
-from escola_tui.cli.questions import print_table, tell
+from escola_tui.cli.questions import print_json, print_table, tell
 
 
 def add(room: Classroom, options: Namespace, say: Translator) -> None:
@@ -37,7 +36,7 @@ def list_(room: Classroom, options: Namespace, say: Translator) -> None:
     everything = room.own_exercises.all()
     if options.json:
         rows = [{"id": own.id, "lesson": own.lesson, **vars(form_of(own))} for own in everything]
-        print(json.dumps(rows, ensure_ascii=False))
+        print_json(rows)
     elif everything:
         print_table([[form_of(own).title, own.id, _place(room, own, say)] for own in everything])
     else:

@@ -1,6 +1,5 @@
 """The actions of `escola class` that read the students' work. Each collects first."""
 
-import json
 import textwrap
 from argparse import Namespace
 from pathlib import Path
@@ -12,7 +11,8 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import file_to_write, grade_maximum
-from escola_tui.cli.questions import agrees, at_a_terminal, print_table, progress_bar, tell, warn
+from escola_tui.cli.classroom.arguments import recipients
+from escola_tui.cli.questions import agrees, at_a_terminal, print_json, print_table, progress_bar, tell, warn
 
 if TYPE_CHECKING:
     from escola_tui.classroom.reports.spreadsheets import MoodleFile
@@ -58,7 +58,7 @@ def warn_of_left_out(moodle: "MoodleFile", say: Translator) -> None:
 def list_(room: Classroom, options: Namespace, say: Translator) -> None:
     summaries = collected(room, say, thorough=False)
     if options.json:
-        print(json.dumps([_as_json(summary, say) for summary in summaries], ensure_ascii=False))
+        print_json([_as_json(summary, say) for summary in summaries])
     elif not summaries:
         tell(say("classroom.no_students"))
     else:
@@ -98,7 +98,7 @@ def report(room: Classroom, options: Namespace, say: Translator) -> None:
 def check(room: Classroom, options: Namespace, say: Translator) -> int:
     from escola_tui.classroom.reports.recheck import check_again, must_ask
 
-    students = [room.student_called(name).key for name in options.student] if options.student else None
+    students = recipients(room, options)
     exercises = [room.exercise_called(name) for name in options.exercise] if options.exercise else None
     if must_ask(room.course) and not options.yes:
         warn(say("classroom.recheck_unconfined"))
@@ -142,10 +142,19 @@ def _as_row(summary: Summary, say: Translator) -> list[str]:
 def _as_json(summary: Summary, say: Translator) -> dict[str, object]:
     student, tally = summary.student, summary.tally
     return {
-        **{"id": student.id, "name": student.name, "email": student.email, "code": student.code},
-        **{"lesson": tally.lesson, "exercise": tally.exercise},
-        **{"passed": summary.passed, "deferred": summary.deferred, "excused": summary.excused},
-        **{"joined": summary.joined, "status": summary.status, "reason": summary.reason(say), "hand": summary.hand},
+        "id": student.id,
+        "name": student.name,
+        "email": student.email,
+        "code": student.code,
+        "lesson": tally.lesson,
+        "exercise": tally.exercise,
+        "passed": summary.passed,
+        "deferred": summary.deferred,
+        "excused": summary.excused,
+        "joined": summary.joined,
+        "status": summary.status,
+        "reason": summary.reason(say),
+        "hand": summary.hand,
         "last_heard": tally.heard.isoformat(timespec="seconds") if tally.heard else None,
         "levels": tally.levels,
         "overdue": summary.overdue_lessons,

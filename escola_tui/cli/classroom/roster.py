@@ -16,8 +16,6 @@ from escola_tui.classroom.teacher.typed_values import file_to_write, line_number
 from escola_tui.cli.classroom.class_option import unlocked
 from escola_tui.cli.questions import agrees, at_a_terminal, tell, warn
 
-_DETAILS = ("name", "id", "email")
-
 
 def import_(room: Classroom, options: Namespace, say: Translator) -> int:
     from escola_tui.cli.classroom.roster_import import import_roster
@@ -50,9 +48,9 @@ def add(room: Classroom, options: Namespace, say: Translator) -> None:
 
 def edit(room: Classroom, options: Namespace, say: Translator) -> None:
     student = room.student_called(options.student)
-    name, number, email = (
-        getattr(student, name) if (new := getattr(options, name)) is None else new for name in _DETAILS
-    )
+    name = student.name if options.name is None else options.name
+    number = student.id if options.id is None else options.id
+    email = student.email if options.email is None else options.email
     room.correct(student.key, person := _person(name, number, email, options.roll))
     tell(" · ".join(filter(None, (person.name, person.id, person.email))))
 

@@ -1,7 +1,6 @@
 """The actions of `escola class` that close a term or prepare a lesson. Each collects first."""
 
 import itertools
-import json
 import re
 import shutil
 import textwrap
@@ -17,7 +16,7 @@ from escola_tui.classroom.teacher import typed_values
 from escola_tui.classroom.teacher.classroom import Classroom, Recipients
 from escola_tui.cli.classroom.arguments import recipients
 from escola_tui.cli.classroom.reports import collected, files_asked_for, may_mark, warn_of_left_out
-from escola_tui.cli.questions import print_table, progress_bar, tell, warn
+from escola_tui.cli.questions import print_json, print_table, progress_bar, tell, warn
 
 if TYPE_CHECKING:
     from escola_tui.classroom.reports.copying.pairs import SimilarPair
@@ -52,7 +51,7 @@ def grades(room: Classroom, options: Namespace, say: Translator) -> int:
     if "moodle" in files:
         report(say("grades.moodle_scale", scale=explanation.figure(scale, say)))
     if options.json:
-        print(json.dumps([_grade_as_json(grade, scale, say) for grade in found], ensure_ascii=False))
+        print_json([_grade_as_json(grade, scale, say) for grade in found])
     elif chosen and not files:
         for grade in found:
             tell("\n  ".join([f"{grade.student.name} · {term.name}", *explanation.sum_of(grade, say)]) + "\n")
@@ -93,7 +92,7 @@ def similar(room: Classroom, options: Namespace, say: Translator) -> None:
         pairs = similar_pairs(room, room.plan, exercises or None, on_progress)
     pairs = [pair for pair in pairs if not chosen or {pair.first.student.key, pair.second.student.key} & {*chosen}]
     if options.json:
-        print(json.dumps([_pair_as_json(room, pair, say) for pair in pairs], ensure_ascii=False))
+        print_json([_pair_as_json(room, pair, say) for pair in pairs])
         return
     for pair in pairs[:_PAIRS_SHOWN]:
         tell(f"{pair.title(room.course, say)} [{pair.exercise}]\n{pair.why(say)}\n")
@@ -115,7 +114,7 @@ def hardest(room: Classroom, options: Namespace, say: Translator) -> None:
     with progress_bar(say("copying.reading")) as on_progress:
         found, course = week.hardest(room, int(typed), on_progress=on_progress), room.course
     if options.json:
-        print(json.dumps(found.as_json(course, say), ensure_ascii=False))
+        print_json(found.as_json(course, say))
         return
     lines = [say("hardest.exercises")] if found.exercises else []
     for exercise in found.exercises:
@@ -155,7 +154,7 @@ def overview(options: Namespace, say: Translator) -> int:
         if problem:
             warn(f"{known.name}: {problem.sentence(say)}")
     if options.json:
-        print(json.dumps([asdict(one) for one in found], ensure_ascii=False))
+        print_json([asdict(one) for one in found])
     else:
         print_table([headers(say), *(one.cells() for one in found)])
     return 0 if len(found) == len(classes) else 2
@@ -185,7 +184,10 @@ def _grade_as_json(grade: "TermGrade", scale: float, say: Translator) -> dict[st
 
     student, override = grade.student, grade.override
     return {
-        **{"id": student.id, "name": student.name, "grade": grade.grade(scale), "scale": scale},
+        "id": student.id,
+        "name": student.name,
+        "grade": grade.grade(scale),
+        "scale": scale,
         "computed": grade.computed(scale),
         "override": {"grade": grade.grade(scale), "reason": override.reason} if override else None,
         "parts": [
@@ -200,7 +202,10 @@ def _grade_as_json(grade: "TermGrade", scale: float, say: Translator) -> dict[st
         "exams": [
             {"name": one.name, "grade": one.grade, "scale": one.scale, "counts": one.counts} for one in grade.exams
         ],
-        **{"sum": sum_of(grade, say), "email": student.email, "roll": student.roll, "left": grade.has_left},
+        "sum": sum_of(grade, say),
+        "email": student.email,
+        "roll": student.roll,
+        "left": grade.has_left,
     }
 
 
@@ -209,7 +214,10 @@ def _pair_as_json(room: Classroom, pair: "SimilarPair", say: Translator) -> dict
     return {
         "exercise": pair.exercise,
         "students": [one.student.id or one.student.email or one.student.name for one in both],
-        **{"score": pair.score, "why": pair.why(say), "title": pair.title(room.course, say), "exam": pair.exam or None},
+        "score": pair.score,
+        "why": pair.why(say),
+        "title": pair.title(room.course, say),
+        "exam": pair.exam or None,
         "names": [one.student.name for one in both],
         "times": [one.at.isoformat(timespec="seconds") for one in both],
         "code": [one.code for one in both],

@@ -1,6 +1,5 @@
 """The actions of `escola class` on grading periods, and on grades set by hand."""
 
-import json
 from argparse import Namespace
 
 from escola_tui.base.errors import BadInput
@@ -9,7 +8,7 @@ from escola_tui.classroom.records.plan import Term
 from escola_tui.classroom.teacher import typed_values as typed
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.terms import TermRules
-from escola_tui.cli.questions import agrees, at_a_terminal, tell, warn
+from escola_tui.cli.questions import agrees, at_a_terminal, print_json, tell, warn
 
 
 def term(room: Classroom, options: Namespace, say: Translator) -> int:
@@ -31,7 +30,7 @@ def term(room: Classroom, options: Namespace, say: Translator) -> int:
 def terms(room: Classroom, options: Namespace, say: Translator) -> None:
     if options.json:
         rows = [one.model_dump(mode="json", exclude={"id", "revision", "removed"}) for one in room.terms.all()]
-        print(json.dumps(rows, ensure_ascii=False))
+        print_json(rows)
         return
     for one in room.terms.all():
         _tell_rules(room, one, say)
