@@ -162,7 +162,10 @@ class ProcessGuard:
 
             with contextlib.suppress(psutil.Error, OSError):
                 process = psutil.Process(self._pid)
-                process.suspend() if is_paused else process.resume()
+                if is_paused:
+                    process.suspend()
+                else:
+                    process.resume()
         else:
             import signal
 

@@ -42,9 +42,13 @@ class Translator:
             name += "_one"
         return entries[name].format(**values)
 
+    @property
+    def decimal_mark(self) -> str:
+        return "," if self.locale == "pt-BR" else "."
+
     def decimal(self, number: float) -> str:
         """Write a number to one decimal place, with the language's own mark."""
-        return f"{number:.1f}".replace(".", "," if self.locale == "pt-BR" else ".")
+        return f"{number:.1f}".replace(".", self.decimal_mark)
 
     def join(self, items: list[str]) -> str:
         """Write a list as `a, b and c`."""

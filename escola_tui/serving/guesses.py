@@ -16,7 +16,9 @@ FORGOTTEN_AFTER = 600
 
 
 @dataclass
-class _Line:
+class _AddressQueue:
+    """The codes from one address that wait to be tried, and its wrong ones so far."""
+
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     waiting: int = 0
     mistakes: int = 0
@@ -27,27 +29,29 @@ class GuessLimiter:
     """Takes each address's codes one at a time, and pauses after a wrong one. Guessing in parallel gains nothing."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, _Line] = {}
+        self._queues: dict[str, _AddressQueue] = {}
 
     @asynccontextmanager
     async def turn(self, address: str) -> AsyncIterator[None]:
         """Wait for this address's turn. A `BadInput` from the block is a wrong code."""
         recent = time.monotonic() - FORGOTTEN_AFTER
-        self._lines = {key: line for key, line in self._lines.items() if line.waiting or line.last_mistake > recent}
-        line = self._lines.setdefault(address, _Line())
-        if line.waiting >= MOST_WAITING:
+        self._queues = {
+            key: queue for key, queue in self._queues.items() if queue.waiting or queue.last_mistake > recent
+        }
+        queue = self._queues.setdefault(address, _AddressQueue())
+        if queue.waiting >= MOST_WAITING:
             raise TooManyGuesses
-        line.waiting += 1
+        queue.waiting += 1
         try:
-            async with line.lock:
+            async with queue.lock:
                 try:
                     yield
                 except BadInput:
-                    line.mistakes, line.last_mistake = line.mistakes + 1, time.monotonic()
-                    await asyncio.sleep(pause_after(line.mistakes))
+                    queue.mistakes, queue.last_mistake = queue.mistakes + 1, time.monotonic()
+                    await asyncio.sleep(pause_after(queue.mistakes))
                     raise
         finally:
-            line.waiting -= 1
+            queue.waiting -= 1
 
 
 class TooManyGuesses(BadInput):

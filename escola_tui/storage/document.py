@@ -1,18 +1,16 @@
 """`fila-ensino.json`: the roadmap and the progress as of some point of the log, which start-up need not replay."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from escola_tui.base.errors import NewerData
 from escola_tui.base.model import Model
 from escola_tui.school.rules.queue import Status
 from escola_tui.school.stored.state import State
-from escola_tui.storage.fact_log import Order
-from escola_tui.storage.records import Damaged, database
+from escola_tui.storage.fact_log import Order, digest
+from escola_tui.storage.records import Damaged, database, require_known_format, write_record
 
 FORMAT = 2
 NAME = "fila-ensino.json"
@@ -51,19 +49,19 @@ def load(folder: Path) -> Document | None:
     rows = database(path).table(TABLE).all()
     if len(rows) != 1:
         raise Damaged
-    if isinstance(found := rows[0].get("format"), int) and found > FORMAT:
-        raise NewerData(path, found)
-    if rows[0].get("checksum") != _checksum(rows[0]):
+    (row,) = rows
+    require_known_format(path, row, FORMAT)
+    if row.get("checksum") != _checksum(row):
         raise Damaged
     try:
-        return Document.model_validate(rows[0])
+        return Document.model_validate(row)
     except ValidationError as error:
         raise Damaged from error
 
 
 def save(folder: Path, document: Document) -> None:
     row = document.model_dump(mode="json")
-    database(folder / NAME).storage.write({TABLE: {"1": row | {"checksum": _checksum(row)}}})
+    write_record(folder / NAME, TABLE, row | {"checksum": _checksum(row)})
 
 
 def file_schema() -> dict[str, Any]:
@@ -78,10 +76,6 @@ def file_schema() -> dict[str, Any]:
         "properties": {TABLE: table},
         "required": [TABLE],
     }
-
-
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def _checksum(row: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """The log: an append-only JSON Lines file of facts, from which everything else can be rebuilt."""
 
 import contextlib
+import hashlib
 import io
 import json
 import os
@@ -66,6 +67,10 @@ def state_of(entries: Iterable[LogEntry]) -> State:
     return replay(entry.fact for entry in in_order(entries))
 
 
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
 class FactLog:
     """`tape.jsonl`, the log of one student in one course."""
 
@@ -120,6 +125,11 @@ class FactLog:
             start = file.seek(max(0, offset - 512))
             data = file.read(offset - start)
         return data if len(data) == offset - start else None
+
+    def ending_digest(self, offset: int) -> str:
+        """The `ending` in a form to store. It is empty if the log is now shorter than the offset."""
+        ending = self.ending(offset)
+        return "" if ending is None else digest(ending)
 
     def append(self, entries: Iterable[LogEntry]) -> int:
         """Write entries through to the disk, and return the new length. The caller holds the folder's lock."""

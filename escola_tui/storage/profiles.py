@@ -11,10 +11,10 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from escola_tui.base.errors import BadInput, NewerData
+from escola_tui.base.errors import BadInput
 from escola_tui.base.model import Model
 from escola_tui.base.text import fold, one_line
-from escola_tui.storage.records import Damaged, database, locked, set_aside
+from escola_tui.storage.records import Damaged, locked, read_record, set_aside, write_record
 
 FORMAT = 1
 MAX_NAME = 120
@@ -75,7 +75,7 @@ class Profile:
             if stored is None and (self.folder / _FILE).exists():
                 set_aside(self.folder / _FILE)
             if data != stored:
-                database(self.folder / _FILE).storage.write({_TABLE: {"1": data.model_dump(mode="json")}})
+                write_record(self.folder / _FILE, _TABLE, data.model_dump(mode="json"))
         return Profile(self.folder, data)
 
     def with_pin(self, pin: str | None) -> "Profile":
@@ -107,12 +107,10 @@ def all_profiles(home: Path) -> list[Profile]:
 
 def _read(folder: Path) -> ProfileData | None:
     try:
-        row = database(folder / _FILE).table(_TABLE).all()[0]
-        if isinstance(found := row.get("format"), int) and found > FORMAT:
-            raise NewerData(folder / _FILE, found)
+        row = read_record(folder / _FILE, _TABLE, FORMAT)
         # A forgotten PIN is removed by hand, and no PIN could ever match one that was only emptied.
         return ProfileData.model_validate(row | ({"pin": None} if row.get("pin") in ("", "null") else {}))
-    except (Damaged, IndexError, ValidationError):
+    except (Damaged, ValidationError):
         return None
 
 

@@ -48,7 +48,7 @@ class ProgressStore:
         self._added: list[AddExercise] = []
         self.log = FactLog(folder)
         self.state = State()
-        self._mark = Bookmark()
+        self._bookmark = Bookmark()
         self._writer, self._seq = os.urandom(8).hex(), 0
         self._saved_at: Bookmark | None = None
         self._damaged = False
@@ -60,7 +60,7 @@ class ProgressStore:
         """By exercise: code that a merge put behind an older-dated draft. The reader takes them out."""
         try:
             if found := document.load(folder):
-                self.state, self._mark, self._saved_at = found.progress, found.tape, found.tape
+                self.state, self._bookmark, self._saved_at = found.progress, found.tape, found.tape
         except Damaged:
             self._damaged = True
         self._catch_up()
@@ -81,7 +81,7 @@ class ProgressStore:
     @property
     def end(self) -> int:
         """Where `messages_before` starts, for the latest messages."""
-        return self._mark.offset
+        return self._bookmark.offset
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[list[LogEntry]]:
@@ -95,7 +95,7 @@ class ProgressStore:
             facts = [f.Recovered(state=self._lost), *self._lost_exam_facts, *facts]
         if not facts:
             return
-        clock = self._mark.last[0]
+        clock = self._bookmark.last[0]
         entries = [
             LogEntry(
                 format=f.format_of(fact), writer=self._writer, seq=self._seq + n, clock=clock + n, at=at, fact=fact
@@ -105,17 +105,17 @@ class ProgressStore:
         self._seq += len(entries)
         self._advance(entries, self.log.append(entries))
         self._lost = None
-        if self._mark.count % _INDEX_EVERY < len(entries):
+        if self._bookmark.count % _INDEX_EVERY < len(entries):
             with contextlib.suppress(EscolaError):  # The facts are on the disk, so the step stands.
                 replayed(self.log)
-        overdue = self._saved_at is None or self._mark.count - self._saved_at.count >= _MAX_UNSAVED_FACTS
+        overdue = self._saved_at is None or self._bookmark.count - self._saved_at.count >= _MAX_UNSAVED_FACTS
         may_change_roadmap = any(not isinstance(fact, _MINOR_FACTS) for fact in facts)
         if overdue or (may_change_roadmap and not is_throwaway(self.folder)):
             self.save_document()
 
     def save_document(self) -> None:
         """Save `fila-ensino.json`, inside `writing`. Failing loses nothing, as the log has it all."""
-        if self._saved_at == self._mark or self._lost:
+        if self._saved_at == self._bookmark or self._lost:
             return
         if self._damaged:
             set_aside(self.folder / document.NAME)
@@ -128,10 +128,14 @@ class ProgressStore:
             document.save(
                 self.folder,
                 Document(
-                    format=self.state.format, course=self.course.id, roadmap=rows, progress=self.state, tape=self._mark
+                    format=self.state.format,
+                    course=self.course.id,
+                    roadmap=rows,
+                    progress=self.state,
+                    tape=self._bookmark,
                 ),
             )
-            self._saved_at = self._mark
+            self._saved_at = self._bookmark
 
     def messages_before(self, end: int, count: int) -> tuple[list[Message], int]:
         """Up to `count` messages of the chat, oldest first, and the `end` for those before them (0: there are none)."""
@@ -145,14 +149,13 @@ class ProgressStore:
         return messages[::-1], 0
 
     def _catch_up(self) -> list[LogEntry]:
-        if self._mark.offset and self._ending(self._mark.offset) != self._mark.ending:
+        start = self._bookmark.offset
+        was_replaced = start > 0 and self.log.ending_digest(start) != self._bookmark.ending
+        if was_replaced or self.log.size() - start > _MAX_TAIL_BYTES:
             self._rebuild()
             return []
-        if self.log.size() - self._mark.offset > _MAX_TAIL_BYTES:
-            self._rebuild()
-            return []
-        entries, offset = self.log.read(self._mark.offset)
-        orders = [self._mark.last, *(entry.order for entry in entries)]
+        entries, offset = self.log.read(start)
+        orders = [self._bookmark.last, *(entry.order for entry in entries)]
         if orders != sorted(set(orders)):
             # A merge brought facts that belong before some that are already applied.
             self._rebuild(entries)
@@ -163,12 +166,14 @@ class ProgressStore:
         return entries
 
     def _rebuild(self, arrived: list[LogEntry] | None = None) -> None:
-        known, earlier = self._mark, self.state
+        known, earlier = self._bookmark, self.state
         log = replayed(self.log)
         self.state = log.state
-        self._mark = Bookmark(offset=log.offset, ending=self._ending(log.offset), count=log.count, last=log.last)
+        self._bookmark = Bookmark(
+            offset=log.offset, ending=self.log.ending_digest(log.offset), count=log.count, last=log.last
+        )
         self.other_drafts |= _outranked_drafts(log.autosaves)
-        if self._lost or (log.count < known.count and self._mark.last <= known.last):
+        if self._lost or (log.count < known.count and self._bookmark.last <= known.last):
             self._lost = earlier
         else:
             # A program or a file that the log now lacks was deleted at another seat, not lost.
@@ -179,20 +184,16 @@ class ProgressStore:
             self.state = apply(self.state, f.Recovered(state=self._lost))
             self._lost_exam_facts = list(missing_exam_facts(self.state, log.state))
             # What is written next must sort after the lost facts, should a copy of them come back in a merge.
-            self._mark = self._mark.replace(last=max(known.last, self._mark.last))
+            self._bookmark = self._bookmark.replace(last=max(known.last, self._bookmark.last))
         if arrived:
             self.other_programs |= displaced_programs(earlier, self.state, arrived, log.autosaves)
 
     def _advance(self, entries: list[LogEntry], offset: int) -> None:
         self.state = replay((entry.fact for entry in entries), self.state)
-        last = entries[-1].order if entries else self._mark.last
-        self._mark = Bookmark(
-            offset=offset, ending=self._ending(offset), count=self._mark.count + len(entries), last=last
+        last = entries[-1].order if entries else self._bookmark.last
+        self._bookmark = Bookmark(
+            offset=offset, ending=self.log.ending_digest(offset), count=self._bookmark.count + len(entries), last=last
         )
-
-    def _ending(self, offset: int) -> str:
-        ending = self.log.ending(offset)
-        return "" if ending is None else document.digest(ending)
 
 
 def with_own_exercises(course: Course, state: State) -> Course:

@@ -10,7 +10,7 @@ from typing import Any
 from tinydb import TinyDB
 from tinydb.storages import Storage
 
-from escola_tui.base.errors import DiskFault, EscolaError
+from escola_tui.base.errors import DiskFault, EscolaError, NewerData
 from escola_tui.base.files import move, patiently, write_atomically
 
 LOCK_SECONDS = 15
@@ -54,6 +54,25 @@ def _is_table(table: object) -> bool:
 def database(path: Path, *, private: bool = False) -> TinyDB:
     """Open one for each read or write, under `locked` when writing: an instance caches its next id and its queries."""
     return TinyDB(path, private=private, storage=AtomicStorage)
+
+
+def read_record(path: Path, table: str, known_format: int) -> dict[str, Any]:
+    """Read the one row of a table. Raises `Damaged` if there is none, and `NewerData` if its format is later."""
+    rows = database(path).table(table).all()
+    if not rows:
+        raise Damaged
+    require_known_format(path, rows[0], known_format)
+    return rows[0]
+
+
+def write_record(path: Path, table: str, row: dict[str, Any], *, private: bool = False) -> None:
+    """Replace a file with one table of one row."""
+    database(path, private=private).storage.write({table: {"1": row}})
+
+
+def require_known_format(path: Path, row: dict[str, Any], known_format: int) -> None:
+    if isinstance(found := row.get("format"), int) and found > known_format:
+        raise NewerData(path, found)
 
 
 def set_aside(path: Path) -> None:

@@ -50,6 +50,9 @@ class CommonMistake:
         """Code in it stands between backticks."""
         return mistake_name(course, self.task.id, self.key, say)
 
+    def as_json(self, course: Course, say: Translator) -> dict[str, object]:
+        return {"name": self.name(course, say), "students": self.students, "code": self.code}
+
     def failure(self, say: Translator, stop: Event | None = None) -> ShownFailure:
         """Check the code in the sandbox. Ask first if `recheck.must_ask`: it is a student's."""
         from escola_tui.runner.check import check, code_for
@@ -104,12 +107,12 @@ class Hardest:
 
     def as_json(self, course: Course, say: Translator) -> dict[str, object]:
         exercises = [
-            {"exercise": one.exercise, "title": course.exercise_title(one.exercise, say.locale)}
-            | {"tried": one.tried, "missed": one.missed}
-            | {
-                "mistakes": [
-                    {"name": m.name(course, say), "students": m.students, "code": m.code} for m in one.mistakes
-                ]
+            {
+                "exercise": one.exercise,
+                "title": course.exercise_title(one.exercise, say.locale),
+                "tried": one.tried,
+                "missed": one.missed,
+                "mistakes": [mistake.as_json(course, say) for mistake in one.mistakes],
             }
             for one in self.exercises
         ]

@@ -27,9 +27,7 @@ def timeline_of(course: Course, entries: Sequence[LogEntry], say: Translator) ->
     for entry in entries:
         if isinstance(entry.fact, f.Judged):
             reply = entry.fact.reply
-        event = (
-            _decision(course, entry, reply, say) or _activity(course, entry, say) or _newer_activity(course, entry, say)
-        ) or of_the_class.told(entry)
+        event = _decision(course, entry, reply, say) or _activity(course, entry, say) or of_the_class.told(entry)
         match entry.fact:
             case f.RungReached(exercise=exercise, rung=rung) if rung <= PUZZLE_RUNG:
                 rungs[exercise] = max(rung, rungs.get(exercise, 0))
@@ -117,21 +115,13 @@ def _activity(course: Course, entry: LogEntry, say: Translator) -> Event | None:
             return plain(say("story.got_excuse", exercise=named(exercise)))
         case f.Obeyed(directive=SwitchAi(on=on)):
             return plain(say("story.ai_on" if on else "story.ai_off"))
-        case _:
-            return None
-
-
-def _newer_activity(course: Course, entry: LogEntry, say: Translator) -> Event | None:
-    """Tell the facts that format 2 added."""
-    plain, named = partial(Event, entry, "plain"), partial(quoted_exercise, course, say)
-    match entry.fact:
         case f.RungReached(exercise=exercise, rung=2 | 3 | 4 as rung):
             return plain(say(f"story.rung_{rung}", exercise=named(exercise)), rung_name(rung, say))
         case f.VariantChosen(exercise=exercise, seed=seed) if exercise in course.exercises:
             prompt = course.task(exercise, say.locale, seed).prompt
             return plain(say("story.variant", exercise=named(exercise)), "", ((say("story.prompt"), prompt),))
         case f.PracticeOpened(lesson=lesson, exercise=exercise):
-            return plain(say("story.practice", title=quoted_lesson(course, say, lesson), exercise=named(exercise)))
+            return plain(say("story.practice", title=title(lesson), exercise=named(exercise)))
         case f.HelpLinesShown():
             return plain(say("story.help_lines"), say("story.help_lines_why"))
         case f.LikesTold(text=text) if text:

@@ -1,6 +1,7 @@
 """The class folder as a `Transport`. Nothing here ever creates it: it may be the mount point of a USB stick."""
 
 import contextlib
+import itertools
 import os
 import re
 import time
@@ -39,7 +40,7 @@ class FolderTransport:
         files, folders = {}, []
         try:
             with os.scandir(self.path / directory) as entries:
-                for _, entry in zip(range(MAX_NAMES), entries, strict=False):
+                for entry in itertools.islice(entries, MAX_NAMES):
                     if entry.name.startswith(".") or entry.name.lower() in _CLUTTER:
                         continue
                     with contextlib.suppress(FileNotFoundError):

@@ -8,8 +8,6 @@ from pathlib import Path, PureWindowsPath
 from escola_tui.base.errors import BadInput, DiskFault, EscolaError
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.shared import edition as editions
-from escola_tui.classroom.shared.codes import Mailbox, read_code, secret_of
-from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted
 from escola_tui.classroom.shared.folder import (
     ClassFolder,
     chosen_folder,
@@ -17,10 +15,9 @@ from escola_tui.classroom.shared.folder import (
     stored_folder,
     transport_for,
 )
-from escola_tui.classroom.shared.layout import holds_a_class
 from escola_tui.classroom.shared.policy import Policy
-from escola_tui.classroom.shared.teacher_update import CodeRevoked, Edition, Supplement, TeacherUpdate, verify
-from escola_tui.classroom.shared.transport import mailbox_files
+from escola_tui.classroom.shared.teacher_update import Edition, TeacherUpdate
+from escola_tui.classroom.student.code_lookup import membership_for, packed_course_of
 from escola_tui.classroom.student.membership import (
     SYNC_STATE_FILE,
     Membership,
@@ -168,7 +165,7 @@ class ClassLink:
         folders += [folder_beside(self.folder, PureWindowsPath(transfer.folder).name)]
         for folder in dict.fromkeys(folders):
             with contextlib.suppress(BadInput):
-                joining = _membership_for(folder, secret_of(read_code(transfer.code)))
+                joining = membership_for(folder, transfer.code)
                 self._profile = _enter(self._profile, joining.replace(format=2, came_from=self.class_name))
                 self._membership = membership_of(self._profile) or self._membership
                 return
@@ -181,7 +178,7 @@ class ClassLink:
         try:
             editions.require_known(wanted)
             if not editions.is_installed(wanted, self._directory):
-                editions.install(wanted, _course_of(self._membership), self._directory)
+                editions.install(wanted, packed_course_of(self._membership), self._directory)
         except editions.NewerCourse:
             self._newer_edition = wanted
             return
@@ -210,13 +207,13 @@ class Invitation:
 
 def invitation(home: Path, folder: ClassFolder, code: str) -> Invitation:
     """Look at what a code opens. It changes nothing."""
-    joining = _membership_for(chosen_folder(folder), secret_of(read_code(code)))
+    joining = membership_for(chosen_folder(folder), code)
     return Invitation(joining.letter, earlier_profile(home, joining), joined_profile(home, joining) is not None)
 
 
 def bring_work(home: Path, folder: ClassFolder, code: str, earlier: Profile) -> Profile:
     """Join with an earlier profile, which takes in the one that this student may have made here by joining without."""
-    spare = joined_profile(home, _membership_for(chosen_folder(folder), secret_of(read_code(code))))
+    spare = joined_profile(home, membership_for(chosen_folder(folder), code))
     profile = join(home, folder, code, earlier.name)
     if spare and spare.folder != profile.folder:
         absorb(profile, spare)
@@ -225,7 +222,7 @@ def bring_work(home: Path, folder: ClassFolder, code: str, earlier: Profile) -> 
 
 def join(home: Path, folder: ClassFolder, code: str, name: str | None = None) -> Profile:
     """Put a profile in the class, and restore its work. With no `name`, it is the roster's."""
-    membership = _membership_for(chosen_folder(folder), secret_of(read_code(code)))
+    membership = membership_for(chosen_folder(folder), code)
     return _enter(own_profile(home, membership) if name is None else profile_named(home, name), membership)
 
 
@@ -244,7 +241,7 @@ def _enter(profile: Profile, membership: Membership) -> Profile:
             raise BadInput("classroom.profile_taken", name=profile.name)
     membership = membership.replace(edition=membership.published)
     editions.require_known(membership.edition)
-    packed = None if editions.is_installed(membership.edition, directory) else _course_of(membership)
+    packed = None if editions.is_installed(membership.edition, directory) else packed_course_of(membership)
     if earlier and earlier.teacher != membership.teacher:
         ClassLink(profile, earlier).sync(may_move=False)  # The class that is being left gets the last of its work.
     profile = profile.save()
@@ -278,52 +275,6 @@ def what_the_teacher_reads(say: Translator) -> str:
 
 def _revoked(membership: Membership) -> BadInput | None:
     return BadInput(f"classroom.code_{membership.ended}") if membership.ended else None
-
-
-def _membership_for(folder: ClassFolder, secret: bytes) -> Membership:
-    """Return the membership that a code gives, from the newest update that it opens."""
-    transport = transport_for(folder)
-    if not transport.is_present():
-        raise BadInput("classroom.no_folder", folder=folder)
-    mailbox, memberships, flaws = Mailbox.of(secret), [], set()
-    supplements: list[tuple[Supplement, str]] = []
-    files = dict(mailbox_files(transport, mailbox.address))
-    for name in files:
-        try:
-            encrypted = read_encrypted(transport, name)
-            if encrypted.kind is not Kind.UPDATE:
-                continue
-            content, teacher = verify(encrypted.open(mailbox.key), mailbox.address, None)
-        except Unusable as unusable:
-            flaws.add(unusable.flaw)
-            continue
-        if isinstance(content, CodeRevoked):
-            raise BadInput(f"classroom.code_{content.why}")
-        if isinstance(content, Supplement):
-            supplements.append((content, teacher))
-            continue
-        memberships.append(
-            Membership(
-                folder=str(folder), secret=secret.hex(), teacher=teacher, letter=content, edition=content.edition
-            )
-        )
-    if memberships:
-        newest = max(memberships, key=lambda membership: membership.letter.revision)
-        for supplement, teacher in supplements:
-            if teacher == newest.teacher:
-                newest = newest.with_supplement(supplement)
-        return newest
-    if files:
-        raise BadInput("classroom.folder_newer" if "newer" in flaws else "classroom.still_copying", folder=folder)
-    raise BadInput("classroom.wrong_code" if holds_a_class(transport) else "classroom.not_a_class", folder=folder)
-
-
-def _course_of(membership: Membership) -> bytes:
-    library = Mailbox.of(bytes.fromhex(membership.letter.library))
-    packed = editions.fetch(membership.published, membership.transport, library)
-    if packed is None:
-        raise BadInput("classroom.still_copying", folder=membership.folder)
-    return packed
 
 
 def _with_course(profile: Profile, membership: Membership) -> Profile:

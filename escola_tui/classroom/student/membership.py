@@ -5,7 +5,6 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import ValidationError
 
-from escola_tui.base.errors import NewerData
 from escola_tui.base.model import Model
 from escola_tui.classroom.shared.codes import Mailbox
 from escola_tui.classroom.shared.folder import stored_folder, transport_for
@@ -14,7 +13,7 @@ from escola_tui.classroom.shared.transport import Stamp, Transport
 from escola_tui.school.stored.directives import Directive, MarkLeft, SetSeatRule, Transfer
 from escola_tui.school.stored.state import SINCE_FORMAT_2
 from escola_tui.storage.profiles import CLASS_DIRECTORY, MEMBERSHIP_FILE, Profile
-from escola_tui.storage.records import Damaged, database
+from escola_tui.storage.records import Damaged, read_record, write_record
 
 FORMAT = 2
 SYNC_STATE_FILE = "receipts.json"
@@ -117,13 +116,10 @@ def membership_of(profile: Profile) -> Membership | None:
 
 def load(path: Path, model: type[M]) -> M | None:
     try:
-        row = database(path).table(_TABLE).all()[0]
-        if isinstance(found := row.get("format"), int) and found > FORMAT:
-            raise NewerData(path, found)
-        return model.model_validate(row)
-    except (Damaged, IndexError, ValidationError):
+        return model.model_validate(read_record(path, _TABLE, FORMAT))
+    except (Damaged, ValidationError):
         return None
 
 
 def save(path: Path, record: Model) -> None:
-    database(path, private=True).storage.write({_TABLE: {"1": record.model_dump(mode="json")}})
+    write_record(path, _TABLE, record.model_dump(mode="json"), private=True)

@@ -9,7 +9,6 @@ from escola_tui.classroom.shared.teacher_update import CodeRevoked, Supplement, 
 from escola_tui.classroom.shared.transport import Transport, mailbox_files, require
 from escola_tui.classroom.student.membership import Membership, SyncState
 from escola_tui.storage import indexed_log
-from escola_tui.storage.document import digest
 from escola_tui.storage.fact_log import FactLog, LogEntry, in_order
 
 GATHER_AT = 100
@@ -32,7 +31,7 @@ class SyncPass:
         self._paths = {name.encode(errors="backslashreplace").decode(): name for name in files}
         self._present = {name: files[path] for name, path in self._paths.items()}
         # When the log has been replaced, all that the mailbox holds is read again.
-        known = sync_state if sync_state.ending == self._ending(sync_state.offset) else SyncState()
+        known = sync_state if sync_state.ending == self._log.ending_digest(sync_state.offset) else SyncState()
         self._work = dict(known.work.items() & self._present.items())
         self._other = dict(known.other.items() & self._present.items())
         # When a file has gone or changed, as when another seat gathers them, any part of the log may be unsent.
@@ -61,7 +60,7 @@ class SyncPass:
         if unsent or not self._work:
             self._put(unsent)
             self._gather()
-        return SyncState(offset=offset, ending=self._ending(offset), work=self._work, other=self._other)
+        return SyncState(offset=offset, ending=self._log.ending_digest(offset), work=self._work, other=self._other)
 
     def _unsent(self) -> tuple[list[LogEntry], int]:
         """Return the entries that the mailbox lacks, and the offset of the log's end."""
@@ -116,7 +115,3 @@ class SyncPass:
 
     def _path(self, name: str) -> str:
         return self._paths.get(name, name)
-
-    def _ending(self, offset: int) -> str:
-        ending = self._log.ending(offset)
-        return "" if ending is None else digest(ending)

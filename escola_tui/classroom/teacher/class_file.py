@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from escola_tui.base.errors import BadInput, NewerData
+from escola_tui.base.errors import BadInput
 from escola_tui.base.model import Model
 from escola_tui.classroom.records.register import Register
 from escola_tui.classroom.shared.codes import Mailbox, code_from, derive
 from escola_tui.classroom.shared.encrypted_file import Unusable, seal, unseal
 from escola_tui.classroom.shared.folder import ClassFolder
 from escola_tui.classroom.shared.teacher_update import Hex
-from escola_tui.storage.records import Damaged, Tables, database
+from escola_tui.storage.records import Damaged, Tables, database, require_known_format
 
 FORMAT = 1
 NAME = "class.json"
@@ -103,8 +103,7 @@ class ClassFile:
         try:
             tables = database(path).storage.read() or {}
             row = tables["class"]["1"]
-            if isinstance(found := row.get("format"), int) and found > FORMAT:
-                raise NewerData(path, found)
+            require_known_format(path, row, FORMAT)
             header = ClassHeader.model_validate(row)
             key = b64decode(header.key)
             if len(header.salt or key) != 32:

@@ -288,10 +288,6 @@ class Classroom:
         courses = {table: packed for edition, table in tables if (packed := store.packed_course(edition))}
         write_class_file(file, store.header, store.key, register, **courses)
 
-    def require_exercise(self, exercise: str) -> None:
-        if exercise not in self.course.exercises:
-            raise lookup.unknown("classroom.no_exercise", exercise, list(self.course.exercises))
-
     def require_private(self, file: Path) -> None:
         """Refuse a place inside the class folder for a file that will hold names, codes or work in clear."""
         if is_inside(file, self.folder):

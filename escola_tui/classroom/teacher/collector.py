@@ -18,6 +18,7 @@ from escola_tui.classroom.shared.encrypted_file import EncryptedFile, Kind, Unus
 from escola_tui.classroom.shared.inspection import flaw_of
 from escola_tui.classroom.shared.layout import is_teachers
 from escola_tui.classroom.shared.segment import entries_in
+from escola_tui.classroom.shared.teacher_update import Ending
 from escola_tui.classroom.shared.transport import Listing, Stamp, Transport, mailbox_files
 from escola_tui.classroom.teacher.archive import Archive, Overfull
 from escola_tui.classroom.teacher.class_file import TeacherKey
@@ -53,14 +54,16 @@ class Collector:
     """The directories that have lost, or had altered, a file of collected work."""
 
     def __post_init__(self) -> None:
-        self._mailboxes = {
-            (mailbox := mailbox_of(student.code)).address: (mailbox, student.key) for student in self.register.students
-        }
-        self._mailboxes |= {
-            (mailbox := mailbox_of(code)).address: (mailbox, student.key)
-            for code, student in self.register.lost_codes().items()
-        }
-        self._retired = {(mailbox := mailbox_of(old.code)).address: (mailbox, old.why) for old in self.register.retired}
+        self._mailboxes: dict[str, tuple[Mailbox, str]] = {}
+        """By address, with the key of the student whose work it holds."""
+        owners = {student.code: student for student in self.register.students} | self.register.lost_codes()
+        for code, student in owners.items():
+            mailbox = mailbox_of(code)
+            self._mailboxes[mailbox.address] = mailbox, student.key
+        self._retired: dict[str, tuple[Mailbox, Ending]] = {}
+        for old in self.register.retired:
+            mailbox = mailbox_of(old.code)
+            self._retired[mailbox.address] = mailbox, old.why
         self._own = {self.key.register_mailbox.address, Mailbox.of(self.key.library).address}
         self._arrived: dict[str, list[tuple[_File, list[LogEntry]]]] = {}
         self._unstored = 0

@@ -76,7 +76,7 @@ def number(typed: str, what: str = "classroom.bad_number") -> float:
 
 def number_text(value: float, say: Translator) -> str:
     """Write a number with the language's own mark, and up to two decimal places."""
-    return f"{round(value, 2):g}".replace(".", "," if say.locale == "pt-BR" else ".")
+    return f"{round(value, 2):g}".replace(".", say.decimal_mark)
 
 
 def scale(typed: str) -> float:

@@ -18,7 +18,7 @@ def figure(number: float | None, say: Translator) -> str:
     """Write a grade with no needless zero and the language's decimal mark, or a dash for none."""
     if number is None:
         return "–"
-    return f"{rounded(number):.2f}".rstrip("0").rstrip(".").replace(".", "," if say.locale == "pt-BR" else ".")
+    return f"{rounded(number):.2f}".rstrip("0").rstrip(".").replace(".", say.decimal_mark)
 
 
 def rules_of(term: Term, plan: ClassPlan, course: Course, say: Translator) -> list[str]:

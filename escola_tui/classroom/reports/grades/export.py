@@ -38,7 +38,7 @@ def grades_as_text(grades: Sequence[TermGrade], say: Translator, scale: float | 
 
 def grades_csv(grades: Sequence[TermGrade], say: Translator, scale: float | None = None, separator: str = ";") -> bytes:
     """With semicolons and in Portuguese the decimal mark is a comma, or Excel in Brazil would read 7.5 as text."""
-    mark = "," if separator == ";" and say.locale == "pt-BR" else "."
+    mark = say.decimal_mark if separator == ";" else "."
     return table_csv(grades_table(grades, say, scale), separator, mark).encode("utf-8-sig")
 
 

@@ -126,18 +126,13 @@ def term_grades(
     exams = [exam for name in term.exams if (exam := plan.all_exams().get(name))]
     results = [{one.student.key: one for one in room.exam_results(exam.id, on_progress)} for exam in exams]
     overrides, left = plan.overrides_of(term), plan.left()
-    return [
-        TermGrade(
-            summary,
-            term,
-            graded_exercises(summary, term),
-            tuple(_exam(exam.name, exam.scale, marked, key) for exam, marked in zip(exams, results, strict=True)),
-            overrides.get(key),
-            has_left=key in left,
-        )
-        for summary in room.summaries(with_left=with_left)
-        for key in [summary.student.key]
-    ]
+    grades = []
+    for summary in room.summaries(with_left=with_left):
+        key = summary.student.key
+        sat = tuple(_exam(exam.name, exam.scale, marked, key) for exam, marked in zip(exams, results, strict=True))
+        exercises = graded_exercises(summary, term)
+        grades.append(TermGrade(summary, term, exercises, sat, overrides.get(key), has_left=key in left))
+    return grades
 
 
 def lessons_of(term: Term, course: Course) -> Sequence[str]:
