@@ -22,8 +22,8 @@ from escola_tui.classroom.teacher.transfer import transfer
 from escola_tui.school.core import inputs as i
 from escola_tui.storage.profiles import profile_named
 from escola_tui.study.app_context import AppContext
-from escola_tui.study.headless_session import HeadlessSession
 from tests.support.command import ROOT, SAMPLE_COURSE
+from tests.support.headless_session import HeadlessSession
 from tests.support.stored import NAME, PASSPHRASE, teachers_view
 
 TARGET = ROOT / "tests" / "data" / "format-2"
