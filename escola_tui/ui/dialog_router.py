@@ -50,7 +50,7 @@ class DialogRouter(Widget):
         self._panel: PastePanel | None = None
 
     def on_mount(self) -> None:
-        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self._store.updates.subscribe(self, self._hear)
         self.watch(self._store, "view", self._follow)
 
     def open_paste(self, text: str) -> None:

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 from textual.message import Message
 from textual.reactive import var
-from textual.signal import Signal
 from textual.timer import Timer
 from textual.widget import Widget
 
-from escola_tui.base.errors import BadInput, EscolaError
+from escola_tui.base.errors import EscolaError
 from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course
 from escola_tui.school.core import commands
@@ -20,20 +18,18 @@ from escola_tui.school.core.effects import Present, Tell
 from escola_tui.school.core.input_state import Running, Waiting
 from escola_tui.school.cue import cue
 from escola_tui.school.exam import clock
-from escola_tui.school.rules import programs
 from escola_tui.school.stored import message as chat
-from escola_tui.school.stored.limits import MAX_PROGRAMS, MAX_TEXT_BYTES, too_large
 from escola_tui.storage.profiles import Profile
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.session import Cancellable, StudySession
-from escola_tui.study.updates import Changed, Drawn, NotSaved, Printed, Traced, Update, WantsInput
+from escola_tui.study.updates import Changed, Drawn, NotSaved, Printed, Update, WantsInput
 from escola_tui.tutor.connection import label
-from escola_tui.ui.view import CodeSource, Draft, View
+from escola_tui.ui.editing.typed_code import TypedCode
+from escola_tui.ui.publishing import Channel, RecordingDelay
+from escola_tui.ui.view import Draft, View
 
 AUTOSAVE_SECONDS = 0.7
 RETRY_SECONDS = 3
-QUIET_RECORDING_SECONDS = 0.3
-
 
 # What neither reads nor replaces the code, and so may go on while the editor's code can't be saved.
 _HARMLESS = (
@@ -103,16 +99,15 @@ class Store(Widget):
         self.display = False
         self.say = app_context.say
         self.is_served = app_context.is_served
-        self.updates: Signal[Update] = Signal(self, "updates")
-        self.console: Signal[ConsoleUpdate] = Signal(self, "console")
+        self.updates: Channel[Update] = Channel(self, "updates")
+        self.console: Channel[ConsoleUpdate] = Channel(self, "console")
         """What a line of the console prints and is told. None of it reaches `updates`."""
         self.console_wants_input = False
         self._in_console = False
         self.private_line = ""
         """The line that help lines last answered. It must stay in no history."""
         self._showed_help_lines = False
-        self._held: list[Update] = []
-        self._release: Timer | None = None
+        self._delay = RecordingDelay(self, self._publish, self._is_new_recording)
         self._session = _EditorSession(app_context, profile, course, self._report, self._spawn)
         self._session.save_editor = lambda: self._is_flushing or self.flush()
         self.history_end = self._session.progress_store.end
@@ -120,11 +115,9 @@ class Store(Widget):
         self.refusal: EscolaError | None = None
         """Why the latest step was not saved."""
         self._unsaved = False
-        self._typing: dict[CodeSource, str] = {}
-        self._typed_at: datetime | None = None
+        self._typed = TypedCode(self._session)
         self._is_flushing = False
         self._autosave: Timer | None = None
-        self._draft: Draft | None = None
         self._early: list[i.Input] | None = []
         self._complained = False
         self._mentioned: set[str] = set()
@@ -155,7 +148,7 @@ class Store(Widget):
             session.input_state,
             cue(context, state, replace(session.input_state, retry=None)) if self.is_open else None,
             self.is_open and cue(context, state, session.input_state) == "retry",
-            self._open_draft(),
+            self._typed.open_draft(),
             label(session.connection) if context.model_teaches(state) else "",
             undelivered=session.class_sync is not None and session.class_sync.delivered is False,
             unsaved=self._unsaved,
@@ -205,15 +198,8 @@ class Store(Widget):
 
     def type_code(self, draft: Draft, code: str) -> None:
         """Take what the editor now holds, and save it soon."""
-        if draft.source.kind == "answer":
-            context, exam = self._session.context, self._session.state.exam
-            if not (exam and clock.seconds_left(context, exam)):
-                return  # What was typed in time may still be waiting for the disk, and must stay as it was.
-            self._typed_at = context.now
-        self._typing[draft.source] = code
-        if self._draft and self._draft.source == draft.source:
-            self._draft = replace(draft, code=code)
-        self._autosave = self._autosave or self.set_timer(AUTOSAVE_SECONDS, self.flush)
+        if self._typed.take(draft, code):
+            self._autosave = self._autosave or self.set_timer(AUTOSAVE_SECONDS, self.flush)
 
     def note_paste(self, text: str) -> None:
         """Tell the school of a paste into the editor, before the text goes in."""
@@ -225,23 +211,21 @@ class Store(Widget):
         if self._autosave:
             self._autosave.stop()
         self._autosave = None
-        for source, code in list(self._typing.items()):
+        for source in self._typed.unsaved:
             self.refusal = None
-            if limit := self._over_a_limit(source, code):
+            if limit := self._typed.over_a_limit(source):
                 self._report(NotSaved(limit))
                 self._report(Changed())
             else:
                 self._is_flushing = True
-                self._session.dispatch(source.edited(code, self._typed_at))
+                self._session.dispatch(self._typed.edit_of(source))
                 self._is_flushing = False
             self._unsaved = self.refusal is not None
             if self._unsaved:
                 self._autosave = self.set_timer(RETRY_SECONDS, self.flush) if self.is_running else None
                 return False
-            del self._typing[source]
+            self._typed.mark_saved(source)
             self._complained = False
-            if self._draft and self._draft.source == source and source == self._open_source():
-                self._draft = replace(self._draft, code=self._saved_code(source))
         return True
 
     def messages_before(self, end: int, count: int) -> tuple[list[chat.Message], int]:
@@ -267,32 +251,11 @@ class Store(Widget):
         self._session.look_ahead()
 
     def on__reported(self, message: _Reported) -> None:
-        """Publish an update, but hold back those of a recording for the stepper, which is most often over at once.
-
-        Drawing the screen as running and then as idle would take longer than the recording does.
-        """
-        update = message.update
-        if isinstance(update, Changed) and not self._held and self._is_new_recording():
-            self._held.append(update)
-            self._release = self.set_timer(QUIET_RECORDING_SECONDS, self._publish_held)
-        elif self._held and isinstance(update, Printed | Drawn):
-            self._held.append(update)
-        else:
-            if isinstance(update, Traced):
-                self._held.clear()
-            self._publish_held()
-            self._publish(update)
+        self._delay.take(message.update)
 
     def _is_new_recording(self) -> bool:
         is_new = isinstance(self._session.input_state.mode, Running) and self.view and self.view.tool != "stepper"
         return bool(is_new) and self.now.tool == "stepper"
-
-    def _publish_held(self) -> None:
-        if self._release:
-            self._release.stop()
-        held, self._held, self._release = self._held, [], None
-        for update in held:
-            self._publish(update)
 
     def _publish(self, update: Update) -> None:
         if isinstance(update, Changed):
@@ -302,15 +265,6 @@ class Store(Widget):
 
     def on__reported_to_console(self, message: _ReportedToConsole) -> None:
         self.console.publish(message.update)
-
-    def _over_a_limit(self, source: CodeSource, code: str) -> EscolaError | None:
-        """Why the school would not keep this code. It would only say so, and the older code would then be used."""
-        saved = self._session.state.programs
-        if too_large(code):
-            return BadInput("school.draft_too_large", limit=MAX_TEXT_BYTES // 1024)
-        if source.kind == "program" and source.name not in saved and len(saved) >= MAX_PROGRAMS:
-            return BadInput("workshop.too_many", limit=MAX_PROGRAMS)
-        return None
 
     def _mention_delivery(self) -> None:
         """Tell the student, once, of a delivery problem that needs someone to act.
@@ -328,31 +282,6 @@ class Store(Widget):
         early, self._early = self._early or [], None
         for event in early:
             self.dispatch(event)
-
-    def _open_source(self) -> CodeSource | None:
-        if exam := self._session.state.exam:
-            return CodeSource("answer", exam.open_question, exam.id)
-        if program := self._session.input_state.program:
-            return CodeSource("program", program)
-        exercise = self._session.context.open_exercise(self._session.state)
-        return CodeSource("exercise", exercise) if exercise else None
-
-    def _saved_code(self, source: CodeSource) -> str:
-        if source.kind == "answer":
-            return self._session.state.sittings[source.sitting].code(source.name)
-        if source.kind == "program":
-            return programs.code_of(self._session.state, self._session.input_state)
-        return self._session.context.draft(self._session.state, source.name)
-
-    def _open_draft(self) -> Draft | None:
-        source, known = self._open_source(), self._draft
-        if source is None:
-            return None
-        # What is being typed wins over whatever the log has meanwhile heard from another window.
-        code = self._typing.get(source, self._saved_code(source))
-        if known is None or known.source != source or (code != known.code and source not in self._typing):
-            self._draft = Draft(source, code, known.edition + 1 if known else 0)
-        return self._draft
 
     def _report(self, update: Update) -> None:
         """Post an update of the session. Workers call this too, so it changes no widget."""

@@ -46,7 +46,6 @@ _NOTES = {
     "↳": "ui.mark_injected",
     "⚑": "ui.mark_assigned",
     "↻": "ui.mark_due",
-    "+": "ui.mark_added",
     "▬": "in_class.mark_ceiling",
 }
 

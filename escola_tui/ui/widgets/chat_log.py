@@ -65,7 +65,7 @@ class ChatLog(TextPage):
         return list(dict.fromkeys(found))
 
     def on_mount(self) -> None:
-        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self._store.updates.subscribe(self, self._hear)
 
     def load_history(self) -> None:
         self.messages, self._earlier = self._store.messages_before(self._store.history_end, PAGE)

@@ -36,7 +36,7 @@ class CueBar(KeyBar):
 
     def on_mount(self) -> None:
         self._spinning = self.set_interval(0.2, self._spin, pause=True)
-        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self._store.updates.subscribe(self, self._hear)
         self.watch(self._store, "view", self._follow)
 
     def mention_chat(self, unread: bool, latest: list[Message]) -> None:

@@ -81,7 +81,7 @@ class ExercisePane(Vertical):
     def on_mount(self) -> None:
         self.editor.placeholder = literal(self._store.say("ui.write_here"))
         self.run_worker(_load_stepper(), name="warm_up")
-        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self._store.updates.subscribe(self, self._hear)
         self.watch(self._store, "view", self._follow)
 
     @property

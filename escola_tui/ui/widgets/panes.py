@@ -92,7 +92,7 @@ class Panes(Vertical):
             yield self._frame
 
     def on_mount(self) -> None:
-        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self._store.updates.subscribe(self, self._hear)
         self.watch(self._store, "view", self._follow)
 
     def on_resize(self, event: events.Resize) -> None:

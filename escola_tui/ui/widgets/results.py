@@ -117,7 +117,7 @@ class Results(VerticalGroup):
             yield KeyBar(("escape", say("ui.stop")), ("ctrl+d", say("ui.end_input")))
 
     def on_mount(self) -> None:
-        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self._store.updates.subscribe(self, self._hear)
         self.watch(self._store, "view", self._follow)
 
     def has_shown(self, card: Card) -> bool:

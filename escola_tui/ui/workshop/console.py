@@ -101,7 +101,7 @@ class ConsoleScreen(Dialog[None]):
 
     def on_mount(self) -> None:
         self.line.history = [entry.code for entry in self._history.entries]
-        self._store.console.subscribe(self, self._hear, immediate=True)
+        self._store.console.subscribe(self, self._hear)
         self.watch(self._store, "view", self._follow)
 
     def on_input_submitted(self, event: ChatLine.Submitted) -> None:

@@ -63,7 +63,7 @@ class PuzzleScreen(Dialog[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._store.updates.subscribe(self, self._hear, immediate=True)
+        self._store.updates.subscribe(self, self._hear)
         self.watch(self._store, "view", self._follow)
         self.call_after_refresh(self._draw)
 

@@ -40,8 +40,8 @@ class WorkshopRouter(Widget):
         self._passed: list[PassedCode] = []
 
     def on_mount(self) -> None:
-        self._store.updates.subscribe(self, self._hear, immediate=True)
-        self._store.console.subscribe(self, self._hear_console, immediate=True)
+        self._store.updates.subscribe(self, self._hear)
+        self._store.console.subscribe(self, self._hear_console)
 
     def open_example(self, examples: Sequence[str], then: Verb | None = None) -> None:
         """Open an example as a program, asking which if there are several, and then run it or step through it."""
