@@ -153,10 +153,15 @@ class RunningJob:
     def _check(self, job: CheckDraft) -> i.CheckEnded:
         from escola_tui.runner.check import check, recognise
         from escola_tui.runner.feedback.cards import check_card
+        from escola_tui.runner.feedback.trial_calls import spoiling_lines
 
         result = check(job.task, job.code, stop=self._stop)
         mistake = None if result.passed else recognise(job.task, result, stop=self._stop)
         card = check_card(job.task, job.code, result, self.context.say)
+        if lines := spoiling_lines(job.task, job.code, result, self._stop):
+            say = self.context.say
+            advice = say("runner.trial_calls", count=len(lines), lines=say.join([str(line) for line in lines[:8]]))
+            card, mistake = card.replace(advice=advice, line=lines[0]), None
         remark = ""
         if result.passed and self.context.speaks_up:
             from escola_tui.runner.feedback.remarks import remark_on

@@ -96,16 +96,26 @@ def keep_files(builder: StepBuilder, left: FilesLeft) -> None:
 
 
 def show_files(builder: StepBuilder, name: str) -> None:
-    """List the kept files, or show one."""
-    files = kept_files(builder.state, _folder(builder))
-    if name in files:
-        text = clean(files[name].decode(errors="replace"))
+    """List the files that a run finds in its folder, or show one."""
+    kept = kept_files(builder.state, _folder(builder))
+    given = {file: text.encode() for file, text in _given_files(builder).items() if file not in kept}
+    if (content := (given | kept).get(name)) is not None:
+        text = clean(content.decode(errors="replace"))
         shown = text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}\n…"
         builder.show(Message(voice="output", title=name, text=shown))
-    elif files:
-        builder.tell("workshop.files", names=_listed(builder, sorted(files), MAX_KEPT_FILES))
-    else:
+        return
+    if given:
+        builder.tell("workshop.files_given", names=_listed(builder, sorted(given), MAX_KEPT_FILES))
+    if kept:
+        builder.tell("workshop.files", names=_listed(builder, sorted(kept), MAX_KEPT_FILES))
+    if not (given or kept):
         builder.tell("workshop.no_files")
+
+
+def _given_files(builder: StepBuilder) -> dict[str, str]:
+    """An exercise about files finds its first case's files in the folder, as a check would."""
+    exercise = _folder(builder)
+    return {} if exercise == OWN_PROGRAMS else builder.context.task(builder.state, exercise).cases[0].files
 
 
 def delete(builder: StepBuilder, name: str) -> None:
@@ -118,6 +128,8 @@ def delete(builder: StepBuilder, name: str) -> None:
         builder.tell("workshop.file_deleted", name=name)
     elif program := programs.named(builder, name):
         programs.delete(builder, program)
+    elif name in _given_files(builder):
+        builder.tell("workshop.file_is_given", name=name)
     else:
         builder.tell("workshop.no_such_name", name=name[:60])
 
@@ -128,9 +140,7 @@ def _in_editor(builder: StepBuilder) -> RunCode | None:
         code = programs.code_of(builder.state, builder.input_state)
         return RunCode(language, code, files=_own_folder(builder), folder=OWN_PROGRAMS)
     if exercise := builder.context.open_exercise(builder.state):
-        # An exercise about files finds its first case's files in the folder, as a check would.
-        given = builder.context.task(builder.state, exercise).cases[0].files
-        files: dict[str, str | bytes] = {**given, **kept_files(builder.state, exercise)}
+        files: dict[str, str | bytes] = {**_given_files(builder), **kept_files(builder.state, exercise)}
         return RunCode(language, builder.context.draft(builder.state, exercise), files=files, folder=exercise)
     return None
 

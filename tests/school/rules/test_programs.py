@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from escola_tui.curriculum.course import Step
+from escola_tui.curriculum.course import Lesson, Step
 from escola_tui.school.core import inputs as i
 from escola_tui.school.core.effects import AskTutor, RunCode, TraceCode, TryLine
 from escola_tui.school.cue import cue
@@ -117,6 +117,21 @@ def test_own_programs_and_the_console_share_a_folder_that_no_exercise_sees():
     assert student.asked(RunCode)[0].files == expected
     assert student.type("/cancel", "/back", "/try x").asked(TryLine)[0].run.files == expected
     assert student.type("/cancel", "/run").asked(RunCode)[0].files == {}
+
+
+def test_the_files_that_an_exercise_gives_are_listed_and_shown_until_a_run_replaces_them():
+    course = make_course({"a": []})
+    lesson = course.lessons["a"]
+    first, *rest = lesson.file.exercises
+    first = first.replace(cases=(first.cases[0].replace(files={"given.txt": "from the author"}),))
+    lesson = Lesson("a", lesson.file.replace(exercises=(first, *rest)), {"en": lesson.steps("en")})
+    course = replace(course, lessons={"a": lesson})
+    student = ScriptedStudent(course, placement=False).type("/skip")
+    assert "come with the exercise: `given.txt`" in student.type("/files").heard
+    assert "from the author" in student.type("/files given.txt").heard
+    assert "can't be deleted" in student.type("/delete given.txt").heard
+    assert "mine" in student.send(i.FilesLeft("a-1", {"given.txt": b"mine"})).type("/files given.txt").heard
+    assert "given.txt" not in student.type("/play game").type("/files").heard
 
 
 def test_an_exercises_files_last_until_they_are_deleted():
