@@ -56,6 +56,8 @@ class StudentApp(BaseApp):
 
         teacher = TeacherApp(self.home, self.say, self.theme, came_from_student=True)
         status = teacher.launch()
+        if (teacher.say.locale, teacher.theme) != (self.say.locale, self.theme):
+            self.app_context.change_settings(language=teacher.say.locale, theme=teacher.theme)
         return StudentApp(self.app_context, None, None).launch() if teacher.goes_back_to_student else status
 
     def on_mount(self) -> None:

@@ -9,6 +9,7 @@ from escola_tui.school.stored.card import Card, Row
 from escola_tui.school.stored.message import Message
 from escola_tui.ui.markdown import code_block, markdown
 from escola_tui.ui.text import Block, beside, literal, with_code
+from escola_tui.ui.widgets.banners import GOOD_NEWS, celebration
 
 MOST_LINES = 60
 MOST_CHARACTERS = 4000
@@ -26,7 +27,7 @@ def bubble(message: Message, say: Translator, *, brief: bool = False, width: int
         case "teacher":
             return _barred(say("ui.teacher"), "", [Block(literal(text))], "$secondary")
         case "output":
-            return _barred(say("ui.output"), "", [code_block(_shortened(text, say))], "$muted")
+            return _barred(title or say("ui.output"), "", [code_block(_shortened(text, say))], "$muted")
         case "school":
             return beside([Block(with_code(text, "$muted"))], literal("· ", "$muted"))
         case "fault":
@@ -36,9 +37,17 @@ def bubble(message: Message, say: Translator, *, brief: bool = False, width: int
         case "lesson":
             return [heading(title), *markdown(text, say)]
         case "ending":
-            return [heading(f"★ {title}", "$success"), Block(), *markdown(text, say)]
+            return [*celebration(title, width), *markdown(text, say)]
         case "step":
             return [Block(with_code(title, "bold $primary")), *markdown(text, say)]
+        case "right" if title:
+            strip = Block(
+                with_code(title, "bold $success"),
+                literal("✔ ", f"bold $success {GOOD_NEWS}"),
+                Content("  "),
+                fill=GOOD_NEWS,
+            )
+            return [strip, *beside(markdown(text, say), Content("  "))]
         case "right":
             return beside(markdown(text, say), literal("✔ ", "bold $success"))
         case "wrong":
@@ -121,7 +130,7 @@ def _barred(name: str, detail: str, body: list[Block], colour: str) -> list[Bloc
 def _framed(label: str, card: Card, brief: bool, width: int) -> list[Block]:
     colour = "$success" if card.ok else "$error"
     side = literal("║ ", colour)
-    if brief:
+    if brief or (card.ok and not (card.rows or card.advice)):
         return beside(_headline(card, f"{label}: "), side, side)
     return [
         Block(literal(f"{label} ", "bold"), literal("╔═ ", colour), Content("║  "), fill=colour, pad="═"),

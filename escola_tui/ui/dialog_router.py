@@ -140,7 +140,7 @@ class DialogRouter(Widget):
             case Present("help"):
                 from escola_tui.ui.screens.help import HelpScreen
 
-                self.app.push_screen(HelpScreen(self._store.say, own_editor=not self._store.is_served))
+                self.app.push_screen(HelpScreen(self._store.now, own_editor=not self._store.is_served))
             case Present("progress"):
                 from escola_tui.ui.screens.progress import ProgressScreen
 

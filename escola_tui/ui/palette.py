@@ -10,6 +10,7 @@ from escola_tui.school.stored.message import Message
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.dialog_router import Destination, SwitchRequested
 from escola_tui.ui.markdown import code_in
+from escola_tui.ui.offers import description, useful_commands
 from escola_tui.ui.screens.picker import Pick, Picker
 from escola_tui.ui.store import Store
 from escola_tui.ui.themes import THEMES
@@ -27,11 +28,9 @@ _LABELS = {
     Verb.SETTINGS: "ui.menu_settings",
     Verb.HELP: "ui.menu_help",
 }
-"""These come first."""
+_AT_THE_TOP = (Verb.BACK, Verb.HAND_IN, Verb.ASSIGNMENTS, *_LABELS)
 _LEFT_OUT = (Verb.END, Verb.CANCEL, Verb.RUN, Verb.TRACE, Verb.OPEN, Verb.ORDER, Verb.DELETE, Verb.EXIT)
 _NEED_WORDS = (Verb.SEARCH, Verb.GOTO, Verb.TEACHER, Verb.PERSONA, Verb.RENAME, Verb.LIKES, Verb.REPLY)
-_ON_AN_EXERCISE = (Verb.HINT, Verb.WHY, Verb.EXAMPLE, Verb.PUZZLE, Verb.CHECK, Verb.STARTER)
-_ELSEWHERE: tuple[Destination, ...] = ("course", "student", "class")
 MOST_TO_COPY = 60
 
 
@@ -74,33 +73,20 @@ class Palette:
         picks = [self._command(verb) for verb in (Verb.HAND_IN, Verb.ASSIGNMENTS, *labelled) if view.offers(verb)]
         if view.program:
             picks.insert(0, self._command(Verb.BACK))
-        for to in ("course",) if self._store.is_served else _ELSEWHERE:
-            if to == "student" or view.may.course:
-                picks.append(Pick(say(f"ui.switch_{to}"), partial(host.post_message, SwitchRequested(to))))
-        if view.may.course and not self._store.is_served:
-            picks.append(Pick(say("welcome.i_teach_menu"), partial(self._app.run_action, "teach")))
+        first = [verb for verb in useful_commands(view) if verb not in _AT_THE_TOP]
+        picks += map(self._command, first)
+        picks += self._ways_out(("course",) if self._store.is_served else ("course", "student"))
         picks.append(Pick(say("ui.copy_from_chat"), self.copy_from_chat, "Ctrl+C"))
         if view.may.course and host.panes.tutor.chat.every_example:
             picks.append(Pick(say("ui.menu_examples"), host.action_any_example, f"F7  {Verb.OPEN.spelt(say)}"))
         if exercise := host.panes.open_exercise:
             picks += self._for_the_editor(exercise)
-        useful = {
-            Verb.NEVER: view.state.phase == "placement",
-            Verb.RETRY: view.input_state.retry is not None,
-            Verb.PLACEMENT: view.cue == "experience",
-            Verb.TEACHER: view.context.in_class,
-            Verb.TALK: view.context.in_class,
-            Verb.ACCEPT: not view.consent_given,
-            Verb.CODE: view.draft is not None,
-            Verb.RENAME: view.program is not None,
-            Verb.MINE: view.state.last_passed is not None,
-            **dict.fromkeys((Verb.NEXT, Verb.SKIP, Verb.STUCK), view.program is None),
-            **dict.fromkeys(_ON_AN_EXERCISE, view.exercise is not None),
-            **dict.fromkeys((Verb.CHECK, Verb.STARTER), view.task is not None),
-            Verb.GOTO: view.exam is None,
-            **dict.fromkeys((*_LABELS, *_LEFT_OUT, Verb.BACK, Verb.HAND_IN, Verb.ASSIGNMENTS), False),
-        }
-        picks += [self._command(verb) for verb in Verb if useful.get(verb, True) and view.offers(verb)]
+        listed = (*_AT_THE_TOP, *_LEFT_OUT, *first)
+        rest = (verb for verb in Verb if verb not in listed and not (verb is Verb.GOTO and view.exam))
+        picks += [self._command(verb) for verb in rest if view.offers(verb)]
+        picks += self._ways_out(() if self._store.is_served else ("class",))
+        if view.may.course and not self._store.is_served:
+            picks.append(Pick(say("welcome.i_teach_menu"), partial(self._app.run_action, "teach")))
         picks += [
             Pick(say("ui.use_theme", name=say(f"ui.theme_{name}")), partial(self._use_theme, name)) for name in THEMES
         ]
@@ -116,6 +102,13 @@ class Palette:
     def copy(self, text: str) -> None:
         self._app.copy_to_clipboard(text)
         self._app.notify(self._say("ui.copied"), timeout=3)
+
+    def _ways_out(self, destinations: tuple[Destination, ...]) -> list[Pick[MenuAction]]:
+        return [
+            Pick(self._say(f"ui.switch_{to}"), partial(self._host.post_message, SwitchRequested(to)))
+            for to in destinations
+            if to == "student" or self._store.now.may.course
+        ]
 
     def _for_the_editor(self, exercise: "ExercisePane") -> list[Pick[MenuAction]]:
         say, host, editor, may = self._say, self._host, exercise.editor, self._store.now.may
@@ -139,9 +132,7 @@ class Palette:
 
     def _command(self, verb: Verb) -> Pick[MenuAction]:
         action = partial(self._begin_line, verb) if verb in _NEED_WORDS else partial(self._host.action_obey, verb)
-        label = self._say(_LABELS[verb]) if verb in _LABELS else verb.description(self._say)
-        if verb is Verb.NEXT and self._store.now.exam:
-            label = self._say("sitting.next_question")
+        label = self._say(_LABELS[verb]) if verb in _LABELS else description(self._store.now, verb)
         return Pick(label, action, f"{_KEYS.get(verb, '')}  {verb.spelt(self._say)}".strip())
 
     def _begin_line(self, verb: Verb) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from textual.message_pump import MessagePump
 from textual.signal import Signal
 from textual.timer import Timer
 from textual.widget import Widget
@@ -25,7 +24,7 @@ class Channel(Generic[T]):
         self._owner = owner
         self._signal: Signal[T] = Signal(owner, name)
 
-    def subscribe(self, node: MessagePump, listener: Callable[[T], object]) -> None:
+    def subscribe(self, node: Widget, listener: Callable[[T], object]) -> None:
         def listen(news: T) -> None:
             try:
                 listener(news)

@@ -14,6 +14,7 @@ _COLOURS = {
     "secondary": ("#c4a7ff", "#6b3bb8", "#ffadff"),
     "accent": ("#ffc670", "#8a5000", "#ffff00"),
     "success": ("#86d99b", "#186a35", "#66ff66"),
+    "success-background": ("#1b3329", "#dcf0df", "#002b00"),
     "warning": ("#ffc670", "#8a5000", "#ffff00"),
     "error": ("#ff8f9a", "#b01e35", "#ff9999"),
     "code": ("#7fdbda", "#05636b", "#66ffe0"),

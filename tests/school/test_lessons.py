@@ -254,5 +254,6 @@ def test_the_end_of_a_unit_is_marked_by_what_the_student_can_build():
     course = make_course({"a": [], "b": ["a"], "c": ["b"]})
     unit = Unit(id="one", title={"en": "One"}, lessons=("a", "b"), can_build={"en": "You can now build a quiz."})
     student = ScriptedStudent(replace(course, file=course.file.replace(units=(unit,))), placement=False)
-    told = ["You can now build a quiz." in student.finish_lesson().heard for _ in range(3)]
-    assert told == [False, True, False]
+    heard = [student.finish_lesson().heard for _ in range(3)]
+    assert ["You can now build a quiz." in words for words in heard] == [False, True, False]
+    assert "You solved 4 exercises!" in heard[1]

@@ -33,7 +33,8 @@ async def test_a_newcomer_gives_a_name_picks_python_and_comes_straight_back_to_i
 async def test_the_first_screen_switches_language_and_keeps_what_was_typed(home):
     async with driving(student_app()) as user:
         await user.press(*"Bia", "f3")
-        assert user.reads("Qual é o seu nome? Bia")
+        assert user.reads("Qual é o seu nome?")
+        assert user.app.screen.field.value == "Bia"
     assert json.loads((home / "settings.json").read_text("utf-8"))["language"] == "pt-BR"
 
 

@@ -90,8 +90,8 @@ async def test_the_roadmap_is_walked_and_entered_by_keyboard():
         assert user.reads("2/2 · Joining strings")
 
 
-async def test_commands_are_completed_and_earlier_lines_come_back():
-    async with sitting() as user:
+async def test_commands_are_completed_and_earlier_lines_come_back(gemini):
+    async with sitting(*gemini.options) as user:
         line = user.panes.tutor.line
         await user.type("/per")
         assert user.reads("/persona [NAME]")
@@ -190,6 +190,27 @@ async def test_at_80_by_24_a_hint_shows_under_the_editor_and_a_new_lesson_brings
         await user.press("f8")
         assert user.panes.tutor.line.has_focus
         assert user.state.lesson == "arrays"
+
+
+async def test_a_pass_names_its_exercise_under_the_next_one():
+    async with sitting(course="python", size=NARROW) as user:
+        await user.to_exercise()
+        await user.write('print("Hello, world!")')
+        await user.press("f8")
+        assert user.reads("Exercise 2/3")
+        assert user.reads("✔ You passed: Hello, world")
+
+
+async def test_a_failed_check_blames_the_trial_call_that_spoilt_it():
+    async with sitting(size=NARROW) as user:
+        await user.to_exercise()
+        await user.write(GREETING)
+        await user.press("f8")
+        await user.say("/skip")
+        await user.write("let calls = 0;\nconst ultimo = (xs) => (calls++ ? 0 : xs.at(-1));\nultimo([1]);\n")
+        await user.press("f8")
+        assert user.reads("Line 3 uses your code before the test does")
+        assert user.state.last_check.line == 3
 
 
 async def test_resizing_folds_and_unfolds_the_panes():

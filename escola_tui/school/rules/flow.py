@@ -7,7 +7,7 @@ from escola_tui.school.core import tags
 from escola_tui.school.core.effects import Present
 from escola_tui.school.core.step_builder import StepBuilder
 from escola_tui.school.planning import pace, ramp, requirements
-from escola_tui.school.rules import extra_practice, guards, pages, practice, projects, questions, queue, review
+from escola_tui.school.rules import extra_practice, guards, milestones, pages, practice, questions, queue, review
 from escola_tui.school.rules.coursework import ceiling, comments, homework
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.limits import REVIEWS_IN_A_ROW
@@ -92,17 +92,10 @@ def request(builder: StepBuilder, tag: tags.Tag, by: Literal["model", "school"],
         case tags.LESSON_DONE, stop if stop:
             builder.record(f.LessonDone(lesson=stop.lesson, detour=stop.detour))
             review.schedule_first(builder, stop.lesson)
-            title = builder.context.titles((stop.lesson,))
-            if not stop.detour:
-                projects.hand_over(builder, stop.lesson)
             if stop.detour:
-                builder.speak("right", builder.say("school.detour_done", title=title))
-            elif left := extra_practice.unfinished(builder.course, builder.state, stop.lesson):
-                builder.speak("guide", builder.say("school.lesson_put_off", title=title, count=len(left)))
+                builder.speak("right", builder.say("school.detour_done", title=builder.context.titles((stop.lesson,))))
             else:
-                builder.speak("right", builder.say("school.lesson_done", title=title))
-                extra_practice.offer_harder(builder, stop.lesson)
-                _mark_unit(builder, stop.lesson)
+                milestones.mark_lesson(builder, stop.lesson)
         case tags.Gap(lesson), stop if stop:
             queue.inject(builder, stop.lesson, "gap", (lesson,), evidence=str(tag))
     return True
@@ -112,16 +105,6 @@ def issue(builder: StepBuilder, closing: tags.Concluded) -> None:
     """Close a phase as a model would: the same text, through the same parser and the same guard."""
     for tag in tags.parse(str(closing)).tags:
         request(builder, tag, "school")
-
-
-def _mark_unit(builder: StepBuilder, lesson: str) -> None:
-    """If this lesson was the last one left of its unit, say what the student can now build."""
-    locale = builder.context.locale
-    behind = requirements.not_owed(builder.course, builder.state)
-    for unit in builder.course.file.units:
-        if lesson in unit.lessons and behind.issuperset(unit.lessons):
-            text = f"{pick(unit.can_build, locale).strip()} {builder.say('school.unit_invitation')}"
-            builder.speak("right", text, builder.say("school.unit_done", title=pick(unit.title, locale)))
 
 
 def _reviewable(builder: StepBuilder) -> bool:

@@ -15,6 +15,7 @@ from escola_tui.storage.profiles import Profile
 from escola_tui.study.app_context import CourseListing
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.text import literal, with_code
+from escola_tui.ui.widgets.banners import LOGO
 from escola_tui.ui.widgets.key_bar import KeyBar
 
 
@@ -40,16 +41,18 @@ class Courses(Screen[None]):
     def compose(self) -> ComposeResult:
         say, begun = self.app.say, self._profile.course_ids()
         with VerticalGroup(classes="entry-form"):
-            yield Static(literal(say("ui.which_course", name=self._profile.name)), classes="ask")
+            yield Static(LOGO, classes="logo")
             prompts = [
                 Content.assemble(
-                    literal(f"{number}. {listing.title}", "bold"),
+                    literal(listing.title, "bold"),
                     literal(f"  {say('ui.begun')}" if listing.id in begun else "", "$success"),
                     with_code(f"\n{listing.description}".rstrip()),
                 )
-                for number, listing in enumerate(self._listings, 1)
+                for listing in self._listings
             ]
-            yield OptionList(*[part for prompt in prompts for part in (prompt, None)], id="courses", compact=True)
+            with VerticalGroup(classes="card") as card:
+                card.border_title = literal(say("ui.which_course", name=self._profile.name.split()[0]))
+                yield OptionList(*[part for prompt in prompts for part in (prompt, None)], id="courses", compact=True)
             yield Static(with_code(f"✘ {self._problem.sentence(say)}" if self._problem else ""), classes="problem")
         keys = [("enter", say("ui.start")), ("down", say("ui.choose")), ("escape", say("ui.go_back"))]
         yield KeyBar(*keys, ("ctrl+q", say("ui.quit")), id="footer")

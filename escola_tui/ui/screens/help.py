@@ -1,21 +1,34 @@
-"""F1: how a lesson goes, the keys, the roadmap's marks and the commands."""
+"""F1: what is useful now, and behind Enter every key, mark and command."""
 
+from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.content import Content
 
-from escola_tui.base.translator import Translator
+from escola_tui.base.paths import STYLES
 from escola_tui.school.core.commands import Verb
 from escola_tui.ui.bubbles import heading
-from escola_tui.ui.screens.page import Page
-from escola_tui.ui.text import Block, beside, literal, with_code
+from escola_tui.ui.offers import description, useful_commands
+from escola_tui.ui.screens.dialog import Dialog
+from escola_tui.ui.text import Block, with_code
+from escola_tui.ui.view import View
+from escola_tui.ui.widgets.banners import five_keys, key_table
+from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.roadmap import MARKS
+from escola_tui.ui.widgets.text_page import TextPage
 
-_FIVE_KEYS = {
-    "Enter": "ui.key_enter",
-    "F3": "ui.key_hint",
-    "F5": "ui.key_run",
-    "F6": "ui.key_step",
-    "F8": "ui.key_check",
+_NOW = {
+    "experience": "help.now_experience",
+    "placement": "help.now_question",
+    "question": "help.now_question",
+    "reading": "help.now_reading",
+    "ready": "help.now_ready",
+    "practice": "help.now_practice",
+    "puzzle": "help.now_puzzle",
+    "review": "help.now_review",
+    "playing": "help.now_playing",
+    "running": "help.now_running",
+    "exam": "help.now_exam",
+    "at_pace": "help.now_at_pace",
+    "finished": "help.now_finished",
 }
 _KEYS = {
     "F2": "ui.key_roadmap",
@@ -42,40 +55,56 @@ _EDITOR_KEYS = {
     "Ctrl+O": "ui.own_editor",
     "Ctrl+D": "ui.key_end_input",
 }
-_NOTES = {
-    "↳": "ui.mark_injected",
-    "⚑": "ui.mark_assigned",
-    "↻": "ui.mark_due",
-    "▬": "in_class.mark_ceiling",
-}
+_NOTES = {"↳": "ui.mark_injected", "⚑": "ui.mark_assigned", "↻": "ui.mark_due", "▬": "in_class.mark_ceiling"}
 
 
-class HelpScreen(Page):
-    """The page of help."""
+class HelpScreen(Dialog[None]):
+    """The two pages of help. The first fits on any screen."""
 
-    BINDINGS = [Binding("f1", "close")]
+    CSS_PATH = STYLES / "help.tcss"
+    BINDINGS = [Binding("f1", "close"), Binding("enter", "turn")]
 
-    def __init__(self, say: Translator, *, own_editor: bool) -> None:
-        marks = {mark: say(f"ui.mark_{status}") for status, (mark, _) in MARKS.items()}
-        sections = {
-            "ui.five_keys": {key: say(what) for key, what in _FIVE_KEYS.items()},
-            "ui.keys": {key: say(what) for key, what in _KEYS.items()},
-            "ui.editor_keys": {key: say(what) for key, what in _EDITOR_KEYS.items() if own_editor or key != "Ctrl+O"},
-            "ui.roadmap": marks | {mark: say(what) for mark, what in _NOTES.items()},
-            "ui.commands": {verb.usage(say): verb.description(say) for verb in Verb},
-        }
-        blocks = [Block(with_code(say("ui.help_opening")))]
-        for title, rows in sections.items():
-            blocks += [Block(), heading(say(title)), *_table(rows)]
-        super().__init__(say("ui.help"), blocks)
+    def __init__(self, view: View, *, own_editor: bool) -> None:
+        super().__init__(view.context.say("ui.help"))
+        self._view, self._own_editor = view, own_editor
+        self._page, self._keys = TextPage(_useful_now(view)), KeyBar()
+
+    def body(self) -> ComposeResult:
+        self._label_keys()
+        yield self._page
+        yield self._keys
+
+    def action_turn(self) -> None:
+        self.toggle_class("-everything")
+        is_all = self.has_class("-everything")
+        self._page.show(_everything(self._view, self._own_editor) if is_all else _useful_now(self._view))
+        self._page.stay_at(0)
+        self._label_keys()
+
+    def _label_keys(self) -> None:
+        keys = [("enter", "help.show_all")]
+        if self.has_class("-everything"):
+            keys = [("down", "ui.scroll"), ("pagedown", "ui.next_page"), ("enter", "ui.go_back")]
+        self._keys.show(key_hint(key, self.app.say(label)) for key, label in (*keys, ("escape", "ui.close")))
 
 
-def _table(rows: dict[str, str]) -> list[Block]:
-    width = max(map(len, rows)) + 2
-    return [
-        block
-        for name, meaning in rows.items()
-        for block in beside(
-            [Block(with_code(meaning))], literal(name, "bold $accent") + Content(" " * (width - len(name)))
-        )
-    ]
+def _useful_now(view: View) -> list[Block]:
+    say = view.context.say
+    blocks = [heading(say("help.now")), Block(with_code(say(_NOW.get(view.cue or "", "help.now_waiting"))))]
+    if not view.exam:
+        blocks += [Block(), heading(say("ui.five_keys")), *five_keys(say)]
+    if commands := {verb.usage(say): description(view, verb) for verb in useful_commands(view)}:
+        blocks += [Block(), heading(say("help.in_the_chat")), *key_table(commands)]
+    return blocks
+
+
+def _everything(view: View, own_editor: bool) -> list[Block]:
+    say = view.context.say
+    marks = {mark: say(f"ui.mark_{status}") for status, (mark, _) in MARKS.items()}
+    sections = {
+        "ui.keys": {key: say(what) for key, what in _KEYS.items()},
+        "ui.editor_keys": {key: say(what) for key, what in _EDITOR_KEYS.items() if own_editor or key != "Ctrl+O"},
+        "ui.roadmap": marks | {mark: say(what) for mark, what in _NOTES.items()},
+        "ui.commands": {verb.usage(say): verb.description(say) for verb in Verb},
+    }
+    return [block for title, rows in sections.items() for block in (Block(), heading(say(title)), *key_table(rows))][1:]

@@ -234,7 +234,7 @@ class StudyScreen(PatchedScreen[None]):
             "f1": ("ui.help", True),
             "f2": ("sitting.question_list" if view.exam else "ui.roadmap", True),
             "f3": (f"ui.rung_{rung or 'hint'}", view.may.hint and not view.program),
-            "f4": ("ui.talk_short" if view.offers_talk else "ui.paste", True),
+            "f4": ("ui.talk_short", True),
             "f5": ("ui.run", runs),
             "f6": ("ui.step", view.may.step and (runs or view.input_state.to_step is not None)),
             "f8": ("ui.check", view.task is not None),
@@ -244,7 +244,9 @@ class StudyScreen(PatchedScreen[None]):
         if view.exam:
             del keys["f3"], keys["f6"]
         if self.panes.folded:
-            del keys["f4"], keys["ctrl+q"]
+            del keys["ctrl+q"]
+        if self.panes.folded or not view.offers_talk:
+            del keys["f4"]
         self._footer.show(key_hint(key, self.store.say(label), enabled=on) for key, (label, on) in keys.items())
 
     def on_resize(self) -> None:

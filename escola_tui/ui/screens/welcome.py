@@ -1,9 +1,12 @@
 """The first screen: who is studying."""
 
+import json
+
 from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalGroup
+from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
@@ -11,13 +14,22 @@ from textual.widgets import OptionList, Static
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
 from escola_tui.base.text import fold
+from escola_tui.base.translator import Translator
 from escola_tui.storage.profiles import Profile, profile_named
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.text import literal, with_code
+from escola_tui.ui.widgets.banners import LOGO
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar
 
-LOGO = "┌─╴ ┌─╴ ┌─╴ ┌─┐ ╷   ┌─┐\n├─  └─┐ │   │ │ │   ├─┤\n└─╴ ╶─┘ └─╴ └─┘ └─╴ ╵ ╵"
+_MOST_OF_A_NAME = 30
+
+
+def first_program(name: str, say: Translator) -> Content:
+    """A line of code that greets whoever is typing, and what it prints."""
+    greeting = say("welcome.hello", name=" ".join(name.split())[:_MOST_OF_A_NAME] or say("welcome.world"))
+    code = literal("print", "$primary") + "(" + literal(json.dumps(greeting, ensure_ascii=False), "$success") + ")"
+    return code + literal(f"\n{say('ui.prints')} ▸ ", "$muted") + literal(greeting, "bold")
 
 
 class Welcome(Screen[None]):
@@ -47,6 +59,7 @@ class Welcome(Screen[None]):
         self._offers_teaching = offers_teaching
         self._profiles = self._shown = profiles
         self.field = Field(typed)
+        self._program = Static(id="first-program")
 
     def compose(self) -> ComposeResult:
         say = self.app.say
@@ -54,11 +67,14 @@ class Welcome(Screen[None]):
         with VerticalGroup(classes="entry-form"):
             yield Static(LOGO, classes="logo")
             yield Static(literal(say("ui.tagline")), classes="tagline")
-            yield Static(literal(say("ui.who_are_you" if self._profiles else "ui.your_name")), classes="ask")
-            yield self.field
-            students = OptionList(compact=True)
-            students.can_focus = False
-            yield students
+            with VerticalGroup(classes="card") as card:
+                card.border_title = literal(say("ui.who_are_you" if self._profiles else "ui.your_name"))
+                yield self.field
+                students = OptionList(compact=True)
+                students.can_focus = False
+                yield students
+                if not self._profiles:
+                    yield self._program
             yield Static(classes="problem")
             teaching = [("f4", say("welcome.i_teach"))] if self._offers_teaching else []
             yield KeyBar(("f2", say("ui.have_code")), ("f3", say("ui.other_language")), *teaching)
@@ -77,6 +93,7 @@ class Welcome(Screen[None]):
         typed = fold(self.field.value.strip())
         self._shown = [profile for profile in self._profiles if typed in fold(profile.name)]
         self.students.display = bool(self._profiles)
+        self._program.update(first_program(self.field.value, self.app.say), layout=False)
         self.students.set_options(
             literal(profile.name) + literal("  PIN" if profile.data.pin else "", "$muted") for profile in self._shown
         )

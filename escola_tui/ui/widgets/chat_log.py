@@ -11,7 +11,8 @@ from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Changed, Update
 from escola_tui.ui.bubbles import bubble
 from escola_tui.ui.store import Store
-from escola_tui.ui.text import TextLine, lay_out
+from escola_tui.ui.text import Block, TextLine, lay_out, literal
+from escola_tui.ui.widgets.banners import five_keys
 from escola_tui.ui.widgets.text_page import TextPage
 
 PAGE = 20
@@ -99,6 +100,10 @@ class ChatLog(TextPage):
             lines += [_GAP] if lines else []
             self._tops[index] = len(lines)
             lines += self._drawn[key]
+        if lines and self._store.view and self._store.view.cue == "experience" and len(self.messages) == 1:
+            say = self._store.say
+            opening = Block(literal(say("help.five_are_enough"), "$muted"))
+            lines += lay_out([Block(), opening, Block(), *five_keys(say)], width)
         return lines
 
     def reflow(self) -> None:

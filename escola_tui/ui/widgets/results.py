@@ -9,6 +9,7 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from escola_tui.base.translator import Translator
+from escola_tui.curriculum.files import pick
 from escola_tui.school.core.commands import Command, Verb, parse
 from escola_tui.school.core.effects import Tell
 from escola_tui.school.core.input_state import Running
@@ -22,6 +23,7 @@ from escola_tui.ui.program_output import ProgramOutput
 from escola_tui.ui.store import InputSent, Store
 from escola_tui.ui.text import Block, literal, set_title
 from escola_tui.ui.view import CodeSource, View
+from escola_tui.ui.widgets.banners import pass_strip
 from escola_tui.ui.widgets.field import Field
 from escola_tui.ui.widgets.key_bar import KeyBar, key_hint
 from escola_tui.ui.widgets.text_page import TextPage
@@ -34,6 +36,15 @@ def more_hint(page: TextPage, say: Translator, key: str) -> Content:
     if page.has_focus:
         return literal(f" {say('ui.arrows_scroll')} " if page.overflows else "", "$accent")
     return literal(f" {say(key)} " if page.overflows else "", "$accent")
+
+
+def _pass_note(view: View, passed: str) -> list[Block]:
+    """Name the exercise that was passed, since the pane already shows the next one."""
+    context, say = view.context, view.context.say
+    exercise = context.course.exercises.get(passed)
+    title = pick(exercise.title, context.locale) if exercise and exercise.title else ""
+    news = say("milestones.passed", title=title) if title else say("milestones.passed_untitled")
+    return [pass_strip(news), Block(literal(say("ui.next_exercise")))]
 
 
 class ProgramInput(Field):
@@ -177,7 +188,7 @@ class Results(VerticalGroup):
         passed = left and was_exercise and self._card and self._card.ok and view.state.work_on(left.name).passed
         self._output, self._just_passed = ProgramOutput(), bool(passed and view.exercise)
         self._card = self._latest = view.state.last_check if view.exercise and not passed else None
-        self._note = [Block(literal(f"✔ {say('ui.next_exercise')}", "$success"))] if self._just_passed else []
+        self._note = _pass_note(view, left.name) if left and self._just_passed else []
         self._title = say("ui.card_check" if self._card else "ui.result")
         self._draw()
 
@@ -201,7 +212,8 @@ class Results(VerticalGroup):
         elif self._job is not None:
             offers = []
         elif self._just_passed:
-            offers = [offer for offer in [compare_offer(view, in_editor=True)] if offer]
+            # Over a drawing, Esc means something else.
+            offers = [offer for offer in [compare_offer(view, in_editor=True)] if offer and not self._beside_drawing]
         elif view.exam:
             offers = [key_hint("f2", say("sitting.question_list"))] if self._card and self._card.ok else []
         elif view.puzzle:
