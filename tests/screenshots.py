@@ -12,10 +12,11 @@ from pathlib import Path
 
 from escola_tui.authoring.demo import simulate
 from escola_tui.base.translator import Translator
+from escola_tui.school.core.inputs import Edited
 from escola_tui.ui.teacher.app import TeacherApp
 from tests.support.command import ROOT
 from tests.support.fake_gemini import FakeGemini, Reply
-from tests.support.screen import NARROW, NOW, WIDE, driving, sitting
+from tests.support.screen import NARROW, NOW, WIDE, driving, sitting, student_app
 
 IMAGES = ROOT / "docs" / "images"
 EXERCISE = "times-table"
@@ -60,18 +61,26 @@ def save(user, name):
     print(IMAGES / f"{name}.svg", flush=True)
 
 
+async def welcome():
+    async with driving(student_app(), NARROW) as user:
+        await user.type("Ana")
+        save(user, "welcome")
+
+
 async def study_up_to_the_exercise(lang):
-    async with sitting("--provider", "none", course="python", lang=lang) as user:
+    async with sitting("--provider", "none", course="python", lang=lang, size=NARROW) as user:
         session = user.session
+        project = session.course.file.units[0].lessons[-1]
         await user.press("f12")
-        while user.state.lesson != session.course.lesson_of[EXERCISE]:
+        while (lesson := user.state.lesson) != session.course.lesson_of[EXERCISE]:
             if user.state.exercise:
-                await user.write(session.context.task(user.state, user.state.exercise).solution)
+                user.app.store.dispatch(Edited(user.state.exercise, user.app.store.now.task.solution))
                 await user.press("f8")
                 assert user.state.last_check is None or user.state.last_check.ok
+                if lesson == project != user.state.lesson:
+                    save(user, f"unit{SCENES[lang][0]}")
             else:
                 await user.say("/skip")
-        await user.press("enter")
         await user.say("/skip")
         assert user.state.exercise == EXERCISE
 
@@ -92,9 +101,6 @@ async def scene(lang):
             save(user, f"study{suffix}")
     if lang == "en":
         async with sitting("--provider", "none", course="python", size=NARROW) as user:
-            await user.press("tab", "f8")
-            save(user, "study-narrow")
-            await user.press("escape")
             await user.say("/progress")
             save(user, "progress")
 
@@ -129,6 +135,8 @@ def main():
     for lang in SCENES:
         with tempfile.TemporaryDirectory() as home:
             os.environ.update(ESCOLA_HOME=home, GOOGLE_API_KEY="a-key-for-screenshots")
+            if lang == "en":
+                asyncio.run(welcome())
             asyncio.run(scene(lang))
             if lang == "en":
                 asyncio.run(workshop())
