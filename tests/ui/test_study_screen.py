@@ -213,6 +213,16 @@ async def test_a_failed_check_blames_the_trial_call_that_spoilt_it():
         assert user.state.last_check.line == 3
 
 
+async def test_unread_text_never_makes_the_cue_shorter_which_would_give_the_chat_room_and_flip_it_back():
+    async with sitting(size=NARROW) as user:
+        await user.to_exercise()
+        cue, heights = user.panes.tutor.cue, []
+        for unread in (False, True):
+            cue.mention_chat(unread, user.panes.tutor.chat.latest)
+            heights.append([cue.get_content_height(None, None, width) for width in range(30, 100)])
+        assert all(unread >= read for read, unread in zip(*heights, strict=True))
+
+
 async def test_resizing_folds_and_unfolds_the_panes():
     async with sitting() as user:
         await user.to_exercise()

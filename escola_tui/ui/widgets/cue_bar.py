@@ -93,7 +93,9 @@ class CueBar(KeyBar):
         stop = key_hint("escape", say("ui.stop"))
 
         def on_enter(label: str) -> Content:
-            return enter or key_hint("enter", say(label), action="screen.type('')")
+            # Never shorter while unread: the bar might lose a line, the chat then fit, and the two flip for ever.
+            words = say("ui.read_on").ljust(len(say(label))) if self._unread else say(label)
+            return key_hint("enter", words, action="screen.type('')")
 
         def skip(label: str) -> Content:
             return command_offer(view, Verb.SKIP, label)
