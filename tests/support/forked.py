@@ -120,10 +120,29 @@ def _serve(channel):
         return
 
 
-if __name__ == "__main__":
+def _leave(statuses):
+    """End at once. Taking apart all that the parent loaded would cost more than most commands do."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.flush()
+    if statuses:
+        os._exit(statuses[0])
+
+
+def main():
+    statuses = []
+    atexit.register(_leave, statuses)  # The first, so it runs after those of Escola.
     gc.disable()
     _preload(Path(sys.argv[1]))
     gc.freeze()
     gc.enable()
     _serve(socket.socket(fileno=int(sys.argv[2])))
-    runpy.run_module("escola_tui", run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module("escola_tui", run_name="__main__", alter_sys=True)
+    except SystemExit as end:
+        if isinstance(end.code, int):
+            statuses.append(end.code)
+        raise
+
+
+if __name__ == "__main__":
+    main()
