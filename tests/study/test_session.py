@@ -187,7 +187,10 @@ async def test_no_key_name_or_command_reaches_a_prompt_and_no_key_reaches_the_di
 
 
 @pytest.mark.parametrize(("name", "locale"), [("python", "pt-BR"), ("javascript", "en")])
-async def test_a_built_in_course_goes_from_placement_to_its_ending_with_no_model(home, name, locale):
+async def test_a_built_in_course_goes_from_placement_to_its_ending_with_no_model(home, monkeypatch, name, locale):
+    # Each check tries two generated inputs beside the authored cases. `escola course check` tries them all.
+    monkeypatch.setattr("escola_tui.curriculum.generation.inputs.COUNT", 2)
+    monkeypatch.setattr("escola_tui.runner.generated._remembered", {})
     course, now = load_course(find_course(name)), [datetime(2030, 1, 1, 12, tzinfo=UTC)]
     async with SampleSession(home, course, locale=locale, clock=lambda: now[0]) as seat:
         while seat.state.phase != "finished":
