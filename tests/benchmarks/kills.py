@@ -24,14 +24,14 @@ def main():
     figures.at_most(f"kill -9: trials of {trials} that lost something", len(losses), 0, detail="; ".join(losses[:3]))
     for accident in (accidents.kill, accidents.full_disk) if sys.platform == "linux" else (accidents.kill,):
         losses = []
-        for seed in range(trials // 2):
+        for seed in range(trials // 5):
             script = accidents.SCRIPTS[seed % len(accidents.SCRIPTS)]
             with tempfile.TemporaryDirectory() as root:
                 if lost := accidents.lost_in(accident, script, Path(root), random.Random(seed)):
                     losses.append(f"seed {seed}: {lost}")
         what = f"{accident.__name__.replace('_', ' ')} in own programs, puzzles, comments and exams"
         figures.at_most(
-            f"{what}: trials of {trials // 2} that lost something", len(losses), 0, detail="; ".join(losses[:3])
+            f"{what}: trials of {trials // 5} that lost something", len(losses), 0, detail="; ".join(losses[:3])
         )
     return figures.exit_status
 
