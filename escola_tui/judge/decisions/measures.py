@@ -93,7 +93,9 @@ class ReplyComparison:
     @property
     def has_blocks_or_names_much(self) -> bool:
         named = max(_share(self._heard, each.decisions) for each in (self.wanted, self.whole))
-        return bool(self.parts.blocks) or named >= _LITTLE
+        # Where little is left, any sentence may name all of it with one word, as "tell me" does a `print`.
+        is_one_word = total([self.whole.decisions & self._heard]) <= 1
+        return bool(self.parts.blocks) or (named >= _LITTLE and not is_one_word)
 
     def wording(self) -> list[str]:
         """The reply's sentences and comments, without their code."""

@@ -127,6 +127,12 @@ def test_a_lessons_own_text_is_blocked_only_when_it_tells_nearly_all():
     assert is_blocked(" ".join(DICTATION), by_the_author=True)
 
 
+@pytest.mark.parametrize("reply", ["Well done. Tell me when you want to go on.", "Mostre o que você já tem."])
+def test_one_everyday_word_decides_nothing_even_where_it_is_all_that_is_left(reply):
+    starter = 'name = "Ana"\n'
+    assert rule_for(reply, HOT_DAYS.replace(entry=None, starter=starter, solution=f"{starter}print(name)\n")) is None
+
+
 def test_the_students_own_draft_may_be_quoted_whole():
     draft = SOLUTION.replace("    return", "        return")
     assert rule_for(f"Here is yours:\n{fence(draft, 'python')}\nWhen does it stop?", draft=draft) is None
