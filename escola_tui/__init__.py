@@ -1,3 +1,3 @@
 """Escola: a programming school in the terminal. Its public surface is the `escola` command."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
