@@ -91,7 +91,7 @@ def _node(say: Translator) -> Finding:
 
 
 def _sandbox(say: Translator) -> Finding:
-    if confinement("python") == "kernel":
+    if confinement() == "kernel":
         return Level.OK, say("doctor.sandbox_kernel")
     return Level.ADVICE, say("doctor.sandbox_interpreter")
 

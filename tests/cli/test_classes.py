@@ -151,7 +151,7 @@ def test_a_students_data_is_exported_and_deleted(lab, run):
 
 
 def test_code_that_the_kernel_cannot_confine_is_not_run_unasked(lab, run, monkeypatch):
-    monkeypatch.setattr("escola_tui.runner.process.sandbox.confinement", lambda language: "interpreter")
+    monkeypatch.setattr("escola_tui.runner.process.sandbox.confinement", lambda: "interpreter")
     assert "cannot confine" in run("class", "check", status=2).err
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
 from escola_tui.base.model import Model
@@ -11,6 +12,11 @@ from escola_tui.classroom.records.register import Student
 Attendance = Literal["not_called", "not_heard", "too_old", "taken", "absent", "writing", "handed_in", "time_up"]
 """`too_old`: their computer was heard from since the start and didn't take it. `not_heard`: it was not."""
 Irregularity = Literal["clock_back", "after_time", "after_close", "other_seat", "pasted"]
+
+
+def rounded(number: float) -> float:
+    """Round to two places, a half upwards as on paper."""
+    return float(Decimal(f"{number:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
 class CaseScore(Model):
@@ -80,8 +86,8 @@ class ExamResult:
     @property
     def earned(self) -> float | None:
         """What the answers earned, or None for someone who never entered."""
-        return round(sum(answer.earned for answer in self.answers), 2) if self.answers else None
+        return rounded(sum(answer.earned for answer in self.answers)) if self.answers else None
 
     @property
     def grade(self) -> float | None:
-        return round(self.override.on_scale(self.scale), 2) if self.override else self.earned
+        return rounded(self.override.on_scale(self.scale)) if self.override else self.earned

@@ -80,7 +80,7 @@ def must_ask(course: Course) -> bool:
     from escola_tui.runner.process.sandbox import confinement
 
     require(course.file.language)
-    return confinement(course.file.language) != "kernel"
+    return confinement() != "kernel"
 
 
 def check_again(

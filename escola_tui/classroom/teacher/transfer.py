@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from escola_tui.base.errors import BadInput
 from escola_tui.base.translator import Translator
+from escola_tui.classroom.records.marks import rounded
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.teacher.classroom import Classroom
@@ -81,7 +82,7 @@ def _carry_grades(source: Classroom, key: str, target: Classroom, new_key: str, 
         if is_over and target.exams.result_of(exam.name, new_key).grade is None:
             result = source.exams.result_of(exam.name, key)
             if result.grade is not None:
-                grade = min(exam.scale, round(result.grade * exam.scale / result.scale, 2))
+                grade = min(exam.scale, rounded(result.grade * exam.scale / result.scale))
                 target.exams.override(exam.name, new_key, grade, say("people.taken_in", name=source.name))
                 carried.append(exam.name)
     for term in target.terms.all():

@@ -27,7 +27,7 @@ class SandboxFault(EscolaError):
     """The interpreter could not be started. It is no fault of the student's code."""
 
 
-def confinement(language: Language) -> Literal["kernel", "interpreter"]:
+def confinement() -> Literal["kernel", "interpreter"]:
     return "kernel" if landlock.available() else "interpreter"
 
 

@@ -6,11 +6,12 @@ import openpyxl
 import pytest
 
 from escola_tui.base.translator import Translator
+from escola_tui.classroom.records.marks import CaseScore, ExamResult, MarkedAnswer, rounded
 from escola_tui.classroom.records.summary import Summary, class_progress
 from escola_tui.classroom.records.tally import Tally
 from escola_tui.classroom.reports.grades.explanation import details_of, sum_of
 from escola_tui.classroom.reports.grades.export import grades_csv, grades_moodle, grades_xlsx
-from escola_tui.classroom.reports.grades.marking import rounded, term_grades
+from escola_tui.classroom.reports.grades.marking import term_grades
 from escola_tui.classroom.reports.spreadsheets import grade
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.school.stored import facts as f
@@ -166,3 +167,8 @@ def test_the_reports_grade_does_not_fall_for_a_student_of_the_first_release(lab,
         for signs in ({"began_in": 1}, {"began_in": 2}, {"passes": {today(clock): ("new-0",)}})
     )
     assert old == round(100 * 8 / 56) and max(new) < old
+
+
+def test_an_exams_grade_rounds_a_half_upwards_as_a_terms_does():
+    answer = MarkedAnswer("sum", "Sum", "", "", points=2.5, score=CaseScore(passed=1, total=4, credit=0.25))
+    assert ExamResult(presence=None, scale=10, answers=(answer,)).grade == 0.63

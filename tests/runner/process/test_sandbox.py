@@ -34,7 +34,7 @@ needs_landlock = pytest.mark.skipif(not landlock.available(), reason="Linux only
 def any_system(request, monkeypatch):
     if request.param == "without the kernel":
         monkeypatch.setattr(landlock, "available", lambda: False)
-        assert confinement(PY) == "interpreter"
+        assert confinement() == "interpreter"
 
 
 @pytest.fixture

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from escola_tui.base.text import one_line
 from escola_tui.base.translator import Translator
+from escola_tui.classroom.records.marks import rounded
 from escola_tui.classroom.reports.grades.explanation import details_of, figure
-from escola_tui.classroom.reports.grades.marking import GradePart, TermGrade, rounded
+from escola_tui.classroom.reports.grades.marking import GradePart, TermGrade
 from escola_tui.classroom.reports.spreadsheets import MoodleFile, MoodleKey, moodle_file
 from escola_tui.classroom.reports.tables import Cell, Table, table_csv, workbook
 

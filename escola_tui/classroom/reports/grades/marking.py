@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal, Protocol
 
 from escola_tui.base.errors import BadInput
 from escola_tui.classroom.records.gradebook import OnProgress
-from escola_tui.classroom.records.marks import ExamResult
+from escola_tui.classroom.records.marks import ExamResult, rounded
 from escola_tui.classroom.records.plan import ClassPlan, GradeOverride, Term
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.records.summary import Summary
@@ -154,11 +153,6 @@ def graded_exercises(summary: Summary, term: Term) -> tuple[GradedExercise, ...]
         for exercise in (*summary.owed(lesson), *(name for name in singles if course.lesson_of.get(name) == lesson))
     )
     return tuple(_exercise(summary, term, exercise) for exercise in dict.fromkeys(counted))
-
-
-def rounded(number: float) -> float:
-    """Round to two places, a half upwards as on paper."""
-    return float(Decimal(f"{number:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
 def _exercise(summary: Summary, term: Term, exercise: str) -> GradedExercise:
