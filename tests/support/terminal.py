@@ -63,6 +63,15 @@ class Terminal:
         last = " ".join(_ESCAPES.sub(b"", seen).decode(errors="replace").split())[-600:]
         raise TimeoutError(f"{marker!r} never appeared. Last output: {last}")
 
+    def wait_for_raw_mode(self, timeout=60):
+        """Wait until the program has taken the keyboard, so that the terminal itself echoes nothing."""
+        import termios
+
+        deadline = time.perf_counter() + timeout
+        while termios.tcgetattr(self.master)[3] & termios.ECHO:
+            assert time.perf_counter() < deadline and self.process.poll() is None, "It never took the keyboard."
+            time.sleep(0.005)
+
     def hang_up(self):
         """Close the terminal's window, and wait for the program to end."""
         os.close(self.master)

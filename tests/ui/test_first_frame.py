@@ -39,7 +39,7 @@ NOT_YET = (
 def test_the_first_frame_has_the_roadmap_waits_for_nothing_else_and_loses_no_key(tmp_path):
     report = tmp_path / "report"
     with Terminal([sys.executable, "-c", WATCHED, *OPTIONS], {"REPORT": str(report)}) as terminal:
-        terminal.wait_for("")  # Its first bytes, after which the terminal itself echoes nothing.
+        terminal.wait_for_raw_mode()
         terminal.type("typed at once")
         terminal.wait_for("typed at once")
     rows, parsed, *modules = report.read_text().split()
