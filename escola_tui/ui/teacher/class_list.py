@@ -155,7 +155,7 @@ class ClassList(Screen[None]):
     def _row(self, row: _Row, width: int) -> Content:
         say = self.app.say
         if isinstance(row, str):
-            return literal(f"{'+' if row == 'new_class' else '▸'} {say(f'actions.do_{row}')}", "$primary")
+            return literal(say(f"actions.do_{row}"), "$primary")
         glance = self._glances.get(row.path, _Glance())
         texts = glance.overview.cells() if glance.overview else [row.name, *[""] * (len(COLUMNS) - 1)]
         found = {column: literal(text, _STYLES.get(column, "")) for column, text in zip(COLUMNS, texts, strict=True)}

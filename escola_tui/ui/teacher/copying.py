@@ -52,7 +52,7 @@ class PairBrowser(Dialog[None]):
         )
         self.query_one("#why", Static).update(literal(pair.why(say)))
         for side, answer, lines in zip(self._sides, (pair.first, pair.second), pair.lines, strict=True):
-            side.border_title = literal(f"{say('teacher.when', at=answer.at)} {answer.student.name}")
+            side.border_title = literal(f" {say('teacher.when', at=answer.at)} {answer.student.name} ")
             side.show(numbered_code(answer.code, self._course.file.language, lines))
 
     def action_scroll(self, direction: int) -> None:

@@ -62,6 +62,13 @@ async def test_an_open_exam_is_seen_from_any_tab_and_the_menu_lists_only_what_ca
         assert not user.reads("5 Exams ●")
 
 
+async def test_an_assignment_shows_whose_computer_is_too_old(room, sit, tmp_path):
+    room.coursework.assign(["arrays"])
+    sit("Ana").send(*passing("greeting"))  # She works on, and never takes it.
+    async with driving(dashboard(tmp_path), NARROW) as user:
+        await do(user, ("4", "needs updating: Ana [/] Lúcia."))
+
+
 async def test_the_language_and_the_theme_are_tried_on_and_kept(home, tmp_path, shoot):
     async with driving(dashboard(tmp_path), NARROW) as user:
         await do(user, ("theme\n", "High contrast"), ("\n<right>", "● Light"))

@@ -67,7 +67,7 @@ class AssignmentList(Pane):
 
     async def _show_pace(self) -> None:
         say, room, pace = self.say, self._room, self._room.coursework.pace
-        uptake = await in_daemon_thread(lambda: room.uptake(SetPace))
+        of_the_pace, of_anything = await in_daemon_thread(lambda: (room.uptake(SetPace), room.uptake()))
         lines = [
             literal(say("homework.pace", lesson=lesson_label(room.course, pace, say)), "bold")
             if pace
@@ -76,9 +76,11 @@ class AssignmentList(Pane):
         if own := room.coursework.own_paces():
             names = [student.name for student in room.students if student.key in own]
             lines.append(literal(say("teacher.own_paces", names=some_names(names, say)), "$muted"))
-        for state, style in (("too_old", "$warning"), ("not_heard", "$muted")):
-            if (pace or own) and (names := [student.name for student, found in uptake.items() if found == state]):
-                lines.append(literal(say(f"homework.{state}", names=some_names(names, say)), style))
+        if names := [student.name for student, found in of_anything.items() if found == "too_old"]:
+            lines.append(literal(say("homework.too_old", names=some_names(names, say)), "$warning"))
+        waiting = (student for student, found in of_the_pace.items() if found == "not_heard")
+        if (pace or own) and (names := [student.name for student in waiting]):
+            lines.append(literal(say("homework.not_heard", names=some_names(names, say)), "$muted"))
         self.lead.show(lines)
 
     def _header(self, width: int) -> list[Content]:

@@ -3,12 +3,18 @@
 from collections.abc import Callable, Sequence
 
 from textual.content import Content
+from textual.widget import Widget
 
 from escola_tui.ui.text import Block, TextLine, beside, lay_out, literal, set_title
 from escola_tui.ui.widgets.text_page import TextPage
 
 WIDEST = 116
 """From this width of the screen, the details stand beside the table."""
+
+
+def name_part(part: Widget, title: str) -> None:
+    """Title a table or its details. Textual sets a title apart from a frame, but not from a single rule."""
+    set_title(part, literal(f" {title} " if title and part.app.size.width < WIDEST else title))
 
 
 def section(title: str, blocks: Sequence[Block]) -> list[Block]:
@@ -34,7 +40,7 @@ class RowDetails(TextPage, can_focus=False):
     ) -> None:
         """`in_full` takes the place of `brief` where there is room."""
         self._brief, self._in_full = brief, in_full
-        set_title(self, literal(title))
+        name_part(self, title)
         self.reflow()
 
     def lines_at(self, width: int) -> list[TextLine]:

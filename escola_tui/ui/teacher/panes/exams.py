@@ -81,7 +81,9 @@ class ExamList(Pane):
             literal(exam.name),
             state_label(state, say),
             literal(size_of(exam, say) if width > 95 else f"{len(exam.exercises)} · {exam.minutes} min", "$muted"),
-            literal(terms or say("teacher.in_no_term"), "" if terms else "$muted"),
+            literal(
+                terms or say("teacher.in_no_term"), "" if terms else "$warning" if self._room.terms.all() else "$muted"
+            ),
         )
 
     def _fitted(self, width: int, *texts: Content) -> Content:

@@ -6,11 +6,11 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.reports.statistics import ExerciseStatistics, exercise_statistics, mistake_name
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.teacher.in_view import InView
-from escola_tui.ui.teacher.panes.details import marked, section
+from escola_tui.ui.teacher.panes.details import marked, name_part, section
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table, bar, cells
-from escola_tui.ui.text import Block, literal, set_title, with_code
+from escola_tui.ui.text import Block, literal, with_code
 
 _GOOD_RATE, _MANY_ATTEMPTS = 0.7, 2
 
@@ -41,7 +41,7 @@ class Exercises(Pane):
         self._is_any_tried = bool(tried)
         is_whole = self.shows_all or not tried
         self.table.show(rows if is_whole else tried)
-        set_title(self.table, literal(self.say("dashboard.whole_course" if is_whole else "dashboard.hardest_first")))
+        name_part(self.table, self.say("dashboard.whole_course" if is_whole else "dashboard.hardest_first"))
 
     def in_view(self) -> InView:
         row = self.table.current
@@ -80,14 +80,13 @@ class Exercises(Pane):
     def _row(self, row: ExerciseStatistics, width: int) -> Content:
         rate, each, style = row.pass_rate, row.attempts_each, "" if row.tried else "$muted"
         effort = "$warning" if each and each >= _MANY_ATTEMPTS else ""
+        colour = "$success" if rate and rate >= _GOOD_RATE else "$warning"
         return self._fitted(
             width,
             literal(self._course.exercise_title(row.exercise, self.say.locale), style),
             literal(self._course.lessons[row.lesson].title(self.say.locale), "$muted"),
             literal(f"{row.tried or '':>4}"),
-            Content("")
-            if rate is None
-            else bar(rate, 8, "$success" if rate >= _GOOD_RATE else "$warning") + f" {rate:>4.0%}",
+            Content("") if rate is None else bar(rate, 8, colour) + f" {rate:>4.0%}",
             Content("") if each is None else literal(f"{self.say.decimal(each):>5}", effort),
         )
 

@@ -7,11 +7,12 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.school.progress import Level
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.panes.details import name_part
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.panes.student_list import listing, nobody
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table
-from escola_tui.ui.text import Block, literal, set_title
+from escola_tui.ui.text import Block, literal
 
 _MARKS: dict[Level, tuple[str, str]] = {
     "confirmed": ("★", "$success on $success 45%"),
@@ -54,7 +55,7 @@ class HeatMap(Pane):
             self._course = board.summaries[0].course
         self.action_column(0)
         self.table.show(board.listed, nobody(board, self.say, in_class=self._in_class))
-        set_title(self.table, listing(board, self.say))
+        name_part(self.table, listing(board, self.say))
 
     def in_view(self) -> InView:
         return InView(self.table.current.student.key if self.table.current else None, self.lesson)

@@ -11,11 +11,11 @@ from escola_tui.classroom.records.summary import Status, Summary
 from escola_tui.school.stored.facts import Checked, DraftSaved
 from escola_tui.ui.teacher.in_view import InView
 from escola_tui.ui.teacher.numbered_code import numbered_code
-from escola_tui.ui.teacher.panes.details import WIDEST, marked, section
+from escola_tui.ui.teacher.panes.details import WIDEST, marked, name_part, section
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table, bar, cells
-from escola_tui.ui.text import Block, literal, set_title, with_code
+from escola_tui.ui.text import Block, literal, with_code
 
 _HELP_LINES = literal("◆", "$warning")
 """It says nothing by itself, as others may be looking at the list."""
@@ -83,11 +83,11 @@ def _needs_help(summary: Summary) -> bool:
     return summary.status in ("hand", "stuck")
 
 
-def listing(board: Board, say: Translator) -> Content:
+def listing(board: Board, say: Translator) -> str:
     """How many students the filter leaves, and in which order: the title of their table."""
     order = say("teacher.order_roll" if board.order == "name" and board.has_rolls else f"teacher.order_{board.order}")
     shown = say("teacher.listed", count=len(board.listed), total=len(board.summaries))
-    return literal(f"{shown} · {order}" if board.summaries else "")
+    return f"{shown} · {order}" if board.summaries else ""
 
 
 def nobody(board: Board, say: Translator, *, in_class: bool) -> str:
@@ -108,14 +108,14 @@ class StudentList(Pane):
         super().__init__(store, say)
         self._in_class = store.room is not None
         self._has_rolls = False
-        self._code: dict[str, str] = {}
-        """By student, the latest code for their open exercise, once it has been read."""
+        self._code: dict[tuple[str, str | None], str] = {}
+        """By student and exercise, the latest code, once it has been read."""
         self.table = Table[Summary](lambda summary: summary.student.key, self._row, self._header)
 
     def show(self, board: Board) -> None:
         self._has_rolls = board.has_rolls
         self.table.show(board.listed, nobody(board, self.say, in_class=self._in_class))
-        set_title(self.table, listing(board, self.say))
+        name_part(self.table, listing(board, self.say))
         self._show_counts(board)
 
     def in_view(self) -> InView:
@@ -153,7 +153,7 @@ class StudentList(Pane):
         key, exercise = summary.student.key, summary.tally.exercise
         entries = await in_daemon_thread(lambda: self.store.book.latest_entries(key, _LATEST_ENTRIES))
         written = [entry.fact for entry in entries if isinstance(entry.fact, Checked | DraftSaved)]
-        self._code[key] = next((fact.code for fact in reversed(written) if fact.exercise == exercise), "")
+        self._code[key, exercise] = next((fact.code for fact in reversed(written) if fact.exercise == exercise), "")
         self.details.reflow()
 
     def _in_full(self, summary: Summary) -> list[Block]:
@@ -169,7 +169,8 @@ class StudentList(Pane):
         for remark in _remarks(summary, say):
             progress += marked(literal("·", "$muted"), literal(remark))
         blocks += section(summary.place(say) or say("teacher.column_lessons"), progress)
-        if _needs_help(summary) and (code := self._code.get(summary.student.key, "")).strip():
+        code = self._code.get((summary.student.key, summary.tally.exercise), "")
+        if _needs_help(summary) and code.strip():
             title = course.exercise_title(summary.tally.exercise or "", say.locale)
             blocks += section(title, numbered_code(code[:_MOST_CODE], course.file.language))
         known_as = " · ".join(filter(None, [summary.student.id, summary.student.email]))
