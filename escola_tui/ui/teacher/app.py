@@ -1,9 +1,13 @@
 """The teacher's app, which `escola teacher` and "I am a teacher" open."""
 
 import importlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+
+from textual.actions import ActionParseResult
+from textual.dom import DOMNode
+from textual.screen import Screen
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
@@ -50,6 +54,8 @@ class TeacherApp(BaseApp):
         self.navigation = Navigation(self, OpenClasses(home, clock), came_from_student=came_from_student)
         self.goes_back_to_student = False
         self._first_book, self._first_name = book, name
+        self._is_opening = False
+        """A class that is being opened will take the place of every screen, so nothing else is begun meanwhile."""
 
     @property
     def store(self) -> TeacherStore:
@@ -66,7 +72,21 @@ class TeacherApp(BaseApp):
                 self._open(known[0])
         self.after_first_frame(self._warm_up)
 
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        """Drop a key that was on its way up when a worker pushed another screen, whose widgets don't exist yet."""
+        if isinstance(default_namespace, Screen) and not default_namespace.is_mounted:
+            return False
+        return await super().run_action(action, default_namespace, namespaces)
+
     def on_action_requested(self, wanted: ActionRequested) -> None:
+        if self._is_opening:
+            return
+
         async def perform() -> None:
             from escola_tui.ui.teacher.actions import (
                 registry,
@@ -95,10 +115,17 @@ class TeacherApp(BaseApp):
 
     def _open(self, known: KnownClass) -> None:
         async def opening() -> None:
-            room = await ActionContext(self, "classes", self.navigation, NOTHING).unlocked(known)
-            await self.navigation.open(room, room.name)
+            try:
+                room = await ActionContext(self, "classes", self.navigation, NOTHING).unlocked(known)
+                await self.navigation.open(room, room.name)
+            finally:
+                self._is_opening = False
+                table.border_subtitle = ""
 
-        self._run_errand(opening)
+        if not self._is_opening and isinstance(self.screen, ClassList):
+            self._is_opening, table = True, self.screen.table
+            table.border_subtitle = self.say("teacher.one_moment")
+            self._run_errand(opening)
 
     def _run_errand(self, work: Callable[[], Awaitable[None]]) -> None:
         async def errand() -> None:

@@ -65,8 +65,8 @@ class ClassList(Screen[None]):
         super().__init__()
         self._taught, self._actions, self._can_go_back = classes, actions, can_go_back
         self._glances: dict[Path, _Glance] = {}
-        self._table = Table[_Row](lambda row: row if isinstance(row, str) else row.path, self._row, self._header)
-        self._table.can_focus = False
+        self.table = Table[_Row](lambda row: row if isinstance(row, str) else row.path, self._row, self._header)
+        self.table.can_focus = False
 
     def compose(self) -> ComposeResult:
         say, problem = self.app.say, self._taught.problem
@@ -75,7 +75,7 @@ class ClassList(Screen[None]):
             welcome = literal(f"{say('dashboard.welcome')}\n\n", "bold $primary") + literal(say("teacher.welcome"))
             yield Static(with_code(f"! {problem.sentence(say)}", "$warning") if problem else welcome, classes="lead")
         yield Field(placeholder=say("teacher.find_class" if self._taught.known else "ui.type_to_find"))
-        yield self._table
+        yield self.table
         yield Static(classes="caption")
         back = [("escape", say("ui.go_back"))] if self._can_go_back else []
         keys = ("enter", say("actions.key_open_student")), ("down", say("ui.choose")), *back, ("ctrl+q", say("ui.quit"))
@@ -88,18 +88,18 @@ class ClassList(Screen[None]):
             self.run_worker(self.keep_in_touch(known), name="keep_in_touch")
 
     def on_input_changed(self) -> None:
-        self._table.rewind()
+        self.table.rewind()
         self._draw()
 
     def on_input_submitted(self) -> None:
         self.on_table_chosen()
 
     def on_table_chosen(self) -> None:
-        if row := self._table.current:
+        if row := self.table.current:
             self.post_message(ActionRequested(row) if isinstance(row, str) else self.Picked(row))
 
     def on_table_moved(self) -> None:
-        say, row, caption = self.app.say, self._table.current, Content("")
+        say, row, caption = self.app.say, self.table.current, Content("")
         if isinstance(row, str):
             caption = with_code(say(f"actions.about_{row}"), "$muted")
         elif row:
@@ -113,7 +113,7 @@ class ClassList(Screen[None]):
         self.query_one(".caption", Static).update(caption)
 
     def action_move(self, by: int) -> None:
-        self._table.action_move(by)
+        self.table.action_move(by)
 
     def action_leave(self) -> None:
         if (field := self.query_one(Field)).value:
@@ -145,7 +145,7 @@ class ClassList(Screen[None]):
         say, typed = self.app.say, self.query_one(Field).value
         rows: list[_Row] = [known for known in self._taught.known if class_fits(known.name, typed)]
         rows += [action for action in self._actions if fold(typed.strip()) in fold(say(f"actions.do_{action}"))]
-        self._table.show(rows, say("ui.nothing_found"))
+        self.table.show(rows, say("ui.nothing_found"))
         self.set_class(not self._taught.known and not typed, "-first-time")
 
     def _header(self, width: int) -> list[Content]:

@@ -1,6 +1,7 @@
 """From the student's first screen to a class with its roster, codes and backup; and several classes."""
 
 import os
+import threading
 
 import pytest
 
@@ -9,12 +10,15 @@ from escola_tui.base.translator import LOCALES, Translator, area, has
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.student.link import join
 from escola_tui.classroom.teacher.classes import all_classes, class_named, create_class
+from escola_tui.classroom.teacher.typed_values import minutes
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.directives import Note, ResetPin
 from escola_tui.ui.teacher import own_files
 from escola_tui.ui.teacher.actions.registry import ACTIONS, GROUPS
 from escola_tui.ui.teacher.app import TeacherApp
 from escola_tui.ui.teacher.class_list import class_fits
+from escola_tui.ui.teacher.dialogs.forms import RowForm
+from escola_tui.ui.teacher.dialogs.rows import TextRow
 from escola_tui.ui.teacher.wording import DashboardTranslator
 from tests.support.command import ESCOLA, SAMPLE_COURSE
 from tests.support.dashboard import dashboard, do
@@ -144,6 +148,27 @@ async def test_students_are_added_renamed_marked_as_left_brought_back_and_transf
     assert [(one.name, one.email) for one in first.students] == [("Ana [/] Lúcia", ""), ("Bia Paz", "bia@example.org")]
     assert first.people.seat_rule and any(isinstance(sent.directive, ResetPin) for sent in first.sent)
     assert [(one.student.name, one.passed) for one in second.summaries()] == [("João Sá", ["greeting"])]
+
+
+async def test_nothing_else_is_begun_while_a_class_is_slow_to_open(home, room, tmp_path, monkeypatch):
+    create_class(home, tmp_path / "b", "1º B", str(SAMPLE_COURSE))
+    async with driving(dashboard(tmp_path), NARROW) as user:
+        classes, may_end = user.app.navigation.classes, threading.Event()
+        reread = classes.reread
+        monkeypatch.setattr(classes, "reread", lambda *book: may_end.wait(60) and reread(*book))
+        await do(user, ("\n", "One moment"), ("create\n", "› Create a class"))
+        assert [worker.name for worker in user.app.workers].count("errand") == 1
+        may_end.set()
+        await user.until_seen("João Sá")
+
+
+async def test_a_key_that_arrives_before_a_forms_rows_do_is_dropped(room, tmp_path):
+    async with driving(dashboard(tmp_path), NARROW) as user:
+        form = RowForm("", [TextRow("forms.minutes", minutes)], None, "Save")
+        shown = user.app.push_screen(form)
+        assert not await user.app.run_action("submit", form)
+        await shown
+        await do(user, ("<ctrl+s>", "✘"))
 
 
 async def test_a_seat_of_a_class_offers_neither_classmates_code_nor_the_simulated_solutions(room, tmp_path):
