@@ -84,7 +84,7 @@ async def test_every_view_of_the_simulated_class(home, tmp_path, shoot, monkeypa
         assert user.reads(say("demo.tutor_gives_in"))
         await do(user, ("m", say("actions.group_exams")))
         await shoot(user, "menu")
-        await do(user, (say("actions.do_policy") + "\n", say("teacher.policy_text")))
+        await do(user, (say("actions.do_policy") + "\n", say("forms.placement")))
         user.app.screen.refresh()  # Textual now and then leaves out what is behind a dialog that follows another.
         await shoot(user, "policy")
         await user.press("escape", "escape")
