@@ -2,6 +2,7 @@
 
 from escola_tui.base.text import one_line
 from escola_tui.base.translator import Translator
+from escola_tui.classroom.records.marks import rounded
 from escola_tui.classroom.records.plan import ClassPlan, Term
 from escola_tui.classroom.reports.grades.marking import (
     GradedExam,
@@ -9,7 +10,6 @@ from escola_tui.classroom.reports.grades.marking import (
     GradePart,
     TermGrade,
     lessons_of,
-    rounded,
 )
 from escola_tui.curriculum.course import Course
 
