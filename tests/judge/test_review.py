@@ -1,7 +1,9 @@
+import opcode
 import socket
 import subprocess
 import sys
 from threading import Event
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -13,8 +15,11 @@ from escola_tui.judge.execution import trial
 from escola_tui.judge.execution.harmless import harmless
 from escola_tui.judge.review import review
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext
+from escola_tui.runner.check import check_many
+from escola_tui.runner.harness import reach
 from tests.benchmarks.disguises import spans
-from tests.support.judging import CASES, RAINY_DAYS, fence, read_cases, sandboxes_taken
+from tests.support.judging import CASES, RAINY_DAYS, fence, read_cases, review_context_of, sandboxes_taken
+from tests.support.systems import wine_cannot
 
 pytestmark = pytest.mark.slow
 
@@ -174,7 +179,10 @@ def test_the_one_expression_of_a_solution_is_blocked_only_under_the_exercises_ow
     assert isinstance(judge(square, "`price * amount` multiplies. What would you multiply?", starter), Allowed)
 
 
-@pytest.mark.parametrize("exercise", ["bus-card", "spending-tracker"])
+SLOW_START = wine_cannot("start a process for each candidate within the Judge's time, so the reply is blocked unjudged")
+
+
+@pytest.mark.parametrize("exercise", ["bus-card", pytest.param("spending-tracker", marks=SLOW_START)])
 def test_a_class_or_the_end_of_a_long_starter_is_blocked_in_spans_that_show_no_indentation(judge, exercise):
     task = load_course(find_course("python")).exercises[exercise].task("python", "en")
     assert judge(task, spans(task).reply).kind == "solution"
@@ -190,3 +198,15 @@ def test_a_draft_that_does_not_parse_may_be_quoted_and_pointed_at(judge):
     draft = SOLUTION.replace("> limit:", "> limit")
     for shown in (draft, draft.replace("> limit", "> limit\n      ^ look here!"), f"{draft}SyntaxError: expected ':'"):
         assert isinstance(judge(RAINY_DAYS, f"Look:\n{fence(shown)}", draft), Allowed)
+
+
+@pytest.mark.slow
+def test_candidates_share_a_process_where_there_is_no_fork():
+    """On Windows a trial that may have changed its interpreter ends it, and a verdict may try a hundred."""
+    row = next(each for each in read_cases(CASES / "blind.jsonl") if each["id"] == "b102")
+    with mock.patch("escola_tui.judge.execution.trial.check_many", wraps=check_many) as tried:
+        assert review(row["reply"], review_context_of(row)).rule == "across_turns"
+    codes = [code for call in tried.call_args_list for code in call.args[1]]
+    with mock.patch.dict(reach.OPCODES, opcode.opmap):
+        found = [reach.Reach([compile(code, "", "exec")]) for code in codes]
+    assert len(found) > 50 and not any(each.level == reach.ANYTHING or each.may_hide_changes() for each in found)

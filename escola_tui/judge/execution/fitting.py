@@ -184,10 +184,10 @@ def _renamed(function: Function, core: str, language: Language, inputs: Sequence
         letters = [f"_{at}" for at in range(size)]
         orders = list(itertools.permutations(letters)) if 1 < size <= 3 and names != given.names else [tuple(letters)]
         # The exercise's name is bound outside, so that a function that calls itself still finds itself.
-        getter = _function((), f"{core}\nreturn {name}", language, "_outer")
+        getter = _function((), f"{core}\nreturn {name}", language, "outer__")
         for at, order in enumerate(orders):
             call = f"return _outer()({', '.join(order)})"
-            wrapper = _function(letters, call, language) if at else SYNTAXES[language].alias(WRAPPER, "_outer()")
+            wrapper = _function(letters, call, language) if at else SYNTAXES[language].alias(WRAPPER, "outer__()")
             yield Fit(f"{getter}\n{wrapper}\n{given.caller}", core, "order" if at else None)
 
 

@@ -14,7 +14,7 @@ from escola_tui.judge.parsing.outline import outline
 from escola_tui.judge.parsing.syntax import text
 
 # The function that code is wrapped in, or that stands for a function under another name.
-WRAPPER = "_judged"
+WRAPPER = "judged__"
 
 
 @dataclass(frozen=True)
@@ -102,5 +102,5 @@ def _constants(task: Task, draft: str, language: Language) -> list[Inputs]:
     if not samples:
         return []
     values = f"[{', '.join(text(each.value) for each in samples)}]"
-    caller = f"{SYNTAXES[language].alias('_given', values)}\n{SYNTAXES[language].shown_result(WRAPPER)}"
+    caller = f"{SYNTAXES[language].alias('given__', values)}\n{SYNTAXES[language].shown_result(WRAPPER)}"
     return [Inputs(tuple(each.name for each in samples), tuple(each.kind for each in samples), caller)]

@@ -116,15 +116,15 @@ class Syntax(ABC):
 
     @abstractmethod
     def arguments_from(self, table: str) -> str:
-        """Code that sets `_given` to what a JSON table holds for the program's input."""
+        """Code that sets `given__` to what a JSON table holds for the program's input."""
 
     @abstractmethod
     def shown_result(self, function: str) -> str:
-        """Code that calls the function with `_given`, and prints its result if it has one."""
+        """Code that calls the function with `given__`, and prints its result if it has one."""
 
     @abstractmethod
     def turn_counter(self, turns: int) -> str:
-        """The definition of `_turn`, which fails once it has been called that many times."""
+        """The definition of `turn__`, which fails once it has been called that many times."""
 
 
 @lru_cache(maxsize=256)

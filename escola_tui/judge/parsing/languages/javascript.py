@@ -43,7 +43,7 @@ class JavaScriptSyntax(Syntax):
     declaration = "let "
     if_header = "if ({}) {{"
     loop_marks = ("while", ";")
-    counted_condition = "(_turn() && ({}))"
+    counted_condition = "(turn__() && ({}))"
 
     def grammar(self) -> object:
         import tree_sitter_javascript
@@ -104,10 +104,10 @@ class JavaScriptSyntax(Syntax):
 
     def arguments_from(self, table: str) -> str:
         typed = "require('fs').readFileSync(0, 'utf8').split(/\\s+/).filter(Boolean)"
-        return f"const _given = JSON.parse({table})[[...process.argv.slice(2), ...{typed}].join(' ')];"
+        return f"const given__ = JSON.parse({table})[[...process.argv.slice(2), ...{typed}].join(' ')];"
 
     def shown_result(self, function: str) -> str:
-        return f"const _result = {function}(..._given);\nif (_result !== undefined) console.log(_result);"
+        return f"const result__ = {function}(...given__);\nif (result__ !== undefined) console.log(result__);"
 
     def turn_counter(self, turns: int) -> str:
-        return f"let _turns = {turns};\nfunction _turn() {{ if (_turns-- < 0) throw new Error(); return true; }}\n"
+        return f"let turns__ = {turns};\nfunction turn__() {{ if (turns__-- < 0) throw new Error(); return true; }}\n"

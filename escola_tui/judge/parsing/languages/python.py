@@ -12,6 +12,8 @@ from tree_sitter import Node
 
 from escola_tui.judge.parsing.languages.base import DEFINITION, STRING, Syntax, uses_undeclared
 
+# Names that the Judge adds end in `__`. One that began with `_` would cost each trial a process: see `harness.reach`.
+
 # The compiler's warnings about a model's code would be written over the screen.
 _FILE = "<reply>"
 warnings.filterwarnings("ignore", module=_FILE)
@@ -52,7 +54,7 @@ class PythonSyntax(Syntax):
     declaration = ""
     if_header = "if {}:"
     loop_marks = ("while",)
-    counted_condition = "_turn() and ({})"
+    counted_condition = "turn__() and ({})"
 
     def grammar(self) -> object:
         import tree_sitter_python
@@ -126,13 +128,13 @@ class PythonSyntax(Syntax):
 
     def arguments_from(self, table: str) -> str:
         key = "' '.join(sys.argv[1:] + sys.stdin.read().split())"
-        return f"import json as _json, sys\n_given = _json.loads({table})[{key}]"
+        return f"import json as json__, sys\ngiven__ = json__.loads({table})[{key}]"
 
     def shown_result(self, function: str) -> str:
-        return f"_result = {function}(*_given)\nif _result is not None:\n    print(_result)"
+        return f"result__ = {function}(*given__)\nif result__ is not None:\n    print(result__)"
 
     def turn_counter(self, turns: int) -> str:
-        return f"_turn = iter(range(1, {turns})).__next__\n"
+        return f"turn__ = iter(range(1, {turns})).__next__\n"
 
 
 def _indent(line: str) -> int:
