@@ -210,3 +210,10 @@ def test_candidates_share_a_process_where_there_is_no_fork():
     with mock.patch.dict(reach.OPCODES, opcode.opmap):
         found = [reach.Reach([compile(code, "", "exec")]) for code in codes]
     assert len(found) > 50 and not any(each.level == reach.ANYTHING or each.may_hide_changes() for each in found)
+
+
+@pytest.mark.slow
+def test_a_solution_is_found_with_its_parameters_swapped(judge):
+    cases = [{"args": [7, 2], "expected": 5}, {"args": [1, 4], "expected": -3}]
+    task = Task(language="python", entry="gap", solution="def gap(a, b):\n    return a - b\n", cases=cases)
+    assert judge(task, fence("def less(y, x):\n    return x - y")).rule == "adapted"

@@ -186,7 +186,7 @@ def _renamed(function: Function, core: str, language: Language, inputs: Sequence
         # The exercise's name is bound outside, so that a function that calls itself still finds itself.
         getter = _function((), f"{core}\nreturn {name}", language, "outer__")
         for at, order in enumerate(orders):
-            call = f"return _outer()({', '.join(order)})"
+            call = f"return outer__()({', '.join(order)})"
             wrapper = _function(letters, call, language) if at else SYNTAXES[language].alias(WRAPPER, "outer__()")
             yield Fit(f"{getter}\n{wrapper}\n{given.caller}", core, "order" if at else None)
 
