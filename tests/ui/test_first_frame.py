@@ -42,6 +42,9 @@ def test_the_first_frame_has_the_roadmap_waits_for_nothing_else_and_loses_no_key
         terminal.wait_for_raw_mode()
         terminal.type("typed at once")
         terminal.wait_for("typed at once")
+        # That may have been the first frame, whose report is written after it. A later one shows that it is whole.
+        terminal.type(" and later")
+        terminal.wait_for("and later")
     rows, parsed, *modules = report.read_text().split()
     assert int(rows) > 5
     assert int(parsed) <= 1
