@@ -95,7 +95,8 @@ def exercise_holds(
             yield from _attempts(subject, task, runs, say)
         except BadInput as error:
             # The runner could make nothing of a case, such as one whose `expected_code` is no expression.
-            if not isinstance(error, BadPattern):
+            # The loader has already reported a bad pattern and a missing `entry`.
+            if not isinstance(error, BadPattern) and error.key != "runner.no_entry":
                 yield subject.in_toml(("exercises", task.id, "cases"), error.key, **error.values)
         if task.generators:
             # Each variant brings a seed of its own. Without variants, the seeds are tried here.

@@ -10,7 +10,7 @@ from escola_tui.base import paths
 from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.files import write_atomically
 from escola_tui.base.text import clean
-from escola_tui.base.translator import Translator
+from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.cli.questions import progress_bar, tell, warn
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Language
@@ -32,6 +32,7 @@ def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     start = new.add_mutually_exclusive_group()
     start.add_argument("--language", choices=get_args(Language), help=say("authoring.help_language"))
     start.add_argument("--from", dest="original", metavar="ID_OR_PATH", help=say("own.help_from"))
+    new.add_argument("--locale", choices=LOCALES, help=say("authoring.help_locale"))
     new.add_argument("--keep-id", action="store_true", help=say("own.help_keep_id"))
 
 
@@ -54,12 +55,14 @@ def _new(options: argparse.Namespace, say: Translator) -> int:
     from escola_tui.authoring.new_course import copy_course, create_course
 
     folder = paths.expanded(options.path)
+    if options.original is not None and options.locale:
+        raise BadInput("cli.parser_conflict", name="--locale", other="--from")
     if options.original is not None:
         copy_course(folder, options.original, keep_id=options.keep_id)
     elif options.keep_id:
         raise BadInput("own.keep_id_needs_from")
     else:
-        create_course(folder, options.language or "python")
+        create_course(folder, options.language or "python", [options.locale] if options.locale else LOCALES)
     # A bare `python` would name the built-in course.
     path = str(folder) if folder.is_absolute() else f".{os.sep}{folder}"
     path = f'"{path}"' if " " in path else path

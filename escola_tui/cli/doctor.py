@@ -40,9 +40,9 @@ Finding = tuple[Level, str]
 
 def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
     parser.add_argument("--provider", choices=("gemini", "openai", "none"), help=say("doctor.help_provider"))
-    parser.add_argument("--model", help=say("doctor.help_model"))
-    parser.add_argument("--base-url", help=say("doctor.help_base_url"))
-    parser.add_argument("--timeout", type=float, help=say("doctor.help_timeout"))
+    parser.add_argument("--model", metavar="NAME", help=say("doctor.help_model"))
+    parser.add_argument("--base-url", metavar="URL", help=say("doctor.help_base_url"))
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help=say("doctor.help_timeout"))
     parser.add_argument("--connect", "--accept-notice", action="store_true", help=say("doctor.help_connect"))
 
 

@@ -4,12 +4,14 @@ import argparse
 import json
 from typing import Any
 
+from escola_tui.base.model import Model
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.files import CourseFile, LessonFile
+from escola_tui.curriculum.lesson_help import HelpFile
 
 
 def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
-    parser.add_argument("name", choices=("fila-ensino", "course", "lesson"), help=say("authoring.help_schema"))
+    parser.add_argument("name", choices=("fila-ensino", "course", "lesson", "help"), help=say("authoring.help_schema"))
 
 
 def run(options: argparse.Namespace, say: Translator) -> int:
@@ -23,4 +25,5 @@ def _schema(name: str) -> dict[str, Any]:
         from escola_tui.storage.document import file_schema
 
         return file_schema()
-    return (CourseFile if name == "course" else LessonFile).model_json_schema()
+    files: dict[str, type[Model]] = {"course": CourseFile, "lesson": LessonFile, "help": HelpFile}
+    return files[name].model_json_schema()

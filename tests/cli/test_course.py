@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 import tomli
 
+from escola_tui.authoring.new_course import create_course
 from escola_tui.curriculum.loader import built_in_courses, load_course
 from tests.support.command import ESCOLA, SAMPLE_COURSE, escola
 from tests.support.course_copy import CourseCopy
@@ -73,6 +74,29 @@ def test_a_new_course_is_bilingual_and_sound(tmp_path, language):
     assert result.returncode == 0, result.stdout
 
 
+@pytest.mark.parametrize(("language", "locale"), [("python", "pt-BR"), ("javascript", "en")])
+def test_a_new_course_in_one_locale_has_nothing_of_the_other(tmp_path, language, locale):
+    assert escola("course", "new", tmp_path / "one", "--language", language, "--locale", locale).returncode == 0
+    assert load_course(tmp_path / "one").file.locales == (locale,)
+    assert {path.name for path in tmp_path.rglob("*.md")} == {f"{locale}.md", f"example-{locale}.md"}
+    result = escola("course", "check", tmp_path / "one")
+    assert result.returncode == 0, result.stdout
+
+
+def test_a_copy_cannot_be_cut_to_one_locale(tmp_path):
+    result = escola("course", "new", tmp_path / "one", "--from", "python", "--locale", "en")
+    assert result.returncode == 2 and "--locale" in result.stderr
+    assert not (tmp_path / "one").exists()
+
+
+def test_a_missing_entry_is_one_problem(tmp_path):
+    create_course(tmp_path / "one", "python", ["en"])
+    lesson = tmp_path / "one" / "lessons" / "functions" / "lesson.toml"
+    lesson.write_text(lesson.read_text(encoding="utf-8").replace('entry.en = "minutes"\n', ""), encoding="utf-8")
+    problems = json.loads(escola("course", "check", tmp_path / "one", "--json").stdout)["problems"]
+    assert [problem["kind"] for problem in problems] == ["args_without_entry"]
+
+
 def test_a_new_course_never_takes_the_id_of_a_built_in_one(tmp_path):
     assert escola("course", "new", "python", cwd=tmp_path).returncode == 0
     assert load_course(tmp_path / "python").id == "my-python"
@@ -86,7 +110,10 @@ def test_a_new_course_overwrites_nothing(tmp_path, target):
     assert [(path.name, path.read_text(encoding="utf-8")) for path in tmp_path.iterdir()] == [("notes.txt", "mine")]
 
 
-@pytest.mark.parametrize(("name", "files"), [("course", "course.toml"), ("lesson", "lessons/*/lesson.toml")])
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [("course", "course.toml"), ("lesson", "lessons/*/lesson.toml"), ("help", "lessons/*/help.toml")],
+)
 def test_a_schema_accepts_real_files_and_refuses_a_misspelt_key(name, files):
     validator = jsonschema.Draft202012Validator(json.loads(escola("schema", name).stdout))
     for folder in (SAMPLE_COURSE, *built_in_courses()):
