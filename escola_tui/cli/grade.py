@@ -6,8 +6,10 @@ from functools import partial
 from escola_tui.base.translator import Translator
 from escola_tui.cli.batch import run_batch
 from escola_tui.cli.submission import Submission
-from escola_tui.runner.check import check, recognise
+from escola_tui.curriculum.task import Task
+from escola_tui.runner.check import Check, check, recognise
 from escola_tui.runner.feedback.cards import check_card
+from escola_tui.runner.feedback.trial_calls import spoiling_lines
 
 
 def configure(parser: argparse.ArgumentParser, say: Translator) -> None:
@@ -21,11 +23,18 @@ def run(options: argparse.Namespace, say: Translator) -> int:
 def _grade(say: Translator, submission: Submission) -> dict[str, object]:
     task = submission.task(say)
     result = check(task, submission.code)
-    advice = []
-    if not result.passed:
-        card = check_card(task, submission.code, result, submission.translator(say))
-        advice = [card.headline, card.advice]
-        if (mistake := recognise(task, result)) is not None:
-            advice.append(task.mistakes[mistake].message)
+    advice = "" if result.passed else _advice(task, submission.code, result, submission.translator(say))
     counts = {"cases_passed": result.cases_passed, "cases_total": result.cases_total}
-    return {"passed": result.passed, "fault": result.fault, **counts, "advice": " ".join(filter(None, advice))}
+    return {"passed": result.passed, "fault": result.fault, **counts, "advice": advice}
+
+
+def _advice(task: Task, code: str, result: Check, say: Translator) -> str:
+    """What the app would say of this failed check, without the code and values that it echoes."""
+    card = check_card(task, code, result, say)
+    if lines := spoiling_lines(task, code, result):
+        sentences = [say("runner.trial_calls", count=len(lines), lines=say.join([str(line) for line in lines]))]
+    elif (mistake := recognise(task, result)) is not None:
+        sentences = [card.advice, task.mistakes[mistake].message]
+    else:
+        sentences = [card.advice]
+    return " ".join(filter(None, [card.headline, *sentences]))

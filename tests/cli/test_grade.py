@@ -63,3 +63,9 @@ def test_a_courses_exercise_is_checked_as_in_the_app_and_advised_on_in_the_rows_
     assert (right["passed"], right["advice"]) == (True, "")
     misspelt, courseless = result.stderr.splitlines()
     assert "minutes-in-a-week" in misspelt and "`course`" in courseless
+
+
+def test_a_trial_call_that_spoils_a_case_is_named_as_in_the_app():
+    code = "seen = []\ndef f(x):\n    seen.append(x)\n    return seen\nprint(f('a'))"
+    graded = json.loads(escola("grade", "--batch", "-", "--lang", "en", stdin=line(1, code)).stdout)
+    assert not graded["passed"] and "Line 5 uses your code before the test does" in graded["advice"]
