@@ -76,7 +76,7 @@ def test_a_join_code_brings_the_work_back_from_the_class_folder(stored, home):
 def room(request, stored, home):
     if request.param == "teacher":
         room = class_named(stored / "teacher", None).open(PASSPHRASE)
-        room.move_to(stored / "class-folder")
+        room.upkeep.move_to(stored / "class-folder")
     else:
         room = restore_class(home, read_backup(stored / request.param), PASSPHRASE, stored / "class-folder")
     assert room.collect().skipped_files == ()

@@ -50,7 +50,7 @@ def segments(events):
 
 def make_class(root, students, contents):
     room = create_class(root / "home", root / "folder", "Invented class", "python")
-    room.enrol([Person(f"Invented Student {n}", f"{n:05}") for n in range(students)])
+    room.people.enrol([Person(f"Invented Student {n}", f"{n:05}") for n in range(students)])
     for mailbox in (mailbox_of(student.code) for student in room.students):
         for number, content in enumerate(contents):
             (room.folder / mailbox.address / f"{number}.escola").write_bytes(wrap(Kind.WORK, mailbox, content))

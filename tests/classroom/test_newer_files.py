@@ -58,7 +58,7 @@ def test_an_update_is_mentioned_and_outlives_the_teachers_next_one(lab):
     ana = lab.sit("Ana")
     update = signed_update(mailbox(lab), lab.room._store.key.signing)
     files = plant(lab.folder, mailbox(lab), "t-later.escola", Kind.UPDATE, update)
-    lab.room.note("Olá")
+    lab.room.notes.send("Olá")
     synced = ana.send(*passing("greeting"))
     assert synced.delivered and len(synced.directives) == 1 and ana.link.problem.key == "classroom.box_newer"
     assert lab.summary("Ana").passed == ["greeting"] and untouched(files) and len(lab.files(ana, teachers=True)) == 2
@@ -76,18 +76,25 @@ def test_retiring_a_code_leaves_what_could_not_be_read(lab, retire):
     files = plant(lab.folder, old, "later.escola", Kind.WORK, UNKNOWN["kind"])
     files |= plant(lab.folder, old, "t-later.escola", Kind.UPDATE, signed_update(old, lab.room._store.key.signing))
     files |= plant(lab.folder, old, "t-kind.escola", 9, b"")
-    getattr(lab.room, retire)(lab.student("Ana").key)
+    getattr(lab.room.people, retire)(lab.student("Ana").key)
     assert "newer" in verdicts(lab) and untouched(files) and not ana.link.sync().delivered
 
 
 def test_beside_a_newer_register_work_is_collected_and_changes_wait(lab):
     ana = lab.sit("Ana")
     files = plant(lab.folder, lab.room._store.key.register_mailbox, "t-later.escola", Kind.REGISTER, b'{"format": 99}')
-    lab.room.note("Olá")
+    lab.room.notes.send("Olá")
     assert lab.room.problem.key == "classroom.register_newer" and ana.send(*passing("greeting")).directives == ()
     assert lab.summary("Ana").passed == ["greeting"] and untouched(files)
     next(iter(files)).unlink()
     assert lab.room.collect().problem is None and len(ana.link.sync().directives) == 1
+
+
+def move_to_edition(lab, newer):
+    """As a later release would, on the teacher's computer."""
+    lab.room._store.change(
+        lambda register, revision: register.replace(terms=register.terms.replace(edition=newer, revision=revision))
+    )
 
 
 def test_a_student_keeps_the_course_that_they_had_and_the_newer_one_stays_in_the_folder(lab):
@@ -95,21 +102,21 @@ def test_a_student_keeps_the_course_that_they_had_and_the_newer_one_stays_in_the
     had, course = ana.link.course, json.loads(class_store.packed_course(class_store.register.edition))
     course["course.toml"] = course["course.toml"].replace("format = 1", "format = 99")
     keep_course(class_store.path, packed := json.dumps(course).encode())
-    lab.room._change_settings(edition=Edition(id="mini-node", digest=edition.digest_of(packed)))
+    move_to_edition(lab, Edition(id="mini-node", digest=edition.digest_of(packed)))
     files = {path: path.read_bytes() for path in (lab.folder / Mailbox.of(class_store.key.library).address).iterdir()}
     for _ in range(2):
         assert ana.send(checked("greeting")).delivered
         assert (ana.link.course, ana.link.problem.key) == (had, "classroom.course_newer")
     with pytest.raises(EscolaError, match="course_newer"):
         lab.sit("Caio")
-    lab.room.publish()
+    lab.room.upkeep.publish()
     assert untouched(files) and ana.link.sync().delivered and ana.link.problem is None
 
 
 def test_a_student_keeps_their_course_when_the_class_moves_to_an_unknown_built_in_one(lab):
     ana = lab.sit("Ana")
     had = ana.link.course
-    lab.room._change_settings(edition=Edition(id="mini-node", built_in="cobol"))
+    move_to_edition(lab, Edition(id="mini-node", built_in="cobol"))
     assert ana.link.sync().delivered and (ana.link.course, ana.link.problem.key) == (had, "classroom.course_newer")
 
 

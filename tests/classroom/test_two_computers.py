@@ -19,7 +19,7 @@ def laptop(lab):
 
 def test_one_roster_imported_on_both_gives_each_student_once_and_either_slip_works(lab, laptop):
     for room in (lab.room, laptop.room):
-        room.enrol([Person("Bia Paz", "7"), Person("Davi Luz")])
+        room.people.enrol([Person("Bia Paz", "7"), Person("Davi Luz")])
     codes = [student.code for student in lab.room.students]
     assert codes == [student.code for student in laptop.room.students]
     laptop.sync()
@@ -36,10 +36,10 @@ def test_one_roster_imported_on_both_gives_each_student_once_and_either_slip_wor
     ],
 )
 def test_a_student_enrolled_on_both_from_different_lists_is_one_with_all_their_work(lab, laptop, here, there):
-    lab.room.enrol([here])
-    laptop.room.enrol([there])
-    laptop.room.note("Olá", [laptop.room.student_called("Bia").key])
-    lab.room.assign("argv", None, [lab.student("Bia").key])
+    lab.room.people.enrol([here])
+    laptop.room.people.enrol([there])
+    laptop.room.notes.send("Olá", [laptop.room.student_called("Bia").key])
+    lab.room.coursework.assign_lesson("argv", None, [lab.student("Bia").key])
     seats = {"a": lab.sit("Bia", "a"), "b": laptop.sit("Bia", "b")}
     seats["a"].send(*passing("greeting"))
     seats["b"].send(*passing("last-item"))
@@ -63,17 +63,17 @@ def test_a_student_enrolled_on_both_from_different_lists_is_one_with_all_their_w
     ],
 )
 def test_namesakes_siblings_and_a_mistyped_id_stay_two_people(lab, laptop, here, there):
-    lab.room.enrol([here])
-    laptop.room.enrol([there])
+    lab.room.people.enrol([here])
+    laptop.room.people.enrol([there])
     laptop.sync()
     assert len({student.code for student in lab.room.students}) == 5
 
 
 def test_the_code_that_loses_tells_its_student_and_what_it_had_sent_arrives(lab, laptop):
-    lab.room.replace_code(lab.student("Ana").key)
+    lab.room.people.replace_code(lab.student("Ana").key)
     ana = lab.sit("Ana")
     ana.send(*passing("greeting"), f.HandRaised(text="socorro"))
-    later = laptop.room.replace_code(lab.student("Ana").key)
+    later = laptop.room.people.replace_code(lab.student("Ana").key)
     laptop.sync()
     assert lab.student("Ana").code == later.code and lab.summary("Ana").hand == "socorro"
     assert not lab.room.collect(thorough=True).skipped_files
@@ -83,9 +83,9 @@ def test_the_code_that_loses_tells_its_student_and_what_it_had_sent_arrives(lab,
 
 def test_when_each_computer_retires_the_others_code_both_arrive_at_a_new_one(lab, laptop):
     key = lab.student("Ana").key
-    first, second = lab.room.replace_code(key), laptop.room.replace_code(key)
+    first, second = lab.room.people.replace_code(key), laptop.room.people.replace_code(key)
     here, there = lab.room._store.register, laptop.room._store.register
-    lab.room.correct(key, Person("Ana Luísa", "00456"))
+    lab.room.people.correct(key, Person("Ana Luísa", "00456"))
     one, other = merged(here, there), merged(lab.room._store.register, there)
     both = merged(one, other)
     assert both == merged(other, one) == merged(both, one)
@@ -105,9 +105,9 @@ def test_a_roll_number_outlives_an_edit_by_the_first_release_and_orders_the_clas
 
 
 def test_a_note_for_a_student_deleted_in_another_window_says_so_and_is_not_sent(lab):
-    lab.room.back_up(lab.root / "backup")
+    lab.room.upkeep.back_up(lab.root / "backup")
     other, key = restore_class(lab.root / "laptop", read_backup(lab.root / "backup")), lab.student("Ana").key
-    other.delete(key)
+    other.people.delete(key)
     with pytest.raises(BadInput, match="student_gone"):
-        lab.room.note("Olá", [key])
+        lab.room.notes.send("Olá", [key])
     assert lab.room.sent == ()

@@ -76,7 +76,7 @@ def keys(seaweed, monkeypatch):
 
 def class_at(address, tmp_path):
     room = create_class(tmp_path / "teacher", address, "1º B", str(SAMPLE_COURSE))
-    room.enrol(PEOPLE)
+    room.people.enrol(PEOPLE)
     return room, Chair(join(tmp_path / "seat", address, room.student_called("Caio").code))
 
 
@@ -88,7 +88,7 @@ def passed_by_caio(room):
 def test_a_class_lives_in_a_bucket_with_nothing_in_clear(tmp_path):
     room, caio = class_at("s3://escola/2031/1 B", tmp_path)
     assert caio.send(*passing("greeting", "a secret draft")).delivered
-    room.note("Bom trabalho!")
+    room.notes.send("Bom trabalho!")
     assert passed_by_caio(room) == ["greeting"] and caio.link.sync().directives[-1].text == "Bom trabalho!"
     bucket = BucketTransport("s3://escola/2031/1 B")
     names = [f"{box}/{name}" for box in bucket.listing("").folders for name in bucket.listing(box).files]
@@ -116,7 +116,7 @@ def test_an_outage_stops_nobody_and_loses_nothing(seaweed, tmp_path):
     try:
         assert not caio.send(draft("kept"), *passing("greeting")).delivered
         assert caio.link.problem.key == "classroom.folder_away"
-        room.note("Até amanhã")
+        room.notes.send("Até amanhã")
         assert passed_by_caio(room) == [] and room.problem.key == "classroom.folder_away"
     finally:
         seaweed.start()

@@ -87,7 +87,7 @@ def run_a_term(lab):
 
     ana.send(draft("let a;"))
     room.collect()
-    room.set_contact("Dona Rita")
+    room.rules.set_contact("Dona Rita")
     room.coursework.set_pace("argv")
     room.coursework.assign(["arrays..argv"], ["greeting"], due=date(2031, 3, 4))
     room.coursework.assign(exercises=["last-item"])
@@ -114,7 +114,7 @@ def test_an_old_seat_gets_what_it_knows_of_a_term_and_goes_on_delivering(machine
     lab, old = Lab(tmp_path), machine("old", "seat")
     old.join(lab.folder, lab.student("Ana").code)
     _, got, arrive = run_a_term(lab)
-    lab.room.note("Boa prova!")
+    lab.room.notes.send("Boa prova!")
     heard = old.study(ANA, "/skip", "/skip", *solving(sample, "greeting"))
     assert "Boa prova!" in heard and "2031" in heard and "Not delivered" not in heard
     assert [entry.fact.directive.lesson for entry in log_of(old) if _is_assign(entry.fact)] == ["arrays", "argv"]
@@ -148,7 +148,7 @@ def _is_assign(fact):
 def test_each_new_fact_passes_an_old_seat_and_an_old_teacher_untouched(machine, tmp_path, old_kinds):
     assert {fact.kind for fact in NEW_FACTS} - {"obeyed"} == kinds_in(f.Fact) - old_kinds[f.Fact]
     lab, teacher, seat = Lab(tmp_path), machine("old", "teacher"), machine("old", "seat")
-    lab.room.back_up(tmp_path / "backup")
+    lab.room.upkeep.back_up(tmp_path / "backup")
     teacher.escola("class", "restore", tmp_path / "backup")
     lab.sit("Ana").send(*NEW_FACTS, *passing("greeting"))
     seat.join(lab.folder, lab.student("Ana").code)
@@ -168,7 +168,7 @@ def test_an_old_teachers_computer_loses_nothing_of_a_term(machine, tmp_path):
     ana, _, _ = run_a_term(lab)
     lab.room.people.mark_left(lab.student("João").key)
     plan, newer = lab.room.plan, [one for one in ana.link.sync().directives if d.format_of(one) > 1]
-    lab.room.back_up(tmp_path / "backup")
+    lab.room.upkeep.back_up(tmp_path / "backup")
     school.escola("class", "restore", tmp_path / "backup")
     school.escola("class", "edit", "João", "--email", "outro@example.org")
     school.escola("class", "note", "Até amanhã")

@@ -54,7 +54,9 @@ async def test_a_tab_reaches_the_model_and_its_parent_stays_safe_to_fork(home, t
         FakeOpenAI(default="Read it aloud.") as model,
         Server(home, "--provider", "openai", "--model", "m", "--base-url", model.url) as server,
     ):
-        room.set_policy(room.policy.replace(connection=Connection(provider="openai", model="m", base_url=model.url)))
+        room.rules.set_policy(
+            room.policy.replace(connection=Connection(provider="openai", model="m", base_url=model.url))
+        )
         async with Visitor(server.url) as ana:
             await ana.open(codes["Ana"])
             await ana.command("How is a poem like a program?")

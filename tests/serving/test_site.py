@@ -130,7 +130,7 @@ async def test_wrong_codes_say_why_and_lock_nobody_out(home, school, tmp_path):
                 assert status == 403 and "not one of this school" in page
             assert (await visitor.sign_in(codes["Caio"]))[0] == 200
 
-            new = room.replace_code(room.student_called("Caio").key).code
+            new = room.people.replace_code(room.student_called("Caio").key).code
             status, page = await visitor.sign_in(codes["Caio"])
             assert status == 403 and "replaced" in page
             assert (await visitor.sign_in(new))[0] == 200

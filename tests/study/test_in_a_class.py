@@ -91,7 +91,7 @@ async def test_an_exam_goes_on_and_ends_without_the_folder(lab, sample):
 
 
 async def test_a_first_launch_in_a_class_with_no_placement_is_no_return(lab, sample):
-    lab.room.set_policy(lab.room.policy.replace(placement=False))
+    lab.room.rules.set_policy(lab.room.policy.replace(placement=False))
     for is_back in (False, True):
         seat = Seat(lab, sample)
         seat.app_context.attended = True

@@ -73,7 +73,7 @@ async def test_a_pass_on_a_damaged_line_survives_the_next_merge(tmp_path, sample
 
 async def test_a_damaged_tie_to_the_class_keeps_the_ai_off_and_joining_again_mends_it(home, tmp_path, sample):
     room = create_class(tmp_path / "teacher", tmp_path / "shared", "1A", str(SAMPLE_COURSE))
-    room.enrol([Person("Invented Student")])
+    room.people.enrol([Person("Invented Student")])
     profile = join(home, room.folder, room.students[0].code)
     (profile.folder / "class" / "link.json").write_bytes(b"")
     async with SampleSession(home, sample, gemini="http://127.0.0.1:9") as seat:

@@ -84,7 +84,7 @@ class Lab:
     def __init__(self, root, course=SAMPLE_COURSE, people=PEOPLE, **options):
         self.root, self.folder, self.home = root, root / "pasta da turma", root / "teacher"
         self.room = create_class(self.home, self.folder, "Primeiro Ano Ômega", str(course), **options)
-        self.room.enrol(people)
+        self.room.people.enrol(people)
 
     def student(self, name):
         return self.room.student_called(name)
@@ -107,7 +107,7 @@ class Laptop:
 
     def __init__(self, lab):
         self.lab, self.folder = lab, shutil.copytree(lab.folder, lab.root / "copy")
-        lab.room.back_up(lab.root / "backup")
+        lab.room.upkeep.back_up(lab.root / "backup")
         self.room = restore_class(lab.root / "laptop", read_backup(lab.root / "backup"), folder=self.folder)
 
     def sit(self, name, seat):

@@ -38,10 +38,10 @@ class SampleTerm:
         self.root, self.home, self.now = root, root / "student", datetime(2025, 3, 10, 12, tzinfo=UTC)
         course = shutil.copytree(SAMPLE_COURSE, root / "course")
         self.room = create_class(root / "teacher", root / "class-folder", "1º A", str(course), clock=self.clock)
-        self.room.enrol([Person("Ana Luísa", "00456", roll=1), Person(NAME, "00123", roll=2)])
-        self.room.set_policy(Policy(daily_cap=5000))
+        self.room.people.enrol([Person("Ana Luísa", "00456", roll=1), Person(NAME, "00123", roll=2)])
+        self.room.rules.set_policy(Policy(daily_cap=5000))
         shutil.copytree(TARGET / "course", course, dirs_exist_ok=True)
-        self.room.publish()
+        self.room.upkeep.publish()
         self.student = self.room.student_called(NAME)
         join(self.home, self.room.folder, self.student.code)
 
@@ -73,8 +73,8 @@ class SampleTerm:
     async def homework(self):
         room, key = self.room, self.student.key
         room.collect()
-        room.lower_hands()
-        room.set_contact("Dona Rita, sala 3")
+        room.notes.lower_hands()
+        room.rules.set_contact("Dona Rita, sala 3")
         room.coursework.set_pace("argv")
         room.coursework.assign(["arrays"], due=date(2025, 3, 20), title="Semana 1")
         room.coursework.assign(exercises=["add-arguments"], start=date(2025, 4, 1))
@@ -113,7 +113,7 @@ class SampleTerm:
         room = self.room
         room.terms.save("1º bimestre", "variables..arrays", exams=["Prova 1"], guided=0.5, ends=date(2025, 4, 30))
         room.terms.override("1º bimestre", room.student_called("Ana").key, 9, "Projeto em papel")
-        room.excuse("add-arguments", [room.student_called("Ana").key])
+        room.coursework.excuse("add-arguments", [room.student_called("Ana").key])
         other = create_class(self.root / "other", self.root / "other-folder", "1º B", str(SAMPLE_COURSE))
         transfer(room, room.student_called("Ana").key, other, SAY)
         room.people.mark_left(self.student.key)
@@ -133,8 +133,8 @@ class SampleTerm:
             "state": seat.state.model_dump(mode="json"),
             "class": teachers_view(self.room),
         }
-        self.room.set_passphrase(PASSPHRASE)
-        self.room.back_up(self.root / "class.backup")
+        self.room.upkeep.set_passphrase(PASSPHRASE)
+        self.room.upkeep.back_up(self.root / "class.backup")
         for name in ("student", "teacher", "class-folder"):
             shutil.rmtree(TARGET / name, ignore_errors=True)
             shutil.copytree(self.root / name, TARGET / name, ignore=shutil.ignore_patterns("*lock", "cache"))

@@ -22,8 +22,8 @@ F2, F5, F8, ESCAPE, ENTER, QUIT = "\x1bOQ", "\x1b[15~", "\x1b[19~", "\x1b", "\r"
 def served_class(home, folder, names, course="python"):
     """A class of invented students who are asked no placement question. Returns it, and their codes by name."""
     room = create_class(home, folder, "1º B", str(course))
-    room.enrol([Person(name, "", "") for name in names])
-    room.set_policy(room.policy.replace(placement=False))
+    room.people.enrol([Person(name, "", "") for name in names])
+    room.rules.set_policy(room.policy.replace(placement=False))
     return room, {student.name: student.code for student in room.students}
 
 

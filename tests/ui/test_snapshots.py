@@ -103,7 +103,7 @@ async def test_course(shoot, size, lang):
 async def test_placed_and_undelivered(shoot, home, tmp_path, gemini, size, lang):
     lab = Lab(tmp_path)
     connection = Connection(provider="gemini", model="a-model-with-quite-a-long-name", base_url=gemini.url)
-    lab.room.set_policy(Policy(connection=connection))
+    lab.room.rules.set_policy(Policy(connection=connection))
     join(home, lab.folder, lab.student("João da Conceição").code)
     lab.folder.rename(tmp_path / "away")
     gemini.default = "Ok."

@@ -80,8 +80,8 @@ async def test_the_palette_switches_course_and_student_and_loses_no_draft(home):
 async def test_a_class_code_brings_the_student_in_and_says_what_the_teacher_reads(home, tmp_path):
     lab = Lab(tmp_path)
     caio = lab.student("Caio Gonçalves")
-    lab.room.assign("argv", date(2026, 3, 9))
-    lab.room.note("Bom estudo!")
+    lab.room.coursework.assign_lesson("argv", date(2026, 3, 9))
+    lab.room.notes.send("Bom estudo!")
     async with driving(student_app()) as user:
         await user.press("f2")
         await user.paste(f'"{lab.folder}"')
@@ -110,7 +110,7 @@ async def test_a_student_whose_code_was_replaced_is_told_why_nothing_is_delivere
     lab = Lab(tmp_path)
     caio = lab.student("Caio Gonçalves")
     join(home, lab.folder, caio.code, "Ana")
-    lab.room.replace_code(caio.key)
+    lab.room.people.replace_code(caio.key)
     async with driving(student_app("--student", "Ana")) as user:
         await user.until_seen("not delivered yet")
         faults = [message.text for message in user.panes.tutor.chat.messages if message.voice == "fault"]

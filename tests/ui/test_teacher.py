@@ -44,7 +44,7 @@ def utc(monkeypatch):
 @pytest.fixture
 def room(home, tmp_path):
     made = create_class(home, tmp_path / "shared", "1º A", str(SAMPLE_COURSE))
-    made.enrol([Person("Ana [/] Lúcia", "01"), Person("João Sá", "02")])
+    made.people.enrol([Person("Ana [/] Lúcia", "01"), Person("João Sá", "02")])
     return made
 
 
@@ -272,7 +272,7 @@ async def test_a_long_history_opens_at_its_end_and_shows_the_diagnosis_and_own_p
 async def test_a_student_who_joins_another_class_is_offered_their_work(home, room, tmp_path):
     Chair(join(home, room.folder, room.student_called("João").code)).write(*passing("greeting"))
     second = create_class(tmp_path / "other", tmp_path / "second", "2º B", str(SAMPLE_COURSE))
-    second.enrol([Person("João Sá")])
+    second.people.enrol([Person("João Sá")])
     async with driving(student_app(), NARROW) as user:
         await user.press("f2")
         await user.until(lambda: user.app.screen.query_one("#folder").value)

@@ -44,7 +44,7 @@ class _SimulatedTerm:
         self._past: datetime | None = self._now - timedelta(days=MEETINGS[0] + 1)
         name = say("demo.name")
         self._room = create_class(root / "teacher", root / "folder", name, course, clock=lambda: self._past or clock())
-        self._room.enrol([Person(student.name, f"{number:04}") for number, student in enumerate(STUDENTS, 1)])
+        self._room.people.enrol([Person(student.name, f"{number:04}") for number, student in enumerate(STUDENTS, 1)])
         failures = FailedChecks(self._room.course, say)
         self._students = {
             one.name: SimulatedStudent(one, self._room.student_called(one.name), self._room.course, failures, say)

@@ -86,7 +86,7 @@ class AssignmentProgress:
         return " · ".join(parts)
 
 
-def in_force(sent: Iterable[Sent]) -> list[Assigned]:
+def current_assignments(sent: Iterable[Sent]) -> list[Assigned]:
     """Return the assignments among what was sent to one student, the one that was last changed at the end."""
     found: dict[str, Assigned] = {}
     for one in sent:

@@ -8,7 +8,7 @@ from functools import cached_property
 from escola_tui.classroom.records.assignments import (
     Assigned,
     AssignmentStanding,
-    in_force,
+    current_assignments,
 )
 from escola_tui.classroom.records.register import Sent, Student
 from escola_tui.classroom.records.tally import Tally
@@ -109,7 +109,7 @@ class StudentCoursework:
 
     @cached_property
     def assigned(self) -> list[Assigned]:
-        return in_force(self.sent)
+        return current_assignments(self.sent)
 
     @cached_property
     def assignments(self) -> list[AssignmentStanding]:

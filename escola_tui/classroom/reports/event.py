@@ -1,6 +1,5 @@
-"""One line of a timeline, and how lessons, exercises and code are written in it."""
+"""One line of a timeline, and how lessons and exercises are written in it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,10 +30,3 @@ def quoted_lesson(course: Course, say: Translator, lesson: str) -> str:
 
 def quoted_exercise(course: Course, say: Translator, exercise: str) -> str:
     return f"“{course.exercise_title(exercise, say.locale)}”"
-
-
-def numbered(code: str, marked: Collection[int] = ()) -> list[str]:
-    """Return a program's lines, each after its number and, if it is among the `marked`, a sign."""
-    lines = code.expandtabs(4).rstrip().split("\n")
-    width = len(str(len(lines)))
-    return [f"{'>' if at in marked else ' '} {at:>{width}} │ {line}".rstrip() for at, line in enumerate(lines, 1)]

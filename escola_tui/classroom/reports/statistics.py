@@ -22,7 +22,7 @@ class MistakeCount:
     """How often one mistake was made in an exercise."""
 
     key: str
-    """For `mistake_name` and `attempts_at`."""
+    """For `mistake_name` and `exercise_attempts`."""
     checks: int
     students: int
 
@@ -86,7 +86,7 @@ def exercise_statistics(course: Course, summaries: Sequence[Summary]) -> list[Ex
     return [_statistics(course, exercise, summaries) for exercise in exercises_in_order(course)]
 
 
-def attempts_at(
+def exercise_attempts(
     book: Gradebook, exercise: str, mistake: str | None = None, student: str | None = None
 ) -> list[Attempt]:
     """The real checks behind a count, by student and then in order. It reads the logs of those who made them."""

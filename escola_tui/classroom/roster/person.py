@@ -98,7 +98,7 @@ class RowReader:
             found = _ID_THEN_NAME.fullmatch(name) or _NAME_THEN_ID.fullmatch(name)
             if found and ID.fullmatch(found["id"]) and number in ("", found["id"]):
                 number, name = found["id"], found["name"]
-        if flaw := self.misalignment(row) or flaw_of(Person(name, number, email)):
+        if flaw := self.misalignment(row) or why_not_a_student(Person(name, number, email)):
             raise flaw
         if _GARBLED.search(name):
             raise BadInput("roster.garbled", name=name)
@@ -124,7 +124,7 @@ class RowReader:
         return not (after_name and (EMAIL.fullmatch(email) or (not email and re.search(r"\d", number))))
 
 
-def flaw_of(person: Person) -> BadInput | None:
+def why_not_a_student(person: Person) -> BadInput | None:
     """Why this cannot be a student, if it cannot."""
     flaws = {
         "roster.no_name": not person.name,

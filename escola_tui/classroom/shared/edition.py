@@ -100,7 +100,7 @@ def require_known(edition: Edition) -> None:
         raise NewerCourse
 
 
-def format_of(packed: bytes) -> int | None:
+def course_format(packed: bytes) -> int | None:
     """Return a packed course's format, or None if this release doesn't know it or its files."""
     try:
         files = _files_in(packed)

@@ -8,7 +8,7 @@ from escola_tui.classroom.shared.teacher_update import verify
 from escola_tui.classroom.shared.transport import Transport
 
 
-def flaw_of(transport: Transport, name: str, mailbox: Mailbox) -> Flaw | None:
+def why_unreadable(transport: Transport, name: str, mailbox: Mailbox) -> Flaw | None:
     """Return what keeps a segment, an update or a course from being read whole, if anything does."""
     try:
         encrypted = read_encrypted(transport, name)
@@ -17,7 +17,7 @@ def flaw_of(transport: Transport, name: str, mailbox: Mailbox) -> Flaw | None:
             entries_in(content)
         elif encrypted.kind is Kind.UPDATE:
             verify(content, mailbox.address, None)
-        elif encrypted.kind is Kind.COURSE and editions.format_of(content) is None:
+        elif encrypted.kind is Kind.COURSE and editions.course_format(content) is None:
             return "newer"
     except Unusable as unusable:
         return unusable.flaw

@@ -252,4 +252,4 @@ def folder_for_class(typed: ClassFolder, key: TeacherKey) -> ClassFolder:
 
 
 def keep_course(path: Path, packed: bytes) -> None:
-    write_atomically(path / _PACKED[1 if editions.format_of(packed) == 1 else 2], packed, private=True)
+    write_atomically(path / _PACKED[1 if editions.course_format(packed) == 1 else 2], packed, private=True)

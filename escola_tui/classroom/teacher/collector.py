@@ -15,7 +15,7 @@ from escola_tui.classroom.records.gradebook import OnProgress, SkippedFile, Verd
 from escola_tui.classroom.records.register import Register
 from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
 from escola_tui.classroom.shared.encrypted_file import EncryptedFile, Kind, Unusable, read_encrypted
-from escola_tui.classroom.shared.inspection import flaw_of
+from escola_tui.classroom.shared.inspection import why_unreadable
 from escola_tui.classroom.shared.layout import is_teachers
 from escola_tui.classroom.shared.segment import entries_in
 from escola_tui.classroom.shared.teacher_update import Ending
@@ -154,7 +154,7 @@ class Collector:
         if encrypted.address in self._retired and encrypted.kind is Kind.WORK:
             mailbox, why = self._retired[encrypted.address]
             path = posixpath.join(file[0], file[1])
-            if why == "removed" and flaw_of(self.transport, path, mailbox) == "newer":
+            if why == "removed" and why_unreadable(self.transport, path, mailbox) == "newer":
                 return "newer"
             erased = why == "removed" and self.transport.remove(path)
             return None if erased else "old_code"

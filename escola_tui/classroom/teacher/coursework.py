@@ -1,4 +1,4 @@
-"""What a teacher asks of a class from week to week: a pace, assignments, redos, and comments on code."""
+"""What a teacher asks of a class from week to week: a pace, assignments, excuses, redos, and comments on code."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -62,6 +62,21 @@ class Coursework:
             id="", serial=0, assignment="", title=title, lessons=chosen, exercises=singles, start=start, due=due
         )
         return self._send_assignment(assignment, to, tuple(dict.fromkeys((*required, *singles))))
+
+    def assign_lesson(self, lesson: str, due: date | None = None, to: Recipients = None) -> None:
+        """Assign one lesson, with the kind of directive that every release knows."""
+        course = self._store.course
+        lesson = lesson_called(course, lesson)
+        required = tuple(exercise.id for exercise in course.lessons[lesson].required)
+
+        def assignment(name: str, serial: int) -> d.Assign:
+            return d.Assign(id=name, serial=serial, lesson=lesson, due=due)
+
+        def edit(register: Register, revision: int) -> Register:
+            sent = addressed(register, revision, self._store.clock(), assignment, to)
+            return register.sending(sent.replace(exercises=required))
+
+        self._store.change(edit)
 
     def assignments(self) -> list[Sent]:
         """Those that are not withdrawn, in the order in which they were first given.
@@ -129,6 +144,11 @@ class Coursework:
         titles = [course.lessons[lesson].title(say.locale) for lesson in lessons if lesson in later]
         return say("homework.beyond_the_pace", lessons=say.join(titles)) if titles else ""
 
+    def excuse(self, exercise: str, to: Recipients = None) -> None:
+        """Let students go on without an exercise. It doesn't count as passed."""
+        exercise = exercise_called(self._store.course, exercise).id
+        self._store.send(lambda name, serial: d.Excuse(id=name, serial=serial, exercise=exercise), to)
+
     def redo(self, exercise: str, to: Recipients = None, text: str = "", due: date | None = None) -> None:
         """Ask for an exercise again, from its starter. The earlier pass stays on record."""
         exercise, note = self._of_the_course(exercise), note_text(text) if text.strip() else ""
@@ -188,11 +208,11 @@ class Coursework:
         _require_in_order(assignment.start, assignment.due)
         now, made = self._store.clock(), []
 
-        def numbered(name: str, serial: int) -> d.SetAssignment:
+        def with_id(name: str, serial: int) -> d.SetAssignment:
             return assignment.replace(id=name, serial=serial, assignment=assignment.assignment or name)
 
         def edit(register: Register, revision: int) -> Register:
-            made.append(addressed(register, revision, now, numbered, to).replace(exercises=exercises))
+            made.append(addressed(register, revision, now, with_id, to).replace(exercises=exercises))
             return with_stand_ins(register.sending(*made), now.astimezone().date())
 
         self._store.change(edit)

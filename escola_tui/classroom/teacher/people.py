@@ -1,8 +1,13 @@
-"""Who has left a class, and what it takes to open a student's work at a shared seat."""
+"""Who is in a class and who has left it, their codes, and what it takes to open their work at a shared seat."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 from escola_tui.base.errors import BadInput
 from escola_tui.classroom.records.plan import Departure
 from escola_tui.classroom.records.register import Register, Student, by_roll
+from escola_tui.classroom.roster.enrolment import Admission, Person, admissions
+from escola_tui.classroom.teacher import roster_edits
 from escola_tui.classroom.teacher.class_store import ClassStore
 from escola_tui.classroom.teacher.sending import MakeDirective, addressed, student_with_key
 from escola_tui.school.stored.directives import MarkLeft, ResetPin, SetSeatRule, Transfer
@@ -13,6 +18,39 @@ class People:
 
     def __init__(self, store: ClassStore) -> None:
         self._store = store
+
+    def preview(self, people: Sequence[Person], source: Path = Path()) -> list[Admission]:
+        return admissions(by_roll(self._store.register.students), people, source)
+
+    def enrol(self, people: Sequence[Person], source: Path = Path()) -> list[Admission]:
+        """Enrol all these people or nobody. The new students, with their codes, are then in the register."""
+        done: list[Admission] = []
+
+        def edit(register: Register, revision: int) -> Register:
+            done.extend(admissions(register.students, people, source))
+            return roster_edits.enrolled(register, revision, done, self._store.key)
+
+        self._store.change(edit)
+        return done
+
+    def correct(self, student: str, person: Person) -> None:
+        """Change a student's name, id, email and, if one is given, number on the roll. Their code and work stay."""
+        self._store.change(lambda register, revision: roster_edits.corrected(register, revision, student, person))
+
+    def replace_code(self, student: str) -> Student:
+        """Give a student a new code. The work moves to it, and the old one opens nothing more."""
+        # What lies under the old code must be read first, and can't be while the folder is away.
+        if problem := self._store.collect(None, thorough=True).problem:
+            raise problem
+        self._store.change(lambda register, revision: roster_edits.with_new_code(register, revision, student))
+        return student_with_key(self._store.register, student)
+
+    def delete(self, student: str) -> None:
+        """Delete a student from the register, this computer and the folder. Their own computers keep their work."""
+        gone = student_with_key(self._store.register, student)
+        self._store.change(lambda register, _: register.retiring(gone, "removed"))
+        with self._store.archive() as archive:
+            archive.forget(student)
 
     def left(self) -> list[tuple[Student, Departure]]:
         """Those who have left, in the order of the roll."""

@@ -12,14 +12,14 @@ from escola_tui.base.errors import DiskFault
 from escola_tui.classroom.records.register import Register, Retired, Sent, Student
 from escola_tui.classroom.shared.codes import Mailbox, mailbox_of
 from escola_tui.classroom.shared.encrypted_file import Kind, Unusable, read_encrypted, wrap
-from escola_tui.classroom.shared.inspection import flaw_of
+from escola_tui.classroom.shared.inspection import why_unreadable
 from escola_tui.classroom.shared.layout import SUFFIX, TEACHERS, is_teachers, new_file_name
 from escola_tui.classroom.shared.segment import entries_in, identity, segments_of, worth_sending
 from escola_tui.classroom.shared.teacher_update import CodeRevoked, Edition, Supplement, TeacherUpdate, sign
 from escola_tui.classroom.shared.transport import Transport, mailbox_files, require
 from escola_tui.classroom.teacher.archive import Archive
 from escola_tui.classroom.teacher.class_file import TeacherKey
-from escola_tui.classroom.teacher.sending import in_force
+from escola_tui.classroom.teacher.sending import not_superseded
 from escola_tui.school.stored.directives import Directive, format_of
 from escola_tui.storage.fact_log import LogEntry
 
@@ -136,7 +136,7 @@ class Publisher:
             read = {name for name, (_, verdict) in archive.files(directory).items() if verdict in ("", "copy")}
             for path, _ in files:
                 is_due = path != but and (old.why == "removed" or basename(path) in read)
-                if is_due and flaw_of(self.transport, path, mailbox) != "newer":
+                if is_due and why_unreadable(self.transport, path, mailbox) != "newer":
                     due.append(path)
         if due and (owner := self.register.lost_codes().get(old.code)):
             self._return_work(mailbox_of(owner.code), archive.entries(owner.key))
@@ -168,7 +168,7 @@ class Publisher:
         for other in self.transport.listing(mailbox.address).files:
             other_path = f"{mailbox.address}/{other}"
             is_stale = other != name and other.startswith(TEACHERS[format_])
-            if is_stale and flaw_of(self.transport, other_path, mailbox) not in _MAY_BE_NEWER:
+            if is_stale and why_unreadable(self.transport, other_path, mailbox) not in _MAY_BE_NEWER:
                 self.transport.remove(other_path)
 
     def _name(self, content: bytes, format_: int = 1) -> str:
@@ -180,7 +180,7 @@ class Publisher:
 
     def _directives(self, student: Student) -> list[Directive]:
         """Only those in force are sent, so that no seat can end on one that was replaced."""
-        return [one.directive for one in in_force(self._sent[student.key])]
+        return [one.directive for one in not_superseded(self._sent[student.key])]
 
     @cached_property
     def _sent(self) -> dict[str, list[Sent]]:

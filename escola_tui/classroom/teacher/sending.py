@@ -36,7 +36,7 @@ def addressed(register: Register, revision: int, now: datetime, make: MakeDirect
     return Sent(directive=make(new_id(), revision), to=keys, at=now)
 
 
-def in_force(sent: Sequence[Sent]) -> list[Sent]:
+def not_superseded(sent: Sequence[Sent]) -> list[Sent]:
     """Return what was sent, by serial, less what a later directive replaced or withdrew.
 
     Settings replace each other whoever they are for, so give it one student's, or only assignments.
@@ -76,7 +76,7 @@ def with_stand_ins(register: Register, today: date) -> Register:
         one for one in register.sent if isinstance(one.directive, d.SetAssignment | d.WithdrawAssignment)
     ]
     known = {one.directive.id for one in register.sent}
-    due = (stand_in for one in in_force(about_assignments) for stand_in in _stand_ins(one, today))
+    due = (stand_in for one in not_superseded(about_assignments) for stand_in in _stand_ins(one, today))
     new = [stand_in for stand_in in due if stand_in.directive.id not in known]
     return register.sending(*new) if new else register
 

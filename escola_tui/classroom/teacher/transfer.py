@@ -49,7 +49,7 @@ def transfer(source: Classroom, key: str, target: Classroom, say: Translator) ->
     excused = {sent.directive.exercise for sent in target.sent_to(arrived.key) if isinstance(sent.directive, Excuse)}
     for sent in source.sent_to(key):
         if isinstance(excuse := sent.directive, Excuse) and excuse.exercise in target.course.exercises.keys() - excused:
-            target.excuse(excuse.exercise, [arrived.key])
+            target.coursework.excuse(excuse.exercise, [arrived.key])
             excused.add(excuse.exercise)
     carried = _carry_grades(source, key, target, arrived.key, say)
     where = Transfer(id="", serial=0, class_name=target.name, code=arrived.code, folder=str(target.folder))
@@ -60,7 +60,7 @@ def transfer(source: Classroom, key: str, target: Classroom, say: Translator) ->
 def _enrolled(student: Student, source: Classroom, target: Classroom) -> Student:
     """Return the student's record in the new class, whose roster may already have them."""
     person = Person(student.name, student.id, student.email)
-    (admission,) = target.preview([person])
+    (admission,) = target.people.preview([person])
     if known := admission.known:
         is_identified = (known.id and student.id) or (known.email and student.email)
         ours, theirs = source.entries(student.key), target.entries(known.key)
@@ -68,7 +68,7 @@ def _enrolled(student: Student, source: Classroom, target: Classroom) -> Student
         if theirs and not (is_identified or is_same_work):
             raise BadInput("people.namesake_there", name=student.name, class_name=target.name)
     before = {one.key for one in target.everyone}
-    target.enrol([person])
+    target.people.enrol([person])
     if known and known.key in target.plan.left():
         target.people.bring_back(known.key)
     return next(one for one in target.students if (one.key == known.key if known else one.key not in before))

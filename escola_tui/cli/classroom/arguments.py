@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from escola_tui.base.translator import Translator
-from escola_tui.classroom.teacher.classroom import Classroom, Recipients
+from escola_tui.classroom.teacher.classroom import Classroom
+from escola_tui.classroom.teacher.sending import Recipients
 
 Action = Callable[[Classroom, argparse.Namespace, Translator], int | None]
 SEVERAL = "every_class:--every-class"

@@ -14,6 +14,7 @@ from escola_tui.classroom.teacher.coursework import assignment_id
 from escola_tui.classroom.teacher.sending import Uptake
 from escola_tui.classroom.teacher.typed_values import due_date, is_off, line_number
 from escola_tui.cli.classroom.arguments import recipients
+from escola_tui.cli.classroom.code_listing import with_line_numbers
 from escola_tui.cli.classroom.reports import collected
 from escola_tui.cli.questions import print_table, tell, warn
 from escola_tui.school.stored.directives import Assign, SetAssignment, SetPace
@@ -43,7 +44,7 @@ def assign(room: Classroom, options: Namespace, say: Translator) -> None:
     start, due, to = _day(options.start, say), _day(options.due, say), recipients(room, options)
     lessons = room.lessons_called(options.lesson) if options.lesson else ()
     if len(lessons) == 1 and not (start or options.exercise or options.title):
-        room.assign(lessons[0], due, to)  # The kind that every release knows.
+        room.coursework.assign_lesson(lessons[0], due, to)
     else:
         room.coursework.assign(lessons, options.exercise or (), start=start, due=due, to=to, title=options.title or "")
     tell(room.sent_sentence(to, say))
@@ -99,7 +100,7 @@ def redo(room: Classroom, options: Namespace, say: Translator) -> None:
 def code(room: Classroom, options: Namespace, say: Translator) -> None:
     student, exercise = room.student_called(options.student), room.exercise_called(options.exercise)
     collected(room, say)
-    tell(numbered(room.coursework.latest_code(student.key, exercise)))
+    tell(with_line_numbers(room.coursework.latest_code(student.key, exercise)))
 
 
 def comment(room: Classroom, options: Namespace, say: Translator) -> None:
@@ -121,10 +122,6 @@ def comments(room: Classroom, options: Namespace, say: Translator) -> None:
             tell(f"      {say('homework.answer', text=answer)}")
     if not threads:
         tell(say("homework.no_comments"))
-
-
-def numbered(text: str) -> str:
-    return "\n".join(f"{number:>3} │ {line}" for number, line in enumerate(text.rstrip("\n").split("\n"), 1))
 
 
 def _day(typed: str | None, say: Translator) -> date | None:

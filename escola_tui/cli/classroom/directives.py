@@ -12,26 +12,26 @@ from escola_tui.cli.questions import tell, warn
 
 
 def excuse(room: Classroom, options: Namespace, say: Translator) -> None:
-    room.excuse(options.exercise, to := recipients(room, options))
+    room.coursework.excuse(options.exercise, to := recipients(room, options))
     tell(room.sent_sentence(to, say))
 
 
 def note(room: Classroom, options: Namespace, say: Translator) -> None:
-    room.note(options.text, to := recipients(room, options))
+    room.notes.send(options.text, to := recipients(room, options))
     tell(room.sent_sentence(to, say))
 
 
 def lower(room: Classroom, options: Namespace, say: Translator) -> None:
-    tell(room.lowered_sentence(room.lower_hands(recipients(room, options)), say))
+    tell(room.lowered_sentence(room.notes.lower_hands(recipients(room, options)), say))
 
 
 def contact(room: Classroom, options: Namespace, say: Translator) -> None:
-    room.set_contact(options.text)
-    tell(room.contact_sentence(say))
+    room.rules.set_contact(options.text)
+    tell(room.rules.contact_sentence(say))
 
 
 def ai(room: Classroom, options: Namespace, say: Translator) -> None:
-    room.switch_ai(options.choice == "on", to := recipients(room, options))
+    room.rules.switch_ai(options.choice == "on", to := recipients(room, options))
     tell(room.sent_sentence(to, say))
     if options.choice == "on" and room.policy.connection.provider == "none":
         warn(say("classroom.no_provider_yet"))
@@ -54,7 +54,7 @@ def policy(room: Classroom, options: Namespace, say: Translator) -> None:
         connection = connection.replace(embedding_model=options.embedding_model)
     placement = old.placement if options.placement is None else options.placement == "on"
     cap = old.daily_cap if options.daily_cap is None else daily_cap(options.daily_cap)
-    room.set_policy(Policy(connection=connection, daily_cap=cap, placement=placement))
+    room.rules.set_policy(Policy(connection=connection, daily_cap=cap, placement=placement))
     model = " · ".join(filter(None, (label(connection), connection.base_url)))
     tell(say("classroom.policy_model", model=model) if model else say("classroom.policy_no_model"))
     tell(say("classroom.policy_no_cap") if cap is None else say("classroom.policy_cap", tokens=cap))

@@ -12,7 +12,8 @@ from escola_tui.classroom.teacher import typed_values as typed
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.exams import wording
 from escola_tui.cli.classroom.arguments import recipients
-from escola_tui.cli.classroom.coursework import numbered, tell_uptake
+from escola_tui.cli.classroom.code_listing import with_line_numbers
+from escola_tui.cli.classroom.coursework import tell_uptake
 from escola_tui.cli.classroom.reports import collected, may_mark
 from escola_tui.cli.classroom.terms import confirmed
 from escola_tui.cli.questions import print_json, print_table, progress_bar, tell, warn
@@ -147,7 +148,7 @@ def _tell_paper(result: ExamResult, say: Translator) -> None:
     tell(f"{result.student.name} · {wording.grade(result, say)} · {wording.remarks(result, say)}")
     for number, answer in enumerate(result.answers, 1):
         tell(f"\n{number}. {answer.title} · {wording.score(answer, say)}")
-        tell(f"{textwrap.indent(answer.prompt.strip(), '   ')}\n\n{numbered(answer.code)}")
+        tell(f"{textwrap.indent(answer.prompt.strip(), '   ')}\n\n{with_line_numbers(answer.code)}")
 
 
 def _presence_as_json(presence: Presence) -> dict[str, object]:

@@ -12,7 +12,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.plan import OwnExercise
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import is_off, line_number, typed_path
-from escola_tui.cli.classroom.coursework import numbered
+from escola_tui.cli.classroom.code_listing import with_line_numbers
 from escola_tui.cli.questions import print_json, print_table, tell
 
 
@@ -47,7 +47,8 @@ def show(room: Classroom, options: Namespace, say: Translator) -> None:
     from escola_tui.authoring.own_exercise import prove
 
     form = form_of(own := room.own_exercises.called(options.exercise))
-    tell(f"{form.title} · {own.id} · {_place(room, own, say)}\n\n{form.statement}\n\n{numbered(form.solution)}\n")
+    tell(f"{form.title} · {own.id} · {_place(room, own, say)}\n\n{form.statement}\n")
+    tell(f"{with_line_numbers(form.solution)}\n")
     proved = prove(form, room.course.file.language, say)
     _tell_cases(proved.rows, proved.visible, say)
 

@@ -45,7 +45,7 @@ def files_asked_for(room: Classroom, options: Namespace) -> dict[str, Path]:
     kinds = [kind for kind in ("csv", "xlsx", "moodle") if getattr(options, kind) is not None]
     files = {kind: file_to_write(getattr(options, kind)) for kind in kinds}
     for file in files.values():
-        room.require_private(file)
+        room.upkeep.require_private(file)
     return files
 
 
@@ -122,7 +122,7 @@ def export(room: Classroom, options: Namespace, say: Translator) -> None:
     from escola_tui.classroom.bundle import export_student
 
     key = room.student_called(options.student).key
-    room.require_private(file := file_to_write(options.file))
+    room.upkeep.require_private(file := file_to_write(options.file))
     collected(room, say)
     for summary in room.summaries(with_left=True):
         if summary.student.key == key:

@@ -30,13 +30,13 @@ def codes(room: Classroom, options: Namespace, say: Translator) -> None:
     if options.html is None:
         tell(slips_text(room.name, room.folder, students, say))
         return
-    room.require_private(file := file_to_write(options.html))
+    room.upkeep.require_private(file := file_to_write(options.html))
     write_atomically(file, slips_html(room.name, room.folder, students, say).encode(errors="replace"), private=True)
     tell(say("classroom.slips_written", path=file))
 
 
 def add(room: Classroom, options: Namespace, say: Translator) -> None:
-    (admission,) = room.enrol([_person(options.name, options.id or "", options.email or "", options.roll)])
+    (admission,) = room.people.enrol([_person(options.name, options.id or "", options.email or "", options.roll)])
     if admission.change == "same":
         has_left = admission.student.key in room.plan.left()
         raise BadInput(
@@ -51,12 +51,12 @@ def edit(room: Classroom, options: Namespace, say: Translator) -> None:
     name = student.name if options.name is None else options.name
     number = student.id if options.id is None else options.id
     email = student.email if options.email is None else options.email
-    room.correct(student.key, person := _person(name, number, email, options.roll))
+    room.people.correct(student.key, person := _person(name, number, email, options.roll))
     tell(" · ".join(filter(None, (person.name, person.id, person.email))))
 
 
 def replace_code(room: Classroom, options: Namespace, say: Translator) -> None:
-    student = room.replace_code(room.student_called(options.student).key)
+    student = room.people.replace_code(room.student_called(options.student).key)
     tell(say("classroom.code_is_replaced", name=student.name) + "\n")
     tell(slips_text(room.name, room.folder, [student], say))
 
@@ -68,7 +68,7 @@ def delete(room: Classroom, options: Namespace, say: Translator) -> int:
     if not options.yes and not agrees(say("classroom.ask_delete", name=student.name), say):
         tell(say("classroom.nothing_changed"))
         return 1
-    room.delete(student.key)
+    room.people.delete(student.key)
     tell(say("classroom.deleted", name=student.name))
     return 0
 
@@ -111,9 +111,9 @@ def reset_pin(room: Classroom, options: Namespace, say: Translator) -> None:
 
 
 def _person(name: str, number: str, email: str, roll: str | None) -> Person:
-    from escola_tui.classroom.roster.person import flaw_of
+    from escola_tui.classroom.roster.person import why_not_a_student
 
     person = Person(one_line(name), one_line(number), one_line(email), roll=None if roll is None else line_number(roll))
-    if flaw := flaw_of(person):
+    if flaw := why_not_a_student(person):
         raise flaw
     return person

@@ -36,7 +36,7 @@ def import_roster(room: Classroom, options: Namespace, say: Translator) -> int:
             roster, choices = questions.read(choices)
         else:
             roster = read_roster(file, choices, room.name)
-        admissions = room.preview(roster.people, file)
+        admissions = room.people.preview(roster.people, file)
         _print_preview(room, roster, admissions, say)
         if all(admission.change == "same" for admission in admissions):
             return 0
@@ -52,7 +52,7 @@ def import_roster(room: Classroom, options: Namespace, say: Translator) -> int:
             tell(say("classroom.nothing_changed"))
             return 0
         choices = changed
-    room.enrol(roster.people, file)
+    room.people.enrol(roster.people, file)
     tell(say("roster.imported", count=len(room.students)))
     return 0
 

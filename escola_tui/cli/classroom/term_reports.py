@@ -13,8 +13,10 @@ from escola_tui.base.files import write_atomically
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.plan import Term
 from escola_tui.classroom.teacher import typed_values
-from escola_tui.classroom.teacher.classroom import Classroom, Recipients
+from escola_tui.classroom.teacher.classroom import Classroom
+from escola_tui.classroom.teacher.sending import Recipients
 from escola_tui.cli.classroom.arguments import recipients
+from escola_tui.cli.classroom.code_listing import with_line_numbers
 from escola_tui.cli.classroom.reports import collected, files_asked_for, may_mark, warn_of_left_out
 from escola_tui.cli.questions import print_json, print_table, progress_bar, tell, warn
 
@@ -65,7 +67,7 @@ def grades(room: Classroom, options: Namespace, say: Translator) -> int:
 def pages(room: Classroom, options: Namespace, say: Translator) -> int:
     from escola_tui.classroom.reports.printable.student_page import current_term, student_pages
 
-    room.require_private(file := typed_values.file_to_write(options.file))
+    room.upkeep.require_private(file := typed_values.file_to_write(options.file))
     chosen = recipients(room, options)
     collected(room, say)
     term = room.terms.called(options.term) if options.term else current_term(room.terms.all(), room.summaries())
@@ -104,7 +106,6 @@ def similar(room: Classroom, options: Namespace, say: Translator) -> None:
 
 def hardest(room: Classroom, options: Namespace, say: Translator) -> None:
     from escola_tui.classroom.reports import hardest as week
-    from escola_tui.classroom.reports.event import numbered
     from escola_tui.curriculum.files import pick
 
     typed = str(week.WEEK) if options.days is None else options.days.strip()
@@ -121,11 +122,11 @@ def hardest(room: Classroom, options: Namespace, say: Translator) -> None:
         lines += ["", f"{course.exercise_title(exercise.exercise, say.locale)} · {exercise.sentence(say)}"]
         for mistake in exercise.mistakes:
             lines.append(f"  {say('hardest.students', count=mistake.students)}: {mistake.name(course, say)}")
-            lines += [f"  {line}" for line in numbered(mistake.code)]
+            lines += [f"  {line}" for line in with_line_numbers(mistake.code).split("\n")]
     lines += ["", say("hardest.questions")] if found.questions else []
     for asked in found.questions:
         lines += ["", f"{course.lessons[asked.lesson].title(say.locale)} · {asked.sentence(say)}"]
-        lines += [f"  {line}" for line in numbered(pick(asked.question.code, say.locale))]
+        lines += [f"  {line}" for line in with_line_numbers(pick(asked.question.code, say.locale)).split("\n")]
         lines += [
             f"  {say('hardest.answer')}",
             textwrap.indent(pick(asked.question.answer, say.locale).rstrip(), "    "),
@@ -228,11 +229,9 @@ def _pair_as_json(room: Classroom, pair: "SimilarPair", say: Translator) -> dict
 def _side_by_side(pair: "SimilarPair") -> list[str]:
     from rich.cells import chop_cells, set_cell_size
 
-    from escola_tui.classroom.reports.event import numbered
-
     width = max(20, (shutil.get_terminal_size().columns - 2) // 2)
     sides = (
-        [f"  {one.student.name}", *numbered(one.code, marked)]
+        [f"  {one.student.name}", *with_line_numbers(one.code, marked).split("\n")]
         for one, marked in zip((pair.first, pair.second), pair.lines, strict=True)
     )
     left, right = ([piece for line in side for piece in chop_cells(line, width)] for side in sides)

@@ -18,12 +18,12 @@ def init(options: Namespace, say: Translator) -> int:
     chosen = os.environ.get("ESCOLA_PASSPHRASE") or new_passphrase(say)
     room = create_class(paths.home(), typed_path(options.dir), options.name, options.course, chosen)
     tell(say("classroom.created", name=room.name, course=room.course.title(say.locale), folder=room.folder))
-    if older_seats := room.older_seats_sentence(say):
+    if older_seats := room.upkeep.older_seats_sentence(say):
         warn(older_seats)
     if is_inside(paths.home(), room.folder):
         warn(say("classroom.home_inside_folder", home=paths.home()))
-    if room.course_source and is_inside(typed_path(room.course_source), room.folder):
-        warn(say("classroom.course_inside_folder", path=room.course_source))
+    if room.upkeep.course_source and is_inside(typed_path(room.upkeep.course_source), room.folder):
+        warn(say("classroom.course_inside_folder", path=room.upkeep.course_source))
     if room.problem:
         warn(room.problem.sentence(say))
     return 0
@@ -40,9 +40,9 @@ def restore(options: Namespace, say: Translator) -> int:
 
 
 def publish(room: Classroom, options: Namespace, say: Translator) -> None:
-    changed = room.publish(options.course)
+    changed = room.upkeep.publish(options.course)
     tell(say("classroom.published" if changed else "classroom.published_same", course=room.course.title(say.locale)))
-    if older_seats := room.older_seats_sentence(say):
+    if older_seats := room.upkeep.older_seats_sentence(say):
         warn(older_seats)
 
 
@@ -50,15 +50,15 @@ def passphrase(room: Classroom, options: Namespace, say: Translator) -> None:
     chosen = None if options.remove else new_passphrase(say)
     if not (chosen or options.remove):
         raise BadInput("classroom.no_new_passphrase")
-    room.set_passphrase(chosen)
+    room.upkeep.set_passphrase(chosen)
     tell(say("classroom.passphrase_set" if chosen else "classroom.passphrase_removed"))
 
 
 def backup(room: Classroom, options: Namespace, say: Translator) -> None:
-    room.back_up(file := file_to_write(options.file))
-    tell(say("classroom.backed_up_locked" if room.has_passphrase else "classroom.backed_up_open", path=file))
+    room.upkeep.back_up(file := file_to_write(options.file))
+    tell(say("classroom.backed_up_locked" if room.upkeep.has_passphrase else "classroom.backed_up_open", path=file))
 
 
 def move(room: Classroom, options: Namespace, say: Translator) -> None:
-    room.move_to(typed_path(options.dir))
+    room.upkeep.move_to(typed_path(options.dir))
     tell(say("classroom.moved", folder=room.folder))

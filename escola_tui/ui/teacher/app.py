@@ -1,13 +1,9 @@
 """The teacher's app, which `escola teacher` and "I am a teacher" open."""
 
 import importlib
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
-
-from textual.actions import ActionParseResult
-from textual.dom import DOMNode
-from textual.screen import Screen
 
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.paths import STYLES
@@ -72,25 +68,13 @@ class TeacherApp(BaseApp):
                 self._open(known[0])
         self.after_first_frame(self._warm_up)
 
-    async def run_action(
-        self,
-        action: "str | ActionParseResult",
-        default_namespace: DOMNode | None = None,
-        namespaces: Mapping[str, DOMNode] | None = None,
-    ) -> bool:
-        """Drop a key that was on its way up when a worker pushed another screen, whose widgets don't exist yet."""
-        if isinstance(default_namespace, Screen) and not default_namespace.is_mounted:
-            return False
-        return await super().run_action(action, default_namespace, namespaces)
-
     def on_action_requested(self, wanted: ActionRequested) -> None:
         if self._is_opening:
             return
 
         async def perform() -> None:
-            from escola_tui.ui.teacher.actions import (
-                registry,
-            )  # It brings the runner, which the first frame can do without.
+            # It brings the runner, which the first frame can do without.
+            from escola_tui.ui.teacher.actions import registry
 
             context = ActionContext(self, wanted.action, self.navigation, wanted.in_view, wanted.by_key)
             if wanted.action == "menu":

@@ -13,7 +13,7 @@ def test_a_note_to_the_class_lowers_no_hand_even_once_it_is_read(lab):
     ana = lab.sit("Ana")
     ana.send(f.HandRaised(text="socorro"))
     assert lab.summary("Ana").hand == "socorro"
-    lab.room.note("Prova na sexta")
+    lab.room.notes.send("Prova na sexta")
     assert lab.summary("Ana").hand == "socorro"
     ana.obey()
     assert lab.summary("Ana").hand == "socorro"
@@ -25,10 +25,10 @@ def test_a_note_answers_only_the_hands_that_the_teacher_had_seen(lab):
     seen = [lab.summary("Ana")]
     ana.send(f.HandRaised(text="segunda"))
     lab.room.collect()
-    lab.room.note("Já vou", [key], seen)
+    lab.room.notes.send("Já vou", [key], seen)
     ana.obey()
     assert [hand.text for hand in lab.summary("Ana").hands] == ["segunda"]
-    lab.room.note("Cheguei", [key])
+    lab.room.notes.send("Cheguei", [key])
     assert lab.summary("Ana").hand is None
 
 
@@ -37,17 +37,17 @@ def test_a_hand_from_a_seat_that_was_away_is_up_though_it_sorts_before_an_answer
     away.write(f.HandRaised(text="de casa"))
     here.send(draft("a"), draft("b"), f.HandRaised(text="da escola"))
     lab.room.collect()
-    assert lab.room.lower_hands() == [lab.student("Ana").key] and lab.room.lower_hands() == []
+    assert lab.room.notes.lower_hands() == [lab.student("Ana").key] and lab.room.notes.lower_hands() == []
     away.link.sync()
     assert lab.summary("Ana").hand == "de casa"
 
 
 def test_a_lowered_hand_is_down_on_the_teachers_other_computer_and_a_classmates_stays_up(lab):
-    lab.room.back_up(lab.root / "backup")
+    lab.room.upkeep.back_up(lab.root / "backup")
     for name in ("Ana", "Caio"):
         lab.sit(name).send(f.HandRaised(text=name))
     lab.room.collect()
-    lab.room.lower_hands([lab.student("Ana").key])
+    lab.room.notes.lower_hands([lab.student("Ana").key])
     other = restore_class(lab.root / "laptop", read_backup(lab.root / "backup"))
     other.collect()
     assert [summary.hand for summary in other.summaries()] == [None, "Caio", None]
@@ -58,10 +58,10 @@ def test_help_lines_put_a_student_first_until_that_student_is_attended_to(lab):
     lab.sit("João").send(f.HelpLinesShown())
     lab.room.collect()
     assert min(lab.room.summaries(), key=lambda summary: summary.urgency).student == lab.student("João")
-    lab.room.note("Prova na sexta")
-    lab.room.lower_hands()
+    lab.room.notes.send("Prova na sexta")
+    lab.room.notes.lower_hands()
     assert lab.summary("João").help_lines and lab.summary("João").hand is None
-    lab.room.lower_hands([lab.student("João").key])
+    lab.room.notes.lower_hands([lab.student("João").key])
     assert lab.summary("João").help_lines is None
 
 
@@ -72,6 +72,6 @@ def test_a_note_to_the_class_lowers_no_hand_though_other_directives_have_left_th
     lab.room.coursework.set_pace("arrays")
     ana.obey()
     lab.room.coursework.set_pace(None)
-    lab.room.note("Ten minutes left.")
+    lab.room.notes.send("Ten minutes left.")
     ana.obey()
     assert lab.summary("Ana").hand == "help"

@@ -7,7 +7,12 @@ from escola_tui.base.translator import LOCALES, Translator
 from escola_tui.classroom.records.local_gradebook import LocalGradebook, courses_begun
 from escola_tui.classroom.reports.recheck import check_again
 from escola_tui.classroom.reports.spreadsheets import exercise_grid, grade
-from escola_tui.classroom.reports.statistics import attempts_at, exercise_statistics, mistake_name, progress_over_time
+from escola_tui.classroom.reports.statistics import (
+    exercise_attempts,
+    exercise_statistics,
+    mistake_name,
+    progress_over_time,
+)
 from escola_tui.classroom.reports.timeline import timeline_of
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.school.stored import facts as f
@@ -72,9 +77,9 @@ def test_a_note_lowers_a_hand_and_an_excuse_ends_being_stuck_at_once(lab):
     ana = lab.sit("Ana")
     ana.send(*BEGIN, *[checked("greeting")] * 3, f.Deferred(exercise="greeting"), f.HandRaised(text="oi"))
     lab.room.collect()
-    lab.room.note("Já vou", [lab.student("Ana").key])
+    lab.room.notes.send("Já vou", [lab.student("Ana").key])
     assert lab.summary("Ana").reason(EN) == "put off Variables (1)"
-    lab.room.excuse("greeting")
+    lab.room.coursework.excuse("greeting")
     assert (lab.summary("Ana").status, len(lab.summary("Ana").waiting)) == ("working", 2)
     ana.obey()
     ana.send(f.HandRaised(text="de novo"))
@@ -85,7 +90,7 @@ def test_a_note_lowers_a_hand_and_an_excuse_ends_being_stuck_at_once(lab):
 
 def test_an_assignment_is_overdue_from_the_day_after_until_it_is_done(tmp_path, clock):
     lab = Lab(tmp_path, clock=clock)
-    lab.room.assign("variables", START.astimezone().date())
+    lab.room.coursework.assign_lesson("variables", START.astimezone().date())
     assert not lab.summary("Ana").overdue
     clock.now += timedelta(days=1)
     lab.sit("Caio").send(*passing("greeting"), f.LessonDone(lesson="variables"))
@@ -105,7 +110,7 @@ def test_levels_follow_the_course_and_progress_is_charted_by_day(tmp_path, clock
     assert progress_over_time(lab.room.summaries()) == list(zip(days, [1 / 3, 1 / 3, 2 / 3], strict=True))
     file = source / "lessons" / "arrays" / "lesson.toml"
     file.write_text(file.read_text(encoding="utf-8").replace("entry =", 'role = "review"\nentry ='), encoding="utf-8")
-    lab.room.publish()
+    lab.room.upkeep.publish()
     assert lab.summary("Ana").level("arrays") == "alone"
     assert isinstance(lab.summary("Ana").tally.mastered_on["arrays"], date)
 
@@ -123,9 +128,9 @@ def test_each_count_of_an_exercise_opens_the_code_behind_it(lab):
         ("The values were joined, not added. What type are they?", 2, 2),
         ("fails with `ReferenceError`", 1, 3),
     ]
-    behind = attempts_at(lab.room, found.exercise, found.mistakes[0].key)
+    behind = exercise_attempts(lab.room, found.exercise, found.mistakes[0].key)
     assert [(attempt.student.id, attempt.check.code) for attempt in behind] == [("00456", "a + b"), ("00789", "b + a")]
-    assert len(attempts_at(lab.room, found.exercise, student=lab.student("Ana").key)) == 5
+    assert len(exercise_attempts(lab.room, found.exercise, student=lab.student("Ana").key)) == 5
 
 
 def test_checking_again_flags_the_passes_that_do_not_hold(lab):
@@ -155,7 +160,7 @@ def test_without_a_class_progress_shows_and_conversations_do_not(lab):
 
 def test_a_lesson_put_off_is_not_mastered_and_stays_overdue_until_it_is_passed_or_excused(tmp_path, clock):
     lab = Lab(tmp_path, clock=clock)
-    lab.room.assign("variables", date(2030, 3, 1))
+    lab.room.coursework.assign_lesson("variables", date(2030, 3, 1))
     ana = lab.sit("Ana")
     for seat in (ana, lab.sit("Caio")):
         seat.send(*BEGIN, f.Deferred(exercise="greeting"), f.LessonDone(lesson="variables"), at=START)
@@ -164,7 +169,7 @@ def test_a_lesson_put_off_is_not_mastered_and_stays_overdue_until_it_is_passed_o
     assert progress_over_time(lab.room.summaries()) == []
     clock.now += timedelta(days=3)
     ana.send(*passing("greeting"), at=clock.now)
-    lab.room.excuse("greeting", [lab.student("Caio").key])
+    lab.room.coursework.excuse("greeting", [lab.student("Caio").key])
     assert [(s.put_off, s.mastered, s.overdue) for s in map(lab.summary, ("Ana", "Caio"))] == [([], 1, [])] * 2
     assert lab.summary("Ana").tally.mastered_on == {"variables": clock.now.astimezone().date()}
 
@@ -172,15 +177,15 @@ def test_a_lesson_put_off_is_not_mastered_and_stays_overdue_until_it_is_passed_o
 def test_an_exercise_added_to_a_finished_lesson_counts_only_where_it_is_assigned(tmp_path):
     source = shutil.copytree(SAMPLE_COURSE, tmp_path / "course")
     lab = Lab(tmp_path, source)
-    lab.room.assign("variables", date(2020, 1, 1))
+    lab.room.coursework.assign_lesson("variables", date(2020, 1, 1))
     ana = lab.sit("Ana")
     ana.send(*BEGIN, *passing("greeting"), f.LessonDone(lesson="variables"))
     assert grade(lab.summary("Ana")) == 33
     with (source / "lessons" / "variables" / "lesson.toml").open("a", encoding="utf-8") as file:
         file.write(ADDED)
-    lab.room.publish()
+    lab.room.upkeep.publish()
     assert (grade(lab.summary("Ana")), lab.summary("Ana").overdue) == (33, [])
-    lab.room.assign("variables", date(2020, 1, 1))
+    lab.room.coursework.assign_lesson("variables", date(2020, 1, 1))
     assert (grade(lab.summary("Ana")), len(lab.summary("Ana").overdue)) == (25, 1)
     ana.send(*passing("extra"))
     assert (grade(lab.summary("Ana")), grade(lab.summary("Ana"), 10), lab.summary("Ana").overdue) == (50, 5, [])
@@ -209,7 +214,7 @@ def test_the_teacher_sees_the_rung_the_diagnosis_and_a_guided_pass(lab):
     )
     summary = lab.summary("Ana")
     assert summary.reason(EN) == "3 failed checks on Variables (1) · rung 2: where to look"
-    assert summary.tally.diagnosis == attempts_at(lab.room, "greeting")[0].diagnosis.text == "Look at line 1."
+    assert summary.tally.diagnosis == exercise_attempts(lab.room, "greeting")[0].diagnosis.text == "Look at line 1."
     ana.send(f.RungReached(exercise="greeting", rung=4), *passing("greeting", how="helped"))
     ana.send(f.ProgramSaved(name="jogo", code="1"), f.ExerciseReset(exercise="greeting"))
     summary, course = lab.summary("Ana"), lab.room.course

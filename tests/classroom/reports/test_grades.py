@@ -95,7 +95,7 @@ def test_work_done_in_time_and_delivered_late_is_not_late(lab, clock):
 def test_a_guided_pass_an_excuse_and_a_redo(lab):
     ana, key = lab.sit("Ana"), [lab.student("Ana").key]
     ana.send(f.RungReached(exercise="greeting", rung=4), *passing("greeting", how="helped"), *passing("last-item"))
-    lab.room.excuse("add-arguments", key)
+    lab.room.coursework.excuse("add-arguments", key)
     assert (grades(lab)[0], grades(lab, guided=0.5)[0]) == (10, 7.5)
     lab.room.coursework.redo("greeting", key)
     assert grades(lab)[0] == 5 and lab.summary("Ana").notices(EN) == ["to redo: Variables (1)"]

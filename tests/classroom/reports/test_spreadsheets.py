@@ -29,7 +29,7 @@ def rows(data, delimiter=";"):
 def studied(lab):
     lab.sit("Ana").send(f.PlacementEnded(placed=("variables",)), *passing("last-item", how="helped"))
     lab.sit("Caio").send(*passing("greeting"), checked("last-item"))
-    lab.room.excuse("add-arguments", [lab.student("Caio").key])
+    lab.room.coursework.excuse("add-arguments", [lab.student("Caio").key])
     return lab
 
 
@@ -50,7 +50,7 @@ def test_the_workbook_keeps_ids_as_text_and_grades_as_numbers(studied):
 
 
 def test_the_moodle_file_has_only_users_that_moodle_can_know(studied):
-    studied.room.enrol([Person("Sem Email", "00999")])
+    studied.room.people.enrol([Person("Sem Email", "00999")])
     by_email = report(studied, moodle_csv, key="email")
     assert [(row[0], row[2]) for row in rows(by_email.data, ",")] == [
         ("Endereço de email", "Node em três passos"),

@@ -24,7 +24,7 @@ def test_a_paste_a_comment_and_its_answer_are_told_and_the_answer_waits_for_the_
     assert pasted.headline == "Pasted 9 lines into “Variables (1)”"
     assert (answer.code, answer.line, [text for _, text in answer.quotes]) == ("one\ntwo\n", 2, ["Why?", "Because."])
     assert (lab.summary("Ana").notices(EN), lab.summary("Ana").tally.pastes) == (["answered your comment"], 1)
-    lab.room.note("Good.", [key])
+    lab.room.notes.send("Good.", [key])
     (thread,) = (summary := lab.summary("Ana")).comments
     assert (summary.notices(EN), thread.is_received, thread.answers[0].text) == ([], True, "Because.")
 

@@ -34,7 +34,7 @@ def test_another_export_of_the_same_class_only_fills_in_what_was_missing():
 @pytest.mark.parametrize("apostrophe", "’´`")
 def test_another_apostrophe_is_the_same_student(lab, apostrophe):
     name = f"Ana Luísa D{apostrophe}Ávila"
-    assert [admission.change for admission in lab.room.preview([Person(name)])] == ["same"]
+    assert [admission.change for admission in lab.room.people.preview([Person(name)])] == ["same"]
     assert lab.room.student_called(name).id == "00456"
 
 
@@ -50,7 +50,7 @@ def test_namesakes_and_siblings_are_kept_apart():
 )
 def test_a_row_that_could_be_another_student_stops_the_whole_import(lab, doubtful):
     with pytest.raises(BrokenFiles) as caught:
-        lab.room.enrol([Person("Bia Nova", row=2), doubtful])
+        lab.room.people.enrol([Person("Bia Nova", row=2), doubtful])
     assert [problem.line for problem in caught.value.problems] == [3]
     assert len(lab.room.students) == len(PEOPLE)
 
@@ -62,14 +62,14 @@ def test_ids_are_not_dealt_out_to_namesakes_by_guess():
 
 def test_codes_outlast_another_import(lab):
     codes = [student.code for student in lab.room.students]
-    lab.room.enrol([Person("Caio Gonçalves Neto", "00789"), *PEOPLE[::2]])
+    lab.room.people.enrol([Person("Caio Gonçalves Neto", "00789"), *PEOPLE[::2]])
     assert [student.code for student in lab.room.students] == codes and len(set(codes)) == 3
 
 
 def test_a_renumbered_roll_moves_students_and_doubles_nobody(lab):
-    lab.room.enrol([Person("Bia Paz", roll=4), Person("Bia Paz", roll=5), Person("Davi Reis", roll=6)])
+    lab.room.people.enrol([Person("Bia Paz", roll=4), Person("Bia Paz", roll=5), Person("Davi Reis", roll=6)])
     keys = {student.roll: student.key for student in lab.room.students}
-    lab.room.enrol([Person("Bia Paz", roll=3), Person("Bia Paz", roll=4), Person("Davi Reis")])
+    lab.room.people.enrol([Person("Bia Paz", roll=3), Person("Bia Paz", roll=4), Person("Davi Reis")])
     now = {student.roll: student.key for student in lab.room.students if student.roll}
     assert now == {3: keys[5], 4: keys[4], 6: keys[6]}
 

@@ -116,7 +116,7 @@ def test_work_done_before_joining_reaches_the_teacher(lab, home, sample):
 def test_nothing_stands_in_clear_in_the_folder(lab):
     said = f.Said(message=Message(voice="student", text="segredo na conversa"))
     lab.sit("Ana").send(draft("segredo no rascunho"), said, f.HandRaised(text="segredo na mão"))
-    lab.room.note("segredo no recado")
+    lab.room.notes.send("segredo no recado")
     lab.room.collect()
     everything = b"".join(
         str(path.relative_to(lab.folder)).encode() + (path.read_bytes() if path.is_file() else b"")
@@ -129,11 +129,11 @@ def test_nothing_stands_in_clear_in_the_folder(lab):
 
 def test_work_done_while_the_folder_is_away_arrives_later(lab):
     ana = lab.sit("Ana")
-    lab.room.note("Olá")
+    lab.room.notes.send("Olá")
     ana.link.sync()
     away = lab.folder.rename(lab.root / "in a pocket")
     synced = ana.send(*passing("greeting"))
-    lab.room.assign("argv")
+    lab.room.coursework.assign_lesson("argv")
     assert not synced.delivered and [directive.kind for directive in synced.directives] == ["note"]
     assert str(lab.folder) in ana.link.problem.sentence(Translator("en"))
     assert lab.room.problem and lab.room.collect().problem and not lab.folder.exists()
@@ -216,24 +216,24 @@ def test_autosaves_left_behind_never_change_the_replayed_state(steps, cut):
 def test_directives_reach_only_their_students_and_policy_reaches_all(lab):
     ana, caio = lab.sit("Ana"), lab.sit("Caio")
     assert ana.link.policy.connection.provider == "none"
-    lab.room.assign("argv", date(2031, 3, 1))
-    lab.room.note("Só para você", [lab.student("Ana").key])
-    lab.room.excuse("greeting", [lab.student("Caio").key])
-    lab.room.switch_ai(False)
-    lab.room.set_policy(LOCAL)
+    lab.room.coursework.assign_lesson("argv", date(2031, 3, 1))
+    lab.room.notes.send("Só para você", [lab.student("Ana").key])
+    lab.room.coursework.excuse("greeting", [lab.student("Caio").key])
+    lab.room.rules.switch_ai(False)
+    lab.room.rules.set_policy(LOCAL)
     assert [directive.kind for directive in ana.link.sync().directives] == ["assign", "note", "switch_ai"]
     assert [directive.kind for directive in caio.link.sync().directives] == ["assign", "excuse", "switch_ai"]
     assert ana.link.policy == link_of(caio.profile).policy == LOCAL
-    lab.room.note("Para todos")
-    lab.room.enrol([Person("Bia Tardia")])
+    lab.room.notes.send("Para todos")
+    lab.room.people.enrol([Person("Bia Tardia")])
     assert [directive.kind for directive in lab.sit("Bia").link.sync().directives] == ["assign", "switch_ai"]
 
 
 def test_an_old_policy_put_back_does_not_win(lab):
     ana = lab.sit("Ana")
-    lab.room.set_policy(LOCAL)
+    lab.room.rules.set_policy(LOCAL)
     old = lab.files(ana, teachers=True)[0].read_bytes()
-    lab.room.set_policy(Policy())
+    lab.room.rules.set_policy(Policy())
     ana.link.sync()
     lab.files(ana, teachers=True)[0].write_bytes(old)
     ana.link.sync()
@@ -244,7 +244,7 @@ def test_an_old_policy_put_back_does_not_win(lab):
 
 def test_an_update_of_a_classmate_or_under_another_signature_is_ignored(lab):
     ana, caio = lab.sit("Ana"), lab.sit("Caio")
-    lab.room.excuse("greeting", [lab.student("Caio").key])
+    lab.room.coursework.excuse("greeting", [lab.student("Caio").key])
     directory, mailbox = lab.files(ana)[0].parent, mailbox_of(lab.student("Ana").code)
     shutil.copy(lab.files(caio, teachers=True)[0], directory / "t-swapped.escola")
     forged = ana.link._membership.letter.model_copy(update={"revision": 2**60, "policy": LOCAL})
@@ -259,10 +259,10 @@ def test_the_teachers_course_travels_and_again_after_an_edit(tmp_path):
     lab = Lab(tmp_path, source)
     ana = lab.sit("Ana")
     assert not list(Path(ana.link.course).glob("prova*"))
-    assert not lab.room.publish() and not ana.link.sync().course_changed
+    assert not lab.room.upkeep.publish() and not ana.link.sync().course_changed
     file = source / "course.toml"
     file.write_text(file.read_text(encoding="utf-8").replace("three steps", "3 steps"), encoding="utf-8")
-    assert lab.room.publish()
+    assert lab.room.upkeep.publish()
     library = next(file for file in lab.files(teachers=True) if file.read_bytes()[7] == Kind.COURSE)
     whole = library.read_bytes()
     library.write_bytes(whole[:100])
@@ -285,7 +285,7 @@ def test_a_course_with_an_unsafe_file_name_is_not_unpacked(tmp_path, name):
 def test_a_replaced_code_stops_working_and_the_work_is_kept(lab, home):
     ana, old = lab.sit("Ana"), lab.student("Ana").code
     ana.send(*passing("greeting"))
-    assert lab.room.replace_code(lab.student("Ana").key).code != old
+    assert lab.room.people.replace_code(lab.student("Ana").key).code != old
     assert not lab.files(ana)
     assert not ana.send(*passing("last-item")).delivered
     assert ana.link.problem.key == "classroom.code_replaced"

@@ -33,8 +33,8 @@ def test_a_class_is_chosen_by_name_and_has_a_folder_to_itself(lab, tmp_path):
 def test_a_passphrase_locks_the_roster_and_the_work_on_the_teachers_computer(lab):
     lab.sit("Ana").send(f.HandRaised(text="segredo"))
     lab.room.collect()
-    lab.room.set_passphrase("pão de queijo")
-    lab.room.back_up(lab.root / "backup")
+    lab.room.upkeep.set_passphrase("pão de queijo")
+    lab.room.upkeep.back_up(lab.root / "backup")
     stored = b"".join(file.read_bytes() for file in (lab.root / "backup", *lab.home.rglob("*")) if file.is_file())
     assert not any(secret.encode() in stored for secret in ("segredo", "Gonçalves", lab.student("Ana").code))
     known = class_named(lab.home, None)
@@ -42,16 +42,16 @@ def test_a_passphrase_locks_the_roster_and_the_work_on_the_teachers_computer(lab
         known.open("pao de queijo")
     room = known.open("pa\u0303o de queijo")
     assert room.summaries()[0].hand == "segredo"
-    room.set_passphrase(None)
+    room.upkeep.set_passphrase(None)
     assert not class_named(lab.home, None).needs_passphrase
 
 
 def test_a_restored_class_is_whole_with_all_that_came_after_the_backup(tmp_path, home):
     lab = Lab(tmp_path, passphrase="senha")
-    lab.room.back_up(lab.root / "backup")
-    lab.room.enrol([Person("Bia Tardia")])
-    lab.room.set_policy(Policy(daily_cap=9))
-    lab.room.switch_ai(False)
+    lab.room.upkeep.back_up(lab.root / "backup")
+    lab.room.people.enrol([Person("Bia Tardia")])
+    lab.room.rules.set_policy(Policy(daily_cap=9))
+    lab.room.rules.switch_ai(False)
     bia = lab.sit("Bia")
     bia.send(*passing("greeting"))
     shutil.rmtree(lab.home)
@@ -59,12 +59,12 @@ def test_a_restored_class_is_whole_with_all_that_came_after_the_backup(tmp_path,
     room.collect()
     assert (room.students, room.policy.daily_cap) == (lab.room.students, 9)
     assert room.summaries()[1].passed == ["greeting"]
-    room.switch_ai(True)
+    room.rules.switch_ai(True)
     assert [directive.on for directive in bia.link.sync().directives] == [False, True]
 
 
 def test_a_backup_alone_brings_back_the_codes_and_the_course(lab, home, tmp_path):
-    lab.room.back_up(lab.root / "backup")
+    lab.room.upkeep.back_up(lab.root / "backup")
     shutil.rmtree(lab.folder)
     (tmp_path / "new stick").mkdir()
     room = restored(lab, home, folder=tmp_path / "new stick")
@@ -72,13 +72,13 @@ def test_a_backup_alone_brings_back_the_codes_and_the_course(lab, home, tmp_path
 
 
 def test_two_computers_of_one_teacher_lose_none_of_each_others_changes(lab, home):
-    lab.room.back_up(lab.root / "backup")
+    lab.room.upkeep.back_up(lab.root / "backup")
     at_home = restored(lab, home)
     away = lab.folder.rename(lab.root / "away")
-    at_home.enrol([Person("Bia Tardia")])
-    at_home.assign("argv")
-    lab.room.note("Olá", [lab.student("Ana").key])
-    lab.room.delete(lab.student("Caio").key)
+    at_home.people.enrol([Person("Bia Tardia")])
+    at_home.coursework.assign_lesson("argv")
+    lab.room.notes.send("Olá", [lab.student("Ana").key])
+    lab.room.people.delete(lab.student("Caio").key)
     away.rename(lab.folder)
     for room in (at_home, lab.room, at_home):
         room.collect()
@@ -92,7 +92,7 @@ def test_a_new_folder_gets_the_collected_work(lab, tmp_path):
     lab.room.collect()
     lab.folder = tmp_path / "new stick"
     lab.folder.mkdir()
-    lab.room.move_to(lab.folder)
+    lab.room.upkeep.move_to(lab.folder)
     assert lab.sit("Ana", "other").state.work["greeting"].passed
 
 
@@ -100,9 +100,9 @@ def test_a_deleted_student_leaves_nothing_behind(lab):
     ana, student = lab.sit("Ana"), lab.student("Ana")
     ana.send(*passing("greeting"))
     late = lab.files(ana)[0], lab.files(ana)[0].read_bytes()
-    lab.room.note("recado particular", [student.key])
+    lab.room.notes.send("recado particular", [student.key])
     lab.room.collect()
-    lab.room.delete(student.key)
+    lab.room.people.delete(student.key)
     assert lab.room.entries(student.key) == [] and lab.files(ana) == []
     stored = b"".join(file.read_bytes() for file in lab.home.rglob("*") if file.is_file())
     assert not any(secret.encode() in stored for secret in (student.name, student.email, "recado particular"))
@@ -116,7 +116,7 @@ def test_a_code_is_not_replaced_while_uncollected_work_may_be_away(lab):
     student = lab.student("Ana")
     lab.folder.rename(lab.root / "away")
     with pytest.raises(Exception, match="folder_away"):
-        lab.room.replace_code(student.key)
+        lab.room.people.replace_code(student.key)
     assert lab.student("Ana") == student
 
 
@@ -128,7 +128,7 @@ def test_what_is_no_backup_is_refused(tmp_path, content):
 
 
 def test_a_damaged_register_is_named_and_a_backup_mends_it(lab):
-    lab.room.back_up(lab.root / "backup")
+    lab.room.upkeep.back_up(lab.root / "backup")
     next(lab.home.rglob("class.json")).write_bytes(b"{")
     with pytest.raises(BadInput, match="safe_damaged"):
         class_named(lab.home, None)
@@ -140,7 +140,7 @@ def test_a_student_deleted_while_the_folder_is_away_is_erased_from_it_later(lab)
     ana.send(*passing("greeting"))
     lab.room.collect()
     away = lab.folder.rename(lab.root / "away")
-    lab.room.delete(lab.student("Ana").key)
+    lab.room.people.delete(lab.student("Ana").key)
     away.rename(lab.folder)
     lab.room.collect()
     assert lab.files(ana) == []

@@ -181,7 +181,7 @@ def test_a_register_of_a_later_escola_is_left_untouched(lab):
     file = next(lab.home.rglob("class.json"))
     file.write_bytes(later := file.read_bytes().replace(b'"format": 1', b'"format": 2'))
     with pytest.raises(NewerData):
-        lab.room.note("Olá")
+        lab.room.notes.send("Olá")
     assert file.read_bytes() == later
 
 
@@ -209,7 +209,7 @@ def test_one_bad_mailbox_or_endless_log_keeps_nobody_else_waiting(lab, monkeypat
     lab.room.collect()
     shutil.rmtree(mailbox := lab.files(ana)[0].parent)
     mailbox.write_bytes(b"in the way")
-    lab.room.note("Olá")
+    lab.room.notes.send("Olá")
     assert lab.room.problem and caio.link.sync().directives
     monkeypatch.setattr(archive, "MAX_EVENTS", 3)
     caio.send(*passing("greeting"))
@@ -247,7 +247,7 @@ def test_after_any_mishaps_every_seat_and_the_teacher_agree(lab, monkeypatch, se
             case "collect":
                 lab.room.collect()
             case "note":
-                lab.room.note(f"{step}")
+                lab.room.notes.send(f"{step}")
             case "delete":
                 chance.choice(files).unlink()
             case "cut":
@@ -255,7 +255,7 @@ def test_after_any_mishaps_every_seat_and_the_teacher_agree(lab, monkeypatch, se
             case "copy":
                 shutil.copy(file := chance.choice(files), f"{file} copy 2")
             case "code":
-                lab.room.replace_code(lab.student("Ana").key)
+                lab.room.people.replace_code(lab.student("Ana").key)
                 chairs = [lab.sit("Ana", seat) for seat in "ab"]
     lab.room.collect()
     assert all(chair.link.sync().delivered for chair in chairs * 2)
@@ -269,8 +269,8 @@ def test_the_teacher_may_act_while_a_collection_runs(lab):
     ana, other = lab.sit("Ana"), class_named(lab.home, None).open()
     jobs = [
         lambda: ana.send(checked("greeting")),
-        lambda: lab.room.note("Olá"),
-        lambda: other.assign("argv"),
+        lambda: lab.room.notes.send("Olá"),
+        lambda: other.coursework.assign_lesson("argv"),
         *(lab.room.collect, other.collect, lab.room.summaries),
     ]
     with ThreadPoolExecutor(6) as threads:

@@ -42,8 +42,8 @@ def test_the_first_release_is_told_of_an_assignments_lessons_in_order_from_its_s
 
 def test_a_withdrawn_or_rescheduled_assignment_reaches_a_new_seat_only_as_it_now_stands(lab):
     work, due = lab.room.coursework, MovableClock()().date()
-    lab.room.assign("argv")
-    lab.room.assign("argv", due)
+    lab.room.coursework.assign_lesson("argv")
+    lab.room.coursework.assign_lesson("argv", due)
     work.assign(["arrays"], ["greeting"], title="Lista 1")
     assert len(work.assignments()) == 2
     work.withdraw("argv")

@@ -88,7 +88,7 @@ def test_marks_are_kept_and_outlast_a_new_edition_until_the_teacher_marks_again(
     lab.room.exams.close("Prova 1")
     assert grades(lab.room)[0] == 5
     course.replace(TOML, "return 5 + km", "return 6 + km")
-    lab.room.publish()
+    lab.room.upkeep.publish()
     with monkeypatch.context() as patch:
         patch.delattr(QuestionScorer, "score")
         assert grades(lab.room)[0] == 5
@@ -124,7 +124,7 @@ def test_extra_time_a_close_and_a_make_up(lab, clock):
 
 def test_a_student_enrolled_during_the_exam_is_called_by_starting_it_again(lab):
     lab.room.exams.start("Prova 1")
-    lab.room.enrol([Person("Bia Paz")])
+    lab.room.people.enrol([Person("Bia Paz")])
     assert [student.name for student in lab.room.exams.start("Prova 1")] == ["Bia Paz"]
     assert len(lab.room.plan.sittings_of("prova 1")) == 1
     with pytest.raises(BadInput, match="already_called"):
@@ -168,7 +168,7 @@ def test_deleting_a_student_erases_their_answers_and_grades_and_removing_an_exam
     lab.room.exams.override("Prova 1", key := lab.student("Ana").key, 7, "Atestado")
     lab.room.terms.save("B1", "taxi", exams=["Prova 1"])
     lab.room.collect()
-    lab.room.delete(key)
+    lab.room.people.delete(key)
     assert key not in json.dumps([lab.room.plan.model_dump(mode="json"), [sent.to for sent in lab.room.sent]])
     with lab.room._store.archive() as archive:
         assert archive.exam_entries(key) == []

@@ -27,8 +27,8 @@ def test_one_who_left_is_off_the_lists_and_keeps_their_work_and_code(lab):
     ana, key = lab.sit("Ana"), lab.student("Ana").key
     ana.send(*passing("greeting"))
     lab.room.people.mark_left(key)
-    lab.room.assign("argv")
-    lab.room.enrol(PEOPLE)
+    lab.room.coursework.assign_lesson("argv")
+    lab.room.people.enrol(PEOPLE)
     lab.room.collect()
     assert len(lab.room.summaries()) == 2 and lab.room.summaries(with_left=True)[0].passed == ["greeting"]
     assert [type(one) for one in ana.link.sync().directives] == [d.MarkLeft]
@@ -38,12 +38,12 @@ def test_one_who_left_is_off_the_lists_and_keeps_their_work_and_code(lab):
 
 
 def test_a_transfer_takes_work_excuses_and_grades_even_to_a_wiped_seat(lab, other, sample):
-    other.enrol([Person("Bia Paz")])
+    other.people.enrol([Person("Bia Paz")])
     ana, key = lab.sit("Ana"), lab.student("Ana").key
     ana.send(*passing("greeting"), HandRaised(text="Já respondida"))
     lab.room.collect()
-    lab.room.lower_hands()
-    lab.room.excuse("last-item", [key])
+    lab.room.notes.lower_hands()
+    lab.room.coursework.excuse("last-item", [key])
     for room in (lab.room, other):
         room.terms.save("B1", "variables")
         room.exams.create("Prova", ["greeting"], 10, scale=10 if room is other else 100)
@@ -75,7 +75,7 @@ def test_a_student_who_is_transferred_back_is_not_sent_away_again(lab, other):
 
 
 def test_a_namesakes_work_is_never_mixed_by_a_transfer(lab, other):
-    other.enrol([Person("Caio Gonçalves")])
+    other.people.enrol([Person("Caio Gonçalves")])
     Chair(join(lab.root / "seat", other.folder, other.students[0].code)).send(*passing("last-item"))
     with pytest.raises(BadInput, match="namesake_there"):
         transfer(lab.room, lab.student("Caio").key, other, SAY)

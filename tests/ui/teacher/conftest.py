@@ -25,7 +25,7 @@ def opened(monkeypatch):
 def room(home, tmp_path):
     """A class of two invented students."""
     made = create_class(home, tmp_path / "shared", "1º A", str(SAMPLE_COURSE))
-    made.enrol([Person("Ana [/] Lúcia", "01"), Person("João Sá", "02")])
+    made.people.enrol([Person("Ana [/] Lúcia", "01"), Person("João Sá", "02")])
     return made
 
 

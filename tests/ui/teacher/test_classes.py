@@ -10,15 +10,12 @@ from escola_tui.base.translator import LOCALES, Translator, area, has
 from escola_tui.classroom.roster.enrolment import Person
 from escola_tui.classroom.student.link import join
 from escola_tui.classroom.teacher.classes import all_classes, class_named, create_class
-from escola_tui.classroom.teacher.typed_values import minutes
 from escola_tui.school.stored import facts as f
 from escola_tui.school.stored.directives import Note, ResetPin
 from escola_tui.ui.teacher import own_files
 from escola_tui.ui.teacher.actions.registry import ACTIONS, GROUPS
 from escola_tui.ui.teacher.app import TeacherApp
 from escola_tui.ui.teacher.class_list import class_fits
-from escola_tui.ui.teacher.dialogs.forms import RowForm
-from escola_tui.ui.teacher.dialogs.rows import TextRow
 from escola_tui.ui.teacher.wording import DashboardTranslator
 from tests.support.command import ESCOLA, SAMPLE_COURSE
 from tests.support.dashboard import dashboard, do
@@ -93,7 +90,7 @@ async def test_a_file_is_not_saved_in_the_class_folder_and_the_path_stays_to_be_
 
 async def test_1b_finds_a_class_and_a_note_and_a_pace_go_to_several(home, room, tmp_path):
     for name, secret in (("1º B", None), ("2º B", "secret")):
-        create_class(home, tmp_path / name, name, str(SAMPLE_COURSE), secret).enrol([Person("Rui Melo")])
+        create_class(home, tmp_path / name, name, str(SAMPLE_COURSE), secret).people.enrol([Person("Rui Melo")])
     async with driving(dashboard(tmp_path), NARROW) as user:
         await do(user, ("", "has a passphrase"), ("1B", "› 1º B"))
         assert not user.reads("1º A") and not user.reads("2º B")
@@ -162,15 +159,6 @@ async def test_nothing_else_is_begun_while_a_class_is_slow_to_open(home, room, t
         await user.until_seen("João Sá")
 
 
-async def test_a_key_that_arrives_before_a_forms_rows_do_is_dropped(room, tmp_path):
-    async with driving(dashboard(tmp_path), NARROW) as user:
-        form = RowForm("", [TextRow("forms.minutes", minutes)], None, "Save")
-        shown = user.app.push_screen(form)
-        assert not await user.app.run_action("submit", form)
-        await shown
-        await do(user, ("<ctrl+s>", "✘"))
-
-
 async def test_a_seat_of_a_class_offers_neither_classmates_code_nor_the_simulated_solutions(room, tmp_path):
     join(tmp_path / "seat", room.folder, room.students[0].code)
     async with driving(TeacherApp(tmp_path / "seat", Translator("en"), "dark", came_from_student=True)) as user:
@@ -180,7 +168,7 @@ async def test_a_seat_of_a_class_offers_neither_classmates_code_nor_the_simulate
 async def test_a_class_that_is_not_of_this_computer_reaches_none_that_is(room, tmp_path):
     create_class(tmp_path / "home", tmp_path / "b", "1º B", str(SAMPLE_COURSE))
     simulated = create_class(tmp_path / "demo", tmp_path / "c", "1º A", str(SAMPLE_COURSE))
-    simulated.enrol([Person("Rui Melo")])
+    simulated.people.enrol([Person("Rui Melo")])
     async with driving(TeacherApp(tmp_path / "home", Translator("en"), "dark", simulated, "Demo")) as user:
         await do(user, ("n", "The whole class"))
         assert not user.reads("Several classes")

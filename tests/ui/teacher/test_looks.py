@@ -85,7 +85,7 @@ async def test_the_language_and_the_theme_are_tried_on_and_kept(home, tmp_path, 
 
 
 async def test_moodle_gets_the_column_that_the_teacher_chooses(room, tmp_path, documents):
-    room.enrol([Person("Bia Reis", "03", "bia@example.org")])
+    room.people.enrol([Person("Bia Reis", "03", "bia@example.org")])
     room.terms.save("Term 1", "variables..arrays")
     async with driving(dashboard(tmp_path), NARROW) as user:
         await do(user, ("6", "x Export"), ("x", "Format"), ("<right right ctrl+s>", "How does Moodle know"))
@@ -102,4 +102,4 @@ async def test_a_course_that_has_moved_is_published_from_its_new_folder(home, tm
         await do(user, ("mpublish\n", "Course folder"), ("\n", "✘"))
         await do(user, (f"<end ctrl+u>{moved / 'course.toml'}\n", "Node in three steps"))
         await user.until(lambda: not user.reads("Course folder"))
-    assert class_named(home, None).open().course_source == str(moved)
+    assert class_named(home, None).open().upkeep.course_source == str(moved)

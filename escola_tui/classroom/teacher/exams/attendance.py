@@ -65,7 +65,7 @@ def calls_to(register: Register, exam: Exam) -> dict[str, list[Call]]:
     }
 
 
-def attempts_at(store: ClassStore, exam: Exam, students: Sequence[Student]) -> list[ExamAttempt]:
+def exam_attempts(store: ClassStore, exam: Exam, students: Sequence[Student]) -> list[ExamAttempt]:
     """Return how each student stands, as of the last collection."""
     calls, tallies, now = calls_to(store.register, exam), store.tallies(), store.clock()
     first_sitting = next(iter(store.register.plan.sittings_of(exam.id)), None)

@@ -11,7 +11,7 @@ from escola_tui.classroom.records.marks import ExamResult, Presence
 from escola_tui.classroom.records.plan import DEFAULT_SCALE, Exam, PlanRecord, SittingRecord
 from escola_tui.classroom.records.register import Register, Sent, Student, by_roll
 from escola_tui.classroom.teacher.class_store import ClassStore
-from escola_tui.classroom.teacher.exams.attendance import Call, attempts_at, calls_to
+from escola_tui.classroom.teacher.exams.attendance import Call, calls_to, exam_attempts
 from escola_tui.classroom.teacher.exams.marking import ExamMarker
 from escola_tui.classroom.teacher.exams.papers import asked_exercises, exam_exercise_called, paper_for
 from escola_tui.classroom.teacher.lookup import record_called, record_id, record_name
@@ -125,7 +125,7 @@ class ExamBook:
             raise BadInput("exam.not_started", name=exam.name)
         students, overrides = self._students(to), self._store.register.plan.overrides_of(exam)
         if to is None:
-            missed = (one.presence for one in attempts_at(self._store, exam, students) if one.sitting is None)
+            missed = (one.presence for one in exam_attempts(self._store, exam, students) if one.sitting is None)
             students = [one.student for one in missed if one.student.key not in overrides]
         if not students:
             raise BadInput("exam.nobody_missed", name=exam.name)
@@ -168,7 +168,7 @@ class ExamBook:
 
     def presence(self, name: str) -> list[Presence]:
         """How each student stands, in the order of the roll. It runs no code."""
-        return [attempt.presence for attempt in attempts_at(self._store, self.called(name), self._students(None))]
+        return [attempt.presence for attempt in exam_attempts(self._store, self.called(name), self._students(None))]
 
     def results(
         self, name: str, on_progress: OnProgress | None = None, stop: Event | None = None, of: Recipients = None

@@ -15,7 +15,7 @@ from escola_tui.classroom.records.marks import CaseScore, ExamResult, MarkedAnsw
 from escola_tui.classroom.records.plan import Exam
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.teacher.class_store import ClassStore
-from escola_tui.classroom.teacher.exams.attendance import ExamAttempt, attempts_at
+from escola_tui.classroom.teacher.exams.attendance import ExamAttempt, exam_attempts
 from escola_tui.classroom.teacher.exams.papers import task_of, title_of
 from escola_tui.curriculum.task import Task
 
@@ -43,7 +43,7 @@ class ExamMarker:
         overrides = self._store.register.plan.overrides_of(self._exam)
         results, known = [], len(self._scores)
         try:
-            for done, attempt in enumerate(attempts_at(self._store, self._exam, students), 1):
+            for done, attempt in enumerate(exam_attempts(self._store, self._exam, students), 1):
                 override = overrides.get(attempt.presence.student.key)
                 results.append(ExamResult(attempt.presence, self._exam.scale, self._answers(attempt), override))
                 if on_progress:

@@ -105,11 +105,11 @@ def _folder_row(context: ActionContext, key: str, text: str) -> TextRow[ClassFol
 
 def _warnings(context: ActionContext, room: Classroom) -> list[str]:
     say, home = context.say, context.navigation.classes.home
-    found = [room.older_seats_sentence(say), room.problem.sentence(say) if room.problem else ""]
+    found = [room.upkeep.older_seats_sentence(say), room.problem.sentence(say) if room.problem else ""]
     if is_inside(home, room.folder):
         found.append(say("classroom.home_inside_folder", home=home))
-    if room.course_source and is_inside(typed_path(room.course_source), room.folder):
-        found.append(say("classroom.course_inside_folder", path=room.course_source))
+    if room.upkeep.course_source and is_inside(typed_path(room.upkeep.course_source), room.folder):
+        found.append(say("classroom.course_inside_folder", path=room.upkeep.course_source))
     return [sentence for sentence in found if sentence]
 
 
@@ -145,8 +145,8 @@ async def first_steps(context: ActionContext) -> None:
 
 async def backup(context: ActionContext) -> None:
     room = context.room
-    file = await context.save_as(context.say("teacher.file_backup"), room.back_up)
-    key = "classroom.backed_up_locked" if room.has_passphrase else "classroom.backed_up_open"
+    file = await context.save_as(context.say("teacher.file_backup"), room.upkeep.back_up)
+    key = "classroom.backed_up_locked" if room.upkeep.has_passphrase else "classroom.backed_up_open"
     await context.tell(f"{context.say(key, path=file)}\n\n{context.say('teacher.keep_backup')}")
 
 
@@ -171,7 +171,7 @@ async def restore(context: ActionContext) -> None:
 async def move(context: ActionContext) -> None:
     room = context.room
     folder = _folder_row(context, "forms.moved_folder", str(room.folder))
-    await context.fill([folder], lambda: context.store.change(lambda: room.move_to(folder.value)))
+    await context.fill([folder], lambda: context.store.change(lambda: room.upkeep.move_to(folder.value)))
     await in_daemon_thread(lambda: context.navigation.classes.reread(room))
     await context.store.collect()
     await context.tell(context.say("classroom.moved", folder=room.folder))
@@ -182,13 +182,13 @@ async def passphrase(context: ActionContext) -> None:
     secret = _PassphraseRows(say("forms.blank_for_none"))
 
     async def save() -> None:
-        if room.has_passphrase and secret.again.value is None:
+        if room.upkeep.has_passphrase and secret.again.value is None:
             await context.confirm(say("teacher.ask_no_passphrase"), say("teacher.remove"))
-        await context.store.change(lambda: room.set_passphrase(secret.again.value))
+        await context.store.change(lambda: room.upkeep.set_passphrase(secret.again.value))
 
     await context.fill([secret.first, secret.again], save)
     context.app.notify(
-        say("classroom.passphrase_set" if room.has_passphrase else "classroom.passphrase_removed"), timeout=10
+        say("classroom.passphrase_set" if room.upkeep.has_passphrase else "classroom.passphrase_removed"), timeout=10
     )
 
 

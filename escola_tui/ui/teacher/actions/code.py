@@ -10,7 +10,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.reports.copying.pairs import similar_pairs
 from escola_tui.classroom.reports.hardest import WEEK, hardest
 from escola_tui.classroom.reports.recheck import Recheck, check_again
-from escola_tui.classroom.reports.statistics import attempts_at, exercise_statistics, mistake_name
+from escola_tui.classroom.reports.statistics import exercise_attempts, exercise_statistics, mistake_name
 from escola_tui.curriculum.course import Course
 from escola_tui.ui.bubbles import card_blocks
 from escola_tui.ui.markdown import markdown
@@ -47,7 +47,7 @@ async def mistakes(context: ActionContext) -> None:
         context.app.push_screen(Page(title, [*prompt, *untried]))
         return
     students = {summary.student.key for summary in listed}
-    attempts = await in_daemon_thread(lambda: attempts_at(book, row.exercise, key or None))
+    attempts = await in_daemon_thread(lambda: exercise_attempts(book, row.exercise, key or None))
     items = [
         Item(
             number,

@@ -107,7 +107,7 @@ class ActionContext(Questions):
         def checked(typed: Path) -> tuple[Path, bool]:
             file = file_to_write(str(typed)).absolute()
             if room:
-                room.require_private(file)
+                room.upkeep.require_private(file)
             return file, file.exists()
 
         async def save(typed: Path) -> Path:

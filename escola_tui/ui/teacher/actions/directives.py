@@ -4,7 +4,7 @@ from escola_tui.base.settings import Connection, ProviderName
 from escola_tui.base.typed_numbers import daily_cap
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.teacher import typed_values
-from escola_tui.classroom.teacher.classroom import Recipients
+from escola_tui.classroom.teacher.sending import Recipients
 from escola_tui.tutor.connection import resolve
 from escola_tui.tutor.notice import GEMINI_TERMS
 from escola_tui.ui.screens.picker import Pick
@@ -23,7 +23,7 @@ async def note(context: ActionContext) -> None:
     to = await choose_audience(context)
     question = say("teacher.ask_note" if to.students else "teacher.ask_class_note", to=to.name(say))
     text = await context.ask(question, typed_values.note_text)
-    await send(context, to, lambda room: room.note(text, to.students, seen))
+    await send(context, to, lambda room: room.notes.send(text, to.students, seen))
 
 
 async def lower(context: ActionContext) -> None:
@@ -37,7 +37,7 @@ async def lower(context: ActionContext) -> None:
         picks = [Pick(summary.student.name, summary.student.key) for summary in raised]
         key = await context.pick(context.title, [*picks, Pick(say("teacher.everyone"), "")])
         to = [key] if key else None
-    context.app.notify(room.lowered_sentence(await context.store.change(lambda: room.lower_hands(to, seen)), say))
+    context.app.notify(room.lowered_sentence(await context.store.change(lambda: room.notes.lower_hands(to, seen)), say))
 
 
 async def excuse(context: ActionContext) -> None:
@@ -45,25 +45,28 @@ async def excuse(context: ActionContext) -> None:
     student = context.store.board.summary_of(to.students[0]) if to.students else None
     at = context.in_view.exercise or (student.tally.exercise if student else exercise_in_view(context))
     exercise = await choose_exercise(context, at)
-    await send(context, to, lambda room: room.excuse(exercise, to.students))
+    await send(context, to, lambda room: room.coursework.excuse(exercise, to.students))
 
 
 async def ai(context: ActionContext) -> None:
     say, to = context.say, await choose_audience(context)
     on = await context.pick(context.title, [Pick(say("teacher.turn_off"), False), Pick(say("teacher.turn_on"), True)])
-    await send(context, to, lambda room: room.switch_ai(on, to.students))
+    await send(context, to, lambda room: room.rules.switch_ai(on, to.students))
     if on and any(room.policy.connection.provider == "none" for room in to.rooms):
         context.app.notify(say("teacher.no_provider"), severity="warning")
 
 
 async def contact(context: ActionContext) -> None:
-    text, classes = TextRow("forms.contact", typed_values.contact_text, context.room.contact), classes_row(context)
+    text, classes = (
+        TextRow("forms.contact", typed_values.contact_text, context.room.rules.contact),
+        classes_row(context),
+    )
     done = await context.fill(
         [text, classes],
-        lambda: for_each(context, classes_of(context, classes), lambda room: room.set_contact(text.value)),
+        lambda: for_each(context, classes_of(context, classes), lambda room: room.rules.set_contact(text.value)),
         opening=context.say("teacher.ask_contact"),
     )
-    context.app.notify(done.rooms[0].contact_sentence(context.say))
+    context.app.notify(done.rooms[0].rules.contact_sentence(context.say))
 
 
 async def seat_rule(context: ActionContext) -> None:
@@ -108,7 +111,7 @@ async def policy(context: ActionContext) -> None:
         )
         if provider.value == "gemini" and any(room.policy.connection.provider != "gemini" for room in to.rooms):
             await context.confirm(say("classroom.gemini_terms", terms=GEMINI_TERMS), say("ui.save"))
-        await send(context, to, lambda room: room.set_policy(new))
+        await send(context, to, lambda room: room.rules.set_policy(new))
 
     provider.when_changed = reset_fields
     await context.fill([provider, *fields.values(), cap, placement, classes], save, opening=say("teacher.policy_text"))
@@ -124,11 +127,13 @@ async def publish(context: ActionContext) -> None:
     def parse(typed: str) -> str | None:
         return str(course_folder(typed_values.typed_path(typed))) if typed else None
 
-    folder = TextRow("forms.course_folder", parse, room.course_source or "", browse=browse)
+    folder = TextRow("forms.course_folder", parse, room.upkeep.course_source or "", browse=browse)
     is_new = await context.fill(
-        [folder], lambda: context.store.change(lambda: room.publish(folder.value)), context.say("teacher.key_send")
+        [folder],
+        lambda: context.store.change(lambda: room.upkeep.publish(folder.value)),
+        context.say("teacher.key_send"),
     )
     key = "classroom.published" if is_new else "classroom.published_same"
     context.app.notify(context.say(key, course=room.course.title(context.say.locale)))
-    if older_seats := room.older_seats_sentence(context.say):
+    if older_seats := room.upkeep.older_seats_sentence(context.say):
         context.app.notify(older_seats, severity="warning", timeout=15)

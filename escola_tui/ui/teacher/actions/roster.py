@@ -8,7 +8,7 @@ from escola_tui.base.files import write_atomically
 from escola_tui.base.text import one_line
 from escola_tui.classroom.records.register import Student
 from escola_tui.classroom.roster.enrolment import Person
-from escola_tui.classroom.roster.person import flaw_of
+from escola_tui.classroom.roster.person import why_not_a_student
 from escola_tui.classroom.roster.reader import Roster
 from escola_tui.classroom.roster.slips import slips_html, slips_text
 from escola_tui.classroom.teacher import transfer as transfers
@@ -39,7 +39,7 @@ class _PersonRows:
 
     def person(self) -> Person:
         person = Person(self._name.value, self._id.value, self._email.value, roll=self._roll.value)
-        if flaw := flaw_of(person):
+        if flaw := why_not_a_student(person):
             raise flaw
         return person
 
@@ -65,7 +65,7 @@ async def paste_names(context: ActionContext) -> None:
 
 async def _enrol(context: ActionContext, file: Path, roster: Roster) -> None:
     room = context.room
-    await context.store.change(lambda: room.enrol(roster.people, file))
+    await context.store.change(lambda: room.people.enrol(roster.people, file))
     if not context.is_a_first_step:  # There, the codes are the next row.
         context.app.notify(context.say("teacher.imported", count=len(room.students)))
 
@@ -74,7 +74,7 @@ async def add_student(context: ActionContext) -> None:
     room, rows = context.room, _PersonRows(context, None)
 
     def add() -> Student:
-        (admission,) = room.enrol([rows.person()])
+        (admission,) = room.people.enrol([rows.person()])
         if admission.change == "same":
             has_left = admission.student.key in room.plan.left()
             key = "people.add_one_who_left" if has_left else "classroom.already_enrolled"
@@ -87,7 +87,7 @@ async def add_student(context: ActionContext) -> None:
 async def edit_student(context: ActionContext) -> None:
     room, student = context.room, (await context.student()).student
     rows = _PersonRows(context, student)
-    await context.fill(rows.all, lambda: context.store.change(lambda: room.correct(student.key, rows.person())))
+    await context.fill(rows.all, lambda: context.store.change(lambda: room.people.correct(student.key, rows.person())))
 
 
 async def codes(context: ActionContext) -> None:
@@ -111,7 +111,7 @@ async def print_codes(context: ActionContext, students: list[Student] | None = N
 async def replace_code(context: ActionContext) -> None:
     room, student = context.room, (await context.student()).student
     await context.confirm(context.say("teacher.ask_replace", name=student.name), context.say("teacher.replace"))
-    await _show_code(context, room, await context.store.change(lambda: room.replace_code(student.key)))
+    await _show_code(context, room, await context.store.change(lambda: room.people.replace_code(student.key)))
 
 
 async def reset_pin(context: ActionContext) -> None:
@@ -162,7 +162,7 @@ async def delete(context: ActionContext) -> None:
     at = context.student_in_view.student if context.student_in_view else None
     student = await context.pick(f"{context.title} · {say('teacher.who')}", picks, at)
     await context.confirm(say("classroom.ask_delete", name=student.name), say("teacher.delete"))
-    await context.store.change(lambda: room.delete(student.key))
+    await context.store.change(lambda: room.people.delete(student.key))
     context.app.notify(say("classroom.deleted", name=student.name))
 
 

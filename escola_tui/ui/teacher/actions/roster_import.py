@@ -103,7 +103,7 @@ class _RosterDialogs:
     async def _accepts(self, roster: Roster) -> bool:
         context, say = self._context, self._say
         try:
-            admissions = context.room.preview(roster.people, self._file)
+            admissions = context.room.people.preview(roster.people, self._file)
         except BrokenFiles as error:
             await self._show_problems(error)
             return False
