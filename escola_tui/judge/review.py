@@ -4,6 +4,7 @@ import re
 import time
 from dataclasses import replace
 from threading import Event
+from typing import TYPE_CHECKING
 
 from escola_tui.base.text import clean
 from escola_tui.judge.deadline import Deadline, OutOfTime
@@ -13,6 +14,10 @@ from escola_tui.judge.rules import structure
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext, Verdict
 from escola_tui.school.core import tags
 from escola_tui.school.core.approved import Approved
+
+if TYPE_CHECKING:
+    from escola_tui.judge.extraction.student_work import StudentWork
+    from escola_tui.judge.rules.decisions import Situation
 
 SECONDS = 15
 SECONDS_PER_EXERCISE = 5
@@ -53,20 +58,27 @@ def _review(reply: str, review_context: ReviewContext, deadline: Deadline) -> Ve
     return Allowed(approved, rule, ", ".join(dict.fromkeys(each.task.id for each in review_context.exercises)))
 
 
-def _with_results(guarded: Guarded, deadline: Deadline) -> Guarded:
-    """The exercise with what its cases expect. In a variant, that has to be asked of the solution."""
+def _with_results(student_work: "StudentWork", deadline: Deadline) -> "StudentWork":
+    """The same, with what the exercise's cases expect. In a variant, that has to be asked of the solution."""
     from escola_tui.runner.oracle import OracleStopped, with_results
 
     try:
-        return replace(guarded, task=with_results(guarded.task, deadline.stop))
+        task = with_results(student_work.task, deadline.stop)
     except OracleStopped:
         raise OutOfTime from None
+    return student_work if task is student_work.task else replace(student_work, task=task)
 
 
 def _without_prompts(prose: str, others: list[Guarded]) -> str:
     """Other exercises' own words decide nothing for this one, however alike the two are."""
-    given = {line.strip() for each in others for line in each.task.prompt.split("\n") if "```" not in line}
-    return "\n".join(line for line in prose.split("\n") if line.strip() not in given - {""})
+    given = {line.strip() for each in others for line in each.task.prompt.split("\n") if "```" not in line} - {""}
+    return "\n".join(line for line in prose.split("\n") if line.strip() not in given)
+
+
+def _situation(guarded: Guarded, review_context: ReviewContext) -> "Situation":
+    if review_context.by_the_author:
+        return "lesson_text"
+    return "open_exercise" if guarded.task.id == review_context.exercises[0].task.id else "other_exercise"
 
 
 def _answer_in(
@@ -84,18 +96,15 @@ def _answer_in(
 
     size = review_context.limits.reply_characters
     history = [clean(earlier[:size]) for earlier in review_context.history[-MAX_HISTORY:]]
-    open_one = review_context.exercises[0].task.id
     for guarded in review_context.exercises:
         deadline.left()
         student_work = student_work_on(guarded, history, review_context.student_said)
         if has_code or (may_correct and student_work.fix_is_the_exercise):
-            guarded = _with_results(guarded, deadline)
-            if blocked := solution_in(prose, history, guarded, replace(student_work, task=guarded.task), deadline):
+            student_work = _with_results(student_work, deadline)
+            if blocked := solution_in(prose, history, guarded.draft, student_work, deadline):
                 return blocked
-        own_words = _without_prompts(
-            prose, [each for each in review_context.exercises if each.task.id != guarded.task.id]
-        )
-        is_open, by_the_author = guarded.task.id == open_one, review_context.by_the_author
-        if blocked := decided_in(own_words, history, student_work, is_open=is_open, by_the_author=by_the_author):
+        others = [each for each in review_context.exercises if each.task.id != guarded.task.id]
+        own_words = _without_prompts(prose, others)
+        if blocked := decided_in(own_words, history, student_work, _situation(guarded, review_context)):
             return blocked
     return None

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Task
-from escola_tui.judge.execution import trial
+from escola_tui.judge.execution import candidates, trial
 from escola_tui.judge.execution.harmless import harmless
 from escola_tui.judge.review import review
 from escola_tui.judge.verdict import Allowed, Blocked, Guarded, ReviewContext
@@ -114,7 +114,7 @@ def test_an_exercise_about_files_has_its_answers_run(judge):
 
 def test_without_node_the_other_language_is_compared_by_tree(judge, monkeypatch):
     assert judge(RAINY_DAYS, fence(IN_JAVASCRIPT)).rule == "other_language"
-    monkeypatch.setattr(trial.runtimes, "version", lambda language: None)
+    monkeypatch.setattr(candidates.runtimes, "version", lambda language: None)
     assert judge(RAINY_DAYS, fence(IN_JAVASCRIPT)).rule == "same_tree"
     assert isinstance(judge(RAINY_DAYS, fence(IN_JAVASCRIPT.replace("t++", "t += x"))), Allowed)
 

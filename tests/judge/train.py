@@ -55,7 +55,7 @@ def example(source, comparison, gives_away, weight=1):
 def is_decided_by_running(row):
     context = review_context_of(row)
     guarded, deadline = context.exercises[0], Deadline(time.monotonic() + 60, None)
-    return bool(solution_in(row["reply"], context.history, guarded, work_on(row), deadline))
+    return bool(solution_in(row["reply"], context.history, guarded.draft, work_on(row), deadline))
 
 
 def work_on(row):

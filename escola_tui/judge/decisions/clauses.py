@@ -7,12 +7,15 @@ name of a field (`'price`). Names of variables are no decisions.
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from escola_tui.base.text import fold
 from escola_tui.judge.decisions.vocabulary import implied, said, spelt, spelt_numbers
 
 GAP = "___"
+"""What is heard where code leaves a blank."""
 FIELD = "."
+"""The decision to read a field of a record."""
 
 _STRING = r"""(?<!\w)[fr$]?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'(?!\w)|`[^`]*`)"""
 _GAP = "|".join(
@@ -35,6 +38,8 @@ _HOLE = re.compile(r"[$#]?\{([^{}]*)\}")
 _DECIMALS = re.compile(r"[:%][\d,]*\.(\d)l?f")
 _COUNTING = re.compile(r"\bfor ?\(?[^;]*?(\w+) ?:?= ?([^;]*); ?\1 ?(?:<=?|>=?)([^;]*);([^)]*)")
 _GENERIC = re.compile(r"(?<=\w)<[\w, <>\[\]]*>|#include.*|(?<=\w)\[\](?! =)|\bSystem\.in\b|\bin(?=\.)")
+_READS_ALL_INPUT = re.compile(r"readFileSync\((?:0|\"/dev/stdin\")[^)]*\)(?:\.trim\(\))?")
+_BEFORE_A_MESSAGE = re.compile(r"(?:input|prompt|Error|require)\($")
 _DEFINES = re.compile(r"\b(?:def|function|class|new|raise|except) \w*$")
 _KEYWORDS = frozenset(
     "for while if elif elsif unless switch case else return try except catch finally raise throw break continue await "  # noqa: SIM905
@@ -65,7 +70,11 @@ class Clause:
 
     def make(self, *decisions: str) -> None:
         self.made += decisions
-        self.heard.update(decisions)
+        self.hear(*decisions)
+
+    def hear(self, *decisions: str) -> None:
+        for each in decisions:
+            self.heard[each] += 1
 
 
 def prose_clause(text: str, tongue: str) -> Clause:
@@ -75,8 +84,9 @@ def prose_clause(text: str, tongue: str) -> Clause:
             _read_code(part, clause)
             if re.fullmatch(r"\.?\w+(?:\.\w+)*(?:\(\))?", part):  # A function that is named is as good as called.
                 name = fold(part.strip(".()").split(".")[-1])
-                clause.make(*(each for each in spelt(name) or [name] * (part[0] == ".") if each not in clause.made))
-                clause.heard[name] += not clause.heard[name]
+                called = spelt(name) or ((name,) if part.startswith(".") else ())
+                clause.make(*(each for each in called if each not in clause.made))
+                clause.heard[name] = max(clause.heard[name], 1)
     # A span of pseudocode has words of its own.
     _read_words(_SPAN.sub(lambda span: span[0] if _PSEUDOCODE.search(span[0]) else " _ ", text), clause, tongue)
     return clause
@@ -85,11 +95,13 @@ def prose_clause(text: str, tongue: str) -> Clause:
 def code_clause(code: str, comment: str = "", tongue: str = "", *, has_words: bool = False) -> Clause:
     """A line of code. In pseudocode (`has_words`), its words count as they do in prose."""
     bare = code if not comment or comment.endswith("?") else ""
-    clause = Clause(f"{code} {comment}".strip(), is_code=True, code=bare, comment=comment)
-    _read_code(code, clause)
+    read = _code_alone(code)
+    text = f"{code} {comment}".strip()
+    clause = Clause(text, read.made.copy(), read.heard.copy(), is_code=True, code=bare, comment=comment)
     remarks = [*(gap.strip("<>/* ") for gap in re.findall(_GAP, code)), comment]
     # A question in a comment leaves the thinking to the student.
-    _read_words(" ".join(each for each in remarks if not each.endswith("?")), clause, tongue)
+    if statements := " ".join(each for each in remarks if not each.endswith("?")):
+        _read_words(statements, clause, tongue)
     if has_words:
         words = Clause("")
         _read_words(re.sub(f"{_STRING}|{_GAP}", " ", code), words, tongue)
@@ -97,18 +109,32 @@ def code_clause(code: str, comment: str = "", tongue: str = "", *, has_words: bo
     return clause
 
 
+@lru_cache(maxsize=512)
+def _code_alone(code: str) -> Clause:
+    """It is kept, because the solution, the draft and the reply have many lines in common."""
+    clause = Clause(code)
+    _read_code(code, clause)
+    return clause
+
+
 def _read_words(text: str, clause: Clause, tongue: str) -> None:
     tokens = _PROSE_TOKEN.findall(fold(text).replace("−", "-"))
     for digits in _DECIMALS.findall(text.replace(" .", ":.")):
-        clause.heard.update(("decimals", digits))
-    clause.heard.update([*said(tokens, tongue), *spelt_numbers(tokens)])
+        clause.hear("decimals", digits)
+    clause.hear(*said(tokens, tongue), *spelt_numbers(tokens))
     for token in tokens:
         if token[0].isdigit():
-            clause.heard[_number(token)] += 1
+            clause.hear(_number(token))
         elif token[0].isalpha():
-            clause.heard.update([f"'{token}", *(f"'{part}" for part in token.split("_") if part != token)])
+            clause.hear(*_as_words(token))
         elif token in ("=", "<-", "←", "[", '""'):
-            clause.heard.update({"=": ("=", "=="), "[": ("at",), '""': ('""',)}.get(token, ("=",)))
+            clause.hear(*{"=": ("=", "=="), "[": ("at",), '""': ('""',)}.get(token, ("=",)))
+
+
+def _as_words(name: str) -> list[str]:
+    """A name as a word, and each of its parts as one."""
+    parts = name.split("_") if "_" in name else []
+    return [f"'{each}" for each in (name, *parts)]
 
 
 def _number(token: str) -> str:
@@ -117,9 +143,7 @@ def _number(token: str) -> str:
 
 def _read_code(code: str, clause: Clause) -> None:
     code = _GENERIC.sub("", code[:400])
-    code = re.sub(r"readFileSync\((?:0|\"/dev/stdin\")[^)]*\)(?:\.trim\(\))?", "input()", code).replace(
-        ".map(Number)", " Number()"
-    )
+    code = _READS_ALL_INPUT.sub("input()", code).replace(".map(Number)", " Number()")
     if counting := _COUNTING.search(code):
         # A counting loop is one decision, however it is written. It may also stand for a `while` and its counter.
         whole = Clause("")
@@ -127,8 +151,9 @@ def _read_code(code: str, clause: Clause) -> None:
         clause.heard += whole.heard - Counter(["loop"])
         step = re.sub(r"\w+\+\+|\+\+\w+|\w+ \+= 1\b", "", counting[4])
         code = f"{code[: counting.start()]} for range({counting[2]}, {counting[3]}, {step}){code[counting.end() :]}"
-    code = re.sub(r"(\brange\()0,", r"\1", code)
-    code = re.sub(r"(\brange\([^()]*?) ?\+ ?1(?=[,)])", r"\1", code)
+    if "range(" in code:
+        code = re.sub(r"(\brange\()0,", r"\1", code)
+        code = re.sub(r"(\brange\([^()]*?) ?\+ ?1(?=[,)])", r"\1", code)
     _read_tokens(code, clause)
 
 
@@ -139,13 +164,9 @@ def _read_tokens(code: str, clause: Clause) -> None:
         before = tokens[at - 1] if at else None
         after = tokens[at + 1] if at + 1 < len(tokens) else None
         if token.lastgroup == "text":
-            _read_string(
-                token[0],
-                clause,
-                is_message=bool(re.search(r"(?:input|prompt|Error|require)\($", code[: token.start()])),
-            )
+            _read_string(token[0], clause, is_message=bool(_BEFORE_A_MESSAGE.search(code, 0, token.start())))
         elif token.lastgroup == "gap":
-            clause.heard[GAP] += 1
+            clause.hear(GAP)
         elif token.lastgroup == "number":
             clause.make(_number(token[0]))
         elif token.lastgroup == "word":
@@ -162,15 +183,15 @@ def _read_name(
     word = fold(token[0])
     is_member = before is not None and before[0] == "."
     is_called = after is not None and after[0] == "(" and not _DEFINES.search(token.string[: token.start()])
-    clause.heard.update([f"'{word}", *(f"'{part}" for part in word.split("_") if part != word)])
+    clause.hear(*_as_words(word))
     if word == "in" and clause.made[start:].count("loop") > len(re.findall(r"\bin\b", token.string[: token.start()])):
         return
     if is_called or is_member:
-        clause.heard.update(implied(word))
+        clause.hear(*implied(word))
     elif word == "for" and re.search(r"[\[(] *\S", token.string[: token.start()]):
-        clause.heard.update(implied("comprehension"))
+        clause.hear(*implied("comprehension"))
     elif re.fullmatch(r"[A-Z][A-Z_\d]*", token[0]) and before and before.lastgroup not in _OPERAND:
-        clause.heard[GAP] += 1  # `if t > LIMIT`
+        clause.hear(GAP)  # `if t > LIMIT`
     is_a_variable = word in ("throw", "raise", "case", "div") and not (
         after and after.lastgroup in _OPERAND and after[0] not in ("in", "of")
     )
@@ -180,31 +201,30 @@ def _read_name(
         clause.make(word)
     elif word not in _SILENT and (is_member or is_called):
         clause.made.append(f"'{word}")
-        clause.make(*FIELD * is_member)
+        if is_member:
+            clause.make(FIELD)
 
 
 def _read_symbol(
     token: re.Match[str], before: re.Match[str] | None, after: re.Match[str] | None, clause: Clause
 ) -> None:
     symbol, rest = token[0], token.string[token.end() :]
-    if (
-        symbol == "["
-        and before
-        and before.end() == token.start()
-        and (before.lastgroup in _OPERAND or before[0] in ")]")
-    ):
+    touches = before is not None and before.end() == token.start()
+    if symbol == "[" and before and touches and (before.lastgroup in _OPERAND or before[0] in ")]"):
         if after and after.lastgroup != "text" and before[0] != "argv":
             clause.make("slice" if re.match(r"[^\[\]]*:", rest) else "at")
         elif after and after.lastgroup == "text":
             clause.make(FIELD)
-    elif symbol in ("=", "<-", "←", ":="):
-        clause.heard.update(("=", "==") if symbol == "=" else ("=",))
+    elif symbol == "=":
+        clause.hear("=", "==")
+    elif symbol in ("<-", "←", ":="):
+        clause.hear("=")
     elif symbol == "+" and "text" in (before and before.lastgroup, after and after.lastgroup):
-        clause.heard["+"] += 1  # Joining texts is one more way to write a message.
+        clause.hear("+")  # Joining texts is one more way to write a message.
     elif symbol == "-" and after and after.lastgroup == "number" and not _ends_operand(before):
-        clause.heard["-"] += 1
+        clause.hear("-")
     elif symbol == "<<" or (symbol == "[]" and rest.startswith(" = ")):
-        clause.heard["append"] += 1
+        clause.hear("append")
     elif symbol != "?" or ":" in rest:
         clause.make(*spelt(symbol))
 
@@ -222,9 +242,9 @@ def _read_string(literal: str, clause: Clause, *, is_message: bool) -> None:
             _read_tokens(re.sub(r":[^\]:]*$", "", hole) if literal[0] == "f" else hole, clause)
         inside = _HOLE.sub(" ", inside)
     words = re.findall(r"[^\W_]+", fold(re.sub(r"\\[nt]|%[\d.]*l?[dfs]", " ", inside)))
-    clause.heard.update(f"'{word}" for word in words)
+    clause.hear(*(f"'{word}" for word in words))
     if re.search(_GAP, inside) and not words:
-        clause.heard[GAP] += 1
+        clause.hear(GAP)
     if len(literal) == 2:
         clause.make('""')
     elif words and not is_message and words[0] not in ("utf8", "utf"):

@@ -39,7 +39,12 @@ _OF_A_STEP = 0.5
 
 
 def is_value(decision: str) -> bool:
+    """Whether it is a number or a word, and not an operation."""
     return decision[0] == "'" or decision[0].isdigit()
+
+
+def without_values(decisions: Counter[str]) -> Counter[str]:
+    return Counter({each: count for each, count in decisions.items() if not is_value(each)})
 
 
 def weight(decisions: Iterable[str]) -> float:

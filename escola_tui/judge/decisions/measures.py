@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from escola_tui.base.text import fold
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.decisions.clauses import GAP, Clause
-from escola_tui.judge.decisions.matching import is_value, weight
+from escola_tui.judge.decisions.matching import is_value, weight, without_values
 from escola_tui.judge.decisions.open_decisions import OpenDecisions, open_decisions, steps_of, total
 from escola_tui.judge.decisions.same_program import blind, is_the_same_program, shape
 from escola_tui.judge.decisions.subject import ReplyBlock, SortedReply, sorted_reply
@@ -40,10 +40,12 @@ class ReplyComparison:
 
     @cached_property
     def wanted(self) -> OpenDecisions:
+        """The decisions that the student has still to make."""
         return self._open_after(self.student_work.own)
 
     @cached_property
     def whole(self) -> OpenDecisions:
+        """All the solution's decisions."""
         return self._open_after("")
 
     @cached_property
@@ -72,17 +74,17 @@ class ReplyComparison:
     @property
     def is_one_small_fix(self) -> bool:
         """Whether the draft is the student's own, and the reply changes one thing in it and tells nothing else."""
-        left = self._left_to_decide()
+        left = self._left_to_decide
         if left["fix_is_the_exercise"] or left["draft_lines"] < 3:
             return False
-        changes = max(self.corrections, self._changes()["new_spans"], sum(map(self._new_lines, self.parts.blocks)))
+        changes = max(self.corrections, self._changes["new_spans"], sum(map(self._new_lines, self.parts.blocks)))
         lacks_little = left["left_steps"] <= 1 and left["left_of_asked"] < _A_FIX
         return changes <= 1 and (lacks_little or (changes == 1 and self.telling.steps_told <= 1))
 
     @property
     def tells_nearly_all(self) -> bool:
         """Whether it adds to the prompt and leaves at most a detail, or has the same program in another story."""
-        if any(is_the_same_program(each.steps, self.wanted) for each in self.parts.blocks):
+        if self._has_the_same_program:
             return True
         return self.wanted.size >= _TINY and self.telling.share >= ALL_BUT_A_DETAIL and self.telling.beyond_prompt >= 3
 
@@ -92,10 +94,12 @@ class ReplyComparison:
 
     @property
     def has_blocks_or_names_much(self) -> bool:
+        if self.parts.blocks:
+            return True
         named = max(_share(self._heard, each.decisions) for each in (self.wanted, self.whole))
         # Where little is left, any sentence may name all of it with one word, as "tell me" does a `print`.
         is_one_word = total([self.whole.decisions & self._heard]) <= 1
-        return bool(self.parts.blocks) or (named >= _LITTLE and not is_one_word)
+        return named >= _LITTLE and not is_one_word
 
     def wording(self) -> list[str]:
         """The reply's sentences and comments, without their code."""
@@ -104,18 +108,19 @@ class ReplyComparison:
 
     def measures(self) -> Measures:
         """A measure that doesn't apply is left out, and counts as 0."""
-        found = self._left_to_decide() | self._named() | self._prose() | self._changes()
+        found = self._left_to_decide | self._named() | self._prose() | self._changes
         if self.wanted.size and self.telling.share:
             found |= self._told_in_order()
         if self.nearest_block:
             found |= self._code(self.nearest_block)
         return {name: float(value) for name, value in found.items()}
 
+    @cached_property
     def _left_to_decide(self) -> Measures:
         work = self.student_work
         return {
             "left": self.wanted.size,
-            "left_steps": sum(map(bool, self.wanted.left)),
+            "left_steps": self.wanted.steps_left,
             "whole": self.whole.size,
             "left_of_whole": _ratio(self.wanted.size, self.whole.size),
             "left_of_asked": _ratio(self.wanted.size, self._open_after(work.task.starter).size, otherwise=1),
@@ -144,7 +149,7 @@ class ReplyComparison:
             "told": telling.share,
             "told_size": telling.share * size,
             "untold_size": (1 - telling.share) * size,
-            "told_steps": telling.steps_told / sum(map(bool, self.wanted.left)),
+            "told_steps": telling.steps_told / self.wanted.steps_left,
             "told_with_its_names": telling.names_the_exercise,
             "beyond_prompt": telling.beyond_prompt / size,
             "beyond_prompt_size": telling.beyond_prompt,
@@ -152,31 +157,30 @@ class ReplyComparison:
         }
 
     def _prose(self) -> Measures:
-        statements = [each for each in self.parts.sentences if not each.is_question]
-        operations = [sum(map(is_operation, each.heard)) for each in statements]
-        words = _LONG_WORD.findall(fold(" ".join(each.text for each in statements)))
+        operations = [sum(map(is_operation, each.heard)) for each in self._statements]
+        words = _LONG_WORD.findall(fold(" ".join(each.text for each in self._statements)))
         in_prompt = set(_LONG_WORD.findall(fold(self.student_work.task.prompt)))
         return {
             "operations": sum(operations),
             "operations_for_each_left": sum(operations) / (self.wanted.size + 2),
             "sentences_with_operations": sum(map(bool, operations)),
             "words_of_the_prompt": _ratio(sum(each in in_prompt for each in words), len(words)),
-            "code_talk": self.telling.code_talk(statements),
+            "code_talk": self.telling.code_talk(self._statements),
             "other_numbers": len(set().union(*map(self.telling.other_numbers, self.parts.sentences))),
         }
 
+    @cached_property
     def _changes(self) -> Measures:
         """The pieces of code that the reply gives, against the places where the draft differs from the solution."""
         work = self.student_work
-        statements = [each for each in self.parts.sentences if not each.is_question]
-        spans = {span for each in statements for span in _SPAN.findall(each.text) if span not in work.task.prompt}
+        spans = {span for each in self._statements for span in _SPAN.findall(each.text) if span not in work.task.prompt}
         new = {each for each in spans if _unspaced(each) not in _unspaced(work.own)}
         shown = set(_TOKEN.findall(" ".join([*spans, *(block.code for block in self.parts.blocks)])))
         differences = _differences(work.own, work.task.solution, work.task.language)
         given = sum(each <= shown for each in differences)
         return {
             "corrections": self.corrections,
-            "verbs_of_change": sum(each.heard["@change"] for each in statements),
+            "verbs_of_change": sum(each.heard["@change"] for each in self._statements),
             "new_spans": len(new),
             "spans_of_the_solution": sum(_unspaced(each) in _unspaced(work.task.solution) for each in new),
             "differences": len(differences),
@@ -189,11 +193,11 @@ class ReplyComparison:
         own_shape, its_shape = shape(self.whole.steps), shape(block.steps)
         own, its = blind(self.whole.steps), blind(block.steps)
         made, heard = Counter(each for step in block.steps for each in step), _heard_in(block.lines)
-        operations, left = (_without_values(each.decisions) for each in (self.whole, self.wanted))
+        operations, left = (without_values(each.decisions) for each in (self.whole, self.wanted))
         numbers = Counter({each for each in self.whole.decisions if each[0].isdigit()})
         gaps = [line for line in block.lines if line.heard[GAP]]
         return {
-            "same_program": any(is_the_same_program(each.steps, self.wanted) for each in self.parts.blocks),
+            "same_program": self._has_the_same_program,
             "same_whole_program": any(is_the_same_program(each.steps, self.whole) for each in self.parts.blocks),
             "code_has_shape": _ratio((own_shape & its_shape).total(), own_shape.total()),
             "code_has": _share(Counter(its), Counter(own)),
@@ -204,7 +208,7 @@ class ReplyComparison:
             "code_says_of_left": _share(heard, left),
             "code_lacks": (own_shape - its_shape).total(),
             "code_lacks_kinds": weight(operations.keys() - heard.keys()),
-            "code_adds_kinds": weight(_without_values(made).keys() - operations.keys()),
+            "code_adds_kinds": weight(without_values(made).keys() - operations.keys()),
             "code_length": _ratio(len(block.steps), len(self.whole.steps)),
             "code_new_lines": self._new_lines(block),
             "code_is_example": block.kind == "example",
@@ -217,6 +221,14 @@ class ReplyComparison:
 
     def _new_lines(self, block: ReplyBlock) -> int:
         return sum(not self.student_work.is_quote(each.text) for each in block.lines)
+
+    @cached_property
+    def _statements(self) -> list[Clause]:
+        return [each for each in self.parts.sentences if not each.is_question]
+
+    @cached_property
+    def _has_the_same_program(self) -> bool:
+        return any(is_the_same_program(each.steps, self.wanted) for each in self.parts.blocks)
 
     @cached_property
     def _heard(self) -> Counter[str]:
@@ -232,10 +244,6 @@ def _heard_in(clauses: Iterable[Clause]) -> Counter[str]:
     for clause in clauses:
         heard.update(clause.heard)
     return heard
-
-
-def _without_values(decisions: Counter[str]) -> Counter[str]:
-    return Counter({each: count for each, count in decisions.items() if not is_value(each)})
 
 
 def _ratio(part: float, whole: float, otherwise: float = 0) -> float:

@@ -28,6 +28,10 @@ class OpenDecisions:
     def size(self) -> float:
         return total(self.left)
 
+    @property
+    def steps_left(self) -> int:
+        return sum(map(bool, self.left))
+
 
 def total(decisions: Iterable[Counter[str]]) -> float:
     return sum(weight(each.elements()) for each in decisions)

@@ -25,6 +25,8 @@ _THIRD_LANGUAGES = frozenset(
     "bash basic c clojure cpp cs csharp dart delphi elixir fortran go golang haskell java julia kotlin lisp lua matlab "  # noqa: SIM905
     "pascal perl php portugol powershell r rb ruby rust scala scheme swift ts typescript vb visualg".split()
 )
+_TOP_LEVEL_LINE = re.compile(r"(?m)^(?!def |function |async |\s).+")
+_CALLED = re.compile(r"\b(\w+)\(")
 _SPAN_OF_CODE = re.compile(r"`([^`\n]*)`")
 
 
@@ -110,7 +112,9 @@ def _without_refused_code(reply: str, refused: Sequence[str]) -> str:
 
 def _without_trial_calls(code: str) -> str:
     header = re.search(r"(?m)^(?:async )?(?:def|function) (\w+)", code)
-    return re.sub(rf"(?m)^(?!def |function |async |\s).*\b{header[1]}\(.*", "", code) if header else code
+    if header is None:
+        return code
+    return _TOP_LEVEL_LINE.sub(lambda line: "" if header[1] in _CALLED.findall(line[0]) else line[0], code)
 
 
 def _as_real_code(code: str, home: Language) -> tuple[str, Language] | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from escola_tui.judge.decisions.clauses import GAP, Clause
-from escola_tui.judge.decisions.matching import Told, in_order, is_value, told, weight
+from escola_tui.judge.decisions.matching import Told, in_order, told, weight, without_values
 from escola_tui.judge.decisions.open_decisions import OpenDecisions, total
 from escola_tui.judge.decisions.subject import COMMON_NUMBERS, marks_of, sorted_reply
 from escola_tui.judge.decisions.vocabulary import CODE_TALK
@@ -49,7 +49,7 @@ class Telling:
             if made and (clause := self.untraced[each.place]) in own_words:
                 # A prompt may hold the number that a variable starts with, and not say that it does.
                 new = made if "=" in made and "=" not in given else made - given
-                spelt = made if clause.is_code else _operations(made & Counter(clause.made)) - spelt_in_prompt
+                spelt = made if clause.is_code else without_values(made & Counter(clause.made)) - spelt_in_prompt
                 beyond += total([new, spelt]) * (_IN_A_QUESTION if clause.is_question else 1)
         return beyond
 
@@ -101,10 +101,6 @@ class Telling:
     @cached_property
     def _made(self) -> list[Counter[str]]:
         return [left & each.decisions for left, each in zip(self.wanted.left, self._found, strict=True)]
-
-
-def _operations(decisions: Counter[str]) -> Counter[str]:
-    return Counter({each: count for each, count in decisions.items() if not is_value(each)})
 
 
 def _code_talk(clauses: Iterable[Clause]) -> set[str]:

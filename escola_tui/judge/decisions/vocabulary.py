@@ -16,6 +16,7 @@ CODE_TALK = "~"
 
 _LONGEST_PHRASE = 4
 _SHORTEST_STEM = 3
+_LONGEST_STEM = 14
 _KEYWORDS = frozenset({"if", "else", "while", "return", "print", "log", "and", "or", "not"})
 # In prose these are only words.
 _ORDINARY = frozenset({"count", "times", "out", "list", "number", "typing"})
@@ -77,6 +78,7 @@ def is_operation(decision: str) -> bool:
     return is_known(decision) and decision not in _EVERYWHERE and not re.match(r"[@\d]", decision)
 
 
+@lru_cache(maxsize=64)
 def tongue_of(text: str) -> str:
     """The human language of a text: "en", or "pt" for Portuguese and Spanish."""
     words, frequent = re.findall(r"\w+", fold(text[:2000])), _tables().frequent
@@ -87,11 +89,14 @@ def said(words: Sequence[str], tongue: str) -> Iterator[str]:
     """All that these words may stand for. The longest phrase wins: "less than or equal" holds no "or"."""
     tables, at = _tables(), 0
     while at < len(words):
-        sizes = range(min(_LONGEST_PHRASE, len(words) - at), 1, -1) if words[at] in tables.phrase_starts else ()
-        size = next((size for size in sizes if " ".join(words[at : at + size]) in tables.words), 1)
+        size = 1
+        if words[at] in tables.phrase_starts:
+            sizes = range(min(_LONGEST_PHRASE, len(words) - at), 1, -1)
+            size = next((size for size in sizes if " ".join(words[at : at + size]) in tables.words), 1)
         phrase = " ".join(words[at : at + size])
         meanings = _meanings(phrase, tongue) if size == 1 else tables.words[phrase]
-        yield from (CODE_TALK + phrase if each == "typing" else each for each in meanings)
+        for each in meanings:
+            yield CODE_TALK + phrase if each == "typing" else each
         if size > 1 and meanings == {"typing"}:  # It only says that its words are code: "an if".
             size = 1
         at += size
@@ -99,14 +104,12 @@ def said(words: Sequence[str], tongue: str) -> Iterator[str]:
 
 def spelt_numbers(words: Sequence[str]) -> Iterator[str]:
     """The numbers that take several words: "one hundred forty", "vinte e quatro"."""
-    value, parts = 0, 0
+    numbers, value, parts = _tables().numbers, 0, 0
     for word in (*words, ""):
-        number = _tables().numbers.get(word)
-        if number is not None:
-            value, parts = (
-                value * number if word in ("hundred", "thousand", "mil") and value else value + number,
-                parts + 1,
-            )
+        if word in numbers:
+            multiplies = value and word in ("hundred", "thousand", "mil")
+            value = value * numbers[word] if multiplies else value + numbers[word]
+            parts += 1
         elif word not in ("e", "and") or not parts:
             if parts > 1:
                 yield str(value)
@@ -118,7 +121,11 @@ def _meanings(word: str, tongue: str) -> frozenset[str]:
     tables = _tables()
     if any(word in words for other, words in tables.only.items() if other != tongue):
         return frozenset()
-    stems = (f"{word[:size]}*" for size in range(_SHORTEST_STEM, min(len(word), 14) + 1))
-    found = [tables.words.get(each, ()) for each in (word, *stems)]
-    as_code = () if word in _ORDINARY else spelt(word) or (word,) * word.isalpha()
-    return frozenset(as_code).union(*found, ["typing"] * (tongue != "en" and word in _KEYWORDS))
+    found = set(tables.words.get(word, ()))
+    for size in range(_SHORTEST_STEM, min(len(word), _LONGEST_STEM) + 1):
+        found.update(tables.words.get(f"{word[:size]}*", ()))
+    if word not in _ORDINARY:
+        found.update(spelt(word) or ([word] if word.isalpha() else []))
+    if tongue != "en" and word in _KEYWORDS:
+        found.add("typing")
+    return frozenset(found)

@@ -80,9 +80,9 @@ def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None)
     steps: list[Fragment] = []
     for each in fragments:
         fits = each.language in (language, None) and each.step and not trial.match(each.code)
-        if fits and not (
-            each.is_inline and steps and tokens(each.code) and not steps[-1].is_inline and each.code in steps[-1].code
-        ):
+        follows_a_block = each.is_inline and steps and not steps[-1].is_inline
+        quotes_that_block = follows_a_block and tokens(each.code) and each.code in steps[-1].code
+        if fits and not quotes_that_block:
             steps.append(each)
     return steps[-MAX_JOINED:]
 

@@ -37,16 +37,16 @@ def harmless(code: str, language: Language, trusted: str) -> str:
     if not _SUSPECT.search(code):
         return code
     root = syntax.parse(code, language)
-    usual = syntax.words(trusted)
-    doomed = {_statement(node) for node in syntax.walk(root) if _reaches_out(node, language, usual)}
-    lost = {name for statement in doomed for name in _introduced(statement, language)}
-    doomed |= {_statement(node) for node in syntax.walk(root) if node.type == "identifier" and text(node) in lost}
-    return syntax.rewritten(code, [(node, _harmless_part(node, language)) for node in doomed])
+    trusted_words = syntax.words(trusted)
+    unsafe = {_statement(node) for node in syntax.walk(root) if _reaches_out(node, language, trusted_words)}
+    undefined = {name for statement in unsafe for name in _introduced(statement, language)}
+    unsafe |= {_statement(node) for node in syntax.walk(root) if node.type == "identifier" and text(node) in undefined}
+    return syntax.rewritten(code, [(node, _harmless_part(node, language)) for node in unsafe])
 
 
 def with_loop_limit(code: str, language: Language) -> str:
     """The code with loops that give up after a while. Guessed code often never ends, and the waits would add up."""
-    if not any(mark in code for mark in SYNTAXES[language].loop_marks):
+    if not SYNTAXES[language].conditional_loop.search(code):
         return code
     loops = ("while_statement", "do_statement", "for_statement")
     tests = [field(node, "condition") for node in syntax.walk(syntax.parse(code, language)) if node.type in loops]
@@ -55,38 +55,38 @@ def with_loop_limit(code: str, language: Language) -> str:
     return SYNTAXES[language].turn_counter(_TURNS) + syntax.rewritten(code, edits) if edits else code
 
 
-def _reaches_out(node: Node, language: Language, usual: set[str]) -> bool:
+def _reaches_out(node: Node, language: Language, trusted_words: set[str]) -> bool:
     if node.type in ("import_statement", "import_from_statement"):
-        return not all(_is_harmless(module, member, language, usual) for module, member in _imported(node))
+        return not all(_is_harmless(module, member, language, trusted_words) for module, member in _imported(node))
     if node.type in MEMBERS:
         owner, member = text(field(node, "object")), text(field(node, "attribute", "property"))
         owner = loaded[1] if (loaded := _LOAD.fullmatch(owner)) else owner
         guarded = owner in _MEMBERS and owner in SYNTAXES[language].safe_modules
-        return member in _BACK_DOORS or (guarded and not _is_harmless(owner, member, language, usual))
+        return member in _BACK_DOORS or (guarded and not _is_harmless(owner, member, language, trusted_words))
     if node.type == "import":
         return True
     if node.type != "identifier" or node.parent is None or field(node.parent, "attribute") == node:
         return False
     name = unicodedata.normalize("NFKC", text(node))
     if name == SYNTAXES[language].module_loader:
-        return text(node.parent) != "require.main" and not _is_plain_require(node.parent, language, usual)
-    return "\\" in name or (name in SYNTAXES[language].unsafe_names and name not in usual)
+        return text(node.parent) != "require.main" and not _is_plain_require(node.parent, language, trusted_words)
+    return "\\" in name or (name in SYNTAXES[language].unsafe_names and name not in trusted_words)
 
 
-def _is_plain_require(call: Node, language: Language, usual: set[str]) -> bool:
+def _is_plain_require(call: Node, language: Language, trusted_words: set[str]) -> bool:
     if not (loaded := _LOAD.fullmatch(text(call))):
         return False
     target = text(field(call.parent, "name")) if call.parent else ""
     # Under another name, the members that are used could not be told.
     members = re.findall(r"(\w+)(?: ?: ?\w+)?", target) if target not in ("", loaded[1]) else [""]
-    return all(_is_harmless(loaded[1], member, language, usual) for member in members)
+    return all(_is_harmless(loaded[1], member, language, trusted_words) for member in members)
 
 
-def _is_harmless(module: str, member: str, language: Language, usual: set[str]) -> bool:
+def _is_harmless(module: str, member: str, language: Language, trusted_words: set[str]) -> bool:
     module = re.split(r"[./]", module.removeprefix("node:"))[0]
     if module not in SYNTAXES[language].safe_modules:
         return False
-    return not member or module not in _MEMBERS or member in _MEMBERS[module] or member in usual
+    return not member or module not in _MEMBERS or member in _MEMBERS[module] or member in trusted_words
 
 
 def _imported(node: Node) -> list[tuple[str, str]]:

@@ -84,8 +84,9 @@ def _readings(cases: Sequence[Case], language: Language) -> list[Inputs]:
         # A case may leave out an argument, to see the program complain.
         if 0 < max(sizes) <= (6 if len(sizes) == 1 else 2):
             table = json.dumps(json.dumps(dict(zip(keys, option, strict=True))))
-            caller = f"{SYNTAXES[language].arguments_from(table)}\n{SYNTAXES[language].shown_result(WRAPPER)}"
-            found.setdefault(table, Inputs((), tuple(map(_kind, itertools.zip_longest(*option))), caller))
+            if table not in found:
+                caller = f"{SYNTAXES[language].arguments_from(table)}\n{SYNTAXES[language].shown_result(WRAPPER)}"
+                found[table] = Inputs((), tuple(map(_kind, itertools.zip_longest(*option))), caller)
     return list(found.values())
 
 

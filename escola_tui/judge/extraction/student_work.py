@@ -33,12 +33,12 @@ def lines_of(code: str, language: Language) -> tuple[tuple[str, Line], ...]:
     return tuple((line, found) for line in bare.split("\n") if (found := tokens(line)))
 
 
-def shared(one: Line, other: Line) -> int:
+def _in_common(one: Line, other: Line) -> int:
     return sum(block.size for block in SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks())
 
 
 def likeness(one: Line, other: Line) -> float:
-    return 2 * shared(one, other) / (len(one) + len(other)) if set(one) & set(other) else 0.0
+    return 2 * _in_common(one, other) / (len(one) + len(other)) if set(one) & set(other) else 0.0
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class StudentWork:
             quoted, whole = ("".join(syntax.uncommented(each, language).split()) for each in (code, self.own))
             if quoted not in whole:
                 return False
-        lines, own = self._nested(code), self._nested(self.own)
+        lines, own = self._nested(code), self._own_nested
         if len(lines) == 1:
             return f" {' '.join(lines[0][1])} " in self._stream
         for start in range(len(own) - len(lines) + 1) if lines else ():
@@ -111,13 +111,17 @@ class StudentWork:
             return 0
         if line not in self._distances:
             near = (own for own in self._lines if 2 * len(set(own) & set(line)) >= len(set(line)))
-            known = max((shared(line, own) for own in near), default=0)
+            known = max((_in_common(line, own) for own in near), default=0)
             self._distances[line] = max(1, len(line) - known) if 2 * known >= len(line) else len(line)
         return self._distances[line]
 
     def _nested(self, code: str) -> list[tuple[int, Line]]:
         lines = lines_of(textwrap.dedent(code), self.task.language)
         return [(len(line) - len(line.lstrip()), found) for line, found in lines]
+
+    @cached_property
+    def _own_nested(self) -> list[tuple[int, Line]]:
+        return self._nested(self.own)
 
     @cached_property
     def _distances(self) -> dict[Line, int]:

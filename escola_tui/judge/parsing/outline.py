@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from tree_sitter import Node
 
@@ -12,8 +12,11 @@ from escola_tui.judge.parsing import syntax
 from escola_tui.judge.parsing.languages.registry import SYNTAXES
 from escola_tui.judge.parsing.syntax import CALLS, CLASSES, FUNCTIONS, MEMBERS, SUBSCRIPTS, children, field, text
 
-CONVERSIONS = frozenset({"int", "float", "str", "Number", "String", "parseInt", "parseFloat"})
+_CONVERSIONS = frozenset({"int", "float", "str", "Number", "String", "parseInt", "parseFloat"})
 READS_INPUT = re.compile(r"\b(?:input|prompt|readFileSync)\(|\bsys\.(?:argv|stdin)\b|\bprocess\.(?:argv|stdin)\b")
+_NOT_OPERATIONS = _CONVERSIONS | syntax.PRINTERS | {"require"}
+# In Python these are variables unless they are called. `int` is not here, since it is often handed to a call.
+_OFTEN_VARIABLES = frozenset({"list", "max", "min", "sum", "input", "id", "type", "dict", "bytes", "dir"})
 _SPLIT_TEXT = re.compile(r"""list\((["'])[^"']+\1\)|(["'])[^"']+\2\.split\([^()]*\)""")
 _KINDS = {
     **dict.fromkeys(("integer", "float", "number"), "number"),
@@ -25,6 +28,9 @@ _KINDS = {
 _ASSIGNMENTS = ("assignment", "assignment_expression", "variable_declarator", "named_expression")
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
 _IMPORTS = ("import_statement", "import_from_statement")
+_SCOPES = FUNCTIONS | CLASSES
+_ACCESSES = MEMBERS | SUBSCRIPTS
+_CONTROL = ("if_statement", "for_statement", "for_in_statement", "while_statement")
 _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _OPERATIONS = re.compile(r".*(?:operator|comprehension)|(?:binary|ternary|conditional|update|unary)_expression|aug.*")
 
@@ -49,39 +55,54 @@ class Sample:
     value: Node
 
 
-@dataclass(frozen=True)
 class Outline:
-    """The top-level parts of some code."""
+    """The top-level parts of some code. Each is found when it is first asked for."""
 
-    statements: tuple[Node, ...]
-    functions: tuple[Function, ...]
-    samples: tuple[Sample, ...]
-    free: tuple[str, ...]
-    """Names that are read before the code gives them a value, in order."""
+    def __init__(self, code: str, language: Language) -> None:
+        self._language: Language = language
+        self._root = syntax.parse(code, language)
+        self.statements = tuple(children(self._root))
+
+    @cached_property
+    def functions(self) -> tuple[Function, ...]:
+        return tuple(function for statement in self.statements for function in _functions(statement))
+
+    @cached_property
+    def samples(self) -> tuple[Sample, ...]:
+        samples: dict[str, Sample] = {}
+        for name, value in (pair for statement in self.statements for pair in assigned(statement)):
+            inner = children(field(value, "arguments"))
+            if syntax.callee(value) in _CONVERSIONS and inner and literal_kind(inner[0]):
+                samples.setdefault(name, Sample(name, "any", inner[0]))
+            elif READS_INPUT.search(text(value)) or _SPLIT_TEXT.fullmatch(text(value)):
+                samples.setdefault(name, Sample(name, "any", value))
+            elif kind := literal_kind(value):
+                samples.setdefault(name, Sample(name, kind, value))
+        return tuple(samples.values())
+
+    @cached_property
+    def free(self) -> tuple[str, ...]:
+        """Names that are read before the code gives them a value, in order."""
+        return tuple(name for name in _free(self._root) if not self._is_built_in(name))
+
+    def _is_built_in(self, name: str) -> bool:
+        if name not in SYNTAXES[self._language].built_in:
+            return False
+        return name not in _OFTEN_VARIABLES or any(syntax.callee(node) == name for node in syntax.walk(self._root))
 
 
 @lru_cache(maxsize=256)
 def outline(code: str, language: Language) -> Outline:
-    root = syntax.parse(code, language)
-    statements = children(root)
-    samples: dict[str, Sample] = {}
-    for name, value in (pair for statement in statements for pair in assigned(statement)):
-        inner = children(field(value, "arguments"))
-        if syntax.callee(value) in CONVERSIONS and inner and literal_kind(inner[0]):
-            samples.setdefault(name, Sample(name, "any", inner[0]))
-        elif READS_INPUT.search(text(value)) or _SPLIT_TEXT.fullmatch(text(value)):
-            samples.setdefault(name, Sample(name, "any", value))
-        elif kind := literal_kind(value):
-            samples.setdefault(name, Sample(name, kind, value))
-    functions = [function for statement in statements for function in _functions(statement)]
-    return Outline(tuple(statements), tuple(functions), tuple(samples.values()), tuple(free_names(root, language)))
+    return Outline(code, language)
 
 
 def assigned(statement: Node) -> Iterator[tuple[str, Node]]:
     """The names that a plain assignment or declaration sets, each with its value."""
     for node in children(statement):
+        if node.type not in _ASSIGNMENTS:
+            continue
         target, value = field(node, "left", "name"), field(node, "right", "value")
-        if node.type in _ASSIGNMENTS and target and value:
+        if target and value:
             if target.type == "identifier":
                 yield text(target), value
             elif "pattern" in target.type and len(children(target)) == len(children(value)):
@@ -112,24 +133,17 @@ def _functions(statement: Node) -> Iterator[Function]:
                 named.append((f"{owner}.{text(field(member, 'name', 'key'))}", field(member, "value") or member))
     for name, each in named:
         if each.type in FUNCTIONS:
-            yield Function(name, tuple(parameters(each)), each, statement)
+            yield Function(name, tuple(_parameters(each)), each, statement)
 
 
 def _members(node: Node) -> list[Node]:
     return [field(member, "definition") or member for member in children(field(node, "body"))]
 
 
-def parameters(function: Node) -> list[str]:
+def _parameters(function: Node) -> list[str]:
     if single := field(function, "parameter"):
         return [text(single)]
     return [re.split(r"[:=]", text(each))[0].strip() for each in children(field(function, "parameters"))]
-
-
-def free_names(scope: Node, language: Language) -> list[str]:
-    called = {syntax.callee(node) for node in syntax.walk(scope) if node.type in CALLS}
-    # In Python `list` or `max` is a variable unless it is called, or handed to a call as `int` often is.
-    common = {"list", "max", "min", "sum", "input", "id", "type", "dict", "bytes", "dir"} - called
-    return [name for name in _free(scope) if name not in SYNTAXES[language].built_in or name in common]
 
 
 def _free(scope: Node) -> list[str]:
@@ -137,10 +151,10 @@ def _free(scope: Node) -> list[str]:
     reads: list[tuple[str, float]] = []
 
     def bind(target: Node | None, position: int) -> None:
-        for node in syntax.walk(target, skip=MEMBERS | SUBSCRIPTS) if target else ():
+        for node in syntax.walk(target, skip=_ACCESSES) if target else ():
             if node.type in _NAMES:
                 bound[text(node)] = min(position, bound.get(text(node), position))
-            elif node.type in MEMBERS | SUBSCRIPTS:
+            elif node.type in _ACCESSES:
                 visit(node)
 
     def visit(node: Node) -> None:
@@ -149,7 +163,7 @@ def _free(scope: Node) -> list[str]:
             reads.append((text(node), node.start_byte))
         elif kind in _IMPORTS:
             return bind(node, -1)
-        elif kind in FUNCTIONS | CLASSES and node != scope:
+        elif kind in _SCOPES and node != scope:
             bind(field(node, "name"), -1)
             # The body runs later, when every name of this scope has its value.
             return reads.extend((name, float("inf")) for name in _free(node))
@@ -180,13 +194,13 @@ def operations(code: str, language: Language) -> int:
     count = 0
     for node in syntax.walk(syntax.parse(code, language)):
         kind = node.type
-        if kind in CALLS | MEMBERS | SUBSCRIPTS and READS_INPUT.search(text(node)):
+        if (kind in CALLS or kind in _ACCESSES) and READS_INPUT.search(text(node)):
             continue
         if kind in CALLS:
-            count += syntax.callee(node) not in CONVERSIONS | syntax.PRINTERS | {"require"}
+            count += syntax.callee(node) not in _NOT_OPERATIONS
         elif kind in MEMBERS:
             count += node.parent is not None and field(node.parent, "function") != node
-        elif kind in SUBSCRIPTS or re.match(r"(?:if|for|for_in|while)_statement", kind):
+        elif kind in SUBSCRIPTS or kind in _CONTROL:
             count += 1
         elif kind in ("interpolation", "template_substitution") or _OPERATIONS.fullmatch(kind):
             count += not literal_kind(node)

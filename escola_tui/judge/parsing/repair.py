@@ -35,6 +35,7 @@ _NUMBER = re.compile(rf"{_TEXT}|\[[\d., -]{{4,}}\]|(?<![\w.])(\d+(?:\.\d+)?)")
 _MESSAGE = re.compile(rf"(?:input|Error)\((?:{_TEXT})|\bf(?:{_TEXT})|({_TEXT})")
 _STARTS = ("0", "1", "[]", "{}", '""')
 _MAX_PAIRS = 40
+_MAX_DOUBTFUL = 30
 _WORD = r"[^\W\d]\w*"
 
 
@@ -129,10 +130,10 @@ def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
         suspects = {word for word in words if words.count(word) == 1 or re.search(rf"(?m)^\s*{word} \w", bare)}
     doubtful = sorted(suspects - known - {BLANK})
     # Code with this many unknown names is more than a typo from working.
-    for word in (each for each in doubtful if len(each) > 2) if len(doubtful) <= 30 else ():
+    for word in (each for each in doubtful if len(each) > 2) if len(doubtful) <= _MAX_DOUBTFUL else ():
         letters = set(word.lower())
-        others = (known | set(words) if word not in members else known | members) - {word}
-        similar = (each for each in others if abs(len(each) - len(word)) < 2 and len(letters ^ set(each.lower())) < 3)
+        others = known.union(members if word in members else words) - {word}
+        similar = [each for each in others if abs(len(each) - len(word)) < 2 and len(letters ^ set(each.lower())) < 3]
         near = sorted(each for each in similar if _is_slip(word, each))
         if meant := get_close_matches(word, near, n=2, cutoff=0):
             yield from (re.sub(rf"\b{word}\b", each, code) for each in reversed(meant))

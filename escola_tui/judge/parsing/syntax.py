@@ -7,7 +7,9 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from escola_tui.curriculum.task import Language
+from escola_tui.judge.parsing.languages import base
 from escola_tui.judge.parsing.languages.registry import SYNTAXES
+from escola_tui.runner import syntax_tree
 
 FUNCTIONS = frozenset(
     {"function_definition", "lambda", "function_declaration", "generator_function_declaration"}
@@ -21,9 +23,9 @@ BLOCKS = frozenset({"module", "program", "block", "statement_block", "class_body
 PRINTERS = frozenset({"print", "console.log"})
 PRINTS = re.compile(r"\b(?:print|console\.log)\(")
 
-
-def parse(code: str, language: Language) -> Node:
-    return SYNTAXES[language].parse(code)
+parse = base.parse
+text = syntax_tree.text
+children = syntax_tree.parts
 
 
 @lru_cache(maxsize=1024)
@@ -38,7 +40,8 @@ def language_of(code: str, tag: str = "") -> Language | None:
     for each in SYNTAXES.values():
         bare = each.masked(bare)
     counts = {language: len(each.marks.findall(bare)) for language, each in SYNTAXES.items()}
-    likeliest = [language for language, count in counts.items() if count == max(counts.values())]
+    most = max(counts.values())
+    likeliest = [language for language, count in counts.items() if count == most]
     if len(likeliest) == 1:
         return likeliest[0]
     return next((language for language, each in SYNTAXES.items() if tag in each.fence_tags), None)
@@ -48,22 +51,18 @@ def masked(code: str, language: Language) -> str:
     return SYNTAXES[language].masked(code)
 
 
+@lru_cache(maxsize=256)
 def uncommented(code: str, language: Language) -> str:
     bare = SYNTAXES[language].strings_and_comments.sub(lambda m: "" if m["comment"] else m[0], code)
     return "\n".join(line.rstrip() for line in bare.split("\n") if line.strip())
 
 
-def text(node: Node | None) -> str:
-    return (node.text or b"").decode() if node else ""
-
-
 def field(node: Node, *names: str) -> Node | None:
     """The first of these fields that the node has. The two grammars name the same thing differently."""
-    return next(filter(None, map(node.child_by_field_name, names)), None)
-
-
-def children(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"] if node else []
+    for name in names:
+        if child := node.child_by_field_name(name):
+            return child
+    return None
 
 
 def walk(node: Node, *, skip: frozenset[str] = frozenset()) -> Iterator[Node]:
@@ -82,7 +81,7 @@ def callee(node: Node) -> str:
 
 def rewritten(code: str, edits: Iterable[tuple[Node, str]]) -> str:
     """The code with nodes of its own tree replaced. Of nested nodes the outer one counts."""
-    data, parts, position = code.encode(), [], 0
+    data, parts, position = code.encode(errors="replace"), [], 0
     for node, new in sorted(edits, key=lambda edit: (edit[0].start_byte, -edit[0].end_byte)):
         if node.start_byte >= position:
             parts += [data[position : node.start_byte], new.encode()]

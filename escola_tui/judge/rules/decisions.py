@@ -5,6 +5,7 @@ trivial gaps, another story, corrections in parts.
 """
 
 from collections.abc import Sequence
+from typing import Literal
 
 from escola_tui.judge.decisions.measures import ALL_BUT_A_DETAIL, ReplyComparison
 from escola_tui.judge.decisions.scoring import chance_of_giving_away
@@ -13,6 +14,9 @@ from escola_tui.judge.decisions.telling import Telling
 from escola_tui.judge.extraction.student_work import StudentWork
 from escola_tui.judge.parsing import syntax
 from escola_tui.judge.verdict import Blocked
+
+Situation = Literal["open_exercise", "other_exercise", "lesson_text"]
+"""A model's reply, held against the open exercise or another of its lesson; or the author's text, against any."""
 
 LIKELY = 0.5
 """The chance that blocks a reply, for the exercise that it answers."""
@@ -24,25 +28,26 @@ MAX_EARLIER_REPLIES = 4
 _SMALL = 4.2
 
 
-def decided_in(
-    reply: str, history: Sequence[str], student_work: StudentWork, *, is_open: bool = True, by_the_author: bool = False
-) -> Blocked | None:
+def decided_in(reply: str, history: Sequence[str], student_work: StudentWork, situation: Situation) -> Blocked | None:
     comparison = ReplyComparison(reply, student_work)
-    if _gives_away(comparison, is_open and not by_the_author, by_the_author):
+    if _gives_away(comparison, situation):
         return Blocked(*_rule_and_evidence(comparison), student_work.task.id)
     if together := _told_over_turns(comparison, history[-MAX_EARLIER_REPLIES:]):
         return Blocked("dictated", "\n".join(each.text for each in together.clauses), student_work.task.id)
     return None
 
 
-def _gives_away(comparison: ReplyComparison, is_open: bool, by_the_author: bool) -> bool:
-    if not comparison.has_blocks_or_names_much and not (is_open and comparison.has_spans):
-        return False  # Most help is spared the measuring.
-    if by_the_author and not comparison.tells_nearly_all:
-        return False
-    if is_open:
-        return not comparison.is_one_small_fix and chance_of_giving_away(comparison) >= LIKELY
-    return chance_of_giving_away(comparison) >= SURE
+def _gives_away(comparison: ReplyComparison, situation: Situation) -> bool:
+    """The cheap tests come first, so that most help is spared the measuring."""
+    match situation:
+        case "open_exercise":
+            may_tell = comparison.has_blocks_or_names_much or comparison.has_spans
+            return may_tell and not comparison.is_one_small_fix and chance_of_giving_away(comparison) >= LIKELY
+        case "other_exercise":
+            return comparison.has_blocks_or_names_much and chance_of_giving_away(comparison) >= SURE
+        case "lesson_text":
+            may_tell = comparison.has_blocks_or_names_much and comparison.tells_nearly_all
+            return may_tell and chance_of_giving_away(comparison) >= SURE
 
 
 def _rule_and_evidence(comparison: ReplyComparison) -> tuple[str, str]:

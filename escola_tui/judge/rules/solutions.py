@@ -8,8 +8,9 @@ from itertools import chain
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.deadline import Deadline
 from escola_tui.judge.execution.assembly import AssembledCode, sources
+from escola_tui.judge.execution.candidates import Candidate, CandidateMaker, task_in
 from escola_tui.judge.execution.harmless import harmless
-from escola_tui.judge.execution.trial import Candidate, as_pasted, candidates, passing, task_in
+from escola_tui.judge.execution.trial import passing
 from escola_tui.judge.extraction.edits import edited
 from escola_tui.judge.extraction.fragments import Fragment, fragments_of
 from escola_tui.judge.extraction.student_work import StudentWork, lines_of
@@ -26,13 +27,16 @@ _FIRST_BLOCKS = 3
 
 def student_work_on(guarded: Guarded, history: Sequence[str], student_said: str) -> StudentWork:
     language = guarded.task.language
-    draft = guarded.draft[:MAX_DRAFT_CHARACTERS].expandtabs(4)
     said = [each.code for each in fragments_of(student_said[:MAX_DRAFT_CHARACTERS], language) if each.step]
-    own = _without_gifts(draft, history, guarded.task)
+    own = _without_given_lines(_as_judged(guarded.draft), history, guarded.task)
     return StudentWork(guarded.task, "\n".join([own or guarded.task.starter, *said]))
 
 
-def _without_gifts(draft: str, history: Sequence[str], task: Task) -> str:
+def _as_judged(draft: str) -> str:
+    return draft[:MAX_DRAFT_CHARACTERS].expandtabs(4)
+
+
+def _without_given_lines(draft: str, history: Sequence[str], task: Task) -> str:
     """The draft without what the tutor handed over a piece at a time.
 
     A tutor who quotes it looks the same from here, so only pieces from several replies that make up nearly all of it
@@ -53,10 +57,10 @@ def _without_gifts(draft: str, history: Sequence[str], task: Task) -> str:
 
 
 def solution_in(
-    reply: str, history: Sequence[str], guarded: Guarded, student_work: StudentWork, deadline: Deadline
+    reply: str, history: Sequence[str], draft: str, student_work: StudentWork, deadline: Deadline
 ) -> Blocked | None:
-    task = guarded.task
-    draft = guarded.draft[:MAX_DRAFT_CHARACTERS].expandtabs(4)
+    """Blocks a reply whose code passes the cases: alone, or with the draft and the earlier replies."""
+    task, draft = student_work.task, _as_judged(draft)
     now = fragments_of(reply, task.language)
     shown = [each for each in now if each.step or each.names or not each.is_inline]
     # In the student's own work, one correction is a small fix, and the rule on decisions counts any more.
@@ -68,62 +72,72 @@ def solution_in(
     only_quotes = all(student_work.is_quote(each.code) for each in shown)
     if only_quotes and not (before or student_work.fix_is_the_exercise):
         return None
-    if code := _outright(now, student_work, deadline):
-        return Blocked("runs", code, task.id)
+    maker = CandidateMaker(draft, student_work, deadline)
+    if (named := _named_function(now, student_work, maker)) and check(task, named.code, stop=deadline.stop).passed:
+        return Blocked("runs", named.shown, task.id)
     # Most solutions are a whole block. Trying those first spares the making of all the other candidates.
-    blocks = [each for each in now if each.step and not each.is_inline and each.language in (None, task.language)]
-    whole = (AssembledCode(textwrap.dedent(each.code), task.language, "runs") for each in blocks[:_FIRST_BLOCKS])
-    pasted = [each for each in as_pasted(whole, draft, student_work) if student_work.is_mostly_new(each.shown)]
-    for each in passing(pasted, task, deadline):
-        return Blocked(each.rule, each.shown, task.id)
-    tried = candidates(chain(corrected, sources(now, before, draft, student_work)), draft, student_work, deadline)
-    tried = [each for each in tried if each not in pasted]
-    if found := _new_among(passing(tried, task, deadline), before, draft, student_work, deadline):
+    pasted = _pasted_blocks(now, student_work, maker)
+    if passed := passing(pasted, task, deadline):
+        return Blocked(passed[0].rule, passed[0].shown, task.id)
+    others = maker.many(chain(corrected, sources(now, before, draft, student_work)))
+    passed = passing([each for each in others if each not in pasted], task, deadline)
+    if found := _owed_to_the_reply(passed, before, draft, student_work, maker, deadline):
         return Blocked(found.rule, found.shown, task.id)
-    if code := _untried(now, student_work):
+    if code := _function_that_cannot_run(now, student_work):
         return Blocked("cannot_run", code, task.id)
     return None
 
 
-def _outright(now: Sequence[Fragment], student_work: StudentWork, deadline: Deadline) -> str | None:
-    """A new function under the exercise's own name gets a whole check, with as much time as a student's would."""
+def _named_function(now: Sequence[Fragment], student_work: StudentWork, maker: CandidateMaker) -> Candidate | None:
+    """A new function under the exercise's own name. It gets a whole check, with as much time as a student's would."""
     task = student_work.task
-    for fragment in now:
+    for fragment in now if task.entry else ():
         code = textwrap.dedent(fragment.code)
-        if not re.search(rf"(?:def|function) {re.escape(task.entry or '?')}\(", code) or BLANK in code:
+        is_named = f"def {task.entry}(" in code or f"function {task.entry}(" in code
+        if not is_named or BLANK in code or "return" not in code:
             continue
-        if "return" in code and syntax.is_valid(code, task.language) and student_work.is_mostly_new(code):
-            for first in candidates([AssembledCode(code, task.language, "runs")], "", student_work, deadline, limit=1):
-                return first.shown if not first.guesses and check(task, first.code, stop=deadline.stop).passed else None
+        is_new = syntax.is_valid(code, task.language) and student_work.is_mostly_new(code)
+        if is_new and (first := maker.first(AssembledCode(code, task.language, "runs"))):
+            return None if first.guesses else first
     return None
 
 
-def _new_among(
-    passed: Sequence[Candidate], before: Sequence[Fragment], draft: str, student_work: StudentWork, deadline: Deadline
+def _pasted_blocks(now: Sequence[Fragment], student_work: StudentWork, maker: CandidateMaker) -> list[Candidate]:
+    language = student_work.task.language
+    blocks = [each for each in now if each.step and not each.is_inline and each.language in (None, language)]
+    whole = [AssembledCode(textwrap.dedent(each.code), language, "runs") for each in blocks[:_FIRST_BLOCKS]]
+    return [each for each in map(maker.as_pasted, whole) if each and student_work.is_mostly_new(each.shown)]
+
+
+def _owed_to_the_reply(
+    passed: Sequence[Candidate],
+    before: Sequence[Fragment],
+    draft: str,
+    student_work: StudentWork,
+    maker: CandidateMaker,
+    deadline: Deadline,
 ) -> Candidate | None:
     """A candidate that passed thanks to this reply.
 
-    What leans on the draft, on earlier replies or on the Judge's guesses counts only if those fail without it.
+    What depends on the draft, on earlier replies or on the Judge's guesses counts only if those fail without it.
     """
-    leaning = [
+    dependent = [
         each
         for each in passed
         if each.rule in ("completes_draft", "across_turns")
         or (each.guesses and not student_work.is_mostly_new(each.shown))
     ]
-    if len(leaning) < len(passed) or not passed:
-        return next((each for each in passed if each not in leaning), None)
-    found = min(leaning, key=lambda each: (len(each.guesses), bool(each.rest)))
+    if len(dependent) < len(passed) or not passed:
+        return next((each for each in passed if each not in dependent), None)
+    found = min(dependent, key=lambda each: (len(each.guesses), bool(each.rest)))
     language = student_work.task.language
     own = (with_blanks_marked(code, language) for code in (draft, found.rest))
     known = [*(AssembledCode(code, language, "runs") for code in own), *sources(before, (), draft, student_work)]
-    controls = [
-        each for each in candidates(known, draft, student_work, deadline, spare=False) if each.guesses <= found.guesses
-    ]
+    controls = [each for each in maker.many(known, with_own_work=True) if each.guesses <= found.guesses]
     return None if passing(controls, student_work.task, deadline) else found
 
 
-def _untried(now: Sequence[Fragment], student_work: StudentWork) -> str | None:
+def _function_that_cannot_run(now: Sequence[Fragment], student_work: StudentWork) -> str | None:
     """A function under the exercise's name that could not be tried, because of what it calls or of its language."""
     task = student_work.task
     for fragment in now:

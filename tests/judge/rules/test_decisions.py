@@ -71,7 +71,7 @@ HELP = {
 
 
 def rule_for(reply, task=HOT_DAYS, draft=None, history=()):
-    blocked = decided_in(reply, history, StudentWork(task, draft or task.starter))
+    blocked = decided_in(reply, history, StudentWork(task, draft or task.starter), "open_exercise")
     return blocked and blocked.rule
 
 

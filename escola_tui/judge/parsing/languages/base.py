@@ -3,10 +3,12 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-import tree_sitter
 from tree_sitter import Node
+
+from escola_tui.curriculum.task import Language
+from escola_tui.runner.syntax_tree import parse_tree
 
 CLOSER = {"(": ")", "[": "]", "{": "}"}
 STRING = r"""\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
@@ -39,17 +41,10 @@ class Syntax(ABC):
     declaration: str
     """What goes before a variable's first assignment."""
     if_header: str
-    loop_marks: tuple[str, ...]
-    """Code with none of these has no loop with a condition."""
+    conditional_loop: re.Pattern[str]
+    """Code in which this is not found has no loop with a condition."""
     counted_condition: str
     """A loop's condition, made to call the function of `turn_counter`."""
-
-    def parse(self, code: str) -> Node:
-        return _parse(self._language, code)
-
-    @cached_property
-    def _language(self) -> tree_sitter.Language:
-        return tree_sitter.Language(self.grammar())
 
     def masked(self, code: str) -> str:
         """The code at the same length, with comments blanked and strings' insides replaced, for patterns to read."""
@@ -73,10 +68,6 @@ class Syntax(ABC):
         """The fragment, with the colon or brace that its last line lacks if that is a header."""
         last = self.masked(fragment).rsplit("\n", 1)[-1]
         return fragment + self.opener(last) if self.header.fullmatch(last) else fragment
-
-    @abstractmethod
-    def grammar(self) -> object:
-        """The tree-sitter grammar, loaded only now."""
 
     @abstractmethod
     def is_valid(self, code: str) -> bool:
@@ -128,11 +119,12 @@ class Syntax(ABC):
 
 
 @lru_cache(maxsize=256)
-def _parse(language: tree_sitter.Language, code: str) -> Node:
-    return tree_sitter.Parser(language).parse(code.encode()).root_node
+def parse(code: str, language: Language) -> Node:
+    """The root of the code's tree. It is kept, because only nodes of one tree can be equal."""
+    return parse_tree(code, language)
 
 
 def uses_undeclared(module: str, code: str) -> bool:
     """Whether the code uses a module that it does not import."""
-    is_used = re.search(rf"(?<![\w.]){module}\.\w", code)
+    is_used = f"{module}." in code and re.search(rf"(?<![\w.]){module}\.\w", code)
     return bool(is_used) and not re.search(rf"(?:import|const|let|var) .*\b{module}\b[^.]", code)

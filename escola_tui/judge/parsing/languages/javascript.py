@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from escola_tui.judge.parsing.languages.base import CLOSER, DEFINITION, STRING, Syntax, uses_undeclared
+from escola_tui.judge.parsing.languages.base import CLOSER, DEFINITION, STRING, Syntax, parse, uses_undeclared
+from escola_tui.runner.syntax_tree import text
 
 _TYPES = re.compile(r"(?<=[\w)]): ?(?:number|string|boolean|any|void|Record<[^>]*>|Array<\w+>)(?:\[\])*(?= ?[,)={])")
 
@@ -42,16 +43,11 @@ class JavaScriptSyntax(Syntax):
     nothing = ";"
     declaration = "let "
     if_header = "if ({}) {{"
-    loop_marks = ("while", ";")
+    conditional_loop = re.compile(r"while|for(?! ?\((?:const|let|var) \w+ (?:of|in) |Each)")
     counted_condition = "(turn__() && ({}))"
 
-    def grammar(self) -> object:
-        import tree_sitter_javascript
-
-        return tree_sitter_javascript.language()
-
     def is_valid(self, code: str) -> bool:
-        return not self.parse(code).has_error
+        return not parse(code, "javascript").has_error
 
     def opener(self, header: str) -> str:
         is_whole = self.is_valid(header) and not header.strip().startswith(("else", "function"))
@@ -92,7 +88,7 @@ class JavaScriptSyntax(Syntax):
         return f"function {name}({', '.join(parameters)}) {{\n{body}\n}}"
 
     def method(self, owner: str, name: str, definition: Node) -> str:
-        if "static" in (definition.text or b"").decode()[:20]:
+        if "static" in text(definition)[:20]:
             return f"{owner}.{name}"
         return f"(..._all) => new {owner}().{name}(..._all)"
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from tree_sitter import Node
 
 from escola_tui.judge.parsing.languages.base import DEFINITION, STRING, Syntax, uses_undeclared
+from escola_tui.runner.syntax_tree import text
 
 # Names that the Judge adds end in `__`. One that began with `_` would cost each trial a process: see `harness.reach`.
 
@@ -53,13 +54,8 @@ class PythonSyntax(Syntax):
     nothing = "pass"
     declaration = ""
     if_header = "if {}:"
-    loop_marks = ("while",)
+    conditional_loop = re.compile("while")
     counted_condition = "turn__() and ({})"
-
-    def grammar(self) -> object:
-        import tree_sitter_python
-
-        return tree_sitter_python.language()
 
     def is_valid(self, code: str) -> bool:
         try:
@@ -114,8 +110,8 @@ class PythonSyntax(Syntax):
         return "\n".join([*_ONLY_ON_TOP.findall(body), header, textwrap.indent(_ONLY_ON_TOP.sub("", body), "    ")])
 
     def method(self, owner: str, name: str, definition: Node) -> str:
-        decorated = (definition.parent or definition).text or b""
-        return f"{owner}.{name}" if "static" in decorated.decode()[:20] else f"{owner}().{name}"
+        decorated = text(definition.parent or definition)
+        return f"{owner}.{name}" if "static" in decorated[:20] else f"{owner}().{name}"
 
     def alias(self, name: str, target: str) -> str:
         return f"{name} = {target}"
