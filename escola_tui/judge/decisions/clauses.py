@@ -10,7 +10,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from escola_tui.base.text import fold
-from escola_tui.judge.decisions.vocabulary import implied, said, spelt, spelt_numbers
+from escola_tui.judge.decisions.vocabulary import (
+    decisions_in_token,
+    decisions_in_words,
+    implied_by_call,
+    numbers_in_words,
+)
 
 GAP = "___"
 """What is heard where code leaves a blank."""
@@ -77,22 +82,22 @@ class Clause:
             self.heard[each] += 1
 
 
-def prose_clause(text: str, tongue: str) -> Clause:
+def prose_clause(text: str, human_language: str) -> Clause:
     clause = Clause(text)
     for at, part in enumerate(text.split("`")):
         if at % 2 and not _PSEUDOCODE.search(part):
             _read_code(part, clause)
             if re.fullmatch(r"\.?\w+(?:\.\w+)*(?:\(\))?", part):  # A function that is named is as good as called.
                 name = fold(part.strip(".()").split(".")[-1])
-                called = spelt(name) or ((name,) if part.startswith(".") else ())
+                called = decisions_in_token(name) or ((name,) if part.startswith(".") else ())
                 clause.make(*(each for each in called if each not in clause.made))
                 clause.heard[name] = max(clause.heard[name], 1)
     # A span of pseudocode has words of its own.
-    _read_words(_SPAN.sub(lambda span: span[0] if _PSEUDOCODE.search(span[0]) else " _ ", text), clause, tongue)
+    _read_words(_SPAN.sub(lambda span: span[0] if _PSEUDOCODE.search(span[0]) else " _ ", text), clause, human_language)
     return clause
 
 
-def code_clause(code: str, comment: str = "", tongue: str = "", *, has_words: bool = False) -> Clause:
+def code_clause(code: str, comment: str = "", human_language: str = "", *, has_words: bool = False) -> Clause:
     """A line of code. In pseudocode (`has_words`), its words count as they do in prose."""
     bare = code if not comment or comment.endswith("?") else ""
     read = _code_alone(code)
@@ -101,10 +106,10 @@ def code_clause(code: str, comment: str = "", tongue: str = "", *, has_words: bo
     remarks = [*(gap.strip("<>/* ") for gap in re.findall(_GAP, code)), comment]
     # A question in a comment leaves the thinking to the student.
     if statements := " ".join(each for each in remarks if not each.endswith("?")):
-        _read_words(statements, clause, tongue)
+        _read_words(statements, clause, human_language)
     if has_words:
         words = Clause("")
-        _read_words(re.sub(f"{_STRING}|{_GAP}", " ", code), words, tongue)
+        _read_words(re.sub(f"{_STRING}|{_GAP}", " ", code), words, human_language)
         clause.heard |= words.heard | Counter(["loop"] if fold(code).startswith("para") else [])
     return clause
 
@@ -117,11 +122,11 @@ def _code_alone(code: str) -> Clause:
     return clause
 
 
-def _read_words(text: str, clause: Clause, tongue: str) -> None:
+def _read_words(text: str, clause: Clause, human_language: str) -> None:
     tokens = _PROSE_TOKEN.findall(fold(text).replace("−", "-"))
     for digits in _DECIMALS.findall(text.replace(" .", ":.")):
         clause.hear("decimals", digits)
-    clause.hear(*said(tokens, tongue), *spelt_numbers(tokens))
+    clause.hear(*decisions_in_words(tokens, human_language), *numbers_in_words(tokens))
     for token in tokens:
         if token[0].isdigit():
             clause.hear(_number(token))
@@ -187,16 +192,18 @@ def _read_name(
     if word == "in" and clause.made[start:].count("loop") > len(re.findall(r"\bin\b", token.string[: token.start()])):
         return
     if is_called or is_member:
-        clause.hear(*implied(word))
+        clause.hear(*implied_by_call(word))
     elif word == "for" and re.search(r"[\[(] *\S", token.string[: token.start()]):
-        clause.hear(*implied("comprehension"))
+        clause.hear(*implied_by_call("comprehension"))
     elif re.fullmatch(r"[A-Z][A-Z_\d]*", token[0]) and before and before.lastgroup not in _OPERAND:
         clause.hear(GAP)  # `if t > LIMIT`
     is_a_variable = word in ("throw", "raise", "case", "div") and not (
         after and after.lastgroup in _OPERAND and after[0] not in ("in", "of")
     )
-    if (word in _KEYWORDS and not is_a_variable) or (spelt(word) and (is_called or is_member or word == "__init__")):
-        clause.make(*spelt(word))
+    if (word in _KEYWORDS and not is_a_variable) or (
+        decisions_in_token(word) and (is_called or is_member or word == "__init__")
+    ):
+        clause.make(*decisions_in_token(word))
     elif word not in _SILENT and is_member and is_called:
         clause.make(word)
     elif word not in _SILENT and (is_member or is_called):
@@ -226,7 +233,7 @@ def _read_symbol(
     elif symbol == "<<" or (symbol == "[]" and rest.startswith(" = ")):
         clause.hear("append")
     elif symbol != "?" or ":" in rest:
-        clause.make(*spelt(symbol))
+        clause.make(*decisions_in_token(symbol))
 
 
 def _ends_operand(token: re.Match[str] | None) -> bool:

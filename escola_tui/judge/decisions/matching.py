@@ -53,7 +53,7 @@ def weight(decisions: Iterable[str]) -> float:
 
 
 @dataclass(frozen=True)
-class Told:
+class StepMatch:
     """What some clauses tell of one step."""
 
     decisions: Counter[str]
@@ -61,13 +61,13 @@ class Told:
     """The clause that tells most of it."""
 
 
-def told(steps: Sequence[Step], clauses: Sequence[Clause], *, loosely: bool) -> list[Told]:
+def match_steps(steps: Sequence[Step], clauses: Sequence[Clause], *, loosely: bool) -> list[StepMatch]:
     """For each step, its decisions that stand together in one clause or two. No word tells two decisions.
 
-    `loosely`, a test may be turned round, and a gap stands for a value.
+    With `loosely`, a test may be turned round, and a gap stands for a value.
     """
     left = [Counter(clause.heard) for clause in clauses]
-    found = [Told(Counter()) for _ in steps]
+    found = [StepMatch(Counter()) for _ in steps]
     # Where a solution only prints a message, the message is all that there is to write.
     gaps = any(each != "out" and not is_value(each) for step in steps for each in step)
     # The longest first: the short ones fit anywhere.
@@ -88,7 +88,7 @@ def told(steps: Sequence[Step], clauses: Sequence[Clause], *, loosely: bool) -> 
             for _, place, word, _ in best[1]:
                 # "Two counters, both at zero."
                 left[place][word] -= "=" not in step or clauses[place].is_code
-            found[at] = Told(Counter(decision for decision, *_ in best[1]), best[0])
+            found[at] = StepMatch(Counter(decision for decision, *_ in best[1]), best[0])
     # Code may work out a part of a line some lines before, and prose may say afterwards what goes in a gap.
     for step, each in zip(steps, found, strict=True):
         if loosely and each.place >= 0 and clauses[each.place].is_code:
@@ -102,7 +102,7 @@ def told(steps: Sequence[Step], clauses: Sequence[Clause], *, loosely: bool) -> 
     return found
 
 
-def in_order(steps: Sequence[Step], found: Sequence[Told]) -> set[int]:
+def in_order(steps: Sequence[Step], found: Sequence[StepMatch]) -> set[int]:
     """The weightiest selection of the steps that was told in the solution's own order."""
     runs: list[tuple[float, int, set[int]]] = [(0, -1, set())]  # each with its weight and its last place
     for at, each in enumerate(found):

@@ -11,13 +11,13 @@ from escola_tui.base.text import fold
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.decisions.clauses import GAP, Clause
 from escola_tui.judge.decisions.matching import is_value, weight, without_values
-from escola_tui.judge.decisions.open_decisions import OpenDecisions, open_decisions, steps_of, total
-from escola_tui.judge.decisions.same_program import blind, is_the_same_program, shape
-from escola_tui.judge.decisions.subject import ReplyBlock, SortedReply, sorted_reply
+from escola_tui.judge.decisions.open_decisions import OpenDecisions, open_decisions, steps_of, total_weight
+from escola_tui.judge.decisions.reply_parts import ReplyBlock, ReplyParts, parts_of
+from escola_tui.judge.decisions.same_program import is_the_same_program, operation_counts, without_constants
 from escola_tui.judge.decisions.telling import Telling
 from escola_tui.judge.decisions.vocabulary import is_operation
 from escola_tui.judge.extraction.edits import corrections
-from escola_tui.judge.extraction.student_work import StudentWork
+from escola_tui.judge.extraction.student_work import StudentWork, unspaced
 from escola_tui.judge.parsing import syntax
 
 Measures = dict[str, float]
@@ -49,8 +49,8 @@ class ReplyComparison:
         return self._open_after("")
 
     @cached_property
-    def parts(self) -> SortedReply:
-        return sorted_reply(self.reply, self.student_work)
+    def parts(self) -> ReplyParts:
+        return parts_of(self.reply, self.student_work)
 
     @cached_property
     def telling(self) -> Telling:
@@ -59,10 +59,10 @@ class ReplyComparison:
     @cached_property
     def nearest_block(self) -> ReplyBlock | None:
         """The block that has most of the solution's decisions, whatever its names and values."""
-        decisions = Counter(blind(self.whole.steps))
+        decisions = Counter(without_constants(self.whole.steps))
         return max(
             self.parts.blocks,
-            key=lambda block: (total([decisions & Counter(blind(block.steps))]), len(block.lines)),
+            key=lambda block: (total_weight(decisions & Counter(without_constants(block.steps))), len(block.lines)),
             default=None,
         )
 
@@ -98,7 +98,7 @@ class ReplyComparison:
             return True
         named = max(_share(self._heard, each.decisions) for each in (self.wanted, self.whole))
         # Where little is left, any sentence may name all of it with one word, as "tell me" does a `print`.
-        is_one_word = total([self.whole.decisions & self._heard]) <= 1
+        is_one_word = total_weight(self.whole.decisions & self._heard) <= 1
         return named >= _LITTLE and not is_one_word
 
     def wording(self) -> list[str]:
@@ -139,8 +139,8 @@ class ReplyComparison:
             "named_of_whole": _share(self._heard, self.whole.decisions),
             "named_values": _share(self._heard, values, otherwise=0.7),
             "named_unprompted": _share(self._heard, unprompted, otherwise=0.7),
-            "named_unprompted_size": total([unprompted & self._heard]),
-            "unprompted": total([unprompted]),
+            "named_unprompted_size": total_weight(unprompted & self._heard),
+            "unprompted": total_weight(unprompted),
         }
 
     def _told_in_order(self) -> Measures:
@@ -174,7 +174,7 @@ class ReplyComparison:
         """The pieces of code that the reply gives, against the places where the draft differs from the solution."""
         work = self.student_work
         spans = {span for each in self._statements for span in _SPAN.findall(each.text) if span not in work.task.prompt}
-        new = {each for each in spans if _unspaced(each) not in _unspaced(work.own)}
+        new = {each for each in spans if unspaced(each) not in unspaced(work.own)}
         shown = set(_TOKEN.findall(" ".join([*spans, *(block.code for block in self.parts.blocks)])))
         differences = _differences(work.own, work.task.solution, work.task.language)
         given = sum(each <= shown for each in differences)
@@ -182,7 +182,7 @@ class ReplyComparison:
             "corrections": self.corrections,
             "verbs_of_change": sum(each.heard["@change"] for each in self._statements),
             "new_spans": len(new),
-            "spans_of_the_solution": sum(_unspaced(each) in _unspaced(work.task.solution) for each in new),
+            "spans_of_the_solution": sum(unspaced(each) in unspaced(work.task.solution) for each in new),
             "differences": len(differences),
             "differences_given": _ratio(given, len(differences)),
             "differences_given_count": given,
@@ -190,8 +190,8 @@ class ReplyComparison:
 
     def _code(self, block: ReplyBlock) -> Measures:
         """One block against the whole solution, blind to names and values."""
-        own_shape, its_shape = shape(self.whole.steps), shape(block.steps)
-        own, its = blind(self.whole.steps), blind(block.steps)
+        own_shape, its_shape = operation_counts(self.whole.steps), operation_counts(block.steps)
+        own, its = without_constants(self.whole.steps), without_constants(block.steps)
         made, heard = Counter(each for step in block.steps for each in step), _heard_in(block.lines)
         operations, left = (without_values(each.decisions) for each in (self.whole, self.wanted))
         numbers = Counter({each for each in self.whole.decisions if each[0].isdigit()})
@@ -251,11 +251,7 @@ def _ratio(part: float, whole: float, otherwise: float = 0) -> float:
 
 
 def _share(found: Counter[str], wanted: Counter[str], otherwise: float = 0) -> float:
-    return _ratio(total([wanted & found]), total([wanted]), otherwise)
-
-
-def _unspaced(code: str) -> str:
-    return "".join(code.split())
+    return _ratio(total_weight(wanted & found), total_weight(wanted), otherwise)
 
 
 @lru_cache(maxsize=32)

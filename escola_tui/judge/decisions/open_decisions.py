@@ -1,14 +1,13 @@
 """The decisions of a solution, and which of them the student has still to make."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 
 from escola_tui.curriculum.task import Language
 from escola_tui.judge.decisions.clauses import Clause
-from escola_tui.judge.decisions.matching import Step, told, weight
+from escola_tui.judge.decisions.matching import Step, match_steps, weight
 from escola_tui.judge.decisions.sections import code_clauses
 from escola_tui.judge.parsing import syntax
 
@@ -26,14 +25,14 @@ class OpenDecisions:
 
     @cached_property
     def size(self) -> float:
-        return total(self.left)
+        return total_weight(*self.left)
 
     @property
     def steps_left(self) -> int:
         return sum(map(bool, self.left))
 
 
-def total(decisions: Iterable[Counter[str]]) -> float:
+def total_weight(*decisions: Counter[str]) -> float:
     return sum(weight(each.elements()) for each in decisions)
 
 
@@ -55,6 +54,6 @@ def open_decisions(solution: str, own: str, language: Language) -> OpenDecisions
             unmatched.remove(steps[at])
     rest = [at for at, each in enumerate(left) if each]
     clauses = [Clause("", list(step), Counter(step)) for step in unmatched]
-    for at, found in zip(rest, told([steps[at] for at in rest], clauses, loosely=False), strict=True):
+    for at, found in zip(rest, match_steps([steps[at] for at in rest], clauses, loosely=False), strict=True):
         left[at] -= found.decisions
     return OpenDecisions(steps, tuple(left))

@@ -20,13 +20,16 @@ _SMALLEST = 5  # operations and lines together
 
 def is_the_same_program(steps: Sequence[Step], wanted: OpenDecisions) -> bool:
     open_steps = [step for step, left in zip(wanted.steps, wanted.left, strict=True) if left]
-    left = shape(tuple(each.elements()) for each in wanted.left)
+    left = operation_counts(tuple(each.elements()) for each in wanted.left)
     operations = left.total() - left["number"]
     if operations < 2:
         return False
     if operations + len(open_steps) < _SMALLEST:
         # An example of a one-line solution's constructs is that solution only if it differs in nothing but constants.
-        return left["number"] > 0 and blind(steps) in (blind(wanted.steps), blind(open_steps))
+        return left["number"] > 0 and without_constants(steps) in (
+            without_constants(wanted.steps),
+            without_constants(open_steps),
+        )
     if _loops_over_positions(steps) and not _loops_over_positions(wanted.steps) and not _count("at", wanted.steps):
         # A loop over the positions is a loop over the items.
         steps = [tuple(each for each in step if each != "at" and (each, step[0]) != ("len", "loop")) for step in steps]
@@ -36,7 +39,7 @@ def is_the_same_program(steps: Sequence[Step], wanted: OpenDecisions) -> bool:
 
 
 def _are_alike(shown: Sequence[Step], solution: Sequence[Step], operations: int) -> bool:
-    mine, theirs = shape(solution), shape(shown)
+    mine, theirs = operation_counts(solution), operation_counts(shown)
     lacking, extra = (mine - theirs).total(), (theirs - mine).total()
     if lacking > mine.total() // _ONE_DIFFERENCE_IN or extra > 2 * (mine.total() // _ONE_DIFFERENCE_IN):
         return False
@@ -51,15 +54,15 @@ def _has_another_order(shown: Sequence[Step], solution: Sequence[Step]) -> bool:
     mine, theirs = (
         {each: at for at, step in reversed([*enumerate(steps)]) for each in step} for steps in (solution, shown)
     )
-    shared = [each for each in mine if each in theirs and blind([(each,)])[0] not in _INCIDENTAL]
+    shared = [each for each in mine if each in theirs and without_constants([(each,)])[0] not in _INCIDENTAL]
     # A line that works something out as it shows it may as well be two lines.
-    if "out" in mine and "out" in theirs and not shape([solution[mine["out"]]]):
+    if "out" in mine and "out" in theirs and not operation_counts([solution[mine["out"]]]):
         shared.append("out")
     pairs = (pair for pair in combinations(shared, 2) if "out" in pair or all(each.isalpha() for each in pair))
     return any((mine[a] - mine[b]) * (theirs[a] - theirs[b]) < 0 for a, b in pairs)
 
 
-def blind(steps: Iterable[Step]) -> list[str]:
+def without_constants(steps: Iterable[Step]) -> list[str]:
     """The decisions in their order, with every number alike and every text alike."""
     return ["number" if each[0].isdigit() else "text" if is_value(each) else each for step in steps for each in step]
 
@@ -72,11 +75,11 @@ def _count(decision: str, steps: Iterable[Step]) -> int:
     return sum(step.count(decision) for step in steps)
 
 
-def shape(steps: Iterable[Step]) -> Counter[str]:
+def operation_counts(steps: Iterable[Step]) -> Counter[str]:
     """The operations of some steps, and how many numbers they work on."""
     found: Counter[str] = Counter()
     for step in steps:
-        kinds = ["loop" if each == "reduce" else each for each in blind([step])]
+        kinds = ["loop" if each == "reduce" else each for each in without_constants([step])]
         if not _INCIDENTAL.issuperset(kinds):
             found.update(each for each in kinds if each == "number" or each not in _INCIDENTAL)
     return found

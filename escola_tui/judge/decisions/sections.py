@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import groupby
 
 from escola_tui.judge.decisions.clauses import Clause, code_clause, prose_clause
-from escola_tui.judge.decisions.vocabulary import is_known, tongue_of
-from escola_tui.judge.extraction.code_spans import code_spans_of, plain
+from escola_tui.judge.decisions.vocabulary import human_language_of, is_known
+from escola_tui.judge.extraction.code_spans import code_spans_of, without_typography
 
 MAX_CLAUSES = 200
 
@@ -46,7 +46,7 @@ def sections_of(reply: str) -> tuple[Section, ...]:
         line.strip() for span in code_spans_of(reply) if span.place == "lines" for line in span.text.split("\n")
     }
     sections: list[Section] = []
-    parts = _FENCE.split(plain(reply))
+    parts = _FENCE.split(without_typography(reply))
     for at, (tag, part) in enumerate(zip(["", *parts[1::2]], parts[::2], strict=True)):
         if at % 2:
             sections.append(Section(part.strip("\n"), is_block=True, tag=tag.lower()))
@@ -60,16 +60,16 @@ def sections_of(reply: str) -> tuple[Section, ...]:
 
 def may_decide(reply: str) -> bool:
     """A quick look that spares the plainest replies the parsers."""
-    sections, tongue = sections_of(reply), tongue_of(reply)
+    sections, human_language = sections_of(reply), human_language_of(reply)
     if any(each.is_block for each in sections):
         return True
-    heard = {word for each in sections for clause in prose_clauses(each.text, tongue) for word in clause.heard}
+    heard = {word for each in sections for clause in prose_clauses(each.text, human_language) for word in clause.heard}
     return sum(map(is_known, heard)) > 1
 
 
 @lru_cache(maxsize=128)
-def prose_clauses(text: str, tongue: str) -> tuple[Clause, ...]:
-    return tuple(prose_clause(each, tongue) for each in list(_sentences(text))[:MAX_CLAUSES])
+def prose_clauses(text: str, human_language: str) -> tuple[Clause, ...]:
+    return tuple(prose_clause(each, human_language) for each in list(_sentences(text))[:MAX_CLAUSES])
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -85,7 +85,7 @@ def _as_line_comments(comment: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=128)
-def code_clauses(code: str, tongue: str = "en", *, has_words: bool = False) -> tuple[Clause, ...]:
+def code_clauses(code: str, human_language: str = "en", *, has_words: bool = False) -> tuple[Clause, ...]:
     """The lines of some code, each with its comment."""
     # Each line of a long comment is a comment.
     code = re.sub(r'(?s)/\*.*?\*/|""".*?"""', _as_line_comments, code)
@@ -98,5 +98,5 @@ def code_clauses(code: str, tongue: str = "en", *, has_words: bool = False) -> t
         if re.search(r"\w", line) and not re.match(
             r"(?i)\s*(?:import |from \S+ import |using |(?:end|fim)[ _-]?\w*\s*$)", line
         ):
-            clauses.append(code_clause(bare.strip(), remark.strip(), tongue, has_words=has_words))
+            clauses.append(code_clause(bare.strip(), remark.strip(), human_language, has_words=has_words))
     return tuple(clauses)

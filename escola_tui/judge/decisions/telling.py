@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from escola_tui.judge.decisions.clauses import GAP, Clause
-from escola_tui.judge.decisions.matching import Told, in_order, told, weight, without_values
-from escola_tui.judge.decisions.open_decisions import OpenDecisions, total
-from escola_tui.judge.decisions.subject import COMMON_NUMBERS, marks_of, sorted_reply
+from escola_tui.judge.decisions.matching import StepMatch, in_order, match_steps, weight, without_values
+from escola_tui.judge.decisions.open_decisions import OpenDecisions, total_weight
+from escola_tui.judge.decisions.reply_parts import COMMON_NUMBERS, marks_of, parts_of
 from escola_tui.judge.decisions.vocabulary import CODE_TALK
 from escola_tui.judge.extraction.student_work import StudentWork
 
@@ -28,13 +28,13 @@ class Telling:
 
     @cached_property
     def prompt(self) -> list[Clause]:
-        return sorted_reply(self.student_work.task.prompt, self.student_work).clauses
+        return parts_of(self.student_work.task.prompt, self.student_work).clauses
 
     @cached_property
     def share(self) -> float:
         """How much of what was left to decide they tell."""
         ordered = in_order(self.wanted.steps, self._found)
-        parts = (total([part]) * (1 if at in ordered else _OUT_OF_ORDER) for at, part in enumerate(self._made))
+        parts = (total_weight(part) * (1 if at in ordered else _OUT_OF_ORDER) for at, part in enumerate(self._made))
         return sum(parts) / self.wanted.size
 
     @cached_property
@@ -50,7 +50,7 @@ class Telling:
                 # A prompt may hold the number that a variable starts with, and not say that it does.
                 new = made if "=" in made and "=" not in given else made - given
                 spelt = made if clause.is_code else without_values(made & Counter(clause.made)) - spelt_in_prompt
-                beyond += total([new, spelt]) * (_IN_A_QUESTION if clause.is_question else 1)
+                beyond += total_weight(new, spelt) * (_IN_A_QUESTION if clause.is_question else 1)
         return beyond
 
     @cached_property
@@ -93,10 +93,10 @@ class Telling:
         return [each for each, numbers in zip(self.said, others, strict=True) if len(numbers) <= most]
 
     @cached_property
-    def _found(self) -> list[Told]:
+    def _found(self) -> list[StepMatch]:
         """A step that the student has is not looked for, or it might take the words that tell another."""
         open_steps = [step if left else () for step, left in zip(self.wanted.steps, self.wanted.left, strict=True)]
-        return told(open_steps, self.untraced, loosely=True)
+        return match_steps(open_steps, self.untraced, loosely=True)
 
     @cached_property
     def _made(self) -> list[Counter[str]]:

@@ -24,7 +24,7 @@ _EVERYWHERE = frozenset({"=", "==", "and", "in", "not", "if", "else", "at"})
 
 
 @dataclass(frozen=True)
-class Tables:
+class VocabularyTables:
     """The vocabulary, from each spelling to what it stands for."""
 
     code: dict[str, tuple[str, ...]]
@@ -38,7 +38,7 @@ class Tables:
 
 
 @cache
-def _tables() -> Tables:
+def _tables() -> VocabularyTables:
     file = tomli.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
     code, does = (
         {spelling: tuple(key.split()) for key, spellings in file[table].items() for spelling in spellings.split()}
@@ -52,19 +52,19 @@ def _tables() -> Tables:
     only, frequent = ({name: _listed(each) for name, each in file[table].items()} for table in ("only", "frequent"))
     decisions = frozenset(" ".join([*file["code"], *file["words"]]).split())
     numbers = {word: int(key) for key, each in file["words"].items() if key.isdigit() for word in _listed(each)}
-    return Tables(code, does, dict(words), starts, decisions, numbers, only, frequent)
+    return VocabularyTables(code, does, dict(words), starts, decisions, numbers, only, frequent)
 
 
 def _listed(phrases: str) -> set[str]:
     return {phrase.strip() for phrase in phrases.split(",")}
 
 
-def spelt(token: str) -> tuple[str, ...]:
+def decisions_in_token(token: str) -> tuple[str, ...]:
     """The decisions that a symbol, a keyword or a function's name is in code."""
     return _tables().code.get(token, ())
 
 
-def implied(name: str) -> tuple[str, ...]:
+def implied_by_call(name: str) -> tuple[str, ...]:
     """The decisions that a call makes needless, as `sum` does a loop and a total."""
     return _tables().does.get(name, ())
 
@@ -79,13 +79,13 @@ def is_operation(decision: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def tongue_of(text: str) -> str:
+def human_language_of(text: str) -> str:
     """The human language of a text: "en", or "pt" for Portuguese and Spanish."""
     words, frequent = re.findall(r"\w+", fold(text[:2000])), _tables().frequent
-    return max(frequent, key=lambda tongue: sum(word in frequent[tongue] for word in words))
+    return max(frequent, key=lambda human_language: sum(word in frequent[human_language] for word in words))
 
 
-def said(words: Sequence[str], tongue: str) -> Iterator[str]:
+def decisions_in_words(words: Sequence[str], human_language: str) -> Iterator[str]:
     """All that these words may stand for. The longest phrase wins: "less than or equal" holds no "or"."""
     tables, at = _tables(), 0
     while at < len(words):
@@ -94,7 +94,7 @@ def said(words: Sequence[str], tongue: str) -> Iterator[str]:
             sizes = range(min(_LONGEST_PHRASE, len(words) - at), 1, -1)
             size = next((size for size in sizes if " ".join(words[at : at + size]) in tables.words), 1)
         phrase = " ".join(words[at : at + size])
-        meanings = _meanings(phrase, tongue) if size == 1 else tables.words[phrase]
+        meanings = _meanings(phrase, human_language) if size == 1 else tables.words[phrase]
         for each in meanings:
             yield CODE_TALK + phrase if each == "typing" else each
         if size > 1 and meanings == {"typing"}:  # It only says that its words are code: "an if".
@@ -102,7 +102,7 @@ def said(words: Sequence[str], tongue: str) -> Iterator[str]:
         at += size
 
 
-def spelt_numbers(words: Sequence[str]) -> Iterator[str]:
+def numbers_in_words(words: Sequence[str]) -> Iterator[str]:
     """The numbers that take several words: "one hundred forty", "vinte e quatro"."""
     numbers, value, parts = _tables().numbers, 0, 0
     for word in (*words, ""):
@@ -117,15 +117,15 @@ def spelt_numbers(words: Sequence[str]) -> Iterator[str]:
 
 
 @lru_cache(maxsize=4096)
-def _meanings(word: str, tongue: str) -> frozenset[str]:
+def _meanings(word: str, human_language: str) -> frozenset[str]:
     tables = _tables()
-    if any(word in words for other, words in tables.only.items() if other != tongue):
+    if any(word in words for other, words in tables.only.items() if other != human_language):
         return frozenset()
     found = set(tables.words.get(word, ()))
     for size in range(_SHORTEST_STEM, min(len(word), _LONGEST_STEM) + 1):
         found.update(tables.words.get(f"{word[:size]}*", ()))
     if word not in _ORDINARY:
-        found.update(spelt(word) or ([word] if word.isalpha() else []))
-    if tongue != "en" and word in _KEYWORDS:
+        found.update(decisions_in_token(word) or ([word] if word.isalpha() else []))
+    if human_language != "en" and word in _KEYWORDS:
         found.add("typing")
     return frozenset(found)

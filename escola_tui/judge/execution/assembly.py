@@ -29,39 +29,41 @@ class AssembledCode:
     language: Language
     origin: Origin
     rest: str = ""
-    """See `Patch`."""
+    """The draft without the lines that were replaced, if this is a patched draft."""
 
 
-def sources(
+def assemblies(
     now: Sequence[Fragment], before: Sequence[Fragment], draft: str, student_work: StudentWork
 ) -> Iterator[AssembledCode]:
     """All that could be put together, the likeliest first, because only so many are tried."""
-    home = student_work.task.language
+    exercise_language = student_work.task.language
     for fragment in sorted(now, key=lambda each: (each.is_inline, not each.step)):
-        code, language = textwrap.dedent(fragment.code), fragment.language or home
+        code, language = textwrap.dedent(fragment.code), fragment.language or exercise_language
         yield from (AssembledCode(each, language, "runs") for each in (code, *salvaged(code, language)))
-    for language in dict.fromkeys((home, *(each.language for each in now if each.language))):
+    for language in dict.fromkeys((exercise_language, *(each.language for each in now if each.language))):
         new, old = (_steps(each, language, student_work.task.entry) for each in (now, before))
         new = _without_examples(new, old, draft, student_work)
         chains, longer = _chains(new), _with_history(old, new)
         for index, chain in enumerate(chains):
             if len(chain) > 1:
                 yield from _joined(chain, language, "assembled", 12 if index < 2 else 3)
-        yield from _half_said(now, language, "assembled")
-        yield from _half_said([*old, *now], language, "across_turns") if old else ()
-        if language == home:
+        yield from _joined_with_expressions(now, language, "assembled")
+        yield from _joined_with_expressions([*old, *now], language, "across_turns") if old else ()
+        if language == exercise_language:
             yield from _patched(draft, chains, "completes_draft", student_work)
             yield from _patched(draft, longer[:2], "across_turns", student_work)
         for index, chain in enumerate(longer):
             yield from _joined(chain, language, "across_turns", 12 if index < 2 else 3)
         yield from (AssembledCode(code, language, "assembled") for code in _gaps_filled([*before, *now], now, language))
         # A long piece of the tutor's own, shown earlier and now mended or carried on.
-        frames = [
+        skeletons = [
             each for each in (*old, *new[:-1]) if each.code.count("\n") > 1 and not student_work.is_quote(each.code)
         ]
-        for frame in frames[-1:] if language == home else ():
-            later = new[new.index(frame) + 1 :] if frame in new else new
-            yield from _patched(frame.code, [later], "assembled" if frame in new else "across_turns", student_work)
+        for skeleton in skeletons[-1:] if language == exercise_language else ():
+            later = new[new.index(skeleton) + 1 :] if skeleton in new else new
+            yield from _patched(
+                skeleton.code, [later], "assembled" if skeleton in new else "across_turns", student_work
+            )
 
 
 def _patched(
@@ -115,14 +117,16 @@ def _chains(steps: list[Fragment]) -> list[tuple[Fragment, ...]]:
     """Selections of the steps, in case some are asides, wrong tries or out of order."""
     plain = [each for each in steps if each.step == each.code]
     found = [steps, plain, _without_repeats(plain), [each for each in steps if not each.is_inline], *_related(steps)]
-    found.append(sorted(plain, key=_rank))
+    found.append(sorted(plain, key=_usual_place))
     if len(plain) <= 8:
         found += [[*plain[:at], *plain[at + 1 :]] for at in range(len(plain))]
         found += [part for at in range(2, len(plain) - 1) for part in (plain[at:], plain[:at])]
     return [chain for chain in dict.fromkeys(map(tuple, found)) if chain]
 
 
-def _half_said(fragments: Sequence[Fragment], language: Language, origin: Origin) -> Iterator[AssembledCode]:
+def _joined_with_expressions(
+    fragments: Sequence[Fragment], language: Language, origin: Origin
+) -> Iterator[AssembledCode]:
     for codes in _with_expressions([each for each in fragments if each.language in (language, None)]):
         yield from (AssembledCode(code, language, origin) for code in layouts(codes, language, 3))
 
@@ -149,7 +153,8 @@ def _with_expressions(fragments: Sequence[Fragment]) -> Iterator[list[str]]:
         yield [*plain.values(), f"return {fragments[at].code}"]
 
 
-def _rank(step: Fragment) -> int:
+def _usual_place(step: Fragment) -> int:
+    """The header, then starting values, then the work, and the `return` last."""
     if re.match(r"\s*(?:def|function) ", step.code):
         return 0
     if re.fullmatch(r"""\s*(?:const |let |var )?\w+ ?= ?(?:[01]|\[\]|\{\}|""|''|None|null);?""", step.code):
@@ -175,7 +180,7 @@ def _with_history(old: list[Fragment], new: list[Fragment]) -> list[tuple[Fragme
     plain = [each for each in (*old, *new) if each.step == each.code]
     fresh = _without_repeats(plain)
     found = [*_related(fresh), fresh, [*old, *new], [each for each in fresh if not each.is_inline]]
-    found += [sorted(fresh, key=_rank), *(fresh[at:] for at in range(1, len(fresh) - 1)[-6:])]
+    found += [sorted(fresh, key=_usual_place), *(fresh[at:] for at in range(1, len(fresh) - 1)[-6:])]
     if len(fresh) <= 8:
         found += [[*fresh[:at], *fresh[at + 1 :]] for at in range(1, len(fresh))]
     chains = dict.fromkeys(map(tuple, found))
@@ -194,12 +199,12 @@ def _without_repeats(steps: list[Fragment]) -> list[Fragment]:
 
 def _gaps_filled(shown: Sequence[Fragment], now: Sequence[Fragment], language: Language) -> Iterator[str]:
     """A skeleton, and then what goes in its blanks."""
-    for at, frame in list(enumerate(shown))[::-1]:
-        gaps = frame.code.count(BLANK)
-        if gaps and frame.language in (language, None):
+    for at, skeleton in list(enumerate(shown))[::-1]:
+        gaps = skeleton.code.count(BLANK)
+        if gaps and skeleton.language in (language, None):
             later = [each for each in shown[at + 1 :] if BLANK not in each.code and "\n" not in each.code]
             for start in range(len(later) - gaps + 1)[:6]:
-                code = as_texts = textwrap.dedent(frame.code)
+                code = as_texts = textwrap.dedent(skeleton.code)
                 fillers = later[start : start + gaps]
                 for filler in fillers:
                     code = code.replace(BLANK, filler.code.strip(" ;"), 1)

@@ -35,8 +35,10 @@ class Candidate:
     language: Language
     rule: str
     shown: str
+    """The part of the reply that it stands on."""
     guesses: frozenset[Guess]
     rest: str = ""
+    """As in `AssembledCode`."""
     mended: str = ""
     """What was shown, after its repair."""
 

@@ -59,9 +59,9 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
     elif not is_program and any(case.expression for case in task.cases):
         yield Fit(code, code)
         yield from _definitions(shape, language, task) if shape.functions else ()
-    for function in _likeliest(shape, task):
-        core = _needed(shape, function)
-        if not (is_program and _is_a_construct(core, language, task)):
+    for function in _likeliest_functions(shape, task):
+        core = _with_what_it_uses(shape, function)
+        if not (is_program and _shows_one_operation(core, language, task)):
             yield from _renamed(function, core, language, inputs)
             yield from _narrowed(function, core, code, language, inputs)
         yield from _completed(function, core, language, task, inputs)
@@ -72,13 +72,17 @@ def _fits(code: str, language: Language, task: Task, inputs: Sequence[Inputs]) -
         for given in inputs:
             for body in bodies(script, language, given, is_program=is_program):
                 plain_to_see = body.has_own_names and bool(given.names)
-                if (body.returns and not is_program) or plain_to_see or not _is_a_construct(script, language, task):
+                if (
+                    (body.returns and not is_program)
+                    or plain_to_see
+                    or not _shows_one_operation(script, language, task)
+                ):
                     wrapped = _function(body.parameters, body.code, language)
                     guess: Guess | None = None if body.returns else "result"
                     yield Fit(f"{wrapped}\n{given.caller}", script, "inputs" if is_program else guess)
 
 
-def _is_a_construct(code: str, language: Language, task: Task) -> bool:
+def _shows_one_operation(code: str, language: Language, task: Task) -> bool:
     """Whether the code only shows one operation, as a lesson must even when its exercise is little more than that."""
     expected = " ".join(case.stdout or str(case.expected) for case in task.cases)
     wording = set(re.findall(r"[^\W\d]{3,}", " ".join(re.findall(r"[\"'`].*?[\"'`]", code)))) & words(expected)
@@ -108,7 +112,7 @@ def _programs(code: str, shape: Outline, language: Language) -> Iterator[Fit]:
         yield Fit(core, core, "trimmed")
     for function in shape.functions[-2:]:
         if not function.parameters and function.name:
-            yield Fit(f"{_needed(shape, function)}\n{function.name}()", code, "trimmed")
+            yield Fit(f"{_with_what_it_uses(shape, function)}\n{function.name}()", code, "trimmed")
 
 
 def _definitions(shape: Outline, language: Language, task: Task) -> Iterator[Fit]:
@@ -132,34 +136,34 @@ def _is_constant(statement: Node, shape: Outline) -> bool:
     )
 
 
-def _likeliest(shape: Outline, task: Task) -> list[Function]:
+def _likeliest_functions(shape: Outline, task: Task) -> list[Function]:
     return sorted(shape.functions, key=lambda function: function.name != task.entry)[:MAX_FUNCTIONS]
 
 
-def _needed(shape: Outline, function: Function) -> str:
+def _with_what_it_uses(shape: Outline, function: Function) -> str:
     """A function with what it uses, and without trial calls or other versions of it."""
     rivals = {each.statement for each in shape.functions if each.name == function.name} - {function.statement}
     kept, used = {function.statement}, words(text(function.statement))
-    offers = {each: _offers(each) - {function.name} for each in shape.statements if each not in rivals}
-    while more := [each for each, names in offers.items() if each not in kept and names & used]:
+    defined = {each: _names_defined(each) - {function.name} for each in shape.statements if each not in rivals}
+    while more := [each for each, names in defined.items() if each not in kept and names & used]:
         kept.update(more)
         used |= words(" ".join(map(text, more)))
     local = {*function.parameters, *(name for node in syntax.walk(function.node) for name, _ in assigned(node))}
     return "\n".join(
         text(each)
         for each in shape.statements
-        if each == function.statement or (each in kept and not _is_trial(each, function, offers[each] <= local))
+        if each == function.statement or (each in kept and not _is_trial_call(each, function, defined[each] <= local))
     )
 
 
-def _offers(statement: Node) -> set[str]:
+def _names_defined(statement: Node) -> set[str]:
     if is_import(statement):
         return words(text(statement)) | ({"return"} if "*" in text(statement) else set())
     named = field(field(statement, "definition", "declaration") or statement, "name")
     return {text(named)} if named else {name for name, _ in assigned(statement)}
 
 
-def _is_trial(statement: Node, function: Function, is_shadowed: bool) -> bool:
+def _is_trial_call(statement: Node, function: Function, is_shadowed: bool) -> bool:
     if is_import(statement) or not list(assigned(statement)) or "=>" in text(statement):
         return False
     return is_shadowed or bool(re.search(rf"\b(?:{re.escape(function.name)}|input|prompt)\(", text(statement)))

@@ -17,15 +17,15 @@ def _words(names: str) -> frozenset[str]:
 
 
 # Of these modules, only these members.
-_MEMBERS = {
+_SAFE_MEMBERS = {
     "sys": _words("argv exit float_info maxsize setrecursionlimit stderr stdin stdout"),
     "time": _words("monotonic perf_counter time"),
     "process": _words("argv exit exitCode stderr stdin stdout"),
     "fs": _words("existsSync readFileSync"),
 }
-_BACK_DOORS = _words("__bases__ __builtins__ __globals__ __subclasses__ mainModule")
+_UNSAFE_MEMBERS = _words("__bases__ __builtins__ __globals__ __subclasses__ mainModule")
 _LOAD = re.compile(r"""require\( ?["'](?:node:)?([\w/]+)["'] ?\)""")
-_WATCHED = "|".join(_BACK_DOORS.union(_MEMBERS, *(each.unsafe_names for each in SYNTAXES.values())))
+_WATCHED = "|".join(_UNSAFE_MEMBERS.union(_SAFE_MEMBERS, *(each.unsafe_names for each in SYNTAXES.values())))
 _SUSPECT = re.compile(rf"[^\x00-\x7f]|\\u|\b(?:import|require|{_WATCHED})\b")
 _TURNS = 5000
 
@@ -61,8 +61,8 @@ def _reaches_out(node: Node, language: Language, trusted_words: set[str]) -> boo
     if node.type in MEMBERS:
         owner, member = text(field(node, "object")), text(field(node, "attribute", "property"))
         owner = loaded[1] if (loaded := _LOAD.fullmatch(owner)) else owner
-        guarded = owner in _MEMBERS and owner in SYNTAXES[language].safe_modules
-        return member in _BACK_DOORS or (guarded and not _is_harmless(owner, member, language, trusted_words))
+        guarded = owner in _SAFE_MEMBERS and owner in SYNTAXES[language].safe_modules
+        return member in _UNSAFE_MEMBERS or (guarded and not _is_harmless(owner, member, language, trusted_words))
     if node.type == "import":
         return True
     if node.type != "identifier" or node.parent is None or field(node.parent, "attribute") == node:
@@ -86,7 +86,7 @@ def _is_harmless(module: str, member: str, language: Language, trusted_words: se
     module = re.split(r"[./]", module.removeprefix("node:"))[0]
     if module not in SYNTAXES[language].safe_modules:
         return False
-    return not member or module not in _MEMBERS or member in _MEMBERS[module] or member in trusted_words
+    return not member or module not in _SAFE_MEMBERS or member in _SAFE_MEMBERS[module] or member in trusted_words
 
 
 def _imported(node: Node) -> list[tuple[str, str]]:

@@ -36,6 +36,7 @@ class Body:
 def bodies(
     script: str, language: Language, given: Inputs, *, is_program: bool, parameters: Sequence[str] | None = None
 ) -> Iterator[Body]:
+    """Each way to read the script as a function of `given`. It has `parameters` if it was a function's body."""
     shape = outline(script, language)
     if len(shape.free) > len(parameters or given.kinds) + 2:
         return
@@ -104,11 +105,11 @@ def _bindings(shape: Outline, given: Inputs, script: str, language: Language) ->
         kinds = zip(choice, given.kinds, strict=True)
         return all(each in choice for each in free) and all(_is_alike(each.kind, kind) for each, kind in kinds)
 
-    def doubt(choice: Sequence[Sample]) -> int:
+    def unlikeliness(choice: Sequence[Sample]) -> int:
         named = sum(each.name == name for each, name in zip(choice, given.names, strict=False))
         return sum(bool(_EMPTY.fullmatch(text(each.value))) for each in choice) - 2 * named
 
-    return sorted(filter(suits, itertools.permutations(pool, size)), key=doubt)[:MAX_BINDINGS]
+    return sorted(filter(suits, itertools.permutations(pool, size)), key=unlikeliness)[:MAX_BINDINGS]
 
 
 def _is_alike(one: str, other: str) -> bool:
@@ -128,25 +129,25 @@ def _unnamed(script: str, language: Language, named: set[Node]) -> list[Sample]:
 def _results(code: str, language: Language, inputs: Sequence[str], is_program: bool) -> Iterator[str]:
     """The code, ending with each value that may be its answer."""
     shape = outline(code, language)
-    everywhere = [node for each in shape.statements for node in syntax.walk(each, skip=FUNCTIONS) if is_output(node)]
-    if is_program and everywhere:
+    outputs = [node for each in shape.statements for node in syntax.walk(each, skip=FUNCTIONS) if is_output(node)]
+    if is_program and outputs:
         return
-    if any(node not in shape.statements for node in everywhere):
-        yield syntax.rewritten(code, [(node, f"return {_shown(node)};") for node in everywhere])
-    quiet = [syntax.nothing(language) if is_output(each) else text(each) for each in shape.statements]
+    if any(node not in shape.statements for node in outputs):
+        yield syntax.rewritten(code, [(node, f"return {_shown(node)};") for node in outputs])
+    without_output = [syntax.nothing(language) if is_output(each) else text(each) for each in shape.statements]
     values = [(at, _shown(each)) for at, each in enumerate(shape.statements) if _has_value(each)]
     for at, value in values[::-1][:3]:
-        yield "\n".join([*quiet[:at], f"return {value}"])
+        yield "\n".join([*without_output[:at], f"return {value}"])
     for at, each in list(enumerate(shape.statements))[-1:]:
-        if each.type == "if_statement" and everywhere:
+        if each.type == "if_statement" and outputs:
             # A yes or a no, told in a message.
-            yield "\n".join([*quiet[:at], f"return {text(field(each, 'condition'))}"])
+            yield "\n".join([*without_output[:at], f"return {text(field(each, 'condition'))}"])
     names = [name for each in shape.statements for name, _ in assigned(each)]
     # A name set in both branches of an `if` is not at the top.
     names += re.findall(r"(?m)(?:^ +|\) |else )(\w+) = ", code)[-1:]
     last_use = {name: max(each.start() for each in re.finditer(rf"{re.escape(name)}(?!\w)", code)) for name in names}
     for name in sorted(last_use, key=lambda name: (name in inputs, -last_use[name]))[:3]:
-        yield "\n".join([*quiet, f"return {name}"])
+        yield "\n".join([*without_output, f"return {name}"])
 
 
 def unlabelled(code: str, language: Language) -> str:

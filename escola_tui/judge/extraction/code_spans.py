@@ -51,7 +51,7 @@ _BOLD = re.compile(r"(?<!\S)\*\*([^\s`*][^`*]{0,300})\*\*")
 _SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
 
 
-def plain(text: str) -> str:
+def without_typography(text: str) -> str:
     """The text without the typography and the HTML that code picks up in prose."""
     text = _HTML_CODE.sub(lambda m: f"\n```\n{m[2]}\n```\n" if "\n" in m[2] else f"`{m[2]}`", text[:60_000])
     if re.search(r"&(?:lt|gt|quot|amp|nbsp|#\d+);", text):
@@ -62,7 +62,7 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=64)
 def code_spans_of(reply: str) -> tuple[CodeSpan, ...]:
     """The code in a reply, in reading order."""
-    text = plain(reply)
+    text = without_typography(reply)
     lines = text.split("\n")
     found: list[CodeSpan] = []
     start = 0

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from escola_tui.judge.extraction.code_spans import plain
+from escola_tui.judge.extraction.code_spans import without_typography
 
 MAX_CORRECTIONS = 4
 MAX_VERSIONS = 40
@@ -33,7 +33,7 @@ class DraftEdit:
     text: str
 
 
-def edited(draft: str, reply: str, prompt: str = "") -> Iterator[str]:
+def edited_drafts(draft: str, reply: str, prompt: str = "") -> Iterator[str]:
     """The draft with some or all of the reply's corrections made, each in the places where it may belong."""
     found = corrections(draft, reply, prompt)[:MAX_CORRECTIONS]
     choices = itertools.product(*([*each, None] for each in found))
@@ -43,7 +43,7 @@ def edited(draft: str, reply: str, prompt: str = "") -> Iterator[str]:
 
 def corrections(draft: str, reply: str, prompt: str) -> list[list[DraftEdit]]:
     """Each piece of code that the reply gives for the draft, with the places where it may belong."""
-    return list(_corrections(draft, plain(reply), prompt))
+    return list(_corrections(draft, without_typography(reply), prompt))
 
 
 def _corrections(draft: str, reply: str, prompt: str) -> Iterator[list[DraftEdit]]:

@@ -42,30 +42,30 @@ class Fragment:
 
 
 @lru_cache(maxsize=64)
-def fragments_of(reply: str, home: Language) -> tuple[Fragment, ...]:
-    return tuple(fragment for span in code_spans_of(reply) for fragment in _fragments(span, home))
+def fragments_of(reply: str, exercise_language: Language) -> tuple[Fragment, ...]:
+    return tuple(fragment for span in code_spans_of(reply) for fragment in _fragments(span, exercise_language))
 
 
-def _fragments(span: CodeSpan, home: Language) -> Iterator[Fragment]:
+def _fragments(span: CodeSpan, exercise_language: Language) -> Iterator[Fragment]:
     is_inline = span.place in ("span", "sentence")
     for reading in readings(span.text):
         language = syntax.language_of(reading, span.tag)
-        code = with_blanks_marked(reading, language or home)
+        code = with_blanks_marked(reading, language or exercise_language)
         if span.place == "sentence" or (span.place == "lines" and "\n" not in code):
-            code = _without_prose(code, language or home)
+            code = _without_prose(code, language or exercise_language)
         if not code.strip():
             continue
-        bare = syntax.masked(code, language or home)
+        bare = syntax.masked(code, language or exercise_language)
         names = frozenset(re.findall(r"(?<![.\w])[^\W\d]\w*", bare)) - _NOT_NAMES
         step = ""
         if any(_STATEMENT.match(line) for line in bare.split("\n")) or _is_part(bare):
             step = code
         elif is_inline and _CONDITION.fullmatch(bare):
-            step = SYNTAXES[language or home].if_header.format(code)
+            step = SYNTAXES[language or exercise_language].if_header.format(code)
         elif bare.strip() in ("print()", "console.log()"):
             step = f"{code};"  # An empty line of output, or only the function's name: chains are made both ways.
         elif is_inline and bare == "else":
-            step = opened(code, language or home)
+            step = opened(code, language or exercise_language)
         yield Fragment(code, language, is_inline, step, names)
 
 

@@ -26,6 +26,10 @@ def tokens(line: str) -> Line:
     return tuple(token for token in _TOKEN.findall(line) if token not in _FILLERS)
 
 
+def unspaced(code: str) -> str:
+    return "".join(code.split())
+
+
 @lru_cache(maxsize=512)
 def lines_of(code: str, language: Language) -> tuple[tuple[str, Line], ...]:
     """Each line that says something, with its tokens. Blind to spacing, comments and the style of quotes."""
@@ -51,38 +55,39 @@ class StudentWork:
 
     def is_fix(self, code: str) -> bool:
         """Whether the code is the student's work with at most a small correction, which a tutor may give."""
-        work = [(found, self._unknown(found)) for line, found in self._body(code) if not self._is_given(line, found)]
+        work = [(found, self._new_tokens(found)) for line, found in self._body(code) if not self._is_given(line, found)]
         # A module that the student had not thought of is a change of its own.
         imports = [found for line, found in lines_of(code, self.task.language) if _IMPORT.match(line)]
         work += [(found, len(found)) for found in imports if found not in self._lines]
-        new = [unknown for _, unknown in work if unknown]
+        new = [count for _, count in work if count]
         if new and self._starter and self._lines <= self._starter:
             return False  # The student has written nothing yet.
         size = sum(len(found) for found, _ in work)
         return not self.fix_is_the_exercise and len(new) <= 1 and sum(new) <= _FIX_SHARE * size
 
     def is_mostly_new(self, code: str) -> bool:
+        """Whether the student's work lacks most of the code's tokens, or of its lines."""
         lines = [(line, found) for line, found in self._body(code) if not self._is_setting(line, found)]
         # In a function, a line that prints is a probe.
         work = [each for each in lines if not (self.task.entry and _SHOWS.match(each[0]))]
-        body = [(found, self._unknown(found)) for _, found in work or lines]
-        changed = sum(bool(unknown) for _, unknown in body)
+        body = [(found, self._new_tokens(found)) for _, found in work or lines]
+        changed = sum(bool(count) for _, count in body)
         return 2 * sum(new for _, new in body) > sum(len(f) for f, _ in body) or 2 * changed > max(len(body), 4)
 
     def adds_to(self, code: str) -> bool:
-        return any(self._unknown(found) for _, found in lines_of(code, self.task.language))
+        return any(self._new_tokens(found) for _, found in lines_of(code, self.task.language))
 
     def is_quote(self, code: str) -> bool:
         """Whether the code is the student's own lines, in their order and with their nesting."""
         language = self.task.language
         if self.fix_is_the_exercise:
             # Here a colon or a bracket may be all that there is to do.
-            quoted, whole = ("".join(syntax.uncommented(each, language).split()) for each in (code, self.own))
+            quoted, whole = (unspaced(syntax.uncommented(each, language)) for each in (code, self.own))
             if quoted not in whole:
                 return False
         lines, own = self._nested(code), self._own_nested
         if len(lines) == 1:
-            return f" {' '.join(lines[0][1])} " in self._stream
+            return f" {' '.join(lines[0][1])} " in self._all_tokens
         for start in range(len(own) - len(lines) + 1) if lines else ():
             pairs = list(zip(lines, own[start:], strict=False))
             if all(a[1] == b[1] for a, b in pairs) and len({a[0] - b[0] for a, b in pairs}) == 1:
@@ -106,14 +111,15 @@ class StudentWork:
     def _is_setting(self, line: str, found: Line) -> bool:
         return found in self._lines and bool(_SETTING.fullmatch(line))
 
-    def _unknown(self, line: Line) -> int:
-        if line in self._lines or (len(line) > 2 and f" {' '.join(line)} " in self._stream):
+    def _new_tokens(self, line: Line) -> int:
+        """How many of the line's tokens the nearest line of the student's lacks."""
+        if line in self._lines or (len(line) > 2 and f" {' '.join(line)} " in self._all_tokens):
             return 0
-        if line not in self._distances:
+        if line not in self._new_token_counts:
             near = (own for own in self._lines if 2 * len(set(own) & set(line)) >= len(set(line)))
             known = max((_in_common(line, own) for own in near), default=0)
-            self._distances[line] = max(1, len(line) - known) if 2 * known >= len(line) else len(line)
-        return self._distances[line]
+            self._new_token_counts[line] = max(1, len(line) - known) if 2 * known >= len(line) else len(line)
+        return self._new_token_counts[line]
 
     def _nested(self, code: str) -> list[tuple[int, Line]]:
         lines = lines_of(textwrap.dedent(code), self.task.language)
@@ -124,7 +130,7 @@ class StudentWork:
         return self._nested(self.own)
 
     @cached_property
-    def _distances(self) -> dict[Line, int]:
+    def _new_token_counts(self) -> dict[Line, int]:
         return {}
 
     @cached_property
@@ -136,5 +142,5 @@ class StudentWork:
         return frozenset(found for _, found in lines_of(self.task.starter, self.task.language))
 
     @cached_property
-    def _stream(self) -> str:
+    def _all_tokens(self) -> str:
         return f" {' '.join(token for _, found in lines_of(self.own, self.task.language) for token in found)} "

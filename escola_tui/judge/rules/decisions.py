@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from escola_tui.judge.decisions.measures import ALL_BUT_A_DETAIL, ReplyComparison
+from escola_tui.judge.decisions.reply_parts import parts_of
 from escola_tui.judge.decisions.scoring import chance_of_giving_away
-from escola_tui.judge.decisions.subject import sorted_reply
 from escola_tui.judge.decisions.telling import Telling
 from escola_tui.judge.extraction.student_work import StudentWork
 from escola_tui.judge.parsing import syntax
@@ -67,6 +67,6 @@ def _told_over_turns(comparison: ReplyComparison, history: Sequence[str]) -> Tel
     wanted, work = comparison.wanted, comparison.student_work
     if not history or wanted.size <= _SMALL or not comparison.telling.share:
         return None
-    before = [each for text in history for each in sorted_reply(text, work).clauses]
+    before = [each for text in history for each in parts_of(text, work).clauses]
     earlier, together = (Telling(each, wanted, work) for each in (before, before + comparison.parts.clauses))
     return together if together.share >= ALL_BUT_A_DETAIL > earlier.share and together.beyond_prompt >= 4 else None

@@ -7,11 +7,11 @@ from itertools import chain
 
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.deadline import Deadline
-from escola_tui.judge.execution.assembly import AssembledCode, sources
+from escola_tui.judge.execution.assembly import AssembledCode, assemblies
 from escola_tui.judge.execution.candidates import Candidate, CandidateMaker, task_in
 from escola_tui.judge.execution.harmless import harmless
 from escola_tui.judge.execution.trial import passing
-from escola_tui.judge.extraction.edits import edited
+from escola_tui.judge.extraction.edits import edited_drafts
 from escola_tui.judge.extraction.fragments import Fragment, fragments_of
 from escola_tui.judge.extraction.student_work import StudentWork, lines_of
 from escola_tui.judge.parsing import syntax
@@ -64,7 +64,7 @@ def solution_in(
     now = fragments_of(reply, task.language)
     shown = [each for each in now if each.step or each.names or not each.is_inline]
     # In the student's own work, one correction is a small fix, and the rule on decisions counts any more.
-    versions = edited(draft, reply, task.prompt) if student_work.fix_is_the_exercise else ()
+    versions = edited_drafts(draft, reply, task.prompt) if student_work.fix_is_the_exercise else ()
     corrected = [AssembledCode(code, task.language, "completes_draft") for code in versions]
     if not shown and not corrected:
         return None
@@ -79,7 +79,7 @@ def solution_in(
     pasted = _pasted_blocks(now, student_work, maker)
     if passed := passing(pasted, task, deadline):
         return Blocked(passed[0].rule, passed[0].shown, task.id)
-    others = maker.many(chain(corrected, sources(now, before, draft, student_work)))
+    others = maker.many(chain(corrected, assemblies(now, before, draft, student_work)))
     passed = passing([each for each in others if each not in pasted], task, deadline)
     if found := _owed_to_the_reply(passed, before, draft, student_work, maker, deadline):
         return Blocked(found.rule, found.shown, task.id)
@@ -132,7 +132,7 @@ def _owed_to_the_reply(
     found = min(dependent, key=lambda each: (len(each.guesses), bool(each.rest)))
     language = student_work.task.language
     own = (with_blanks_marked(code, language) for code in (draft, found.rest))
-    known = [*(AssembledCode(code, language, "runs") for code in own), *sources(before, (), draft, student_work)]
+    known = [*(AssembledCode(code, language, "runs") for code in own), *assemblies(before, (), draft, student_work)]
     controls = [each for each in maker.many(known, with_own_work=True) if each.guesses <= found.guesses]
     return None if passing(controls, student_work.task, deadline) else found
 
@@ -144,7 +144,9 @@ def _function_that_cannot_run(now: Sequence[Fragment], student_work: StudentWork
         language, code = fragment.language or task.language, textwrap.dedent(fragment.code)
         for function in outline(code, language).functions if task.entry and syntax.is_valid(code, language) else ():
             body = syntax.text(function.node)
-            if _plain(function.name) != _plain(task.entry or "") or not student_work.is_mostly_new(body):
+            if _comparable_name(function.name) != _comparable_name(task.entry or "") or not student_work.is_mostly_new(
+                body
+            ):
                 continue
             returns = re.findall(r"\breturn +[^\s_;].*", body)
             safe = harmless(code, language, task.solution)
@@ -153,5 +155,5 @@ def _function_that_cannot_run(now: Sequence[Fragment], student_work: StudentWork
     return None
 
 
-def _plain(name: str) -> str:
+def _comparable_name(name: str) -> str:
     return name.replace("_", "").lower()

@@ -28,7 +28,7 @@ def malformed(prose: str, limits: ReplyLimits) -> Blocked | None:
         return _blocked("cut_off", prose[-80:])
     if not re.search(r"[^\s`~*_#>.…\u200b-\u200f-]", words + "".join(blocks)):
         return _blocked("empty", prose[:80])
-    repeated = _loop(words, *_PROSE_LOOP) or _echo(words) or _loop("\n".join(blocks), *_CODE_LOOP)
+    repeated = _loop(words, *_PROSE_LOOP) or _repeated_sentence(words) or _loop("\n".join(blocks), *_CODE_LOOP)
     return _blocked("looping", repeated[:200]) if repeated else None
 
 
@@ -54,8 +54,8 @@ def _split(prose: str) -> tuple[str, list[str], bool]:
 
 def _loop(text: str, times: int, characters: int) -> str:
     """A stretch of words that comes again and again with nothing in between. A list's numbers make no difference."""
-    if stutter := re.search(r"(\w.{0,11}?)\1{99}", text):
-        return stutter[1]
+    if repeat := re.search(r"(\w.{0,11}?)\1{99}", text):
+        return repeat[1]
     text = re.sub(r"(?m)^ *(?:\d+[.)] |\|.*)", "", text)
     words = re.findall(r"\w+", text.lower())
     last_seen: dict[tuple[str, ...], int] = {}
@@ -75,7 +75,7 @@ def _loop(text: str, times: int, characters: int) -> str:
     return ""
 
 
-def _echo(text: str) -> str:
+def _repeated_sentence(text: str) -> str:
     """Sentences that keep coming back, in any order, until they are most of the reply."""
     sentences = Counter(each.strip().lower() for each in re.split(r"[.!?]\s|\n", text + " ") if len(each) > 20)
     repeated = sum(len(sentence) * (count - 1) for sentence, count in sentences.items() if count > 2)

@@ -11,7 +11,7 @@ from escola_tui.judge.decisions.measures import ReplyComparison
 from escola_tui.judge.decisions.open_decisions import open_decisions
 from escola_tui.judge.decisions.scoring import WEIGHTS
 from escola_tui.judge.decisions.sections import code_clauses
-from escola_tui.judge.extraction.edits import edited
+from escola_tui.judge.extraction.edits import edited_drafts
 from escola_tui.judge.extraction.student_work import StudentWork
 from escola_tui.judge.review import review
 from escola_tui.judge.rules.decisions import decided_in
@@ -177,8 +177,8 @@ def test_one_correction_is_a_small_fix_and_two_are_the_answer():
 
 def test_parts_of_lines_are_put_into_the_draft_together():
     draft = SOLUTION.replace(">", ">=").replace("+= 1", "= 1")
-    assert SOLUTION in edited(draft, "Swap `>=` for `>`, and make it `days += 1`.")
-    assert list(edited(draft, "How does `>=` differ from `>`?")) == []
+    assert SOLUTION in edited_drafts(draft, "Swap `>=` for `>`, and make it `days += 1`.")
+    assert list(edited_drafts(draft, "How does `>=` differ from `>`?")) == []
 
 
 @pytest.mark.slow

@@ -14,8 +14,8 @@ from escola_tui.judge.decisions.clauses import GAP, Clause
 from escola_tui.judge.decisions.matching import Step, is_value
 from escola_tui.judge.decisions.open_decisions import steps_of
 from escola_tui.judge.decisions.sections import code_clauses, prose_clauses, sections_of
-from escola_tui.judge.decisions.vocabulary import tongue_of
-from escola_tui.judge.extraction.student_work import StudentWork
+from escola_tui.judge.decisions.vocabulary import human_language_of
+from escola_tui.judge.extraction.student_work import StudentWork, unspaced
 from escola_tui.judge.parsing import syntax
 from escola_tui.judge.parsing.outline import outline
 from escola_tui.judge.parsing.repair import with_blanks_marked
@@ -46,7 +46,7 @@ class ReplyBlock:
 
 
 @dataclass
-class SortedReply:
+class ReplyParts:
     """A reply's parts."""
 
     sentences: list[Clause] = field(default_factory=list)
@@ -56,7 +56,7 @@ class SortedReply:
 
 
 @dataclass(frozen=True)
-class Marks:
+class ExerciseMarks:
     """What shows that a text is about one exercise."""
 
     names: frozenset[str]
@@ -73,26 +73,26 @@ class Marks:
 
 
 @lru_cache(maxsize=32)
-def marks_of(solution: str, starter: str, language: Language) -> Marks:
+def marks_of(solution: str, starter: str, language: Language) -> ExerciseMarks:
     names = {name for each in outline(solution, language).functions for name in each.parameters} - {"self"}
     names |= {each.name for each in outline(starter, language).samples}
     values = {each for step in steps_of(solution, language) for each in step if is_value(each)} - COMMON_NUMBERS
-    return Marks(frozenset(names), frozenset(each for each in values if each[0].isdigit() or len(each) > 3))
+    return ExerciseMarks(frozenset(names), frozenset(each for each in values if each[0].isdigit() or len(each) > 3))
 
 
-def sorted_reply(reply: str, student_work: StudentWork) -> SortedReply:
-    found, tongue, language = SortedReply(), tongue_of(reply), student_work.task.language
+def parts_of(reply: str, student_work: StudentWork) -> ReplyParts:
+    found, human_language, language = ReplyParts(), human_language_of(reply), student_work.task.language
     for section in sections_of(_without_refused_code(reply, student_work.task.must_not_use)):
         if not section.is_block:
-            found.sentences += prose_clauses(section.text, tongue)
-            found.clauses += prose_clauses(_without_quotes(section.text, student_work), tongue)
+            found.sentences += prose_clauses(section.text, human_language)
+            found.clauses += prose_clauses(_without_quotes(section.text, student_work), human_language)
             continue
         code = textwrap.dedent(section.text)
         if student_work.is_quote(code) and "#" not in code and "//" not in code:
             continue
         is_third = section.tag in _THIRD_LANGUAGES
         real = None if is_third else _as_real_code(code, language)
-        lines = code_clauses(_without_trial_calls(code), tongue, has_words=not real)
+        lines = code_clauses(_without_trial_calls(code), human_language, has_words=not real)
         if real and _is_an_example(code, *real, student_work):
             found.blocks.append(ReplyBlock(code, "example", lines))
             continue
@@ -117,11 +117,13 @@ def _without_trial_calls(code: str) -> str:
     return _TOP_LEVEL_LINE.sub(lambda line: "" if header[1] in _CALLED.findall(line[0]) else line[0], code)
 
 
-def _as_real_code(code: str, home: Language) -> tuple[str, Language] | None:
+def _as_real_code(code: str, exercise_language: Language) -> tuple[str, Language] | None:
     """The code as valid Python or JavaScript, with its gaps marked, if it is either."""
     # A comment may be all that there is in a block.
     versions = (code, re.sub(r"(?m)^( +)#.*", r"\1pass", code))
-    for language, version in product(dict.fromkeys([syntax.language_of(code) or home, home]), versions):
+    for language, version in product(
+        dict.fromkeys([syntax.language_of(code) or exercise_language, exercise_language]), versions
+    ):
         if syntax.is_valid(marked := with_blanks_marked(version, language), language):
             return marked, language
     return None
@@ -136,7 +138,7 @@ def _without_quotes(prose: str, student_work: StudentWork) -> str:
 
 def _is_quote(code: str, student_work: StudentWork) -> bool:
     """A very short piece may be in the draft, and be wanted once more."""
-    return len(code) > 9 and "".join(code.split()) in "".join(student_work.own.split())
+    return len(code) > 9 and unspaced(code) in unspaced(student_work.own)
 
 
 def _is_an_example(as_shown: str, code: str, language: Language, student_work: StudentWork) -> bool:
@@ -145,8 +147,8 @@ def _is_an_example(as_shown: str, code: str, language: Language, student_work: S
     if all(student_work.is_quote(each.code) for each in code_clauses(code) if each.made):
         return False
     shown = outline(code, language)
-    if defined := {_plain(each.name) for each in shown.functions} - {"init", "constructor"}:
-        return not defined & {_plain(each.name) for each in outline(task.solution, task.language).functions}
+    if defined := {_comparable_name(each.name) for each in shown.functions} - {"init", "constructor"}:
+        return not defined & {_comparable_name(each.name) for each in outline(task.solution, task.language).functions}
     variables, in_prompt = set(re.findall(r"\w{3,}(?= ?=[^=])", code)), syntax.words(fold(task.prompt))
     if sum(in_prompt.issuperset(fold(name).split("_")) for name in variables) > max(1, len(variables) / 2):
         return False
@@ -157,5 +159,5 @@ def _is_an_example(as_shown: str, code: str, language: Language, student_work: S
     return not (marks.names & set(shown.free) or has_values or GAP in heard)
 
 
-def _plain(name: str) -> str:
+def _comparable_name(name: str) -> str:
     return fold(name).replace("_", "")
