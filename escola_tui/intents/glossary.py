@@ -34,6 +34,7 @@ class _Phrasing:
     stems: frozenset[str]
     lesson: str
     entry: GlossaryEntry
+    is_term: bool
 
 
 class Glossary:
@@ -47,10 +48,11 @@ class Glossary:
         known: Counter[str] = Counter(self._tokenizer.stop_words)
         for lesson in course.every_lesson:
             for entry in _help(course, lesson).glossary:
-                for phrase in (pick(entry.term, locale), *entry.asked_as.get(locale, ())):
+                term = pick(entry.term, locale)
+                for phrase in (term, *entry.asked_as.get(locale, ())):
                     known.update(words(phrase))
                     if stems := frozenset(map(self._tokenizer.stem, self._asked_words(phrase))):
-                        self._phrasings.append(_Phrasing(stems, lesson, entry))
+                        self._phrasings.append(_Phrasing(stems, lesson, entry, phrase == term))
         self._known = known
         self._speller = Speller(known)
         # How many entries a word leads to: "list" leads to many, and "append" to one.
@@ -59,12 +61,16 @@ class Glossary:
         )
 
     def answer(self, question: str) -> Meaning:
-        """The entry that the question's words fit most exactly. Of two that fit alike, the one taught later."""
+        """The entry that the question's words fit most exactly.
+
+        Of two that fit alike, the one that has those words as its term, and then the one taught later. Without its
+        little words and repeats, "list of lists" is "list" too.
+        """
         asked = {self._tokenizer.stem(self._respelt(word)) for word in self._asked_words(question)}
         fitting = [way for way in reversed(self._phrasings) if way.stems <= asked]
         if not fitting:
             return Meaning("concept_question", self._lesson_by_notes(question))
-        best = max(fitting, key=lambda way: sum(1 + 1 / self._spread[stem] for stem in way.stems))
+        best = max(fitting, key=lambda way: (sum(1 + 1 / self._spread[stem] for stem in way.stems), way.is_term))
         term, definition = (pick(text, self._locale).strip() for text in (best.entry.term, best.entry.definition))
         return Meaning("concept_question", best.lesson, term, definition)
 

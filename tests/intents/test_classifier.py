@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from escola_tui.curriculum.loader import load_course
+from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.intents import glossary, model
 from escola_tui.intents.classifier import understand
 from escola_tui.intents.distress import is_distress
@@ -109,6 +109,18 @@ def with_help(tmp_path):
 def test_the_most_exact_entry_of_the_glossary_answers(with_help, question, definition):
     meaning = understand(with_help, "en", question)
     assert (meaning.lesson, meaning.definition) == ("arrays", definition)
+
+
+@pytest.mark.parametrize(
+    ("locale", "question", "lesson"),
+    [
+        ("pt-BR", "oq é variavel", "variables"),
+        ("pt-BR", "o que é uma lista?", "lists"),
+        ("en", "what is a list?", "lists"),
+    ],
+)
+def test_a_term_is_answered_by_its_own_entry_and_not_by_a_later_one_that_mentions_it(locale, question, lesson):
+    assert understand(load_course(find_course("python")), locale, question).lesson == lesson
 
 
 def test_with_no_entry_the_notes_name_the_lesson(sample):
