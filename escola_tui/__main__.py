@@ -2,11 +2,23 @@
 
 import gc
 import os
+import sys
+from types import ModuleType
+
+
+def _do_without_pydantic_plugins() -> None:
+    """Pydantic would read the metadata of every installed package, looking for plugins.
+
+    Even with its switch off, its loader imports `importlib.metadata` and `email`, which is 2% of the start.
+    """
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    loader = ModuleType("pydantic.plugin._loader")
+    vars(loader)["get_plugins"] = list
+    sys.modules.setdefault(loader.__name__, loader)
 
 
 def start() -> int:
-    # Pydantic would read the metadata of every installed package, looking for plugins.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    _do_without_pydantic_plugins()
     gc.disable()  # Until the command is loaded; see `cli.main`.
     try:
         from escola_tui.cli.main import main

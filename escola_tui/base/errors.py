@@ -1,9 +1,10 @@
 """The errors that a user may meet. Each is a catalogue key, so it becomes a sentence in the reader's language."""
 
 import errno
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
+from escola_tui.base.frozen import frozen
 from escola_tui.base.translator import Translator
 
 # Windows' errors for a file that another program has open, or has locked in part.
@@ -47,7 +48,7 @@ class DiskFault(EscolaError):
         super().__init__(key, path=path, cause=error.strerror or error)
 
 
-@dataclass(frozen=True)
+@frozen
 class Problem:
     """One fault in a file that a person wrote: where it is, and its cause as a catalogue key."""
 

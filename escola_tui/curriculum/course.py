@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from escola_tui.base.errors import BrokenFiles
-from escola_tui.curriculum.files import AnyExercise, AnyQuestion, CourseFile, LessonFile, Role, pick
+from escola_tui.base.frozen import frozen
+from escola_tui.curriculum.files import AnyExercise, AnyQuestion, CourseFile, LessonFile, LessonHead, Role, pick
 from escola_tui.curriculum.task import Task
 from escola_tui.curriculum.toml_source import read_text
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """One `##` section of a lesson's Markdown."""
 
@@ -29,8 +30,7 @@ class UnreadLessonFile:
     """A `lesson.toml` whose questions and exercises are parsed only when they are needed."""
 
     text: str
-    head: LessonFile = field(compare=False)
-    """The keys that come before them."""
+    head: LessonHead = field(compare=False)
     read: Callable[[], LessonFile] = field(compare=False)
 
 
@@ -57,7 +57,7 @@ class Lesson:
         return self._head.edition
 
     @property
-    def _head(self) -> LessonFile:
+    def _head(self) -> LessonHead:
         return self.contents.head if isinstance(self.contents, UnreadLessonFile) else self.contents
 
     def may_mention(self, word: str) -> bool:

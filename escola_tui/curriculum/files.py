@@ -246,7 +246,9 @@ class Project(Model):
     ideas: Text = Field(description="Ways to make it their own, shown at the end.")
 
 
-class LessonFile(Model):
+class LessonHead(Model):
+    """The keys of `lesson.toml` that come before its questions and exercises."""
+
     title: Text
     edition: int = Field(
         default=1, ge=1, description="Higher on a lesson added later. It is not forced on students who are past it."
@@ -258,6 +260,9 @@ class LessonFile(Model):
         default=(), description="Code that shows that a reply is teaching this lesson."
     )
     analogy: Text | None = None
+
+
+class LessonFile(LessonHead):
     questions: tuple[_TaggedQuestion, ...] = ()
     exercises: tuple[_TaggedExercise, ...] = ()
 

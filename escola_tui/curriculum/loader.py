@@ -15,7 +15,7 @@ from escola_tui.base.model import closest
 from escola_tui.base.paths import CURRICULA, on_this_drive
 from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course, Lesson, Step, UnreadLessonFile
-from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, pick
+from escola_tui.curriculum.files import FORMAT, CourseFile, LessonFile, LessonHead, pick
 from escola_tui.curriculum.links import broken_links, broken_units, unknown_lessons
 from escola_tui.curriculum.steps import split_steps
 from escola_tui.curriculum.toml_source import TomlSource, read_text
@@ -143,7 +143,7 @@ def _unread(path: Path) -> UnreadLessonFile | None:
 # By the text, so never stale. A server's tabs find here what their parent has parsed.
 @lru_cache(maxsize=256)
 def _unread_text(path: Path, text: str) -> UnreadLessonFile:
-    head = _lesson_file(path, text.partition("\n[[")[0])
+    head = TomlSource.parse(path, clean(text.partition("\n[[")[0])).validated(LessonHead)
     return UnreadLessonFile(text, head, cache(partial(_lesson_file, path, text)))
 
 

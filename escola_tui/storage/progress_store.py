@@ -47,7 +47,7 @@ class ProgressStore:
         self.base_course = self._course = course
         self._added: list[AddExercise] = []
         self.log = FactLog(folder)
-        self.state = State()
+        self.state = State.model_construct()  # A new student's first frame need not wait for State's validator.
         self._bookmark = Bookmark()
         self._writer, self._seq = os.urandom(8).hex(), 0
         self._saved_at: Bookmark | None = None

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from escola_tui.base.errors import EscolaError
+from escola_tui.base.frozen import frozen
 from escola_tui.base.settings import Connection, Settings, load_settings, save_settings
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.course import Course
@@ -24,7 +25,7 @@ def local_time() -> datetime:
     return datetime.now().astimezone()
 
 
-@dataclass(frozen=True)
+@frozen
 class CourseListing:
     """A course as a list shows it. `AppContext.course` takes its `name`."""
 

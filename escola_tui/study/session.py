@@ -22,7 +22,6 @@ from escola_tui.school.stored.directives import Directive, ExtendExam, ResetPin,
 from escola_tui.school.stored.facts import HelpLinesShown, message_of
 from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import State
-from escola_tui.school.tutoring.speaking_up import silence_is_long
 from escola_tui.storage.profiles import Profile, profile_named
 from escola_tui.storage.progress_store import ProgressStore
 from escola_tui.study import reading
@@ -231,6 +230,8 @@ class StudySession:
         return None
 
     async def _watch_for_silence(self) -> None:
+        from escola_tui.school.tutoring.speaking_up import silence_is_long
+
         while True:
             await asyncio.sleep(TICK_SECONDS)
             if silence_is_long(self.input_state, self.app_context.clock()):

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from escola_tui.base.errors import EscolaError
-from escola_tui.base.paths import STYLES
 from escola_tui.storage.profiles import Profile, all_profiles
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.class_link import link_if_joined
@@ -24,8 +23,7 @@ if TYPE_CHECKING:
 class StudentApp(BaseApp):
     """The student's full-screen app. It asks who is studying which course, then opens the study screen."""
 
-    # A stylesheet that comes later has all the others parsed again, which would hold up the first frame or step.
-    CSS_PATH = [*BaseApp.CSS_PATH, StudyScreen.CSS_PATH, STYLES / "stepper.tcss"]
+    CSS_PATH = [*BaseApp.CSS_PATH, StudyScreen.CSS_PATH]
 
     def __init__(self, app_context: AppContext, profile: Profile | None, course: str | None) -> None:
         """Read what the options name, so that a fault in it is a sentence before any screen opens."""

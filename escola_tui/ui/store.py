@@ -1,7 +1,7 @@
 """The reactive store: every input goes in through `dispatch`, and widgets watch `view` and hear `updates`."""
 
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from textual.message import Message
 from textual.reactive import var
@@ -9,6 +9,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from escola_tui.base.errors import EscolaError
+from escola_tui.base.frozen import frozen
 from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course
 from escola_tui.school.core import commands
@@ -46,7 +47,7 @@ class InputSent(Message):
         self.event = event
 
 
-@dataclass(frozen=True)
+@frozen
 class LineTried:
     """A line was sent to the console."""
 
@@ -148,7 +149,7 @@ class Store(Widget):
             session.input_state,
             cue(context, state, replace(session.input_state, retry=None)) if self.is_open else None,
             self.is_open and cue(context, state, session.input_state) == "retry",
-            self._typed.open_draft(),
+            self._typed.open_draft() if self.is_open else None,
             label(session.connection) if context.model_teaches(state) else "",
             undelivered=session.class_sync is not None and session.class_sync.delivered is False,
             unsaved=self._unsaved,

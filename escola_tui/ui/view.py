@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from escola_tui.base.frozen import frozen
 from escola_tui.base.settings import Connection
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.school.core import inputs as i
@@ -34,7 +35,7 @@ class CodeSource(NamedTuple):
         return i.Edited(self.name, code) if self.kind == "exercise" else i.ProgramEdited(self.name, code)
 
 
-@dataclass(frozen=True)
+@frozen
 class Draft:
     """The code that the editor should show."""
 
@@ -56,6 +57,7 @@ class View:
     may_retry: bool
     """A message is still unanswered. The cue says what else there is to do."""
     draft: Draft | None
+    """None also until the study is open, so that the first frame parses no lesson."""
     model: str
     """Empty when no AI is in use."""
     undelivered: bool

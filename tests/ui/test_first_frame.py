@@ -32,7 +32,7 @@ OUR_LATE_PARTS = ("classroom", "runner", "judge", "diagnosis", "intents", "schoo
 NOT_YET = (
     *(f"escola_tui.{name}" for name in OUR_LATE_PARTS),
     *("google", "openai", "markdown_it", "tree_sitter", "nacl", "sqlite3", "psutil", "fsrs", "filelock", "chardet"),
-    "textual.widgets._text_area",
+    *("textual.widgets._text_area", "importlib.metadata"),
 )
 
 
@@ -47,5 +47,5 @@ def test_the_first_frame_has_the_roadmap_waits_for_nothing_else_and_loses_no_key
         terminal.wait_for("and later")
     rows, parsed, *modules = report.read_text().split()
     assert int(rows) > 5
-    assert int(parsed) <= 1
+    assert int(parsed) == 0
     assert not set(NOT_YET).intersection(modules)

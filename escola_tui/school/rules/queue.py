@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from escola_tui.base.frozen import frozen
 from escola_tui.base.text import fold, unquoted
 from escola_tui.curriculum.course import Course
 from escola_tui.school.core.step_builder import StepBuilder
@@ -25,7 +26,7 @@ class RoadmapEntry:
     cause: Cause | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class TooEarly:
     """A lesson that a reply began to teach before its prerequisites."""
 

@@ -26,6 +26,13 @@ class HookedApp(App[None]):
         text = "".join(segment.text for renderable in renderables for segment in self.console.render(renderable))
         self._handle_exception(RuntimeError(text))
 
+    def _load_screen_css(self, screen: Screen[object]) -> None:
+        """Parse only a screen's own stylesheets. For a new one, Textual parses every other one again."""
+        if unread := [path for path in screen.css_path if not self.stylesheet.has_source(str(path), "")]:
+            self.stylesheet.read_all(unread)
+            self.stylesheet.parse()
+        super()._load_screen_css(screen)
+
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
         super()._display(screen, renderable)
         if renderable is not None and not self._batch_count:

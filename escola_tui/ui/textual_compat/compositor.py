@@ -5,11 +5,13 @@ from itertools import pairwise
 from typing import TypeVar, cast
 
 from textual._compositor import ChopsUpdate, Compositor
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.strip import Strip
 
 T = TypeVar("T")
+# Long enough for the widgets to be told their sizes, which they then act on without a pause.
+_FILLING_SECONDS = 0.001
 
 
 class _SparingCompositor(Compositor):
@@ -65,6 +67,13 @@ class PatchedScreen(Screen[T]):
         super().__init__()
         self._compositor = _SparingCompositor()
         self._may_paint = self.PAINTS_AT_FIRST_LAYOUT
+
+    def _screen_resized(self, size: Size) -> None:
+        """Textual lays a new screen out again at the size that it has, and then waits for the next frame's time."""
+        if self._may_paint or size != self._compositor.size:
+            super()._screen_resized(size)
+        else:
+            self.set_timer(_FILLING_SECONDS, self._on_timer_update)
 
     def _on_timer_update(self) -> None:
         self._may_paint = True

@@ -80,10 +80,9 @@ class Panes(Vertical):
 
     def compose(self) -> ComposeResult:
         # Before the panes exist: a change of class afterwards styles every one of them again.
-        view = self._store.now
+        has_code = self._store.now.state.phase in ("practice", "review", "exam")
         self.update_classes(
-            {"-folded": self.app.size.width < FOLD_BELOW, "-on-tutor": True, "-exercise-open": view.draft is not None},
-            update=False,
+            {"-folded": self.app.size.width < FOLD_BELOW, "-on-tutor": True, "-exercise-open": has_code}, update=False
         )
         yield self._tabs
         with Horizontal():
@@ -198,11 +197,11 @@ class Panes(Vertical):
     def _follow(self, view: View) -> None:
         if view.cue:
             self.load_editor(view)
+            self.set_class(view.draft is not None, "-exercise-open")
         prompt = task.prompt if (task := view.task) else None
         if (prompt, view.program) != (self._prompt, self._program):
             closed = view.draft is None or (self._program is not None and view.program is None)
             self._prompt, self._program = prompt, view.program
-            self.set_class(view.draft is not None, "-exercise-open")
             if closed and self.tab == "exercise":
                 self.go("tutor")
             self.tutor.chat.reflow()

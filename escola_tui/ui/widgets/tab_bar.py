@@ -1,16 +1,16 @@
 """A row of tabs. Textual's own would take the focus, and the study's panes are tabs only when folded."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
 
+from escola_tui.base.frozen import frozen
 from escola_tui.ui.text import literal
 
 
-@dataclass(frozen=True)
+@frozen
 class TabLabel:
     """One tab's text and style, and the action that a click on it runs."""
 
