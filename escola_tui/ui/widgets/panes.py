@@ -80,7 +80,8 @@ class Panes(Vertical):
 
     def compose(self) -> ComposeResult:
         # Before the panes exist: a change of class afterwards styles every one of them again.
-        has_code = self._store.now.state.phase in ("practice", "review", "exam")
+        state = self._store.now.state
+        has_code = state.exam is not None or state.exercise is not None
         self.update_classes(
             {"-folded": self.app.size.width < FOLD_BELOW, "-on-tutor": True, "-exercise-open": has_code}, update=False
         )
