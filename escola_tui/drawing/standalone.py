@@ -3,7 +3,7 @@
 import json
 from importlib.resources import files
 
-_FROM_HARNESS = ("turtle.js", "turtle_data.json")
+_FROM_HARNESS = ("turtle.js", "turtle_pen.js", "turtle_screen.js", "turtle_sender.js", "turtle_data.json")
 _CAMEL_CASE = """addShape back backward beginFill begin_fill bgColor bgPic bk bye circle clear clearScreen clearStamp
     clearStamps clone color colorMode delay distance done dot down endFill end_fill exitOnClick fd fillColor filling
     forward getScreen goTo heading hideTurtle home ht isDown isVisible left listen lt mainLoop mode onClick onDrag onKey

@@ -8,7 +8,7 @@ const { watchReadline } = require("./wire.js");
 
 const { readFileSync, statSync } = fs;
 const FOLDER = process.cwd();
-const TURTLE = path.join(__dirname, "turtle.js");
+const TURTLE_MODULES = ["./turtle.js", "./turtle_pen.js", "./turtle_screen.js", "./turtle_sender.js"];
 // These keep no state but in their properties, so a process that has used only them may serve another trial.
 const PLAIN = new Set(["assert", "console", "fs", "path", "querystring", "readline", "string_decoder", "url", "util"]);
 const HARMLESS = new Set([
@@ -83,8 +83,9 @@ class Modules {
   }
 
   startTurtle() {
-    delete require.cache[TURTLE]; // It keeps its drawing in the module, and each trial starts with none.
-    this.turtle = require(TURTLE);
+    // They keep the drawing, and each trial starts with none.
+    for (const name of TURTLE_MODULES) delete require.cache[path.join(__dirname, name)];
+    this.turtle = require("./turtle.js");
     this.turtle.start(this.send);
     return this.turtle;
   }
