@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from escola_tui.curriculum.task import Task
@@ -77,7 +77,7 @@ def _changes(program: ParsedProgram, repaired: str) -> Iterator[LineChange]:
         if new in moved.values() or (new and _does_nothing(new)):
             new = None
         if old and new and not is_filler(old):
-            yield _replacement(program, old, new)
+            yield replace(_replacement(program, *_without_same_header(old, new)), old=old, new=new)
         elif new and not _follows_insertion(pairs, at):
             line = old.number if old else insertion_point(program.code, program.language, pairs, at)
             yield _insertion(program, new, line)
@@ -136,6 +136,15 @@ def _insertion(program: ParsedProgram, new: CodeLine, line: int) -> LineChange:
     if name and kind in ("update", "call", "assignment") and program.variables[name] < line:
         return LineChange("missing_update", line, None, new, name)
     return LineChange("missing_step", line, None, new)
+
+
+def _without_same_header(old: CodeLine, new: CodeLine) -> tuple[CodeLine, CodeLine]:
+    """Of a function that is written on one line, only the body, if that is where the change is."""
+    starts = (at + 2 for at, pair in enumerate(itertools.pairwise(old.tokens)) if pair in ((")", ":"), (")", "{")))
+    body = next(starts, 0) if _is_definition(old) else 0
+    if old.tokens[:body] != new.tokens[:body] or min(len(old.tokens), len(new.tokens)) <= body:
+        return old, new
+    return old._replace(tokens=old.tokens[body:]), new._replace(tokens=new.tokens[body:])
 
 
 def _replacement(program: ParsedProgram, old: CodeLine, new: CodeLine) -> LineChange:

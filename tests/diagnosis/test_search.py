@@ -79,6 +79,20 @@ def test_a_repair_that_only_fits_the_authored_cases_is_refused():
     assert "max(xs)" in find_repair(task, "def largest(xs):\n    return xs[1]\n").code
 
 
+@pytest.mark.parametrize(
+    ("language", "solution", "code"),
+    [
+        ("javascript", 'console.log("Back soon");\n', 'while (true) { console.log("Back") }\n'),
+        ("javascript", 'console.log("Back soon");\n', 'while (true) {\n  console.log("Back soon");\n}\n'),
+        ("python", 'print("Back soon")\n', 'while True:\n    print("Back soon")\n'),
+    ],
+)
+def test_a_repair_leaves_no_condition_that_decides_nothing(language, solution, code):
+    task = Task(language=language, solution=solution, cases=[{"stdout": "Back soon\n"}])
+    repair = find_repair(task, code)
+    assert "if" not in repair.code and check(task, repair.code).passed
+
+
 def test_a_repair_keeps_to_the_exercises_constructs():
     task = SUM_TO.replace(must_use=("for",))
     assert check(task, find_repair(task, WHILE).code).passed

@@ -49,6 +49,19 @@ def test_the_kind_is_told_and_the_repair_is_not(task, slip, kind, secret, locale
     assert secret not in finding.text
 
 
+@pytest.mark.parametrize(
+    ("task", "code", "kind"),
+    [
+        (SUM_TO, "def sum_to(n): print(n * (n + 1) // 2)\n", "output_for_result"),
+        (SUM_TO, "def sum_to(n): return n * (n - 1) // 2\n", "result"),
+        (SUM_TO, "def sumto(n): return n * (n + 1) // 2\n", "definition"),
+        (COUNT_ABOVE, "function countAbove(xs, top) { return xs.filter((x) => x >= top).length; }\n", "result"),
+    ],
+)
+def test_in_a_function_on_one_line_the_header_is_blamed_only_for_its_own_mistakes(task, code, kind):
+    assert describe(task, code, find_repair(task, code), Translator("en")).kind == kind
+
+
 def test_a_repair_that_keeps_almost_nothing_is_told_as_a_rewrite():
     code = "def sum_to(n):\n    a = str(n)\n    b = a.upper()\n    c = b * 2\n    d = c[5]\n    return d\n"
     finding = describe(SUM_TO, code, Repair(SUM_TO.solution, (2, 3, 4, 5, 6)), Translator("en"))

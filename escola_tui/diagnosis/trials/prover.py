@@ -1,6 +1,7 @@
 """Decides which versions of a program pass: by screening first, and then by the app's own check."""
 
 import itertools
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from threading import Event
@@ -21,6 +22,9 @@ _SAMPLE = 9
 _MORE_CASES = 24
 _MORE_DIRECT_CASES = 6
 _MOST_REFUSALS = 25
+_FIXED_CONDITION = re.compile(
+    r"\b(?:if|elif) (?:\( )?(?:true|false|\d+) [):]|\bwhile (?:\( )?(?:false|0) [):]", re.IGNORECASE
+)
 
 
 def passes(behaviour: Behaviour) -> bool:
@@ -35,6 +39,7 @@ class Prover:
         self._verdicts: dict[str, bool] = {}
         self._generated = generated_cases(task, stop=stop)
         self._unreachable = _unreachable(code, task.language)
+        self._fixed_branches = max(_fixed_branches(each, task.language) for each in (code, task.solution))
         with ExitStack() as stack:
             self._runner = stack.enter_context(CaseRunner(task.language, BATCH_LIMITS, stop, seconds))
             screening: Screening | None = self._batch_screening(code)
@@ -79,8 +84,9 @@ class Prover:
         return None
 
     def _is_fair(self, code: str) -> bool:
-        """Whether it keeps to the exercise's rules on constructs, and doesn't just switch the student's lines off."""
-        if _unreachable(code, self._task.language) > self._unreachable:
+        """Whether it keeps to the exercise's rules on constructs, and doesn't just switch lines off or on."""
+        language = self._task.language
+        if _unreachable(code, language) > self._unreachable or _fixed_branches(code, language) > self._fixed_branches:
             return False
         if not (self._task.must_use or self._task.must_not_use):
             return True
@@ -108,6 +114,11 @@ def _unreachable(code: str, language: Language) -> int:
         and line.tokens[-1] not in ("(", "[", ",", "+", "&&", "||")
         for line, after in itertools.pairwise(listing_of(code, language).lines)
     )
+
+
+def _fixed_branches(code: str, language: Language) -> int:
+    """How many conditions decide nothing, as in `if True` or `while (false)`."""
+    return sum(bool(_FIXED_CONDITION.search(" ".join(line.tokens))) for line in listing_of(code, language).lines)
 
 
 def _probes(start: Behaviour) -> list[int]:
