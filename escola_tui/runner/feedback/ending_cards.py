@@ -2,11 +2,13 @@
 
 import re
 
+from escola_tui.base.model import closest
+from escola_tui.base.text import fold
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Case, Language, Task
 from escola_tui.runner.check import ConstructViolation
 from escola_tui.runner.feedback.difference import excerpt, visible
-from escola_tui.runner.feedback.errors import explain, meant_by
+from escola_tui.runner.feedback.errors import explain
 from escola_tui.runner.feedback.rows import code_lines, line_in, source_rows
 from escola_tui.runner.limits import MEGABYTE, MEMORY, Limits
 from escola_tui.runner.outcome import Halted, Raised
@@ -55,13 +57,25 @@ def halt_card(halt: Halted, limits: Limits, code: str, say: Translator) -> Card:
 
 def missing_function_card(entry: str, defined: tuple[str, ...], code: str, say: Translator) -> Card:
     headline = say("runner.missing", name=entry)
-    found = meant_by(entry, defined) or (defined[0] if len(defined) == 1 else None)
+    found = _name_like(entry, defined) or (defined[0] if len(defined) == 1 else None)
     if found is None:
         return Card(ok=False, headline=headline, advice=say("runner.missing_advice", name=entry))
     named = re.compile(rf"(?<![\w.]){re.escape(found)}\b")
     line = next((number for number, text in enumerate(code_lines(code), 1) if named.search(text)), None)
     advice = say("runner.misnamed", found=visible(found[:80]), name=entry)
     return Card(ok=False, headline=headline, rows=source_rows(code, line, say, found), advice=advice, line=line)
+
+
+def _name_like(entry: str, defined: tuple[str, ...]) -> str | None:
+    """Which of the student's functions was meant to be the exercise's."""
+    others = [name for name in defined if name != entry]
+    for name in others:
+        if fold(name).replace("_", "") == fold(entry).replace("_", ""):
+            return name
+    if len(entry) <= 3:  # A short name is one letter away from too many others.
+        return None
+    alike = [name for name in others if abs(len(name) - len(entry)) <= 2 and fold(name[:1]) == fold(entry[:1])]
+    return closest(entry, [name for name in alike if len(set(name) ^ set(entry)) <= 2])
 
 
 def violation_card(violation: ConstructViolation, code: str, say: Translator) -> Card:

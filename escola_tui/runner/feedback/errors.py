@@ -1,11 +1,8 @@
 """A failure in a beginner's words: its cause where the evidence shows one, or else general advice for its kind."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from escola_tui.base.model import closest
-from escola_tui.base.text import fold
 from escola_tui.base.translator import Translator, has
 from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.curriculum.task import Case, Language, Task
@@ -103,14 +100,6 @@ def _told(cause: NamedCause, language: Language, say: Translator) -> Explanation
 def _short(text: str) -> str:
     text = re.sub(r"\s*\n\s*", " ", text)
     return text if len(text) <= 70 else f"{text[:69]}…"
-
-
-def meant_by(name: str, known: Iterable[str]) -> str | None:
-    others = [other for other in known if other != name]
-    same_letters = (it for it in others if fold(it).replace("_", "") == fold(name).replace("_", ""))
-    # A short name is one letter away from too many others.
-    alike = (it for it in others if len(name) > 3 and abs(len(it) - len(name)) <= 2 and fold(it[:1]) == fold(name[:1]))
-    return next(same_letters, None) or closest(name, (it for it in alike if len({*it} ^ {*name}) <= 2))
 
 
 def _is_thrown(source: str) -> bool:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from escola_tui.base.translator import Translator
@@ -32,6 +34,21 @@ def test_an_endless_loop_is_told_why(language, code, words):
 
 def test_a_loop_that_is_only_slow_is_not_blamed():
     assert explain_halt(Halted("timeout", 2), "python", "i = 0\nwhile i < 10**12:\n    i += 1", EN) is None
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "name"),
+    [
+        ("javascript", "console.log(Fase, 1);", "Fase"),
+        ("javascript", "console.log(tree);", "tree"),
+        ("python", "print(fase, 1)", "fase"),
+        ("python", "print(Nove)", "Nove"),
+    ],
+)
+def test_an_ordinary_word_is_not_taken_for_a_misspelt_constant(language, code, name):
+    kind, message = ("NameError", f"name '{name}'") if language == "python" else ("ReferenceError", name)
+    advice = explain(Raised((kind,), f"{message} is not defined", 1), code, language, EN, code).advice
+    assert "quotes" in advice and not re.search("(?i)`(false|true|none)`", advice), advice
 
 
 def test_forged_details_leave_the_general_advice():

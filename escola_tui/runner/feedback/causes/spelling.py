@@ -14,7 +14,8 @@ def words(text: str) -> list[str]:
 _WORDS = words(
     "nome lista item erro data dado lado nota soma tipo texto conta maior menor valor linha rango tupla dicts lists "
     "inputs name line lens rounds sums ranges types point price numbers strings arrays objects dates errors maps "
-    "sets mapa objeto numero filtro formato sorte aberto bola bolo mina path match mat main"
+    "sets mapa objeto numero filtro formato sorte aberto bola bolo mina path match mat main "
+    "fase nove nono nine note node nose tree bread"
 )
 
 
