@@ -55,7 +55,7 @@ class Notes:
             fused[at] = fused.get(at, 0) + score
         return self._best(fused, limit)
 
-    async def prepare(self, lessons: Collection[str]) -> bool:
+    async def embed_lessons(self, lessons: Collection[str]) -> bool:
         """Embeds those lessons now, however long it takes. False if there is no search by meaning."""
         return bool(await self._by_meaning("code", self._among(lessons), wait=None))
 

@@ -31,7 +31,7 @@ async def answers(questions, connection, cache):
         course = load_course(find_course(name))
         for locale in LOCALES:
             notes = Notes(course, locale, cache, embedder_for(connection))
-            if connection.embedding_model and not await notes.prepare(course.lessons):
+            if connection.embedding_model and not await notes.embed_lessons(course.lessons):
                 raise SystemExit("The embedding model failed; `escola doctor` can say why.")
             for row in questions:
                 if (row["course"], row["locale"]) == (name, locale):

@@ -123,7 +123,7 @@ async def test_vectors_are_kept_by_content_and_model(semantic, sample, tmp_path)
         assert await lessons_found(notes, "locomotive") == ["arrays"]
         return len(server.embedded_texts) - 1
 
-    assert await (await open_notes(model="ahead")).prepare(ALL)
+    assert await (await open_notes(model="ahead")).embed_lessons(ALL)
     first = await embedded(await open_notes())
     assert await embedded(await open_notes()) == 0
     edited = replace(sample.lessons["arrays"], steps_by_locale={"en": (Step("New", "An array is a train."),)})
@@ -152,9 +152,9 @@ async def test_keywords_go_on_alone_when_embedding_fails(semantic, embed):
 async def test_keywords_answer_while_a_slow_model_is_still_embedding_the_passages(semantic, monkeypatch):
     server, open_notes = semantic
     notes, released = await open_notes(), threading.Event()
-    await notes.prepare([])
+    await notes.embed_lessons([])
     server.embed = lambda texts: (len(texts) == 1 or released.wait()) and by_topic(texts)
     monkeypatch.setattr("escola_tui.tutor.notes.WAIT", 1)
     assert await lessons_found(notes, "process.argv") == ["argv"]
     released.set()
-    assert await notes.prepare(ALL)
+    assert await notes.embed_lessons(ALL)
