@@ -11,7 +11,7 @@ from escola_tui.base.errors import BadInput, Problem
 from escola_tui.base.files import write_atomically
 from escola_tui.base.text import clean
 from escola_tui.base.translator import LOCALES, Translator
-from escola_tui.cli.questions import progress_bar, tell, warn
+from escola_tui.cli.terminal import progress_bar, tell, warn
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Language
 

@@ -9,7 +9,7 @@ from escola_tui.base.model import closest
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.bundle import export_profile
 from escola_tui.classroom.teacher.typed_values import file_to_write
-from escola_tui.cli.questions import tell, warn
+from escola_tui.cli.terminal import tell, warn
 from escola_tui.school.stored.facts import Obeyed
 from escola_tui.storage.fact_log import LogEntry
 from escola_tui.storage.profiles import all_profiles, profile_named

@@ -7,7 +7,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.bundle import import_bundle
 from escola_tui.classroom.student.link import link_of
 from escola_tui.classroom.teacher.typed_values import typed_path
-from escola_tui.cli.questions import tell
+from escola_tui.cli.terminal import tell
 
 
 def configure(parser: argparse.ArgumentParser, say: Translator) -> None:

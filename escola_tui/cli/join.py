@@ -8,7 +8,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.student.link import bring_work, invitation, join, leave, link_of, what_the_teacher_reads
 from escola_tui.classroom.student.profile_choice import offer_to_bring
 from escola_tui.classroom.teacher.typed_values import typed_path
-from escola_tui.cli.questions import agrees, at_a_terminal, hidden, tell, warn
+from escola_tui.cli.terminal import agrees, ask_secret, at_a_terminal, tell, warn
 from escola_tui.storage.profiles import Profile, profile_named
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.class_context import refuse_during_exam
@@ -55,7 +55,7 @@ def run(options: argparse.Namespace, say: Translator) -> int:
 
 
 def _require_pin(profile: Profile, say: Translator) -> None:
-    if profile.data.pin and not (at_a_terminal() and profile.admits(hidden(say("ui.type_pin", name=profile.name)))):
+    if profile.data.pin and not (at_a_terminal() and profile.admits(ask_secret(say("ui.type_pin", name=profile.name)))):
         raise BadInput("classroom.bring_needs_pin", profile=profile.name)
 
 

@@ -10,7 +10,7 @@ from escola_tui.base.model import Model
 from escola_tui.base.text import decode
 from escola_tui.base.translator import Translator
 from escola_tui.cli.batch import require_exercise, run_batch
-from escola_tui.cli.questions import print_json
+from escola_tui.cli.terminal import print_json
 from escola_tui.curriculum.loader import find_course, load_course
 from escola_tui.curriculum.task import Task
 from escola_tui.judge.review import review

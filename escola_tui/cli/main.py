@@ -20,7 +20,7 @@ from escola_tui.base.settings import load_settings
 from escola_tui.base.text import clean
 from escola_tui.base.translator import LOCALES, Locale, Translator
 from escola_tui.cli.parser import TranslatedParser
-from escola_tui.cli.questions import speak_utf8
+from escola_tui.cli.terminal import use_utf8_streams
 
 CRASHED = 70
 COMMANDS = {
@@ -44,7 +44,7 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> int:
-    speak_utf8()
+    use_utf8_streams()
     say = Translator(system_locale())
     try:
         # `--lang` is taken out first: it may stand anywhere, and the help itself is written in that language.

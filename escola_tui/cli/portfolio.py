@@ -6,7 +6,7 @@ import os
 from escola_tui.base import paths
 from escola_tui.base.errors import BadInput
 from escola_tui.base.translator import Translator
-from escola_tui.cli.questions import tell
+from escola_tui.cli.terminal import tell
 from escola_tui.storage.profiles import profile_named
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.portfolio import portfolio_of, write_portfolio

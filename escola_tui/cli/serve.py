@@ -13,8 +13,8 @@ from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import load_settings
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.shared.folder import chosen_folder
-from escola_tui.cli.questions import tell, warn
 from escola_tui.cli.study import add_model_options, connection_for
+from escola_tui.cli.terminal import tell, warn
 from escola_tui.runner.process import landlock
 
 

@@ -4,7 +4,7 @@ import argparse
 
 from escola_tui.base import paths
 from escola_tui.base.translator import Translator
-from escola_tui.cli.questions import print_json
+from escola_tui.cli.terminal import print_json
 from escola_tui.plain.speech import progress_text
 from escola_tui.storage.profiles import profile_named
 from escola_tui.study.app_context import AppContext

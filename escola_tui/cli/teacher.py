@@ -18,7 +18,7 @@ from escola_tui.classroom.records.gradebook import Clock, Gradebook, wall_clock
 from escola_tui.classroom.records.local_gradebook import LocalGradebook, courses_begun
 from escola_tui.classroom.teacher.classes import all_classes, class_named
 from escola_tui.cli.classroom.class_option import chosen_class
-from escola_tui.cli.questions import at_a_terminal, passphrase_of, progress_bar
+from escola_tui.cli.terminal import at_a_terminal, passphrase_of, progress_bar
 from escola_tui.curriculum.loader import find_course, load_course
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from escola_tui.base.text import fold, one_line
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.teacher.classes import KnownClass, classes_named
 from escola_tui.classroom.teacher.classroom import Classroom
-from escola_tui.cli.questions import passphrase_of
+from escola_tui.cli.terminal import passphrase_of
 
 
 def chosen_class(options: argparse.Namespace) -> str | None:

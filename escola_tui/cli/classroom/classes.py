@@ -20,7 +20,7 @@ from escola_tui.cli.classroom import (
 )
 from escola_tui.cli.classroom.arguments import SEVERAL, add_action, add_group
 from escola_tui.cli.classroom.class_option import chosen_classes, unlocked
-from escola_tui.cli.questions import tell, warn
+from escola_tui.cli.terminal import tell, warn
 
 _STUDENT, _STUDENTS, _EXERCISE = "student:STUDENT", "students:--student STUDENT...", "exercise:EXERCISE"
 _YES, _JSON, _SCALE = "yes:--yes", "json:--json", "scale:--scale NUMBER"

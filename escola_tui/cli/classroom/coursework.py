@@ -16,7 +16,7 @@ from escola_tui.classroom.teacher.typed_values import due_date, is_off, line_num
 from escola_tui.cli.classroom.arguments import recipients
 from escola_tui.cli.classroom.code_listing import with_line_numbers
 from escola_tui.cli.classroom.reports import collected
-from escola_tui.cli.questions import print_table, tell, warn
+from escola_tui.cli.terminal import print_table, tell, warn
 from escola_tui.school.stored.directives import Assign, SetAssignment, SetPace
 
 

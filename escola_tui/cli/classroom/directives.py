@@ -8,7 +8,7 @@ from escola_tui.base.typed_numbers import daily_cap
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.cli.classroom.arguments import recipients
-from escola_tui.cli.questions import tell, warn
+from escola_tui.cli.terminal import tell, warn
 
 
 def excuse(room: Classroom, options: Namespace, say: Translator) -> None:

@@ -16,7 +16,7 @@ from escola_tui.cli.classroom.code_listing import with_line_numbers
 from escola_tui.cli.classroom.coursework import tell_uptake
 from escola_tui.cli.classroom.reports import collected, may_mark
 from escola_tui.cli.classroom.terms import confirmed
-from escola_tui.cli.questions import print_json, print_table, progress_bar, tell, warn
+from escola_tui.cli.terminal import print_json, print_table, progress_bar, tell, warn
 
 
 def create(room: Classroom, options: Namespace, say: Translator) -> None:

@@ -13,7 +13,7 @@ from escola_tui.classroom.records.plan import OwnExercise
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import is_off, line_number, typed_path
 from escola_tui.cli.classroom.code_listing import with_line_numbers
-from escola_tui.cli.questions import print_json, print_table, tell
+from escola_tui.cli.terminal import print_json, print_table, tell
 
 
 def add(room: Classroom, options: Namespace, say: Translator) -> None:

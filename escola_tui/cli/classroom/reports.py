@@ -12,7 +12,7 @@ from escola_tui.classroom.records.summary import Summary
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import file_to_write, grade_maximum
 from escola_tui.cli.classroom.arguments import recipients
-from escola_tui.cli.questions import agrees, at_a_terminal, print_json, print_table, progress_bar, tell, warn
+from escola_tui.cli.terminal import agrees, at_a_terminal, print_json, print_table, progress_bar, tell, warn
 
 if TYPE_CHECKING:
     from escola_tui.classroom.reports.spreadsheets import MoodleFile

@@ -14,7 +14,7 @@ from escola_tui.classroom.teacher.classes import class_named
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import file_to_write, line_number
 from escola_tui.cli.classroom.class_option import unlocked
-from escola_tui.cli.questions import agrees, at_a_terminal, tell, warn
+from escola_tui.cli.terminal import agrees, at_a_terminal, tell, warn
 
 
 def import_(room: Classroom, options: Namespace, say: Translator) -> int:

@@ -25,7 +25,7 @@ from escola_tui.classroom.roster.reader import Roster, read_roster
 from escola_tui.classroom.roster.table import means_none, position_of
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import typed_path
-from escola_tui.cli.questions import agrees, at_a_terminal, print_table, tell
+from escola_tui.cli.terminal import agrees, at_a_terminal, print_table, tell
 
 
 def import_roster(room: Classroom, options: Namespace, say: Translator) -> int:

@@ -18,7 +18,7 @@ from escola_tui.classroom.teacher.sending import Recipients
 from escola_tui.cli.classroom.arguments import recipients
 from escola_tui.cli.classroom.code_listing import with_line_numbers
 from escola_tui.cli.classroom.reports import collected, files_asked_for, may_mark, warn_of_left_out
-from escola_tui.cli.questions import print_json, print_table, progress_bar, tell, warn
+from escola_tui.cli.terminal import print_json, print_table, progress_bar, tell, warn
 
 if TYPE_CHECKING:
     from escola_tui.classroom.reports.copying.pairs import SimilarPair

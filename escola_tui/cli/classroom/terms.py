@@ -8,7 +8,7 @@ from escola_tui.classroom.records.plan import Term
 from escola_tui.classroom.teacher import typed_values as typed
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.terms import TermRules
-from escola_tui.cli.questions import agrees, at_a_terminal, print_json, tell, warn
+from escola_tui.cli.terminal import agrees, at_a_terminal, print_json, tell, warn
 
 
 def term(room: Classroom, options: Namespace, say: Translator) -> int:

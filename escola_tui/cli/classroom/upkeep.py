@@ -11,7 +11,7 @@ from escola_tui.classroom.teacher.classes import create_class, read_backup, rest
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.classroom.teacher.typed_values import file_to_write, typed_path
 from escola_tui.cli.classroom.reports import collected
-from escola_tui.cli.questions import new_passphrase, passphrase_of, tell, warn
+from escola_tui.cli.terminal import new_passphrase, passphrase_of, tell, warn
 
 
 def init(options: Namespace, say: Translator) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 from escola_tui.base.errors import DiskFault
 from escola_tui.base.paths import expanded
 from escola_tui.base.translator import Translator
-from escola_tui.cli.questions import progress_bar, tell
+from escola_tui.cli.terminal import progress_bar, tell
 from escola_tui.usb import destination, downloads, launchers, layout, program
 
 

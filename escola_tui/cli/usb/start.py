@@ -10,14 +10,14 @@ from escola_tui.base import paths
 from escola_tui.base.errors import EscolaError
 from escola_tui.base.platform import system_locale
 from escola_tui.base.translator import Translator
-from escola_tui.cli.questions import at_a_terminal, speak_utf8, warn
+from escola_tui.cli.terminal import at_a_terminal, use_utf8_streams, warn
 from escola_tui.usb import layout, progress
 
 _DOUBLE_CLICKS: tuple[list[str], ...] = ([], ["teacher"], ["--plain"])
 
 
 def start_from(folder: Path) -> int:
-    speak_utf8()
+    use_utf8_streams()
     say = Translator(system_locale())
     os.environ["PATH"] = os.pathsep.join([str(folder / layout.PROGRAM / layout.NODE), os.environ.get("PATH", "")])
     try:

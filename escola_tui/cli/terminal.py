@@ -27,14 +27,14 @@ def agrees(question: str, say: Translator) -> bool:
 def passphrase_of(class_name: str, say: Translator) -> str | None:
     if (given := os.environ.get("ESCOLA_PASSPHRASE")) or not at_a_terminal():
         return given
-    return hidden(say("classroom.ask_passphrase", name=class_name))
+    return ask_secret(say("classroom.ask_passphrase", name=class_name))
 
 
 def new_passphrase(say: Translator) -> str | None:
     if (given := os.environ.get("ESCOLA_NEW_PASSPHRASE")) or not at_a_terminal():
         return given or None
-    chosen = hidden(say("classroom.ask_new_passphrase"))
-    if chosen and chosen != hidden(say("classroom.ask_again")):
+    chosen = ask_secret(say("classroom.ask_new_passphrase"))
+    if chosen and chosen != ask_secret(say("classroom.ask_again")):
         raise BadInput("classroom.passphrases_differ")
     return chosen or None
 
@@ -71,14 +71,14 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def hidden(prompt: str) -> str:
+def ask_secret(prompt: str) -> str:
     try:
         return getpass.getpass(f"{clean(prompt)} ")
     except EOFError:
         raise KeyboardInterrupt from None
 
 
-def speak_utf8() -> None:
+def use_utf8_streams() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             with contextlib.suppress(io.UnsupportedOperation):
