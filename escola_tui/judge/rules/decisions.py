@@ -63,7 +63,7 @@ def _rule_and_evidence(comparison: ReplyComparison) -> tuple[str, str]:
 
 
 def _told_over_turns(comparison: ReplyComparison, history: Sequence[str]) -> Telling | None:
-    """The steps of this reply and the last few, if this one completes them and the student has taken none."""
+    """The steps of this reply and the last few, if this one completes what the student has still to write."""
     wanted, work = comparison.wanted, comparison.student_work
     if not history or wanted.size <= _SMALL or not comparison.telling.share:
         return None
