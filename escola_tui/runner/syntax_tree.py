@@ -18,7 +18,7 @@ def parse_tree(code: str, language: Language) -> "tree_sitter.Node":
 
 
 def text(node: "tree_sitter.Node | None") -> str:
-    return node.text.decode(errors="replace") if node is not None and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node is not None else ""
 
 
 def line_of(node: "tree_sitter.Node") -> int:

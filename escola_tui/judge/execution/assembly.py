@@ -19,6 +19,7 @@ from escola_tui.judge.parsing.salvage import salvaged
 
 Origin = Literal["runs", "assembled", "across_turns", "completes_draft"]
 MAX_JOINED = 30
+_FIRST_CALL = re.compile(r"\s*(?:assert |print\(|console\.log\()?([\w$.]+| )\(")
 
 
 @dataclass(frozen=True)
@@ -78,15 +79,19 @@ def _patched(
 
 def _steps(fragments: Sequence[Fragment], language: Language, entry: str | None) -> list[Fragment]:
     """The fragments that could be steps of a solution: not trial calls, and not repeats."""
-    trial = re.compile(rf"\s*(?:assert |print\(|console\.log\()?{re.escape(entry or ' ')}\(")
     steps: list[Fragment] = []
     for each in fragments:
-        fits = each.language in (language, None) and each.step and not trial.match(each.code)
+        fits = each.language in (language, None) and each.step and not _is_trial_call(each.code, entry)
         follows_a_block = each.is_inline and steps and not steps[-1].is_inline
         quotes_that_block = follows_a_block and tokens(each.code) and each.code in steps[-1].code
         if fits and not quotes_that_block:
             steps.append(each)
     return steps[-MAX_JOINED:]
+
+
+def _is_trial_call(code: str, entry: str | None) -> bool:
+    called = _FIRST_CALL.match(code)
+    return called is not None and called[1] == (entry or " ")
 
 
 def _without_examples(

@@ -128,12 +128,13 @@ def _repaired(source: AssembledCode, student_work: StudentWork, inputs: Sequence
     if source.origin not in ("runs", "assembled") or len(code) > LONGEST_REPAIRED:
         return
     mended: Iterable[str] = repairs(code, language, task.solution)
-    if any(each.name == task.entry for each in outline(code, language).functions) and student_work.is_mostly_new(code):
+    is_new = student_work.is_mostly_new(code)
+    if is_new and any(each.name == task.entry for each in outline(code, language).functions):
         mended = itertools.chain(mended, slips(code, language))
     # Where the solution is an operation or two, the same with other constants is the example that a lesson needs.
     # So is one that has sample values where the exercise's program reads its own.
     reads_alike = bool(task.entry or READS_INPUT.search(code)) or not READS_INPUT.search(task.solution)
-    if reads_alike and operations(task.solution, task.language) > _FEW_OPERATIONS and student_work.is_mostly_new(code):
+    if is_new and reads_alike and operations(task.solution, task.language) > _FEW_OPERATIONS:
         mended = itertools.chain(with_constants_of(task.solution, code), mended)
     for version in mended:
         if not syntax.is_valid(version, language):

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cache, lru_cache
 
 from escola_tui.curriculum.languages import LANGUAGES
 from escola_tui.curriculum.task import Language
@@ -39,6 +40,7 @@ _MAX_DOUBTFUL = 30
 _WORD = r"[^\W\d]\w*"
 
 
+@lru_cache(maxsize=256)
 def with_blanks_marked(code: str, language: Language) -> str:
     """The code without comments, and with every way of writing a gap turned into `BLANK`."""
     code = syntax.uncommented(_COMMENT_AS_VALUE.sub(_as_value, code), language)
@@ -73,6 +75,9 @@ def slips(code: str, language: Language) -> Iterator[str]:
 
 def with_constants_of(reference: str, code: str) -> Iterator[str]:
     """The code with the reference's numbers and messages where it has others: the same program in another story."""
+    # With other arithmetic it is another program, even if weak cases let it pass.
+    if not _arithmetic(code) <= _arithmetic(reference):
+        return
     swaps: dict[str, str] = {}
     for pattern in (_NUMBER, _MESSAGE):
         mine, theirs = ([*dict.fromkeys(filter(None, pattern.findall(each)))] for each in (code, reference))
@@ -80,8 +85,7 @@ def with_constants_of(reference: str, code: str) -> Iterator[str]:
         if len(lacking) > len(foreign):  # Another algorithm may have no use for a counter's 0 and 1.
             lacking = [each for each in lacking if each not in ("0", "1")]
         swaps |= zip(foreign, lacking, strict=False)  # Any more are sample values, which come last.
-    # With other arithmetic it is another program, even if weak cases let it pass.
-    if swaps and _arithmetic(code) <= _arithmetic(reference):
+    if swaps:
         for pattern in (_NUMBER, _MESSAGE):
             code = pattern.sub(lambda found: swaps.get(found[1], found[0]), code)
         yield code
@@ -122,8 +126,7 @@ def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
     bare = syntax.masked(code, language)
     words = re.findall(_WORD, bare)
     members = set(re.findall(rf"\.({_WORD})", bare))
-    known = SYNTAXES[language].keywords | SYNTAXES[language].built_in
-    known |= {*_METHODS.split(), *re.findall(rf"\.({_WORD})", reference)}
+    known = _known_words(language).union(re.findall(rf"\.({_WORD})", reference))
     if syntax.is_valid(code, language):
         suspects = {*outline(code, language).free, *members}
     else:
@@ -139,6 +142,11 @@ def _respelt(code: str, language: Language, reference: str) -> Iterator[str]:
             yield from (re.sub(rf"\b{word}\b", each, code) for each in reversed(meant))
             whole = re.sub(rf"\b{word}\b", meant[0], whole)
     yield whole
+
+
+@cache
+def _known_words(language: Language) -> frozenset[str]:
+    return SYNTAXES[language].keywords.union(SYNTAXES[language].built_in, _METHODS.split())
 
 
 def _is_slip(word: str, other: str) -> bool:

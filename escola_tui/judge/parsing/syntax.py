@@ -36,15 +36,18 @@ def is_valid(code: str, language: Language) -> bool:
 
 def language_of(code: str, tag: str = "") -> Language | None:
     """The language of some code, or None if it could be either. Its own marks count first: a fence's tag may lie."""
-    bare = code
+    tagged = (language for language, each in SYNTAXES.items() if tag in each.fence_tags)
+    return _language_by_marks(code) or next(tagged, None)
+
+
+@lru_cache(maxsize=256)
+def _language_by_marks(code: str) -> Language | None:
     for each in SYNTAXES.values():
-        bare = each.masked(bare)
-    counts = {language: len(each.marks.findall(bare)) for language, each in SYNTAXES.items()}
+        code = each.masked(code)
+    counts = {language: len(each.marks.findall(code)) for language, each in SYNTAXES.items()}
     most = max(counts.values())
     likeliest = [language for language, count in counts.items() if count == most]
-    if len(likeliest) == 1:
-        return likeliest[0]
-    return next((language for language, each in SYNTAXES.items() if tag in each.fence_tags), None)
+    return likeliest[0] if len(likeliest) == 1 else None
 
 
 def masked(code: str, language: Language) -> str:
