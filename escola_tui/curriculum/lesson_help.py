@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from escola_tui.base.errors import BrokenFiles
 from escola_tui.base.model import Model
 from escola_tui.curriculum.files import Text
 from escola_tui.curriculum.toml_source import TomlSource
@@ -50,3 +51,11 @@ def read_help(folder: Path | None) -> HelpFile:
     if folder is None or not (folder / NAME).is_file():
         return HelpFile()
     return TomlSource.read(folder / NAME).validated(HelpFile)
+
+
+def help_or_nothing(folder: Path | None) -> HelpFile:
+    """A lesson's help for a student, who does without a faulty one. That is for the course checker to report."""
+    try:
+        return read_help(folder)
+    except BrokenFiles:
+        return HelpFile()

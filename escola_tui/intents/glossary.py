@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from escola_tui.base.errors import BrokenFiles
 from escola_tui.curriculum.course import Course
 from escola_tui.curriculum.files import pick
-from escola_tui.curriculum.lesson_help import GlossaryEntry, HelpFile, read_help
+from escola_tui.curriculum.lesson_help import GlossaryEntry, help_or_nothing
 from escola_tui.school.core.meaning import Meaning
 from escola_tui.tutor.search.keywords import KeywordIndex
 from escola_tui.tutor.search.passages import passages_of
@@ -23,7 +22,7 @@ def answer(course: Course, locale: str, question: str) -> Meaning:
 
 def retelling(course: Course, locale: str, lesson: str, step: int) -> str:
     """A step in other words, if its author wrote them."""
-    found = (each.text for each in _help(course, lesson).retellings if each.step == step)
+    found = (each.text for each in help_or_nothing(course.lessons[lesson].folder).retellings if each.step == step)
     return next((pick(text, locale) for text in found), "")
 
 
@@ -47,7 +46,7 @@ class Glossary:
         self._phrasings: list[_Phrasing] = []
         known: Counter[str] = Counter(self._tokenizer.stop_words)
         for lesson in course.every_lesson:
-            for entry in _help(course, lesson).glossary:
+            for entry in help_or_nothing(course.lessons[lesson].folder).glossary:
                 term = pick(entry.term, locale)
                 for phrase in (term, *entry.asked_as.get(locale, ())):
                     known.update(words(phrase))
@@ -100,10 +99,3 @@ def _glossary(course: Course, locale: str) -> Glossary:
     if key not in _glossaries or _glossaries[key].course is not course:
         _glossaries[key] = Glossary(course, key[1])
     return _glossaries[key]
-
-
-def _help(course: Course, lesson: str) -> HelpFile:
-    try:
-        return read_help(course.lessons[lesson].folder)
-    except BrokenFiles:  # That is for the course checker to report. The student still has the notes.
-        return HelpFile()

@@ -2,7 +2,8 @@
 
 The questions were written by a model in a student's manner, from the lessons' titles and constructs, and are
 model-labelled with one lesson each; `-` marks one that is off topic. Each is searched in the whole course. Tune on the
-`tuning` set only: `--misses` doesn't show the `held-out` one.
+`tuning` set only: `--misses` shows no other. It and `held-out` ask only about the lessons of the courses' first
+edition, and `unseen` about every lesson but the projects.
 """
 
 import argparse
@@ -50,7 +51,7 @@ def percent(rows, top=3):
 
 
 def report(figures, method, found, target=None):
-    for name in ("tuning", "held-out"):
+    for name in ("tuning", "held-out", "unseen"):
         rows = [row for row in found if row["set"] == name]
         on, off = [row for row in rows if row["lesson"] != "-"], [row for row in rows if row["lesson"] == "-"]
         each = ", ".join(f"{locale} {percent([r for r in on if r['locale'] == locale]):.0f}%" for locale in LOCALES)

@@ -44,6 +44,20 @@ async def test_a_question_finds_its_lesson(sample, tmp_path, locale, query, less
     assert (await lessons_found(Notes(sample, locale, tmp_path), query))[:1] == [lesson]
 
 
+@pytest.mark.parametrize(
+    ("locale", "query", "lesson"),
+    [
+        ("pt-BR", "o que é uma variável", "variables"),
+        ("en", "what is a list", "lists"),
+        ("en", "how can i save a number to use later", "variables"),
+        ("pt-BR", "como faço o programa escolher entre duas opções", "conditions"),
+    ],
+)
+async def test_the_lesson_that_explains_a_thing_comes_before_the_many_that_use_it(tmp_path, locale, query, lesson):
+    course = load_course(find_course("python"))
+    assert (await lessons_found(Notes(course, locale, tmp_path), query, course.lessons))[0] == lesson
+
+
 @pytest.mark.parametrize(("query", "word"), [("what does % do?", "%"), ("how does a for loop work", "for ")])
 async def test_operators_and_keywords_that_are_also_english_are_found(tmp_path, query, word):
     course = load_course(find_course("python"))

@@ -11,14 +11,23 @@ from escola_tui.tutor.search.tokenizer import Tokenizer, words
 
 # Where a word stands in a passage: its weight in BM25, and how surely it shows what the passage is about.
 # Examples are about pizzas and football, so a word of theirs says little.
-_COLUMNS = {"lesson": (3.0, 1.0), "marked": (2.0, 1.0), "title": (2.5, 0.7), "prose": (1.0, 0.5), "code": (0.4, 0.3)}
+_COLUMNS = {
+    "lesson": (3.0, 1.0),
+    "marked": (2.0, 1.0),
+    "title": (2.5, 0.7),
+    "topics": (4.0, 0.5),
+    "prose": (1.0, 0.5),
+    "code": (0.4, 0.3),
+}
 _ENOUGH = 0.45
 _ENOUGH_IN_A_CLAUSE = 0.8
-_FOREIGN_WORD = 0.45  # counts against a question, as the lessons searched never use it
+_FOREIGN_WORD = 0.54  # counts against a question, as the lessons searched never use it
 _OTHER_WORD = 0.08
 _RESPELT = 0.95
 _SYNONYM = 0.85
 _WHOLE_LESSON = 0.6
+_PROJECT = 0.6  # It uses what other lessons explain.
+_NAMED = 1.6  # BM25 counts little for one more mention, so a word that many lessons use needs this to find its own.
 
 _FENCED = re.compile(r"^(`{3,}|~{3,}).*?\n(.*?)^\1", re.DOTALL | re.MULTILINE)
 _INLINE = re.compile(r"`([^`\n]+)`|\*\*([^*`]+)\*\*")
@@ -32,7 +41,12 @@ class KeywordIndex:
     def __init__(self, passages: Sequence[Passage], locale: str) -> None:
         self._tokenizer = Tokenizer(locale)
         self._lesson_of = [passage.lesson for passage in passages]
+        self._weight_of = [_PROJECT if passage.is_project else 1.0 for passage in passages]
         self._aboutness: dict[str, dict[int, float]] = defaultdict(dict)
+        self._title_stems = {
+            passage.lesson: set(map(self._tokenizer.stem, self._tokenizer.of_prose(passage.lesson_title)))
+            for passage in passages
+        }
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute(f"CREATE VIRTUAL TABLE notes USING fts5({', '.join(_COLUMNS)})")
         counts: Counter[str] = Counter(self._tokenizer.stop_words)
@@ -65,7 +79,10 @@ class KeywordIndex:
         clauses = (self._evidence(self._asked(clause), scores) for clause in _CLAUSE_END.split(query))
         if self._evidence(asked, scores) < _ENOUGH and all(found < _ENOUGH_IN_A_CLAUSE for found in clauses):
             return {}
-        return {at: score + _WHOLE_LESSON * by_lesson[self._lesson_of[at]] for at, score in scores.items()}
+        return {
+            at: self._weight_of[at] * (score + _WHOLE_LESSON * by_lesson[self._lesson_of[at]])
+            for at, score in scores.items()
+        }
 
     def _columns(self, passage: Passage) -> list[list[str]]:
         code = " ".join(block for _, block in _FENCED.findall(passage.text))
@@ -74,7 +91,7 @@ class KeywordIndex:
         of_prose = self._tokenizer.of_prose
         marked = [word for span, bold in inline for word in (*words(_STRING.sub(" ", span)), *of_prose(bold))]
         prose = _INLINE.sub(r" \1 \2 ", prose)
-        return [of_prose(passage.lesson_title), marked, of_prose(passage.title), of_prose(prose), of_prose(code)]
+        return [of_prose(passage.lesson_title), marked, *map(of_prose, (passage.title, passage.topics, prose, code))]
 
     def _add(self, position: int, columns: list[list[str]]) -> None:
         self._db.execute(
@@ -83,7 +100,7 @@ class KeywordIndex:
         )
         for stems, (_, aboutness) in zip(columns, _COLUMNS.values(), strict=True):
             for stem in stems:
-                self._aboutness[stem].setdefault(position, aboutness)
+                self._aboutness[stem].setdefault(position, aboutness * self._weight_of[position])
 
     def _asked(self, query: str) -> list[dict[str, float]]:
         """For each word of the question, the stems that it may stand for, with the weight of each."""
@@ -105,7 +122,10 @@ class KeywordIndex:
         found: dict[int, float] = {}
         for stem, weight in readings.items():
             rows = self._db.execute(f"SELECT rowid, -bm25(notes, {weights}) FROM notes(?)", (f'"{stem}"',))
-            found |= {at: max(found.get(at, 0), weight * score) for at, score in rows if at in among}
+            for at, score in rows:
+                if at in among:
+                    named = _NAMED if stem in self._title_stems[self._lesson_of[at]] else 1
+                    found[at] = max(found.get(at, 0), weight * named * score)
         return found
 
     def _evidence(self, asked: list[dict[str, float]], candidates: Collection[int]) -> float:
