@@ -1,5 +1,6 @@
 """Whatever a teacher or a student types gives a value or a sentence, and what Escola writes of it reads back."""
 
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,7 @@ def test_any_text_in_any_field_gives_a_value_or_a_sentence(sample, typed):
         result_or_sentence(read, typed)
     for say in SAYS:
         result_or_sentence(typed_values.due_date, typed, say)
+        result_or_sentence(typed_values.due_date, typed, say, date(2030, 12, 10))
     for find in (lookup.lesson_called, lookup.lessons_called, lookup.exercise_called):
         result_or_sentence(find, sample, typed)
     assert not is_reserved(portable(typed)) and not is_reserved(file_name(typed))

@@ -119,16 +119,17 @@ async def test_a_raised_hand_arrives_on_top_and_a_note_answers_it(room, tmp_path
         assert [m.text for m in seat.messages if m.voice == "teacher"] == ["quit and ask me"]
 
 
-async def test_assignments_excuses_the_ai_switch_and_the_policy_reach_the_students(room, tmp_path):
+async def test_assignments_excuses_the_ai_switch_and_the_policy_reach_the_students(home, room, tmp_path):
     async with driving(dashboard(tmp_path)) as user:
         await do(user, ("a\n", "Type to"), ("arrays\n", "To lesson"), ("<down down down>2031-05-06<ctrl+s>", "0 of 2"))
         await do(user, ("1ejoao\nvariables\n", "Sent to João"), ("i\noff\n", "AI off"), ("mpolicy\n", "every computer"))
-        await user.press(*["tab"] * 4, *"500", "tab", "right", "tab", "enter")
+        await user.press(*["tab"] * 4, *"90", "tab", *"500", "tab", "right", "tab", "enter")
     async with session_of(room, tmp_path, "João") as seat:
         assert [str(work.due) for work in assigned_work(seat.session.context, seat.state)] == ["2031-05-06"]
         assert seat.state.ai_allowed
         assert (seat.state.work_on("greeting").outcome, seat.state.phase) == ("excused", "explaining")
         assert seat.session.context.daily_cap == 500
+        assert class_named(home, None).open().policy.connection.timeout == 90
     async with session_of(room, tmp_path, "Ana") as seat:
         assert not seat.state.ai_allowed and seat.state.work_on("greeting").outcome == "open"
 

@@ -41,6 +41,11 @@ class TermBook:
         place = {lesson: number for number, lesson in enumerate(self._store.course.every_lesson)}
         return sorted(self._store.register.plan.all_terms().values(), key=lambda term: place.get(term.first, 0))
 
+    def exams_in_none(self) -> list[Exam]:
+        """The exams that count in no term."""
+        counted = {exam for term in self.all() for exam in term.exams}
+        return [exam for exam in self._store.register.plan.all_exams().values() if exam.id not in counted]
+
     def called(self, name: str) -> Term:
         return record_called(self._store.register.plan.all_terms(), name, "terms")
 

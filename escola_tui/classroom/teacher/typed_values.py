@@ -37,8 +37,15 @@ def file_to_write(text: str) -> Path:
     return Path(os.path.realpath(path)) if os.path.islink(path) else path  # noqa: PTH114
 
 
-def due_date(typed: str, say: Translator) -> date:
-    """Read a date. In English, 03/04 is March to some and April to others, so only Portuguese takes that form."""
+def due_date(typed: str, say: Translator, today: date | None = None) -> date:
+    """Read a date. In English, 03/04 is March to some and April to others, so only Portuguese takes that form.
+
+    Given `today`, the year may be left out: it is this one or, for a month over six months back, the next.
+    """
+    if today and say.locale == "pt-BR" and (found := re.fullmatch(r"([0-9]{1,2})/([0-9]{1,2})", typed.strip())):
+        day, month = int(found[1]), int(found[2])
+        with contextlib.suppress(ValueError):
+            return date(today.year + 1 if today.month - month > 6 else today.year, month, day)
     for form in ("%Y-%m-%d", *(("%d/%m/%Y", "%d/%m/%y") if say.locale == "pt-BR" else ())):
         with contextlib.suppress(ValueError):
             return datetime.strptime(typed.strip(), form).date()

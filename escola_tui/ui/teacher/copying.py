@@ -11,6 +11,7 @@ from textual.widgets import Static
 from escola_tui.classroom.reports.copying.pairs import SimilarPair
 from escola_tui.curriculum.course import Course
 from escola_tui.ui.screens.dialog import Dialog
+from escola_tui.ui.teacher.names import name_cell
 from escola_tui.ui.teacher.numbered_code import numbered_code
 from escola_tui.ui.teacher.table import Table, cells
 from escola_tui.ui.text import literal
@@ -60,8 +61,8 @@ class PairBrowser(Dialog[None]):
             side.stay_at(side.scroll_offset.y + direction * max(1, side.size.height - 1))
 
     def _row(self, pair: SimilarPair, width: int) -> Content:
-        names = (literal(answer.student.name) for answer in (pair.first, pair.second))
         third = (width - 4) // 3
+        names = (name_cell(answer.student, third) for answer in (pair.first, pair.second))
         return cells(
             *((name, third) for name in names), (literal(pair.title(self._course, self.app.say), "$muted"), third)
         )

@@ -24,6 +24,7 @@ from escola_tui.classroom.teacher.typed_values import number_text
 from escola_tui.ui.markdown import markdown
 from escola_tui.ui.teacher.browser import Browser, Item
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.names import name_cell
 from escola_tui.ui.teacher.numbered_code import numbered_code
 from escola_tui.ui.teacher.panes.details import section
 from escola_tui.ui.teacher.panes.exams import EXAM_KEYS, size_of, state_label
@@ -49,6 +50,10 @@ _MARKS: dict[Attendance, tuple[str, str]] = {
 _HAND = STATUS_MARKS["hand"]
 _NOTICED = literal("⚑", "$warning")
 _MARK_WIDTH = 4
+
+
+def _name_width(width: int) -> int:
+    return 26 if width > 95 else 18
 
 
 class ExamRoll(Pane):
@@ -101,7 +106,9 @@ class ExamRoll(Pane):
         brief.append(Block(literal(wording.remarks(row, say))))
         in_full = list(brief)
         for number, answer in enumerate(row.answers, 1):
-            in_full += section(f"{number}. {answer.title}", [Block(literal(wording.score(answer, say)))])
+            title, score = f"{number}. {answer.title}", wording.score(answer, say)
+            brief.append(Block(literal(title) + literal(f" · {score}", "$muted")))
+            in_full += section(title, [Block(literal(score))])
         self.details.describe(row.student.name, brief, lambda: in_full)
 
     def _hand_of(self, result: ExamResult) -> str | None:
@@ -142,7 +149,7 @@ class ExamRoll(Pane):
         grade = literal(wording.grade(result, say).rjust(5), "bold")
         return self._fitted(
             width,
-            literal(result.student.name),
+            name_cell(result.student, _name_width(width)),
             grade + literal(BY_HAND if result.override else "", "$warning"),
             [number_text(answer.earned, say) for answer in result.answers],
             literal("" if self._hand_of(result) is None else f"{_HAND[0]} {say('classroom.status_hand')} ", _HAND[1])
@@ -151,7 +158,7 @@ class ExamRoll(Pane):
         )
 
     def _fitted(self, width: int, name: Content, grade: Content, marks: list[str], status: Content) -> Content:
-        names, grades = 26 if width > 95 else 18, 6 if self.state == "closed" and not self._needs_leave else 0
+        names, grades = _name_width(width), 6 if self.state == "closed" and not self._needs_leave else 0
         shown = min(self._questions, max(0, (width - names - 24) // (_MARK_WIDTH + 2)))
         columns = [(literal(mark.rjust(_MARK_WIDTH)), _MARK_WIDTH) for mark in [*marks, *[""] * shown][:shown]]
         rest = width - names - 2 - (grades and grades + 2) - shown * (_MARK_WIDTH + 2)

@@ -70,8 +70,11 @@ class StudentScreen(TabbedScreen):
         if self.store.room is None:
             return {}
         summary, has_code = self.store.board.summary_of(self._student), self.in_view().code is not None
-        waits = summary and (summary.hands or summary.help_lines)
-        return {**({"k": "comment"} if has_code else {}), "n": "note", **({"l": "lower"} if waits else {})}
+        offers = {"k": "comment"} if has_code else {}
+        offers |= {"r": "reply"} if summary and summary.hands else {"n": "note"}
+        if summary and (summary.hands or summary.help_lines):
+            offers["l"] = "lower"
+        return offers
 
     def own_keys(self) -> list[tuple[str, str]]:
         return [("escape", self.app.say("ui.go_back")), ("tab", self.app.say("teacher.key_details"))]

@@ -139,7 +139,9 @@ class StudentHistory:
         elif isinstance(fact, f.ProgramSaved):
             blocks += [Block(), *self._program(fact)]
         for title, text in event.quotes:
-            blocks += [Block(), Block(literal(title, "$muted")), code_block(text)]
+            # Several lines may be code, whose layout must stay. One line reads better wrapped between its words.
+            quote = code_block(text) if "\n" in text.strip() else Block(literal(text.strip()))
+            blocks += [Block(), Block(literal(title, "$muted")), quote]
         if event.code:
             blocks += [Block(), *numbered_code(event.code, self.course.file.language, [event.line])]
         return blocks

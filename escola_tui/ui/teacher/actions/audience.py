@@ -30,6 +30,11 @@ class Audience:
             return say.join([room.name for room in self.rooms])
         return self.rooms[0].names_of(self.students, say)
 
+    def in_a_row(self, say: Translator) -> str:
+        """For a form's row, which may cut the names short: several students come after their number."""
+        count = len(self.students or ())
+        return f"({count}) {self.name(say)}" if count > 1 else self.name(say)
+
 
 def class_pick(known: KnownClass) -> Pick[KnownClass]:
     """A class in a picker, with the short form of its name by which it is found too: "1B" for "1º B"."""
@@ -79,7 +84,7 @@ def audience_row(context: ActionContext, *, classes: bool = True, from_view: boo
 
     def describe(audience: Audience) -> str:
         is_this_class = audience == Audience((context.room,))
-        return f"{say('teacher.everyone')} ({audience.name(say)})" if is_this_class else audience.name(say)
+        return f"{say('teacher.everyone')} ({audience.name(say)})" if is_this_class else audience.in_a_row(say)
 
     return PickRow("forms.to", first, lambda now: choose_audience(context, now, classes=classes), describe)
 

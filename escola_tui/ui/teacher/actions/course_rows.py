@@ -99,6 +99,7 @@ def date_row(context: ActionContext, key: str, day: date | None = None) -> TextR
     say = context.say
 
     def parse(text: str) -> date | None:
-        return typed_values.due_date(text, say) if text else None
+        today = context.navigation.classes.clock().astimezone().date()
+        return typed_values.due_date(text, say, today) if text else None
 
     return TextRow(key, parse, day_text(day, say), say("forms.date_here"))

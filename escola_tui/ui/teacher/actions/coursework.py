@@ -1,5 +1,6 @@
 """The pace, assignments, redos and comments."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from escola_tui.base.errors import BadInput
@@ -16,6 +17,7 @@ from escola_tui.ui.teacher.actions.context import ActionContext
 from escola_tui.ui.teacher.dialogs.comment import CommentDialog
 from escola_tui.ui.teacher.dialogs.rows import PickRow, TextRow
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.names import name_cell
 from escola_tui.ui.teacher.wording import day_text, some_names
 from escola_tui.ui.text import Block, beside, literal
 
@@ -31,6 +33,9 @@ async def pace(context: ActionContext) -> None:
         each.coursework.set_pace(lesson.value or None, to.value.students)
 
     await context.fill([lesson, to], lambda: send(context, to.value, set_pace), opening=say("forms.about_pace"))
+    if to.value.students is None and room in to.value.rooms:
+        unfinished = (one for one in class_progress(context.store.board.summaries) if one.done != one.students)
+        _warn_if_beyond_the_pace(context, [lesson for one in unfinished for lesson in one.assignment.lessons])
     context.navigation.reveal(InView(assignment=""))
 
 
@@ -58,11 +63,16 @@ async def assign(context: ActionContext) -> None:
         ends = [lesson for lesson in (first.value, last.value) if lesson]
         lessons = lessons_between(context, ends[0], ends[-1]) if ends else ()
         await send(context, to.value, partial(give, lessons))
-        if room in to.value.rooms and (held_back := room.coursework.beyond_the_pace_sentence(lessons, say)):
-            context.app.notify(held_back, severity="warning", timeout=15)
+        if room in to.value.rooms:
+            _warn_if_beyond_the_pace(context, lessons)
 
     await context.fill([first, last, singles, start, due, title, to], save, say("forms.assign"))
     context.navigation.reveal(InView(assignment=made[-1]))
+
+
+def _warn_if_beyond_the_pace(context: ActionContext, assigned: Sequence[str]) -> None:
+    if held_back := context.room.coursework.beyond_the_pace_sentence(list(dict.fromkeys(assigned)), context.say):
+        context.app.notify(held_back, severity="warning", timeout=15)
 
 
 def lessons_between(context: ActionContext, first: str, last: str) -> tuple[str, ...]:
@@ -91,8 +101,8 @@ async def who_did(context: ActionContext) -> None:
     blocks = [Block(literal(progress.sentence(say), "bold")), Block()]
     for student, standing in sorted(progress.standings, key=lambda one: (one[1].done, not one[1].late)):
         mark = ("✔", "$success") if standing.done else ("⚑", "$warning") if standing.overdue else ("○", "$muted")
-        name = literal(f" {student.name}").truncate(23, ellipsis=True, pad=True)
-        blocks += beside(state(standing), literal(*mark) + name + " ")
+        name = name_cell(student, 22)
+        blocks += beside(state(standing), literal(*mark) + " " + name + " ")
     await context.read(progress.assignment.name(course, say), blocks)
 
 
@@ -119,11 +129,13 @@ async def withdraw(context: ActionContext) -> None:
 
 
 async def redo(context: ActionContext) -> None:
-    say = context.say
+    """The list has the exercises that someone has tried or, if nobody has tried any, all of them."""
+    say, course = context.say, context.room.course
+    tried = {name for one in context.store.board.summaries for name in one.tally.attempts} & course.exercises.keys()
     exercise = PickRow(
         "forms.exercise",
         context.in_view.exercise or "",
-        lambda now: rows.choose_exercise(context, now or rows.exercise_in_view(context)),
+        lambda now: rows.choose_exercise(context, now or rows.exercise_in_view(context), tried or None),
         lambda name: name and rows.exercise_title(context, name),
         say("forms.choose"),
     )
@@ -152,7 +164,8 @@ async def comment(context: ActionContext) -> None:
     else:
         if not (begun := {*tally.attempts, tally.exercise or ""} & room.course.exercises.keys()):
             raise BadInput("teacher.no_code_yet", name=summary.student.name)
-        exercise = await rows.choose_exercise(context, seen.exercise or tally.exercise, begun)
+        at = seen.exercise or tally.exercise
+        exercise = begun.pop() if len(begun) == 1 else await rows.choose_exercise(context, at, begun)
         code = await in_daemon_thread(lambda: room.coursework.latest_code(key, exercise))
 
     def threads() -> list[CommentThread]:

@@ -1,14 +1,16 @@
 """The small actions that reach the students' computers, and the class's policy."""
 
+from escola_tui.base.errors import BadInput
 from escola_tui.base.settings import Connection, ProviderName
+from escola_tui.base.text import one_line
 from escola_tui.base.typed_numbers import daily_cap
 from escola_tui.classroom.shared.policy import Policy
 from escola_tui.classroom.teacher import typed_values
 from escola_tui.classroom.teacher.sending import Recipients
-from escola_tui.tutor.connection import resolve
+from escola_tui.tutor.connection import MAX_TIMEOUT, resolve
 from escola_tui.tutor.notice import GEMINI_TERMS
 from escola_tui.ui.screens.picker import Pick
-from escola_tui.ui.teacher.actions.audience import choose_audience, classes_of, classes_row, for_each, send
+from escola_tui.ui.teacher.actions.audience import Audience, choose_audience, classes_of, classes_row, for_each, send
 from escola_tui.ui.teacher.actions.context import ActionContext
 from escola_tui.ui.teacher.actions.course_rows import choose_exercise, exercise_in_view
 from escola_tui.ui.teacher.dialogs.rows import ChoiceRow, TextRow
@@ -22,6 +24,15 @@ async def note(context: ActionContext) -> None:
         context.require_students()
     to = await choose_audience(context)
     question = say("teacher.ask_note" if to.students else "teacher.ask_class_note", to=to.name(say))
+    text = await context.ask(question, typed_values.note_text)
+    await send(context, to, lambda room: room.notes.send(text, to.students, seen))
+
+
+async def reply(context: ActionContext) -> None:
+    """Answer the raised hand under the cursor with a note, with the student's question in view."""
+    summary, seen = await context.student(), context.store.board.summaries
+    to = Audience((context.room,), (summary.student.key,))
+    question = context.say("teacher.ask_reply", name=summary.student.name, question=one_line(summary.hand or "")[:300])
     text = await context.ask(question, typed_values.note_text)
     await send(context, to, lambda room: room.notes.send(text, to.students, seen))
 
@@ -82,6 +93,12 @@ async def seat_rule(context: ActionContext) -> None:
     context.app.notify(say("people.pin_required" if required.value else "people.pin_not_required"), timeout=10)
 
 
+def _seconds(typed: str) -> float:
+    if not 0 < (seconds := typed_values.number(typed)) <= MAX_TIMEOUT:
+        raise BadInput("forms.bad_timeout", most=MAX_TIMEOUT)
+    return seconds
+
+
 async def policy(context: ActionContext) -> None:
     say, old, classes = context.say, context.room.policy, classes_row(context)
     providers: dict[ProviderName, str] = {"none": say("ui.provider_none"), "gemini": "Gemini"}
@@ -92,6 +109,7 @@ async def policy(context: ActionContext) -> None:
     }
     limit = "" if old.daily_cap is None else str(old.daily_cap)
     cap = TextRow("ui.daily_cap", lambda text: daily_cap(text or "none"), limit, say("ui.no_cap"))
+    timeout = TextRow("forms.timeout", _seconds, typed_values.number_text(old.connection.timeout, say))
     placement = ChoiceRow("forms.placement", {True: say("teacher.on"), False: say("teacher.off")}, old.placement)
 
     def reset_fields() -> None:
@@ -103,7 +121,7 @@ async def policy(context: ActionContext) -> None:
 
     async def save() -> None:
         connection = old.connection.replace(
-            **{name: row.value for name, row in fields.items()}, provider=provider.value
+            **{name: row.value for name, row in fields.items()}, provider=provider.value, timeout=timeout.value
         )
         new, to = (
             Policy(connection=resolve(connection), daily_cap=cap.value, placement=placement.value),
@@ -114,7 +132,9 @@ async def policy(context: ActionContext) -> None:
         await send(context, to, lambda room: room.rules.set_policy(new))
 
     provider.when_changed = reset_fields
-    await context.fill([provider, *fields.values(), cap, placement, classes], save, opening=say("teacher.policy_text"))
+    await context.fill(
+        [provider, *fields.values(), timeout, cap, placement, classes], save, opening=say("teacher.policy_text")
+    )
 
 
 async def publish(context: ActionContext) -> None:

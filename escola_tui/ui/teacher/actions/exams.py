@@ -139,7 +139,7 @@ async def make_up(context: ActionContext) -> None:
         "forms.to",
         missed,
         lambda now: context.pick_many(context.title, picks, now),
-        lambda keys: Audience((room,), keys).name(say) if keys else "",
+        lambda keys: Audience((room,), keys).in_a_row(say) if keys else "",
         say("forms.choose"),
     )
 

@@ -3,7 +3,7 @@
 from escola_tui.base.errors import BadInput
 from escola_tui.base.files import write_atomically
 from escola_tui.base.threads import in_daemon_thread
-from escola_tui.classroom.records.plan import PlacedRule, Term
+from escola_tui.classroom.records.plan import Exam, PlacedRule, Term
 from escola_tui.classroom.reports.grades import explanation, export
 from escola_tui.classroom.reports.grades.marking import TermGrade, term_grades
 from escola_tui.classroom.reports.printable.student_page import current_term, student_pages
@@ -28,14 +28,17 @@ _PLACED: tuple[PlacedRule, ...] = ("zero", "full", "omit")
 
 
 async def new_term(context: ActionContext) -> None:
-    """Propose the lessons after the last term's, under its rules."""
+    """Propose the lessons after the last term's, under its rules, and the exams that count in no term yet."""
     room, order = context.room, context.room.course.order
     terms = room.terms.all()
     start = min(order.index(terms[-1].last) + 1, len(order) - 1) if terms and terms[-1].last in order else 0
     lessons = order[start : start + max(1, len(order) // _TERMS_IN_A_COURSE)]
     like = terms[-1] if terms else Term(id="", name="", first="", last="")
     name = context.say("forms.term_name", number=len(terms) + 1)
-    await _term_form(context, like.replace(id="", name=name, first=lessons[0], last=lessons[-1], exams=(), ends=None))
+    # Other classes may not have these exams.
+    exams = () if context.in_view.classes else tuple(exam.id for exam in room.terms.exams_in_none())
+    proposed = like.replace(id="", name=name, first=lessons[0], last=lessons[-1], exams=exams, ends=None)
+    await _term_form(context, proposed)
 
 
 async def edit_term(context: ActionContext) -> None:
@@ -136,15 +139,30 @@ async def override(context: ActionContext) -> None:
     grade = TextRow("forms.grade", on_the_scale, text, hint)
     reason = TextRow("forms.reason", str, before.reason if before else "")
     book = room.exams if of_exam else room.terms
+    opening = f"{student.name} · {subject.name}"
+    if (computed := await _computed(context, subject, student.key)) is not None:
+        opening += f"\n{say('dashboard.computed', grade=explanation.figure(computed, say))}"
     await context.fill(
         [grade, reason],
         lambda: context.store.change(lambda: book.override(subject.name, student.key, grade.value, reason.value)),
-        opening=f"{student.name} · {subject.name}",
+        opening=opening,
     )
     if grade.value is None:
         context.app.notify(say("terms.override_removed", name=student.name))
     else:
         context.app.notify(say("terms.overridden", name=student.name, grade=typed.number_text(grade.value, say)))
+
+
+async def _computed(context: ActionContext, subject: Term | Exam, student: str) -> float | None:
+    """The grade that a student's work earns, if it has one that can be worked out with no question asked."""
+    room, may_run_code = context.room, await context.store.may_run_code()
+    if isinstance(subject, Term):
+        grades = await _grades(context, subject) if may_run_code or not subject.exams else []
+        return next((grade.computed() for grade in grades if grade.student.key == student and grade.has_work), None)
+    if not may_run_code or room.exams.state(subject) != "closed":
+        return None
+    results = await context.working("exam.marking", lambda tell: room.exams.results(subject.name, tell, of=[student]))
+    return results[0].earned
 
 
 async def export_grades(context: ActionContext) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
 
+from escola_tui.base.errors import BadInput
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.gradebook import OnProgress
@@ -98,4 +99,7 @@ class Questions:
     async def offer_to_open(self, file: Path, text: str) -> None:
         """Say where a file was written, in `text`, and open it if the teacher wants."""
         if await self.agrees(text, self.say("teacher.open_now"), self.say("ui.close")):
-            await in_daemon_thread(lambda: own_files.open_file(file))
+            try:
+                await in_daemon_thread(lambda: own_files.open_file(file))
+            except BadInput as error:  # The file is written, so the action itself is done.
+                await self.tell(error.sentence(self.say))

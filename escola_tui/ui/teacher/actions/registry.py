@@ -199,6 +199,7 @@ ACTIONS: dict[str, Action] = {
     **_LAST,
     # These are reached by a key or from the list of classes, and not from the menu.
     "open_student": views.open_student,
+    "reply": directives.reply,
     "mistakes": code.mistakes,
     "allow_code": ActionContext.allow_code,
     "several": several,

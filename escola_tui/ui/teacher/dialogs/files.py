@@ -16,6 +16,7 @@ from escola_tui.base.text import fold
 from escola_tui.base.threads import in_daemon_thread
 from escola_tui.classroom.teacher.typed_values import typed_path
 from escola_tui.ui.teacher import own_files
+from escola_tui.ui.teacher.dialogs.called_off import CalledOff
 from escola_tui.ui.teacher.dialogs.forms import Form
 from escola_tui.ui.text import literal, with_code
 from escola_tui.ui.widgets.field import Field
@@ -23,7 +24,7 @@ from escola_tui.ui.widgets.key_bar import KeyBar
 
 T = TypeVar("T")
 _MOST_LISTED = 200
-_NAME_WIDTH = 36
+_NAME_WIDTH, _PLACE_WIDTH = 36, 31
 _Entry = tuple[Path, bool]
 """A path, and whether it is a folder."""
 
@@ -73,7 +74,7 @@ class FileDialog(Form[T]):
         if self.options.highlighted is not None:
             self.options.action_select()
         elif typed := self.field.value.strip():
-            self.attempt(lambda: self._accept(typed_path(typed)))
+            self.attempt(lambda: self._take(typed_path(typed)))
         else:
             self.action_move(1)
 
@@ -81,7 +82,7 @@ class FileDialog(Form[T]):
         path, is_folder = self._entries[event.option_index]
         self.options.highlighted = None
         if is_folder:
-            self.field.put(f"{str(path).rstrip(os.sep)}{os.sep}{self._name_to_write}")
+            self._go_into(path)
         else:
             self.field.put(str(path))
             self.attempt(lambda: self._accept(path))
@@ -92,19 +93,32 @@ class FileDialog(Form[T]):
         else:
             (self.options.action_cursor_down if by > 0 else self.options.action_cursor_up)()
 
+    async def _take(self, path: Path) -> T:
+        """Where a file is wanted, Enter on a folder goes into it, and from there to its first row."""
+        is_folder = await in_daemon_thread(lambda: os.path.isdir(path))  # noqa: PTH112 (pathlib may raise)
+        if not (is_folder and self._endings):
+            return await self._accept(path)
+        if self.field.value.strip().endswith(("/", os.sep)):
+            self.action_move(1)
+        else:
+            self._go_into(path)
+        raise CalledOff
+
+    def _go_into(self, folder: Path) -> None:
+        self.field.put(f"{str(folder).rstrip(os.sep)}{os.sep}{self._name_to_write}")
+
     async def _list(self, typed: str) -> None:
         async with self._listing:  # One at a time, and none for a text that has been typed over meanwhile.
             if typed == self.field.value.strip():
                 self._entries = await in_daemon_thread(lambda: self._entries_for(typed))
                 if self.options.is_attached:
-                    self.options.set_options(_row(path, is_folder) for path, is_folder in self._entries)
+                    above = _folder_and_start(typed)[0].parent
+                    rows = (_row(path, is_folder, is_above=path == above) for path, is_folder in self._entries)
+                    self.options.set_options(rows)
 
     def _entries_for(self, typed: str) -> list[_Entry]:
         with contextlib.suppress(OSError, ValueError):
-            path = typed_path(typed)
-            folder, begun = (path, "") if typed.endswith(("/", os.sep)) else (path.parent, path.name)
-            if path.drive and not path.root:  # `E:` alone would mean that drive's current folder.
-                folder = Path(f"{path.drive}{os.sep}") / folder.relative_to(path.drive)
+            folder, begun = _folder_and_start(typed)
             if folder == Path():
                 paths = own_files.usual_places(self._endings)
             else:
@@ -115,7 +129,20 @@ class FileDialog(Form[T]):
         return []
 
 
-def _row(path: Path, is_folder: bool) -> Content:
-    name = literal(f"{path.name or path.drive}{os.sep}", "$primary") if is_folder else literal(path.name)
-    place = literal(f" {path.parent}" if path.name else "", "$muted")
-    return name.truncate(_NAME_WIDTH, ellipsis=True, pad=True) + place.truncate(_NAME_WIDTH - 4, ellipsis=True)
+def _folder_and_start(typed: str) -> tuple[Path, str]:
+    """The folder that a path being typed is in, and what has been typed of a name there."""
+    path = typed_path(typed)
+    folder, begun = (path, "") if typed.endswith(("/", os.sep)) else (path.parent, path.name)
+    if path.drive and not path.root:  # `E:` alone would mean that drive's current folder.
+        folder = Path(f"{path.drive}{os.sep}") / folder.relative_to(path.drive)
+    return folder, begun
+
+
+def _row(path: Path, is_folder: bool, *, is_above: bool) -> Content:
+    """Of a place that is too long, the end is shown: that is the part that differs."""
+    label = f"{path.name or path.drive}{os.sep}" if is_folder else path.name
+    name = literal(f"↑ {label}" if is_above else label, "$primary" if is_folder else "")
+    place = str(path.parent) if path.name else ""
+    if len(place) > _PLACE_WIDTH:
+        place = f"…{place[1 - _PLACE_WIDTH :]}"
+    return name.truncate(_NAME_WIDTH, ellipsis=True, pad=True) + " " + literal(place, "$muted").truncate(_PLACE_WIDTH)

@@ -1,4 +1,6 @@
-"""The class's pace, and each assignment with how many have done it."""
+"""The class's pace, the redos that are owed, and each assignment with how many have done it."""
+
+from collections import defaultdict
 
 from textual.content import Content
 
@@ -10,13 +12,16 @@ from escola_tui.classroom.records.summary import class_progress
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.school.stored.directives import SetPace
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.names import some_students
 from escola_tui.ui.teacher.panes.details import marked, section
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.panes.student_list import OVERDUE
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table, bar, cells
-from escola_tui.ui.teacher.wording import day_text, lesson_label, some_names
+from escola_tui.ui.teacher.wording import day_text, lesson_label
 from escola_tui.ui.text import Block, literal
+
+_MOST_REDO_LINES = 2
 
 
 class AssignmentList(Pane):
@@ -52,7 +57,7 @@ class AssignmentList(Pane):
         facts = Block(literal(" · ".join(filter(None, [start, row.sentence(say)])), "$muted"))
         missing = [(student.name, standing) for student, standing in row.standings if not standing.done]
         missing.sort(key=lambda one: fold(one[0]))
-        names = say("teacher.yet_to_do", names=some_names([name for name, _ in missing], say))
+        names = say("teacher.yet_to_do", names=some_students([name for name, _ in missing], say))
 
         def in_full() -> list[Block]:
             listed = []
@@ -75,13 +80,28 @@ class AssignmentList(Pane):
         ]
         if own := room.coursework.own_paces():
             names = [student.name for student in room.students if student.key in own]
-            lines.append(literal(say("teacher.own_paces", names=some_names(names, say)), "$muted"))
+            lines.append(literal(say("teacher.own_paces", names=some_students(names, say)), "$muted"))
         if names := [student.name for student, found in of_anything.items() if found == "too_old"]:
-            lines.append(literal(say("homework.too_old", names=some_names(names, say)), "$warning"))
+            lines.append(literal(say("homework.too_old", names=some_students(names, say)), "$warning"))
         waiting = (student for student, found in of_the_pace.items() if found == "not_heard")
+        lines += self._redos()
         if (pace or own) and (names := [student.name for student in waiting]):
-            lines.append(literal(say("homework.not_heard", names=some_names(names, say)), "$muted"))
+            lines.append(literal(say("homework.not_heard", names=some_students(names, say)), "$muted"))
         self.lead.show(lines)
+
+    def _redos(self) -> list[Content]:
+        """Who has yet to do each exercise again or, if the exercises are many, how many students."""
+        say, owing = self.say, defaultdict(list)
+        for summary in self.store.board.summaries:
+            for exercise in summary.to_redo:
+                owing[self._room.course.exercise_title(exercise, say.locale)].append(summary.student.name)
+        if len(owing) > _MOST_REDO_LINES:
+            counted = [f"{title} ({len(names)})" for title, names in owing.items()]
+            return [literal(say("dashboard.to_redo_many", exercises=say.join(counted)))]
+        return [
+            literal(say("dashboard.to_redo", exercise=title, names=some_students(names, say)))
+            for title, names in owing.items()
+        ]
 
     def _header(self, width: int) -> list[Content]:
         names = ("what", "due", "done")

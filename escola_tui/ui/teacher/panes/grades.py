@@ -13,14 +13,26 @@ from escola_tui.classroom.reports.grades.marking import TermGrade, term_grades
 from escola_tui.classroom.reports.printable.student_page import current_term
 from escola_tui.classroom.teacher.classroom import Classroom
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.names import name_cell
 from escola_tui.ui.teacher.panes.details import marked, section
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.store import Board, TeacherStore
 from escola_tui.ui.teacher.table import Table, bar, cells
-from escola_tui.ui.text import Block, literal
+from escola_tui.ui.teacher.wording import some_names
+from escola_tui.ui.text import Block, literal, with_code
 
 BY_HAND = "*"
 _PART = 11
+
+
+def _name_width(width: int) -> int:
+    return 30 if width > 95 else 22
+
+
+def uncounted_exams(room: Classroom, say: Translator) -> str:
+    """A sentence that names the exams that were given and count in no term, or nothing."""
+    names = [exam.name for exam in room.terms.exams_in_none() if room.exams.state(exam) == "closed"]
+    return say("dashboard.uncounted_exams", count=len(names), names=some_names(names, say)) if names else ""
 
 
 class GradeList(Pane):
@@ -115,7 +127,10 @@ class GradeList(Pane):
                 lead.append(literal(say("teacher.mean", mean=figure(statistics.fmean(figures), say)), "$muted"))
             if any(grade.override for grade in shown):
                 lead.append(literal(f"{BY_HAND} {say('teacher.set_by_hand')}", "$warning"))
-        self.lead.show([literal(" · ", "$muted").join(lead)] if lead else [])
+        lines = [literal(" · ", "$muted").join(lead)] if lead else []
+        if term and (left_out := uncounted_exams(self._room, say)):
+            lines.append(with_code(f"! {left_out}", "$warning"))
+        self.lead.show(lines)
 
     def _header(self, width: int) -> list[Content]:
         say = self.say
@@ -129,11 +144,11 @@ class GradeList(Pane):
         parts = [figure(exercises if grade.has_work else None, say)]
         parts += [figure(None if exam.grade is None else exam.share * scale, say) for exam in grade.exams]
         mark = literal(figure(value, say).rjust(5), "bold") + literal(BY_HAND if grade.override else " ", "$warning")
-        roll = literal(f"{grade.student.roll_text:>2} " if self.store.board.has_rolls else "", "$muted")
+        name = name_cell(grade.student, _name_width(width), with_roll=self.store.board.has_rolls)
         share = Content("") if value is None else bar(value / scale, 10, "$primary")
-        return self._fitted(width, roll + literal(grade.student.name), mark + " " + share, parts)
+        return self._fitted(width, name, mark + " " + share, parts)
 
     def _fitted(self, width: int, name: Content, grade: Content, parts: list[str]) -> Content:
-        names = 30 if width > 95 else 22
+        names = _name_width(width)
         each = max(4, min(_PART * 2, (width - names - 19) // len(parts) - 2))
         return cells((name, names), (grade, 17), *((literal(part), each) for part in parts))

@@ -7,6 +7,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Summary
 from escola_tui.school.progress import Level
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.names import name_cell
 from escola_tui.ui.teacher.panes.details import name_part
 from escola_tui.ui.teacher.panes.pane import Pane
 from escola_tui.ui.teacher.panes.student_list import listing, nobody
@@ -80,7 +81,7 @@ class HeatMap(Pane):
         """The width of a name and of a cell, and the lessons that fit, which follow the cursor."""
         count = len(self._course.order)
         cell = 3 if width - 20 >= 3 * count else 2
-        name = max(16, min(26, width - cell * count))
+        name = max(17, min(26, width - cell * count))
         room = max(1, (width - name) // cell)
         first = max(0, min(self._column - room // 2, count - room))
         return name, cell, range(first, min(count, first + room))
@@ -97,7 +98,7 @@ class HeatMap(Pane):
 
     def _row(self, summary: Summary, width: int) -> Content:
         name, cell, columns = self._layout(width)
-        row = [literal(summary.student.name).truncate(name - 1, ellipsis=True, pad=True), Content(" ")]
+        row = [name_cell(summary.student, name - 1), Content(" ")]
         for column in columns:
             mark, style = _MARKS[summary.level(self._course.order[column])]
             here = column == self._column and summary is self.table.current

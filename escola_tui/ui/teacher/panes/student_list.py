@@ -10,6 +10,7 @@ from escola_tui.base.translator import Translator
 from escola_tui.classroom.records.summary import Status, Summary
 from escola_tui.school.stored.facts import Checked, DraftSaved
 from escola_tui.ui.teacher.in_view import InView
+from escola_tui.ui.teacher.names import name_cell
 from escola_tui.ui.teacher.numbered_code import numbered_code
 from escola_tui.ui.teacher.panes.details import WIDEST, marked, name_part, section
 from escola_tui.ui.teacher.panes.pane import Pane
@@ -50,7 +51,7 @@ def particulars(summary: Summary, say: Translator, *, in_private: bool = False) 
     heard = literal(f" ({summary.heard_ago(say)})" if summary.last_heard else "", "$muted")
     facts = [summary.place(say), _mastered(summary, say), summary.lateness(say), *_remarks(summary, say)]
     return [
-        Content.assemble(status_of(summary, say), heard, " ", reason_of(summary, say)),
+        Content.assemble(status_of(summary, say), heard, literal(" · ", "$muted"), reason_of(summary, say)),
         *_finding(summary, say, in_private=in_private),
         literal(" · ".join(filter(None, [*facts, summary.student.id])), "$muted"),
     ]
@@ -81,6 +82,10 @@ def _remarks(summary: Summary, say: Translator) -> list[str]:
 
 def _needs_help(summary: Summary) -> bool:
     return summary.status in ("hand", "stuck")
+
+
+def _name_width(width: int) -> int:
+    return 24 if width > 95 else 20
 
 
 def listing(board: Board, say: Translator) -> str:
@@ -129,14 +134,15 @@ class StudentList(Pane):
             return {"enter": "first_steps", "+": "add_student"}
         if summary is None:
             return {"/": "filter"}
-        offers = {"enter": "open_student", "n": "note"}
+        offers = {"enter": "open_student", **({"r": "reply"} if summary.hands else {"n": "note"})}
         if summary.hands or summary.help_lines:
             offers["l"] = "lower"
         if _needs_help(summary) or summary.new_answers:
             offers["k"] = "comment"
         if not summary.joined:
             offers["v"] = "codes"
-        return {**offers, "/": "filter", "s": "sort"}
+        offers["/"] = "filter"
+        return offers if summary.hands else {**offers, "s": "sort"}  # With a hand up, 80 columns have no room for it.
 
     def marks(self) -> list[tuple[Content, str]]:
         signs = {status: literal(*STATUS_MARKS[status]) for status in ("hand", "stuck", "idle", "not_started")}
@@ -173,7 +179,8 @@ class StudentList(Pane):
         if _needs_help(summary) and code.strip():
             title = course.exercise_title(summary.tally.exercise or "", say.locale)
             blocks += section(title, numbered_code(code[:_MOST_CODE], course.file.language))
-        known_as = " · ".join(filter(None, [summary.student.id, summary.student.email]))
+        number = f"{say('forms.id')} {summary.student.id}" if summary.student.id else ""
+        known_as = " · ".join(filter(None, [number, summary.student.email]))
         return [*blocks, Block(), Block(literal(known_as, "$muted"))]
 
     def _show_counts(self, board: Board) -> None:
@@ -194,8 +201,7 @@ class StudentList(Pane):
         signs = (_HELP_LINES, summary.help_lines), (_ANSWERED, summary.new_answers), (OVERDUE, summary.overdue)
         return self._fitted(
             width,
-            literal(f"{summary.student.roll_text:>2} " if self._has_rolls else "", "$muted")
-            + literal(summary.student.name),
+            name_cell(summary.student, _name_width(width), with_roll=self._has_rolls),
             status_of(summary, say),
             Content("").join(sign + " " for sign, applies in signs if applies)
             + reason_of(summary, say).stylize_before("$foreground" if _needs_help(summary) else "$muted"),
@@ -205,9 +211,9 @@ class StudentList(Pane):
 
     def _fitted(self, width: int, *texts: Content) -> Content:
         """With no room for both, the last column is the lessons or, when they are sorted by it, the last heard."""
-        name, lessons, heard = 24, 7, 11
+        name, lessons, heard = _name_width(width), 7, 11
         if width <= 95:
-            name, lessons, heard = (20, 0, heard) if self.store.board.order == "heard" else (20, lessons, 0)
+            lessons, heard = (0, heard) if self.store.board.order == "heard" else (lessons, 0)
         status = 2 + max(len(self.say(f"classroom.status_{one}")) for one in STATUS_MARKS)
         reason = width - sum(column + 2 for column in (name, status, lessons, heard) if column)
         return cells(*zip(texts, (name, status, reason, lessons, heard), strict=True))
