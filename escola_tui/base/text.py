@@ -26,6 +26,8 @@ def one_line(text: str) -> str:
 
 def fold(text: str) -> str:
     """A form for matching that is blind to case and accents."""
+    if text.isascii():
+        return text.lower()
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 

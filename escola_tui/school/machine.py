@@ -81,6 +81,7 @@ def _step_in_course(builder: StepBuilder, event: i.Input, shown: Place) -> None:
     elif not distress.intercepts(builder, event):
         _handle(builder, event)
     speaking_up.consider(builder, event)
+    questions.go_on_after_question(builder)
     flow.settle(builder)
     _drop_stale_job(builder, before.place, input_state)
     while _has_new_evidence(builder, before) and (tag := guards.earned(context, builder.state)):

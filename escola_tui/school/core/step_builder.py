@@ -36,6 +36,7 @@ class StepBuilder:
         self.effects: list[Effect] = []
         self.waits_for_class = False
         """This step has already dealt with the student's reaching the class's pace."""
+        self.closed_a_question = False
 
     @property
     def may(self) -> Permissions:

@@ -121,7 +121,12 @@ def _close(builder: StepBuilder, question: AnyQuestion, right: bool | None, *, n
         builder.offer_to_step(MissedQuestion(code, pick(question.argv, locale), pick(question.stdin, locale)))
         if not builder.context.full_screen:  # There the cue line offers it.
             builder.tell("workshop.offer_step")
-    if stop := builder.state.stop:
+    builder.closed_a_question = True
+
+
+def go_on_after_question(builder: StepBuilder) -> None:
+    """Show what follows a question that this step closed, once all that concerns the answer has been said."""
+    if builder.closed_a_question and (stop := builder.state.stop):
         continue_explanation(builder, stop)
 
 

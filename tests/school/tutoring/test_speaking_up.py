@@ -1,5 +1,7 @@
 """When the tutor speaks unasked, and what it knows of the student."""
 
+from dataclasses import replace
+
 import pytest
 
 from escola_tui.school.core import inputs as i
@@ -80,6 +82,14 @@ def test_it_can_be_turned_off(occasion):
 def test_a_wrong_prediction_is_retaught():
     assert "A is like a box." in at_lesson().type("/next", "/next", "8").heard
     assert "A is like a box." not in at_lesson().type("/next", "/next", "7").heard
+
+
+def test_the_remark_on_a_wrong_prediction_comes_before_the_next_step():
+    lesson = COURSE.lessons["a"]
+    early = lesson.file.replace(questions=(lesson.file.questions[0].replace(after_step=1),))
+    course = replace(COURSE, lessons=COURSE.lessons | {"a": replace(lesson, contents=early)})
+    heard = ScriptedStudent(course, placement=False, speaks_up=True).type("/next", "8").heard
+    assert heard.index("A is like a box.") < heard.index("Step two of a.")
 
 
 def test_a_remark_that_is_blocked_or_fails_gives_way_to_the_authored_one_and_no_hint():
