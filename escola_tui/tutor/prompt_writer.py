@@ -40,6 +40,13 @@ def templates(locale: str) -> dict[str, str]:
     return tomli.loads((TEMPLATES / f"{locale}.toml").read_text(encoding="utf-8"))
 
 
+def without_school_markers(reply: str, locale: str) -> str:
+    """The reply less the brackets that mark the school's turns in a prompt, which a small model may copy."""
+    opening = templates(locale)["turn_duties"].removesuffix(".)")
+    text = re.sub(rf"{re.escape(opening)}[^()\n]*\) ?", "", reply)
+    return reply if text == reply else text.strip()
+
+
 class PromptWriter:
     """Fills in the templates. No text from outside them gets more than its `share` of characters."""
 

@@ -15,7 +15,7 @@ from escola_tui.tutor.notes import Notes
 from escola_tui.tutor.progress import Progress
 from escola_tui.tutor.prompt import build_prompt
 from escola_tui.tutor.prompt_input import ChatTurn, PromptInput
-from escola_tui.tutor.prompt_writer import templates
+from escola_tui.tutor.prompt_writer import templates, without_school_markers
 from escola_tui.tutor.provider_client import ProviderClient
 from escola_tui.tutor.providers.protocol import Prompt
 from escola_tui.tutor.reply_fetcher import ReplyFetcher, Timeouts
@@ -78,7 +78,8 @@ class ModelTutor:
         if prompt.cuts and prompt_input.message and not prompt_input.rewrite:
             on_progress(Progress(cuts=prompt.cuts))
         got = await fetcher.fetch(prompt, most)
-        return Reply(got.text, got.complete, got.tokens, passages[0].lesson if passages else None)
+        text = without_school_markers(got.text, prompt_input.locale)
+        return Reply(text, got.complete, got.tokens, passages[0].lesson if passages else None)
 
     async def warm_up(self) -> None:
         """Imports the SDK. A fault waits for the first reply, where there is a student to tell."""

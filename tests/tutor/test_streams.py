@@ -14,6 +14,7 @@ from escola_tui.tutor.provider_client import ProviderClient
 from escola_tui.tutor.reply_fetcher import ReplyFetcher, Timeouts
 from escola_tui.tutor.tutor import sample_prompt
 from tests.support.fake_server import Raw
+from tests.support.prompt_inputs import prompt_input
 from tests.tutor.rig import deltas, stream_of
 
 pytestmark = pytest.mark.slow
@@ -115,3 +116,15 @@ async def test_only_parts_that_are_known_to_be_the_answer_become_text(local):
     ]
     reply = await local.ask(deltas({"content": parts}, {"content": {"text": "."}, "reasoning": ["hidden"]}))
     assert reply.text == "One two."
+
+
+@pytest.mark.parametrize(
+    ("locale", "reply", "kept"),
+    [
+        ("pt-BR", "(Da escola, não do aluno.)", ""),
+        ("pt-BR", "(Da escola, não do aluno: a situação agora.)\nO que o laço faz?", "O que o laço faz?"),
+        ("en", "(From the school, not the student.) Try a loop (a short one).", "Try a loop (a short one)."),
+    ],
+)
+async def test_a_copy_of_the_prompts_own_marker_is_dropped(rig, locale, reply, kept):
+    assert (await rig.ask(reply, given=prompt_input(rig.course, locale=locale))).text == kept
