@@ -8,11 +8,13 @@ from escola_tui.authoring.own_exercise import ExerciseForm, prove
 from escola_tui.base.errors import BadInput
 from escola_tui.base.translator import Translator
 from escola_tui.classroom.roster.enrolment import Person
+from escola_tui.classroom.teacher.classes import class_named, create_class
 from escola_tui.classroom.teacher.typed_values import due_date
 from escola_tui.school.stored import directives as d
 from escola_tui.school.stored import facts as f
 from escola_tui.ui.teacher import own_files, store
 from escola_tui.ui.teacher.names import shortened
+from tests.support.command import SAMPLE_COURSE
 from tests.support.dashboard import dashboard, do
 from tests.support.lab import checked, passing
 from tests.support.screen import LAST_ITEM, NARROW, driving
@@ -117,6 +119,15 @@ async def test_an_exam_given_before_its_term_is_proposed_for_it_and_is_pointed_o
         await do(user, ("o", "Computed grade: 5"), ("<escape>r", "Exams that count"))
         await do(user, ("<tab tab tab delete ctrl+s>", "Exam 1 counts in no term"))
         await do(user, ("5\n", "1. Arrays (1) · 10 out of 10"), ("o", "Computed grade: 10"))
+
+
+async def test_a_term_for_several_classes_counts_a_proposed_exam_only_where_there_is_one(home, room, tmp_path):
+    room.exams.create("Exam 1", ["last-item"], 30)
+    create_class(home, tmp_path / "b", "1º B", str(SAMPLE_COURSE))
+    async with driving(dashboard(tmp_path, "--class", "1A"), NARROW) as user:
+        await do(user, ("6+", "Exams that count Exam 1"), ("<shift+tab shift+tab>\n", "which classes?"))
+        await do(user, ("1B\n<tab>", "1º A and 1º B"), ("<ctrl+s>", "x Export"))
+    assert [len(class_named(home, name).open().terms.all()[0].exams) for name in ("1A", "1B")] == [1, 0]
 
 
 async def test_a_long_statement_is_whole_as_soon_as_its_exercise_is_opened_for_editing(room, tmp_path):

@@ -35,8 +35,7 @@ async def new_term(context: ActionContext) -> None:
     lessons = order[start : start + max(1, len(order) // _TERMS_IN_A_COURSE)]
     like = terms[-1] if terms else Term(id="", name="", first="", last="")
     name = context.say("forms.term_name", number=len(terms) + 1)
-    # Other classes may not have these exams.
-    exams = () if context.in_view.classes else tuple(exam.id for exam in room.terms.exams_in_none())
+    exams = tuple(exam.id for exam in room.terms.exams_in_none())
     proposed = like.replace(id="", name=name, first=lessons[0], last=lessons[-1], exams=exams, ends=None)
     await _term_form(context, proposed)
 
@@ -73,10 +72,12 @@ async def _term_form(context: ActionContext, term: Term) -> None:
     def store(room: Classroom) -> None:
         if not term.id and record_id(name.value) in room.plan.all_terms():
             raise BadInput("forms.term_exists", name=name.value)
+        # Another class needs to have the exams that the teacher chose, but not those that were only proposed.
+        known = all_exams if term.id or exams.is_touched else room.plan.all_exams()
         room.terms.save(
             term.name if term.id else name.value,
             f"{first.value}..{last.value}",
-            [all_exams[one].name for one in exams.value if one in all_exams],
+            [all_exams[one].name for one in exams.value if one in known],
             scale=scale.value,
             exercises_weight=weights.value[0],
             exams_weight=weights.value[1],
