@@ -45,6 +45,12 @@ class DiskFault(EscolaError):
             key = "base.disk_full"
         elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             key = "base.disk_denied"
+        elif error.errno == errno.EISDIR:
+            key = "base.is_a_folder"
+        elif error.errno == errno.ENOTDIR:
+            key = "base.not_in_a_folder"
+        elif error.errno == errno.ENOENT:
+            key = "base.no_such_path"
         super().__init__(key, path=path, cause=error.strerror or error)
 
 

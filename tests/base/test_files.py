@@ -1,4 +1,4 @@
-"""Files that another program has open, as an antivirus, a sync program or Excel does."""
+"""Files that can't be used: a wrong path, or one that an antivirus, a sync program or Excel has open."""
 
 import threading
 
@@ -7,7 +7,7 @@ import pytest
 from escola_tui.base import files
 from escola_tui.base.errors import DiskFault
 from escola_tui.base.translator import Translator
-from tests.support.systems import windows_only
+from tests.support.systems import windows_lacks, windows_only
 
 
 @pytest.fixture
@@ -31,3 +31,12 @@ def test_a_file_that_stays_open_is_kept_and_the_sentence_says_to_close_it(grid):
     assert f"{grid} is in use by another program" in refused.value.sentence(Translator("en"))
     assert "Feche o arquivo" in refused.value.sentence(Translator("pt-BR"))
     assert (list(grid.parent.iterdir()), grid.read_bytes()) == ([grid], b"old")
+
+
+@windows_lacks("errors of its own for these: it reports a refusal, or a missing file")
+@pytest.mark.parametrize(("name", "words"), [(".", "é uma pasta"), ("file/x", "é um arquivo"), ("gone", "não existe")])
+def test_a_wrong_path_is_explained_in_the_readers_language(tmp_path, name, words):
+    (tmp_path / "file").touch()
+    with pytest.raises((IsADirectoryError, NotADirectoryError, FileNotFoundError)) as refused:
+        (tmp_path / name).read_bytes()
+    assert words in DiskFault(tmp_path / name, refused.value).sentence(Translator("pt-BR"))
