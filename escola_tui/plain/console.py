@@ -9,6 +9,7 @@ from escola_tui.base.platform import on_termination
 from escola_tui.base.text import clean
 from escola_tui.curriculum.course import Course
 from escola_tui.plain import speech
+from escola_tui.plain.help import asks_for_every_command, every_command, useful_now
 from escola_tui.plain.keyboard import Keyboard
 from escola_tui.school.core import commands
 from escola_tui.school.core import inputs as i
@@ -19,6 +20,7 @@ from escola_tui.school.cue import Cue, cue
 from escola_tui.school.exam.paper_pages import time_left
 from escola_tui.school.rules import pages, puzzles
 from escola_tui.school.stored.message import Message
+from escola_tui.school.useful_commands import UsefulCommands
 from escola_tui.storage.profiles import Profile
 from escola_tui.study.app_context import AppContext
 from escola_tui.study.session import StudySession
@@ -118,6 +120,9 @@ class Console:
             text = "\n".join([line, *self._keyboard.lines_until(_ends_text)])
             self._session.dispatch(i.Typed(text))
             self._note_paste(text)
+        elif asks_for_every_command(line):
+            self._program_waits = was_waiting
+            self._write(every_command(self._say))
         else:
             self._session.dispatch(i.Typed(line))
             # A command such as `/hint` leaves the program waiting as it was.
@@ -210,7 +215,7 @@ class Console:
         session = self._session
         match what:
             case Present("help"):
-                self._write(speech.help_text(self._say))
+                self._write(self._help_text())
             case Present("progress"):
                 self._write(speech.progress_text(session.context, session.state))
             case Present("puzzle") if puzzle := puzzles.open_puzzle(session.context, session.state):
@@ -225,11 +230,22 @@ class Console:
                     self._show(pages.step(session.context, lesson, number + 1))
 
     def _prompt(self) -> None:
-        context, state = self._session.context, self._session.state
-        now = cue(context, state, self._session.input_state)
+        session = self._session
+        now = cue(session.context, session.state, session.input_state)
         if now != self._cue and not self._mid_line:
             self._cue = now
-            self._write(self._say(f"plain.cue_{now}", time=time_left(context, state.exam) if state.exam else ""))
+            self._write(self._what_to_do(now))
+
+    def _what_to_do(self, now: Cue) -> str:
+        context, exam = self._session.context, self._session.state.exam
+        return self._say(f"plain.cue_{now}", time=time_left(context, exam) if exam else "")
+
+    def _help_text(self) -> str:
+        session = self._session
+        context, state, input_state = session.context, session.state, session.input_state
+        now = cue(context, state, input_state)
+        useful = UsefulCommands(context, state, input_state, now, consent_given=session.consent.given)
+        return useful_now(self._what_to_do(now), now, useful, self._say)
 
     def _who_teaches(self) -> str:
         session = self._session

@@ -6,7 +6,6 @@ from escola_tui.base.text import clean
 from escola_tui.base.translator import Translator
 from escola_tui.curriculum.task import Language
 from escola_tui.school import progress
-from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.exam import paper_pages
 from escola_tui.school.planning import assignments, pace, requirements
@@ -46,15 +45,6 @@ def spoken(message: Message, say: Translator) -> str | None:
             return _lines(say(keys[message.voice], title=message.title), _from_markdown(message.text, say))
         case _:
             return _lines(message.title, _from_markdown(message.text, say))
-
-
-def help_text(say: Translator) -> str:
-    lines = []
-    for verb in Verb:
-        english = verb.spelt(Translator("en"))
-        also = "" if english == verb.spelt(say) else f" ({english})"
-        lines.append(f"{verb.usage(say)}{also}: {verb.description(say)}.")
-    return _lines(say("plain.help"), *lines)
 
 
 def progress_text(context: StepContext, state: State) -> str:

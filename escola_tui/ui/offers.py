@@ -12,41 +12,6 @@ from escola_tui.school.rules import ladder
 from escola_tui.ui.view import View
 from escola_tui.ui.widgets.key_bar import key_hint
 
-_MOST_USEFUL = 4
-_ON_AN_EXERCISE = (Verb.EASIER, Verb.STARTER, Verb.READ, Verb.SKIP)
-_USEFUL = {
-    "placement": (Verb.SKIP, Verb.NEVER),
-    "question": (Verb.READ, Verb.SKIP, Verb.SEARCH),
-    "reading": (Verb.SKIP, Verb.SEARCH, Verb.PLAY, Verb.PROGRESS),
-    "ready": (Verb.MINE, Verb.PRACTICE, Verb.PLAY),
-    "practice": _ON_AN_EXERCISE,
-    "puzzle": _ON_AN_EXERCISE,
-    "review": (Verb.SKIP, Verb.STARTER),
-    "playing": (Verb.BACK, Verb.PROGRAMS, Verb.RENAME, Verb.FILES),
-    "exam": (Verb.HAND_IN, Verb.STARTER),
-    "at_pace": (Verb.PRACTICE, Verb.PLAY, Verb.ASSIGNMENTS),
-    "finished": (Verb.PRACTICE, Verb.PLAY, Verb.PROGRESS),
-}
-
-
-def useful_commands(view: View) -> list[Verb]:
-    """The few commands that the help and the list after `/` put first. None is what one of the five keys does."""
-    return [verb for verb in (Verb.TEACHER, *_USEFUL.get(view.cue or "", ())) if view.offers(verb)][:_MOST_USEFUL]
-
-
-def description(view: View, verb: Verb) -> str:
-    """What a command does now, where that depends on the moment."""
-    say = view.context.say
-    if verb is Verb.NEXT and view.exam:
-        return say("sitting.next_question")
-    if verb is Verb.SKIP and view.state.phase == "placement":
-        return say("help.skip_placement")
-    if verb is Verb.SKIP and view.exercise:
-        return say("help.skip_exercise")
-    if verb is Verb.SKIP and view.cue in ("reading", "question"):
-        return say("help.skip_explaining")
-    return verb.description(say)
-
 
 def next_help(view: View) -> ladder.Help | None:
     """What F3 gives for the exercise in the editor, if there is one and help is allowed."""

@@ -10,7 +10,6 @@ from escola_tui.school.stored.message import Message
 from escola_tui.ui.base_app import BaseApp
 from escola_tui.ui.dialog_router import Destination, SwitchRequested
 from escola_tui.ui.markdown import code_in
-from escola_tui.ui.offers import description, useful_commands
 from escola_tui.ui.screens.picker import Pick, Picker
 from escola_tui.ui.store import Store
 from escola_tui.ui.themes import THEMES
@@ -70,10 +69,10 @@ class Palette:
         say, host = self._say, self._host
         view = self._store.now
         labelled = (verb for verb in _LABELS if verb != Verb.SETTINGS or not self._store.is_served)
-        picks = [self._command(verb) for verb in (Verb.HAND_IN, Verb.ASSIGNMENTS, *labelled) if view.offers(verb)]
+        picks = [self._command(verb) for verb in (Verb.HAND_IN, Verb.ASSIGNMENTS, *labelled) if verb in view.commands]
         if view.program:
             picks.insert(0, self._command(Verb.BACK))
-        first = [verb for verb in useful_commands(view) if verb not in _AT_THE_TOP]
+        first = [verb for verb in view.commands.first if verb not in _AT_THE_TOP]
         picks += map(self._command, first)
         picks += self._ways_out(("course",) if self._store.is_served else ("course", "student"))
         picks.append(Pick(say("ui.copy_from_chat"), self.copy_from_chat, "Ctrl+C"))
@@ -83,7 +82,7 @@ class Palette:
             picks += self._for_the_editor(exercise)
         listed = (*_AT_THE_TOP, *_LEFT_OUT, *first)
         rest = (verb for verb in Verb if verb not in listed and not (verb is Verb.GOTO and view.exam))
-        picks += [self._command(verb) for verb in rest if view.offers(verb)]
+        picks += [self._command(verb) for verb in rest if verb in view.commands]
         picks += self._ways_out(() if self._store.is_served else ("class",))
         if view.may.course and not self._store.is_served:
             picks.append(Pick(say("welcome.i_teach_menu"), partial(self._app.run_action, "teach")))
@@ -132,7 +131,7 @@ class Palette:
 
     def _command(self, verb: Verb) -> Pick[MenuAction]:
         action = partial(self._begin_line, verb) if verb in _NEED_WORDS else partial(self._host.action_obey, verb)
-        label = self._say(_LABELS[verb]) if verb in _LABELS else description(self._store.now, verb)
+        label = self._say(_LABELS[verb]) if verb in _LABELS else self._store.now.commands.description(verb)
         return Pick(label, action, f"{_KEYS.get(verb, '')}  {verb.spelt(self._say)}".strip())
 
     def _begin_line(self, verb: Verb) -> None:

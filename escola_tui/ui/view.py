@@ -8,7 +8,6 @@ from escola_tui.base.frozen import frozen
 from escola_tui.base.settings import Connection
 from escola_tui.curriculum.task import Language, Task
 from escola_tui.school.core import inputs as i
-from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.input_state import InputState, Running
 from escola_tui.school.core.permissions import Permissions, permissions
 from escola_tui.school.core.step_context import StepContext
@@ -19,6 +18,7 @@ from escola_tui.school.rules import pages, puzzles
 from escola_tui.school.stored.puzzle import Puzzle
 from escola_tui.school.stored.sitting import Sitting
 from escola_tui.school.stored.state import State
+from escola_tui.school.useful_commands import UsefulCommands
 from escola_tui.storage.profiles import Profile
 
 
@@ -122,34 +122,9 @@ class View:
     def puzzle(self) -> Puzzle | None:
         return None if self.program else puzzles.open_puzzle(self.context, self.state)
 
-    def offers(self, verb: Verb) -> bool:
-        """Whether a command is worth listing now, in the menu and among the completions. Any may still be typed."""
-        useful = {
-            Verb.HAND_IN: self.exam is not None,
-            Verb.ASSIGNMENTS: self.context.in_class,
-            Verb.COMMENTS: bool(self.state.comments),
-            Verb.REPLY: bool(self.state.comments),
-            Verb.PROGRESS: self.exam is None,
-            Verb.SKIP: self.exam is None and self.program is None,
-            Verb.NEVER: self.state.phase == "placement",
-            Verb.PLACEMENT: self.cue == "experience",
-            Verb.RETRY: self.input_state.retry is not None,
-            Verb.ACCEPT: not self.consent_given,
-            Verb.CODE: self.draft is not None,
-            Verb.RENAME: self.program is not None,
-            Verb.BACK: self.program is not None or self.state.extra is not None,
-            Verb.ORDER: self.puzzle is not None,
-            Verb.MINE: self.state.last_passed is not None or bool(self.state.comments),
-            Verb.SOLUTION: self.state.last_passed is not None,
-            Verb.PUZZLE: self.exercise is not None or self.puzzle is not None,
-            **dict.fromkeys((Verb.TEACHER, Verb.TALK), self.context.in_class),
-            **dict.fromkeys((Verb.PERSONA, Verb.RESET, Verb.LIKES), bool(self.model)),
-            **dict.fromkeys((Verb.NEXT, Verb.STUCK), self.program is None),
-            **dict.fromkeys((Verb.HINT, Verb.WHY, Verb.EXAMPLE, Verb.EASIER), self.exercise is not None),
-            **dict.fromkeys((Verb.CHECK, Verb.STARTER), self.task is not None),
-            **dict.fromkeys((Verb.END, Verb.CANCEL), not self.input_state.is_free),
-        }
-        return self.may.allows(verb) and useful.get(verb, True)
+    @property
+    def commands(self) -> UsefulCommands:
+        return UsefulCommands(self.context, self.state, self.input_state, self.cue, consent_given=self.consent_given)
 
     @property
     def may(self) -> Permissions:

@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from escola_tui.base.translator import Translator
+from escola_tui.school.core.commands import Verb
 from tests.support.command import SAMPLE_COURSE, escola, plain, status
 from tests.support.fake_gemini import Error, FakeGemini
 
@@ -44,6 +46,23 @@ def test_a_newcomer_is_asked_only_a_name_and_a_course_and_goes_back_there_by_nam
     assert "Placement" in escola("--plain", stdin="\nAna\n9\n1\n").stdout
     again = escola("--plain", stdin="ANA\n")
     assert "Which course" not in again.stdout and "Hello, Ana" in again.stdout
+
+
+def test_help_says_what_to_do_now_and_describes_every_command_only_when_asked():
+    say = Translator("en")
+    lines = plain("/never", "/skip", "/help").stdout.partition("Right now: ")[2].partition("\n\n")[0].split("\n")
+    assert lines[0] == say("plain.cue_practice")
+    assert [line.split()[0].rstrip(":") for line in lines[1:6]] == ["/code", "/run", "/trace", "/check", "/stuck"]
+    assert len(lines) <= 12 and "/hint" in lines[-1] and "/handin" not in lines[-1]
+    for line in ("/help all", "/ajuda TUDO"):
+        everything = plain(line).stdout
+        assert all(f"{verb.usage(say)}: {verb.description(say)}" in everything for verb in Verb)
+
+
+def test_help_leaves_a_program_waiting_for_its_line():
+    program = 'console.log(require("fs").readFileSync(0, "utf8").toUpperCase());'
+    said = plain("/never", "/skip", *code(program), "/run", "/help", "/help all", "quiet", "/end").stdout
+    assert "Right now: The program is waiting" in said and "QUIET" in said
 
 
 def test_a_program_takes_the_next_lines_as_its_input_and_nothing_is_echoed():

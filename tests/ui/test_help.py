@@ -30,8 +30,8 @@ async def test_commands_of_no_use_now_are_not_listed_but_still_obeyed():
         await user.to_exercise()
         await user.type("/")
         listed = [completion.line.strip() for completion in user.panes.tutor.menu.offered]
-        assert listed[:2] == ["/easier", "/starter"]
-        assert not {"/never", "/persona", "/teacher", "/rename"} & set(listed)
+        assert listed[:2] == ["/starter", "/read"]
+        assert not {"/easier", "/never", "/persona", "/teacher", "/rename"} & set(listed)
         await user.say("never")
         assert user.reads("The placement is over.")
 

@@ -6,7 +6,6 @@ from textual.binding import Binding
 from escola_tui.base.paths import STYLES
 from escola_tui.school.core.commands import Verb
 from escola_tui.ui.bubbles import heading
-from escola_tui.ui.offers import description, useful_commands
 from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.text import Block, with_code
 from escola_tui.ui.view import View
@@ -93,7 +92,7 @@ def _useful_now(view: View) -> list[Block]:
     blocks = [heading(say("help.now")), Block(with_code(say(_NOW.get(view.cue or "", "help.now_waiting"))))]
     if not view.exam:
         blocks += [Block(), heading(say("ui.five_keys")), *five_keys(say)]
-    if commands := {verb.usage(say): description(view, verb) for verb in useful_commands(view)}:
+    if commands := {verb.usage(say): view.commands.description(verb) for verb in view.commands.first}:
         blocks += [Block(), heading(say("help.in_the_chat")), *key_table(commands)]
     return blocks
 

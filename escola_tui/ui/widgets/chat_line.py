@@ -10,7 +10,6 @@ from escola_tui.base.frozen import frozen
 from escola_tui.base.text import fold
 from escola_tui.school.core.commands import Command, Verb, parse, spellings
 from escola_tui.school.rules import queue
-from escola_tui.ui.offers import description, useful_commands
 from escola_tui.ui.text import Block, beside, lay_out, literal
 from escola_tui.ui.view import View
 from escola_tui.ui.widgets.field import MOST_CHARACTERS, Field
@@ -28,17 +27,17 @@ class Completion:
 
 
 def completions(typed: str, view: View) -> list[Completion]:
-    context = view.context
+    context, useful = view.context, view.commands
     word, space, argument = typed.partition(" ")
     if (command := parse(typed)) is None:
         return []
     if not space:
         # A name in the other language is offered as it is spelt there, and only if the reader's own doesn't fit.
         names = {verb: f"/{name}" for name, verb in spellings().items() if name.startswith(fold(word[1:]))}
-        names = {verb: names[verb] for verb in (*useful_commands(view), *Verb) if verb in names and view.offers(verb)}
+        names = {verb: names[verb] for verb in (*useful.first, *Verb) if verb in names and verb in useful}
         own = {verb: verb.spelt(context.say) for verb in names if verb.spelt(context.say).startswith(fold(word))}
         return [
-            Completion(f"{name} " if rest else name, f"{name} {rest}".strip(), description(view, verb))
+            Completion(f"{name} " if rest else name, f"{name} {rest}".strip(), useful.description(verb))
             for verb, name in (own or names).items()
             for rest in [verb.usage(context.say).partition(" ")[2]]
         ]
