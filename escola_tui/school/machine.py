@@ -28,6 +28,7 @@ from escola_tui.school.rules import (
 )
 from escola_tui.school.rules.coursework import ceiling, homework, pastes
 from escola_tui.school.stored import facts as f
+from escola_tui.school.stored.message import Message
 from escola_tui.school.stored.state import Place, State
 from escola_tui.school.tutoring import greetings, speaking_up, understanding
 
@@ -212,7 +213,8 @@ def _read_line(builder: StepBuilder, line: str) -> None:
             _handle(builder, command)
         case Unknown(typed, meant):
             key = "school.unknown_command_meant" if meant else "school.unknown_command"
-            builder.tell(key, typed=typed, meant=meant)
+            # Not `tell`, which would name a key in place of the command that was meant.
+            builder.show(Message(voice="school", text=builder.say(key, typed=typed, meant=meant)))
         case None if line.strip():
             understanding.read(builder, line)
 

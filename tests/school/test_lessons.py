@@ -195,6 +195,14 @@ def test_an_unknown_command_gets_a_suggestion_and_no_request(line, meant):
     assert meant in student.heard and not student.asked(AskTutor)
 
 
+@pytest.mark.parametrize(("full_screen", "check", "hint"), [(True, "`F8`", "`F3`"), (False, "`/check`", "`/hint`")])
+def test_the_school_names_a_key_where_the_student_has_one(full_screen, check, hint):
+    student = in_practice(full_screen=full_screen)
+    assert check in student.type("/next").heard
+    assert hint in student.type("/solution").heard
+    assert "`/check`" in student.type("/chekc").heard
+
+
 @pytest.mark.parametrize("line", ["// why?", "/* why */"])
 def test_a_comment_is_code_and_not_a_command(line):
     assert in_practice(model=True).type(line).asked(AskTutor)

@@ -56,7 +56,7 @@ class StepBuilder:
 
     def tell(self, key: str, /, **values: object) -> None:
         """Add a sentence of the school to the chat, and not to the log."""
-        self.show(Message(voice="school", text=self.say(key, **values)))
+        self.show(Message(voice="school", text=self.context.naming_keys(self.say(key, **values))))
 
     def show(self, message: Message) -> None:
         """Add a message to the chat, and not to the log."""

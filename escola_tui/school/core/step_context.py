@@ -11,6 +11,8 @@ from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.meaning import Meaning
 from escola_tui.school.stored.state import State
 
+_KEYS = {Verb.HINT: "F3", Verb.STUCK: "F3", Verb.RUN: "F5", Verb.TRACE: "F6", Verb.CHECK: "F8"}
+
 
 @dataclass(frozen=True)
 class StepContext:
@@ -61,9 +63,16 @@ class StepContext:
     def titles(self, lessons: tuple[str, ...]) -> str:
         return self.say.join([f"“{self.title(lesson)}”" for lesson in lessons])
 
-    def key_or_command(self, key: str, verb: Verb) -> str:
+    def naming_keys(self, sentence: str) -> str:
+        """On the full screen, name the key in place of each `/` command that one of the five keys stands for."""
+        if self.full_screen:
+            for verb, key in _KEYS.items():
+                sentence = sentence.replace(f"`{verb.spelt(self.say)}`", f"`{key}`")
+        return sentence
+
+    def key_or_command(self, verb: Verb) -> str:
         """How the student asks for something: by a key on the full screen, else by its `/` command."""
-        return key if self.full_screen else verb.spelt(self.say)
+        return _KEYS[verb] if self.full_screen else verb.spelt(self.say)
 
     def over_cap(self, state: State) -> bool:
         return self.daily_cap is not None and state.usage.on(self.today) >= self.daily_cap

@@ -213,7 +213,7 @@ def _rewrite(builder: StepBuilder, request: Request, why: Rewrite, detail: str) 
         return
     if builder.input_state.program is not None:
         key = "workshop.fallback" if why == "solution" else "workshop.fallback_unusable"
-        builder.speak("guide", builder.say(key), in_context=True)
+        builder.speak("guide", builder.context.naming_keys(builder.say(key)), in_context=True)
         return
     if guards.earned(builder.context, builder.state):
         builder.speak("guide", builder.say("school.fallback_ready"), in_context=True)

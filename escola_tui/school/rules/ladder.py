@@ -110,7 +110,7 @@ def say_it_another_way(builder: StepBuilder, lesson: str) -> None:
     page = pages.in_view(builder.context, builder.state)
     if page and examples_of(page, builder.course.file.language):
         builder.input_state = replace(builder.input_state, examples=examples_of(page, builder.course.file.language))
-        builder.tell("tutoring.watch_example_key" if builder.context.full_screen else "tutoring.watch_example")
+        builder.tell("tutoring.watch_example")
     else:
         builder.tell("tutoring.which_word")
 

@@ -47,7 +47,7 @@ def consider(builder: StepBuilder, event: i.Input) -> None:
         ):
             _after_failure(builder, lesson, event)
         case i.Tick() if was_silent and lesson and exercise and not builder.state.work_on(exercise).solved:
-            key = builder.context.key_or_command("F3", Verb.STUCK)
+            key = builder.context.key_or_command(Verb.STUCK)
             _speak(builder, "silence", builder.say("tutoring.silence", key=key))
         case i.Opened(last_seen) if last_seen and now - last_seen >= LONG_ABSENCE and lesson:
             _speak(builder, "return", _with_analogy(builder, lesson, "tutoring.after_days"))
@@ -72,7 +72,7 @@ def _after_failure(builder: StepBuilder, lesson: str, check: i.CheckEnded) -> No
     if builder.state.work_on(check.exercise).failed % FAILURES_TO_DEFER == 0:
         _speak(builder, "failures", _with_analogy(builder, lesson, "tutoring.failures"))
     elif is_an_error and len(latest) == 2 and latest[0] == latest[1]:
-        key = builder.context.key_or_command("F6", Verb.TRACE)
+        key = builder.context.key_or_command(Verb.TRACE)
         _speak(
             builder,
             "same_error",

@@ -150,7 +150,7 @@ def _explain_failure(builder: StepBuilder, exercise: str) -> None:
         if _COULD_NOT_START.search(card.as_text()):
             _offer_next_rung(builder, exercise)
         else:
-            builder.tell("tutoring.step_key" if builder.context.full_screen else "tutoring.step")
+            builder.tell("tutoring.step")
     elif ladder.has_own_code(builder.context, builder.state, exercise):
         builder.tell("tutoring.checking_now")
         practice.check(builder, exercise)
@@ -161,7 +161,7 @@ def _explain_failure(builder: StepBuilder, exercise: str) -> None:
 def _offer_next_rung(builder: StepBuilder, exercise: str) -> None:
     """Only offered: the student has not asked for help, and may still want the pass to be theirs alone."""
     rung = ladder.next_help(builder.context, builder.state, exercise)
-    key = builder.context.key_or_command("F3", Verb.STUCK)
+    key = builder.context.key_or_command(Verb.STUCK)
     builder.tell(f"tutoring.offer_{rung}", key=key)
 
 
