@@ -9,6 +9,7 @@ from escola_tui.school.core.commands import Verb
 from escola_tui.school.core.input_state import FailedCase, MissedQuestion
 from escola_tui.school.planning import ramp
 from escola_tui.school.rules import ladder
+from escola_tui.school.stored.state import DEFER_RUNG
 from escola_tui.ui.view import View
 from escola_tui.ui.widgets.key_bar import key_hint
 
@@ -23,6 +24,13 @@ def next_help(view: View) -> ladder.Help | None:
 def help_offer(view: View) -> Content | None:
     rung = next_help(view)
     return key_hint("f3", view.context.say(f"ui.offer_{rung}")) if rung else None
+
+
+def put_off_offer(view: View, *, in_editor: bool = False) -> Content | None:
+    """`/skip`, once F3 has nothing more to give."""
+    if view.exercise and next_help(view) == "defer" and DEFER_RUNG in view.state.work_on(view.exercise).rungs:
+        return command_offer(view, Verb.SKIP, "ui.put_off", in_editor=in_editor)
+    return None
 
 
 def level_offer(view: View) -> Content | None:

@@ -1,9 +1,11 @@
+import shutil
 import sys
 
 import pytest
 
 from escola_tui.school.stored.facts import DraftSaved
 from escola_tui.storage.progress_store import ProgressStore
+from tests.support.command import SAMPLE_COURSE
 from tests.support.screen import GREETING, NARROW, NOW, WIDE, sitting
 
 pytestmark = pytest.mark.slow
@@ -22,6 +24,27 @@ def draft(user):
 
 def output(user):
     return user.panes.exercise.results.page.text
+
+
+@pytest.mark.parametrize(
+    ("starter", "typed", "written"),
+    [
+        ("function f() {\n  // Here.\n}\n", "\nx", "function f() {\n  // Here.\n  x\n}\n"),
+        ("open();\n// Write\n// here.\n\nclose();\n", "x", "open();\n// Write\n// here.\nx\nclose();\n"),
+        ("open(); // Opens.\n", "x", "open(); // Opens.\nx"),
+    ],
+)
+async def test_the_cursor_starts_where_the_starting_code_says_to_write(tmp_path, starter, typed, written):
+    course = shutil.copytree(SAMPLE_COURSE, tmp_path / "course")
+    lesson, usual = course / "lessons/variables/lesson.toml", 'const saudacao = "Bom dia";\nconst quem = "turma";\n'
+    lesson.write_text(
+        lesson.read_text("utf-8").replace(f"starter = '''\n{usual}", f"starter = '''\n{starter}"), "utf-8"
+    )
+    async with sitting(course=course, size=NARROW) as user:
+        await user.to_exercise()
+        await user.press("enter")
+        await user.type(typed)
+        assert user.editor.text == written
 
 
 async def test_javascript_is_indented_by_its_braces():

@@ -235,6 +235,14 @@ async def test_resizing_folds_and_unfolds_the_panes():
             assert user.editor.has_focus
 
 
+async def test_the_roadmap_opens_on_the_lesson_that_is_being_practised():
+    async with sitting(course="python", size=NARROW) as user:
+        await user.to_exercise()
+        await user.say("/easier")
+        await user.press("f2")
+        assert user.state.extra and user.panes.roadmap.lessons.highlighted == 1
+
+
 async def test_a_due_review_is_started_from_the_progress_view_and_has_no_hints():
     async with sitting() as user:
         await user.to_exercise()

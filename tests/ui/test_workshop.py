@@ -164,12 +164,41 @@ async def test_f3_says_what_it_will_give_and_climbs_to_a_puzzle_that_is_solved_b
         assert on_top(user) == "StudyScreen" and user.state.work_on("greeting").guided
 
 
-async def test_an_authors_puzzles_open_with_enter_as_a_question_and_as_an_exercise(tmp_path):
+def course_with_puzzles(tmp_path):
     course = shutil.copytree(SAMPLE_COURSE, tmp_path / "course")
     settings, lesson = course / "course.toml", course / "lessons" / "variables" / "lesson.toml"
     settings.write_text(settings.read_text("utf-8").replace("format = 1", "format = 2"), "utf-8")
     lesson.write_text(lesson.read_text("utf-8").partition("[[questions]]")[0] + PUZZLES, "utf-8")
-    async with sitting(course=course, size=NARROW) as user:
+    return course
+
+
+async def test_a_puzzle_has_help_keeps_its_task_in_view_and_closes_to_be_put_off(tmp_path):
+    async with sitting(course=course_with_puzzles(tmp_path), size=NARROW) as user:
+        await user.to_exercise()
+        await user.press("enter", "f1")
+        assert on_top(user) == "HelpScreen"
+        await user.press("escape")
+        assert user.reads("F3 Help")
+        await user.press("enter", "enter", "f8")
+        assert user.reads("Print oi twice.") and user.reads("✘")
+        for _ in ("hint", "where", "example", "put off"):
+            assert on_top(user) == "PuzzleScreen"
+            await user.press("f3")
+        assert on_top(user) == "StudyScreen" and user.reads("/skip Leave it for later")
+        await user.say("/skip")
+        assert user.state.work_on("twice").outcome == "deferred"
+
+
+async def test_after_running_an_example_the_way_back_to_the_lesson_is_offered():
+    async with sitting(size=NARROW) as user:
+        await user.press("f12", "f5")
+        assert user.reads("Esc, Esc Back to the lesson")
+        await user.press("escape", "escape")
+        assert user.app.store.now.cue == "reading"
+
+
+async def test_an_authors_puzzles_open_with_enter_as_a_question_and_as_an_exercise(tmp_path):
+    async with sitting(course=course_with_puzzles(tmp_path), size=NARROW) as user:
         await user.press("f12", "enter", "enter")
         assert user.reads("Enter Open the puzzle")
         await user.press("enter")

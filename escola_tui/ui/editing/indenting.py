@@ -71,6 +71,21 @@ class IndentingArea(CodeArea):
     def action_dedent(self) -> None:
         self._change_lines(lambda line: re.sub(rf"^(\t| {{1,{self.indent_width}}})", "", line))
 
+    def go_to_first_comment(self) -> None:
+        """Put the cursor on the blank line under the first comment or, with no such line, at the comment's end.
+
+        Starting code says in a comment where to write, and that is often inside a function.
+        """
+        lines = self.document.lines
+        row = next((row for row, line in enumerate(lines) if line.lstrip().startswith(self._comment)), None)
+        if row is None:
+            return
+        while row + 1 < len(lines) and lines[row + 1].lstrip().startswith(self._comment):
+            row += 1
+        if row + 1 < len(lines) and not lines[row + 1].strip():
+            row += 1
+        self.move_cursor((row, len(lines[row])))
+
     def action_comment(self) -> None:
         """Make comments of the selected lines or, if all of them are comments, make them code again."""
         sign = self._comment

@@ -1,7 +1,6 @@
 """F1 in the stepper: its keys and its marks."""
 
 from textual.binding import Binding
-from textual.content import Content
 
 from escola_tui.base.translator import Translator
 from escola_tui.runner.tracing.values import SAME
@@ -10,6 +9,7 @@ from escola_tui.ui.screens.page import Page
 from escola_tui.ui.stepper.listing import LINE_MARKS
 from escola_tui.ui.stepper.panes import CHANGED
 from escola_tui.ui.text import Block, literal
+from escola_tui.ui.widgets.banners import key_table
 
 
 class StepperHelp(Page):
@@ -34,10 +34,5 @@ class StepperHelp(Page):
         marks |= {CHANGED: say("stepper.mark_changed"), f"{SAME}x": say("stepper.mark_same")}
         blocks = [Block(literal(say("stepper.help_opening")))]
         for title, rows in (("ui.keys", keys), ("stepper.help_marks", marks)):
-            width = max(map(len, rows)) + 2
-            blocks += [Block(), heading(say(title))]
-            blocks += [
-                Block(literal(meaning), literal(name.ljust(width), "bold $accent"), Content(" " * width))
-                for name, meaning in rows.items()
-            ]
+            blocks += [Block(), heading(say(title)), *key_table(rows)]
         super().__init__(say("stepper.title"), blocks)

@@ -51,9 +51,7 @@ class CodeArea(PatchedTextArea):
     def take_paste(self, text: str) -> None:
         text = clean(text)
         if too_large(self.text.replace(self.selected_text, "", 1) + text):
-            self.notify(
-                self.app.say("ui.paste_too_large", limit=MAX_TEXT_BYTES // 1024), severity="error", markup=False
-            )
+            self.notify(self.app.say("ui.paste_too_large", limit=MAX_TEXT_BYTES // 1024), severity="error")
             return
         self._wrap_if_affordable(self.text + text)
         self.history.checkpoint()

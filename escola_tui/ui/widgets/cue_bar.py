@@ -8,7 +8,7 @@ from escola_tui.school.core.examples import examples_of
 from escola_tui.school.core.input_state import Waiting
 from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Arriving, Printed, Update
-from escola_tui.ui.offers import command_offer, compare_offer, help_offer, level_offer, step_offer
+from escola_tui.ui.offers import command_offer, compare_offer, help_offer, level_offer, put_off_offer, step_offer
 from escola_tui.ui.store import Store
 from escola_tui.ui.text import literal
 from escola_tui.ui.view import View
@@ -126,7 +126,8 @@ class CueBar(KeyBar):
             case "practice":
                 hints = [on_enter("ui.write_code"), step or check, help_offer(view), example or level_offer(view)]
             case "puzzle":
-                hints = [on_enter("ui.open_puzzle"), step, help_offer(view) if view.exercise else unknown]
+                more_help = (put_off_offer(view) or help_offer(view)) if view.exercise else unknown
+                hints = [on_enter("ui.open_puzzle"), step, more_help]
                 hints.append(None if step else level_offer(view))
             case "playing":
                 hints = [on_enter("ui.back_to_lesson"), key_hint("tab", say("ui.write_code")), example]

@@ -246,6 +246,8 @@ class ExercisePane(Vertical):
             self.close_drawing()
             self.set_class(task is None, "-no-task")
             self.prompt.show(markdown(task.prompt, view.context.say) if task else [])
+            if task and self.editor.text == task.starter:
+                self.editor.go_to_first_comment()
             argv = next((case.argv for case in task.cases if case.argv), ()) if task else ()
             self.arguments.put(clean(" ".join(map(_quoted, argv))))
             self._argument_row.display = bool(argv)

@@ -18,7 +18,7 @@ from escola_tui.school.stored import message as chat
 from escola_tui.school.stored.card import Card
 from escola_tui.study.updates import Printed, Update
 from escola_tui.ui.bubbles import bubble, card_blocks
-from escola_tui.ui.offers import can_start, command_offer, compare_offer, help_offer, step_offer
+from escola_tui.ui.offers import can_start, compare_offer, help_offer, put_off_offer, step_offer
 from escola_tui.ui.program_output import ProgramOutput
 from escola_tui.ui.store import InputSent, Store
 from escola_tui.ui.text import Block, literal, set_title
@@ -158,7 +158,7 @@ class Results(VerticalGroup):
         set_title(self, literal(f" {self._title} ") + more_hint(self.page, self._store.say, "ui.more_with_key"))
 
     def on_results_paste_stopped(self) -> None:
-        self.notify(self._store.say("ui.paste_stopped"), severity="warning", markup=False)
+        self.notify(self._store.say("ui.paste_stopped"), severity="warning")
 
     def _follow(self, view: View) -> None:
         source, mode = view.draft.source if view.draft else None, view.input_state.mode
@@ -206,27 +206,34 @@ class Results(VerticalGroup):
             self._title = self._store.say("ui.card_check" if mode.what == "check" else "ui.card_run")
 
     def _offer(self, view: View) -> None:
-        say = view.context.say
-        if view.cue == "diagnosing":
-            offers = [literal(say("ui.diagnosing"), "$primary"), key_hint("escape", say("ui.stop"))]
-        elif self._job is not None:
-            offers = []
-        elif self._just_passed:
-            # Over a drawing, Esc means something else.
-            offers = [offer for offer in [compare_offer(view, in_editor=True)] if offer and not self._beside_drawing]
-        elif view.exam:
-            offers = [key_hint("f2", say("sitting.question_list"))] if self._card and self._card.ok else []
-        elif view.puzzle:
-            offers = [command_offer(view, Verb.PUZZLE, "ui.open_puzzle", in_editor=True)]
-        elif self._card and not self._card.ok:
-            any_step = key_hint("f6", say("ui.step_through")) if can_start(view) else None
-            offers = [offer for offer in (step_offer(view) or any_step, help_offer(view)) if offer]
-        else:
-            offers = []
+        offers = [offer for offer in self._offers_for(view) if offer]
         if self._beside_drawing and self._job is None:
-            offers.insert(0, key_hint("escape", say("ui.close_drawing")))
+            offers.insert(0, key_hint("escape", view.context.say("ui.close_drawing")))
         self.offers.display = bool(offers)
         self.offers.show(offers)
+
+    def _offers_for(self, view: View) -> list[Content | None]:
+        say, card = view.context.say, self._card
+        if view.cue == "diagnosing":
+            return [literal(say("ui.diagnosing"), "$primary"), key_hint("escape", say("ui.stop"))]
+        if self._job is not None:
+            return []
+        # Over a drawing, Esc means something else.
+        esc_leaves = not self._beside_drawing
+        if self._just_passed:
+            return [compare_offer(view, in_editor=True)] if esc_leaves else []
+        if view.exam:
+            return [key_hint("f2", say("sitting.question_list"))] if card and card.ok else []
+        if view.puzzle:
+            reopen = key_hint("Esc, Enter", say("ui.open_puzzle"), action="screen.obey('puzzle')")
+            return [reopen, put_off_offer(view, in_editor=True)]
+        offers: list[Content | None] = []
+        if card and not card.ok:
+            any_step = key_hint("f6", say("ui.step_through")) if can_start(view) else None
+            offers += [step_offer(view) or any_step, help_offer(view)]
+        if card and view.program and esc_leaves:
+            offers.append(key_hint("Esc, Esc", say("ui.back_to_lesson"), action="screen.obey('back')"))
+        return offers
 
     def _hear(self, update: Update) -> None:
         match update:

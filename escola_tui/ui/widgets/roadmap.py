@@ -135,7 +135,7 @@ class Roadmap(Vertical):
             return
         assigned = assignments.due_dates(context, state)
         due = {waiting.lesson for waiting in review.due(context, state)}
-        if state.lesson not in (None, self._current):
+        if state.lesson_in_view not in (None, self._current):
             self._is_open.clear()
         entries, ceiling = queue.roadmap(context.course, state), pace.ceiling(context, state)
         lessons = [_row(view, entry, entry.lesson in due, assigned, ceiling) for entry in entries]
@@ -153,7 +153,7 @@ class Roadmap(Vertical):
         self.lessons.set_options(_prompt(row, width - 1) for row in self._rows)
         places = {row.entry.lesson: at for at, row in enumerate(self._rows) if isinstance(row, _Row)}
         state = self._store.now.state
-        current = state.lesson
+        current = state.lesson_in_view
         if state.exam:
             current = f"{state.exam.id} {state.exam.open_question}"
             places = {current: state.exam.question_ids.index(state.exam.open_question)}

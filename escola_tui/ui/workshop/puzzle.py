@@ -14,7 +14,7 @@ from escola_tui.school.stored.message import Message
 from escola_tui.study.updates import Update
 from escola_tui.ui.bubbles import bubble, card_blocks, heading
 from escola_tui.ui.markdown import markdown
-from escola_tui.ui.offers import help_offer, step_offer
+from escola_tui.ui.offers import help_offer, next_help, step_offer
 from escola_tui.ui.screens.dialog import Dialog
 from escola_tui.ui.store import Store
 from escola_tui.ui.syntax import highlighted
@@ -39,7 +39,8 @@ class PuzzleScreen(Dialog[None]):
         Binding("backspace,delete", "put_back"),
         Binding("pageup", "scroll_text(-1)"),
         Binding("pagedown", "scroll_text(1)"),
-        Binding("f3", "help"),
+        Binding("f1", "help"),
+        Binding("f3", "stuck"),
         Binding("f6", "step"),
         Binding("f8,f5", "check"),
     ]
@@ -67,7 +68,12 @@ class PuzzleScreen(Dialog[None]):
         self.watch(self._store, "view", self._follow)
         self.call_after_refresh(self._draw)
 
+    def on_screen_resume(self) -> None:
+        # A check may have ended the puzzle while the help lay over it.
+        self._follow(self._store.now)
+
     def on_text_page_moved(self) -> None:
+        self._share_height()
         more = f" {self._say('ui.more_with_page_keys')} " if self.words.overflows else ""
         self.words.border_subtitle = literal(more)
 
@@ -97,7 +103,13 @@ class PuzzleScreen(Dialog[None]):
         self._draw()
 
     def action_help(self) -> None:
+        self._store.dispatch(Command(Verb.HELP))
+
+    def action_stuck(self) -> None:
         self._result = []
+        if next_help(self._store.now) == "defer":
+            # The last help is a command to type, and nothing can be typed here.
+            self.answer(None)
         self._store.dispatch(Command(Verb.STUCK))
 
     def action_step(self) -> None:
@@ -121,6 +133,12 @@ class PuzzleScreen(Dialog[None]):
                 self._show_result(bubble(message, self._say))
             case Tell(Message(voice="school") as message):
                 self._show_result([*self._result, *bubble(message, self._say)])
+
+    def _share_height(self) -> None:
+        """The task and the result get all the rows that the lines don't need, and never under two fifths."""
+        room = self.query_one(".box").size.height
+        spare = room - len(self.lines.lines) - self.query_one(KeyBar).outer_size.height
+        self.words.styles.max_height = max(room * 2 // 5, spare) if room else None
 
     def _show_result(self, blocks: list[Block]) -> None:
         self._result = blocks
@@ -168,4 +186,6 @@ class PuzzleScreen(Dialog[None]):
         keys = [("↑↓", "ui.choose"), ("enter", "ui.take")]
         if arrangement.in_program:
             keys += [("←→", "ui.indent"), ("delete", "ui.put_back")]
+        elif self._store.now.may.hint:
+            keys.append(("f3", "ui.help"))
         return [*keys, ("f8", "ui.check"), ("escape", "ui.close")]
