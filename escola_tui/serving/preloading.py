@@ -16,7 +16,7 @@ _MODULES = (
     "escola_tui.ui.app",
     "escola_tui.ui.widgets.exercise_pane",
     "escola_tui.ui.stepper.screen",
-    "escola_tui.ui.palette",
+    "escola_tui.ui.menu",
     "escola_tui.school.machine",
     "escola_tui.study.jobs",
     "escola_tui.study.live_job",

@@ -28,7 +28,7 @@ from escola_tui.ui.terminal import PasteParser
 from escola_tui.ui.textual_compat.app import HookedApp
 from escola_tui.ui.textual_compat.drivers import disable_kitty_keys, guard_input
 from escola_tui.ui.themes import THEMES
-from escola_tui.ui.type_ahead import Lap, TypeAhead
+from escola_tui.ui.type_ahead import RoundTrip, TypeAhead
 
 T = TypeVar("T")
 CRASHED = 70
@@ -179,8 +179,8 @@ class BaseApp(HookedApp):
             return False
         return await super().run_action(action, default_namespace, namespaces)
 
-    async def on_lap(self, lap: Lap) -> None:
-        await self.type_ahead.lap_ended(lap)
+    async def on_round_trip(self, trip: RoundTrip) -> None:
+        await self.type_ahead.trip_ended(trip)
 
     def crashing(self, error: Exception) -> None:
         self._failure = self._failure or (error.error if isinstance(error, WorkerFailed) else error)

@@ -13,12 +13,12 @@ from textual.message import Message
 from textual.timer import Timer
 
 Keystroke = events.Key | events.Paste
-# One lap lets the key reach its binding, and the others what that binding posts.
-_LAPS = 3
+# One trip lets the key reach its binding, and the others what that binding posts.
+_TRIPS = 3
 _PATIENCE_SECONDS = 0.5
 
 
-class Lap(Message):
+class RoundTrip(Message):
     """Follows a key from the focused widget up to the app."""
 
     def __init__(self, left: int) -> None:
@@ -33,26 +33,26 @@ class TypeAhead:
         self._app = app
         self._deliver = deliver
         self._held: deque[Keystroke] = deque()
-        self._lap: Lap | None = None
+        self._trip: RoundTrip | None = None
         self._timer: Timer | None = None
         self._letters_under_way = False
 
     @property
     def busy(self) -> bool:
-        return self._lap is not None
+        return self._trip is not None
 
     async def take(self, event: Keystroke) -> None:
         self._held.append(event)
         await self._release()
 
-    async def lap_ended(self, lap: Lap) -> None:
-        if lap is not self._lap:
+    async def trip_ended(self, trip: RoundTrip) -> None:
+        if trip is not self._trip:
             return
         if self._timer:
             self._timer.stop()
-        self._lap = None
-        if lap.left:
-            self._start_lap(lap.left - 1)
+        self._trip = None
+        if trip.left:
+            self._start_trip(trip.left - 1)
         await self._release()
 
     async def _release(self) -> None:
@@ -61,7 +61,7 @@ class TypeAhead:
             if is_letter or not self._letters_under_way:
                 await self._deliver(self._held.popleft())
             if not is_letter:
-                self._start_lap(0 if self._letters_under_way else _LAPS - 1)
+                self._start_trip(0 if self._letters_under_way else _TRIPS - 1)
             self._letters_under_way = is_letter
 
     def _is_typing(self, event: Keystroke) -> bool:
@@ -70,9 +70,9 @@ class TypeAhead:
             return False
         return self._app.focused is not None and self._app.focused.check_consume_key(event.key, event.character)
 
-    def _start_lap(self, left: int) -> None:
-        lap = self._lap = Lap(left)
-        if not (self._app.screen_stack and (self._app.focused or self._app.screen).post_message(lap)):
-            self._app.post_message(lap)
-        # The lap is lost if a widget on its way is removed.
-        self._timer = self._app.set_timer(_PATIENCE_SECONDS, lambda: self.lap_ended(lap))
+    def _start_trip(self, left: int) -> None:
+        trip = self._trip = RoundTrip(left)
+        if not (self._app.screen_stack and (self._app.focused or self._app.screen).post_message(trip)):
+            self._app.post_message(trip)
+        # The trip is lost if a widget on its way is removed.
+        self._timer = self._app.set_timer(_PATIENCE_SECONDS, lambda: self.trip_ended(trip))

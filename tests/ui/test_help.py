@@ -29,7 +29,7 @@ async def test_commands_of_no_use_now_are_not_listed_but_still_obeyed():
     async with sitting() as user:
         await user.to_exercise()
         await user.type("/")
-        listed = [completion.line.strip() for completion in user.panes.tutor.menu.offered]
+        listed = [completion.line.strip() for completion in user.panes.tutor.completions.offered]
         assert listed[:2] == ["/starter", "/read"]
         assert not {"/easier", "/never", "/persona", "/teacher", "/rename"} & set(listed)
         await user.say("never")

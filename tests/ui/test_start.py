@@ -59,7 +59,7 @@ async def test_naming_a_student_in_the_options_does_not_get_round_the_pin(home):
         assert user.app.store is None
 
 
-async def test_the_palette_switches_course_and_student_and_loses_no_draft(home):
+async def test_the_menu_switches_course_and_student_and_loses_no_draft(home):
     async with sitting() as user:
         await user.to_exercise()
         await user.press("tab", *"kept", "f10", *"switch", "enter")

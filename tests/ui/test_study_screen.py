@@ -258,7 +258,7 @@ async def test_a_due_review_is_started_from_the_progress_view_and_has_no_hints()
         assert "the hints and the lessons are off" in " ".join(user.panes.tutor.chat.text.split())
 
 
-async def test_the_palette_is_blind_to_accents_and_changes_the_theme_for_good():
+async def test_the_menu_is_blind_to_accents_and_changes_the_theme_for_good():
     async with sitting(lang="pt-BR") as user:
         await user.press("f10", *"REVISOES", "enter")
         assert user.reads("lições dominadas")

@@ -1,4 +1,4 @@
-"""A list that narrows as one types, blind to case and accents: the palette, and every other choice from many."""
+"""A list that narrows as one types, blind to case and accents: the menu, and every other choice from many."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -23,7 +23,7 @@ from escola_tui.ui.widgets.top_bar import TopBar
 from escola_tui.ui.workshop.router import WorkshopRouter
 
 if TYPE_CHECKING:
-    from escola_tui.ui.palette import Palette
+    from escola_tui.ui.menu import StudyMenu
 
 _ASKING = ("placement", "question", "puzzle")
 
@@ -44,7 +44,7 @@ class StudyScreen(PatchedScreen[None]):
         Binding("f7", "example"),
         Binding("f8", "obey('check')"),
         Binding("f9", "fill"),
-        Binding("f10,ctrl+p", "palette"),
+        Binding("f10,ctrl+p", "menu"),
         Binding("f12", "obey('never')"),
         Binding("ctrl+r", "obey('retry')"),
         Binding("ctrl+t,tab", "next_pane"),
@@ -67,10 +67,10 @@ class StudyScreen(PatchedScreen[None]):
         self._footer = KeyBar(id="footer")
 
     @property
-    def palette(self) -> "Palette":
-        from escola_tui.ui.palette import Palette
+    def menu(self) -> "StudyMenu":
+        from escola_tui.ui.menu import StudyMenu
 
-        return Palette(self.store, self)
+        return StudyMenu(self.store, self)
 
     def compose(self) -> ComposeResult:
         yield self.store
@@ -198,14 +198,14 @@ class StudyScreen(PatchedScreen[None]):
 
     def action_copy_or_stop(self) -> None:
         if text := self.get_selected_text():
-            self.palette.copy(text)
+            self.menu.copy(text)
         elif self.store.now.input_state.is_free:
-            self.palette.copy_from_chat()
+            self.menu.copy_from_chat()
         else:
             self.store.dispatch(Escaped())
 
-    def action_palette(self) -> None:
-        self.palette.open()
+    def action_menu(self) -> None:
+        self.menu.open()
 
     def action_own_editor(self) -> None:
         from escola_tui.ui.editing.own_editor import edit_outside

@@ -26,7 +26,7 @@ class Completion:
     description: str = ""
 
 
-def completions(typed: str, view: View) -> list[Completion]:
+def completions_of(typed: str, view: View) -> list[Completion]:
     context, useful = view.context, view.commands
     word, space, argument = typed.partition(" ")
     if (command := parse(typed)) is None:
@@ -70,7 +70,7 @@ class Completions(OptionList, can_focus=False):
         self.display = False
         self.offered: list[Completion] = []
 
-    def listing(self, offered: list[Completion]) -> None:
+    def offer(self, offered: list[Completion]) -> None:
         if offered == self.offered:
             return
         self.offered = offered
@@ -106,10 +106,10 @@ class ChatLine(Field):
             super().__init__()
             self.text = text
 
-    def __init__(self, menu: Completions) -> None:
+    def __init__(self, completions: Completions) -> None:
         super().__init__()
         self.history: list[str] = []
-        self._menu = menu
+        self._completions = completions
         self._back = 0
         self._unsent = ""
 
@@ -118,7 +118,7 @@ class ChatLine(Field):
         return self._back > 0 and self.value == self.history[-self._back]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(self._menu.offered) or action not in ("complete", "close_list")
+        return bool(self._completions.offered) or action not in ("complete", "close_list")
 
     def take_paste(self, text: str) -> None:
         line = text.removesuffix("\n")
@@ -129,7 +129,7 @@ class ChatLine(Field):
 
     async def action_submit(self) -> None:
         # Enter takes a completion only if the arrows chose it, so what runs is never a guess.
-        if self._menu.offered and self._menu.highlighted is not None:
+        if self._completions.offered and self._completions.highlighted is not None:
             self.action_complete()
             if self.value.endswith(" "):
                 return
@@ -141,18 +141,18 @@ class ChatLine(Field):
         self.post_message(self.Submitted(self, line))
 
     def action_complete(self) -> None:
-        self.put(self._menu.offered[self._menu.highlighted or 0].line)
+        self.put(self._completions.offered[self._completions.highlighted or 0].line)
 
     def action_close_list(self) -> None:
-        self._menu.listing([])
+        self._completions.offer([])
 
     def action_step(self, by: int) -> None:
-        if self._menu.offered:
-            (self._menu.action_cursor_down if by > 0 else self._menu.action_cursor_up)()
+        if self._completions.offered:
+            (self._completions.action_cursor_down if by > 0 else self._completions.action_cursor_up)()
         elif 0 <= self._back - by <= len(self.history):
             self._unsent = self._unsent if self._back else self.value
             self._back -= by
             self.put(self.history[-self._back] if self._back else self._unsent)
 
     def on_blur(self) -> None:
-        self._menu.listing([])
+        self._completions.offer([])

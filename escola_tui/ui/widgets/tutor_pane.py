@@ -9,7 +9,7 @@ from escola_tui.school.core.inputs import Typed
 from escola_tui.ui.store import InputSent, Store
 from escola_tui.ui.text import literal, set_title
 from escola_tui.ui.view import View
-from escola_tui.ui.widgets.chat_line import ChatLine, Completions, completions
+from escola_tui.ui.widgets.chat_line import ChatLine, Completions, completions_of
 from escola_tui.ui.widgets.chat_log import ChatLog
 from escola_tui.ui.widgets.cue_bar import CueBar
 
@@ -35,12 +35,12 @@ class TutorPane(Vertical):
         self._store = store
         self.chat = ChatLog(store)
         self.cue = CueBar(store)
-        self.menu = Completions()
-        self.line = ChatLine(self.menu)
+        self.completions = Completions()
+        self.line = ChatLine(self.completions)
 
     def compose(self) -> ComposeResult:
         yield self.chat
-        yield self.menu
+        yield self.completions
         yield self.cue
         with HorizontalGroup(classes="prompted"):
             yield Static("›")
@@ -72,7 +72,7 @@ class TutorPane(Vertical):
 
     def on_input_changed(self) -> None:
         wanted = self.line.value.startswith("/") and not self.line.is_recalled
-        self.menu.listing(completions(self.line.value, self._store.now) if wanted else [])
+        self.completions.offer(completions_of(self.line.value, self._store.now) if wanted else [])
 
     def on_option_list_option_selected(self) -> None:
         self.line.action_complete()

@@ -33,8 +33,8 @@ _NEED_WORDS = (Verb.SEARCH, Verb.GOTO, Verb.TEACHER, Verb.PERSONA, Verb.RENAME, 
 MOST_TO_COPY = 60
 
 
-class PaletteHost(Protocol):
-    """What the palette needs of the screen that it opens over."""
+class MenuHost(Protocol):
+    """What the menu needs of the screen that it opens over."""
 
     panes: Panes
 
@@ -56,10 +56,10 @@ class PaletteHost(Protocol):
     def call_later(self, callback: MenuAction) -> bool: ...
 
 
-class Palette:
+class StudyMenu:
     """Builds the menu and the list of things to copy, and carries out what is picked."""
 
-    def __init__(self, store: Store, host: PaletteHost) -> None:
+    def __init__(self, store: Store, host: MenuHost) -> None:
         self._store = store
         self._host = host
         self._app = host.app
