@@ -140,7 +140,8 @@ class DialogRouter(Widget):
             case Present("help"):
                 from escola_tui.ui.screens.help import HelpScreen
 
-                self.app.push_screen(HelpScreen(self._store.now, own_editor=not self._store.is_served))
+                store = self._store
+                self.app.push_screen(HelpScreen(store.now, own_editor=not store.is_served, pane_key=store.pane_key))
             case Present("progress"):
                 from escola_tui.ui.screens.progress import ProgressScreen
 

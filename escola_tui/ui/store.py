@@ -100,6 +100,8 @@ class Store(Widget):
         self.display = False
         self.say = app_context.say
         self.is_served = app_context.is_served
+        self.pane_key = "Alt+T" if self.is_served else "Ctrl+T"
+        """What to press to go round the panes. A browser keeps Ctrl+T, so the served page sends it for Alt+T."""
         self.updates: Channel[Update] = Channel(self, "updates")
         self.console: Channel[ConsoleUpdate] = Channel(self, "console")
         """What a line of the console prints and is told. None of it reaches `updates`."""

@@ -145,3 +145,16 @@ async def test_a_visitor_is_offered_neither_the_hosts_editor_nor_its_students(mo
         await user.press("ctrl+o", "f10")
         assert user.reads("Switch course") and not user.reads("Switch student") and not user.reads("$EDITOR")
     assert not (tmp_path / "opened").exists()
+
+
+async def test_a_visitor_is_never_told_to_press_the_key_that_opens_a_browser_tab():
+    app = student_app("--student", "Ana")
+    app.app_context.is_served = True
+    app.store = app._store_for(app._student, str(SAMPLE_COURSE))
+    async with driving(app) as user:
+        await user.to_exercise()
+        await user.write("for (let i = 0; i < 60; i++) console.log(i);\n")
+        await user.press("f5")
+        assert user.reads("more text: Alt+T")
+        await user.press("f1", "enter")
+        assert user.reads("Alt+T") and not user.reads("Ctrl+T")

@@ -63,9 +63,9 @@ class HelpScreen(Dialog[None]):
     CSS_PATH = STYLES / "help.tcss"
     BINDINGS = [Binding("f1", "close"), Binding("enter", "turn")]
 
-    def __init__(self, view: View, *, own_editor: bool) -> None:
+    def __init__(self, view: View, *, own_editor: bool, pane_key: str) -> None:
         super().__init__(view.context.say("ui.help"))
-        self._view, self._own_editor = view, own_editor
+        self._view, self._own_editor, self._pane_key = view, own_editor, pane_key
         self._page, self._keys = TextPage(_useful_now(view)), KeyBar()
 
     def body(self) -> ComposeResult:
@@ -76,7 +76,9 @@ class HelpScreen(Dialog[None]):
     def action_turn(self) -> None:
         self.toggle_class("-everything")
         is_all = self.has_class("-everything")
-        self._page.show(_everything(self._view, self._own_editor) if is_all else _useful_now(self._view))
+        self._page.show(
+            _everything(self._view, self._own_editor, self._pane_key) if is_all else _useful_now(self._view)
+        )
         self._page.stay_at(0)
         self._label_keys()
 
@@ -97,11 +99,11 @@ def _useful_now(view: View) -> list[Block]:
     return blocks
 
 
-def _everything(view: View, own_editor: bool) -> list[Block]:
+def _everything(view: View, own_editor: bool, pane_key: str) -> list[Block]:
     say = view.context.say
     marks = {mark: say(f"ui.mark_{status}") for status, (mark, _) in MARKS.items()}
     sections = {
-        "ui.keys": {key: say(what) for key, what in _KEYS.items()},
+        "ui.keys": {key.replace("Ctrl+T", pane_key): say(what) for key, what in _KEYS.items()},
         "ui.editor_keys": {key: say(what) for key, what in _EDITOR_KEYS.items() if own_editor or key != "Ctrl+O"},
         "ui.roadmap": marks | {mark: say(what) for mark, what in _NOTES.items()},
         "ui.commands": {verb.usage(say): verb.description(say) for verb in Verb},

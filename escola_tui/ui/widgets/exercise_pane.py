@@ -164,7 +164,7 @@ class ExercisePane(Vertical):
         elif self.has_class("-editor-fills"):
             note = literal(f" {say('ui.editor_fills')} ", "$accent")
         else:
-            note = more_hint(self.prompt, say, "ui.more_of_task")
+            note = more_hint(self.prompt, self._store, "ui.more_of_task")
         set_title(self.editor, literal(f" {say('ui.your_code')} ") + note)
 
     def on_resize(self) -> None:

@@ -8,7 +8,6 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.widgets import Static
 
-from escola_tui.base.translator import Translator
 from escola_tui.curriculum.files import pick
 from escola_tui.school.core.commands import Command, Verb, parse
 from escola_tui.school.core.effects import Tell
@@ -31,11 +30,11 @@ from escola_tui.ui.widgets.text_page import TextPage
 MOST_PASTED = 10_000
 
 
-def more_hint(page: TextPage, say: Translator, key: str) -> Content:
+def more_hint(page: TextPage, store: Store, key: str) -> Content:
     """Say, for a border's title, that a page goes on out of view, and which key reaches it."""
     if page.has_focus:
-        return literal(f" {say('ui.arrows_scroll')} " if page.overflows else "", "$accent")
-    return literal(f" {say(key)} " if page.overflows else "", "$accent")
+        return literal(f" {store.say('ui.arrows_scroll')} " if page.overflows else "", "$accent")
+    return literal(f" {store.say(key, shortcut=store.pane_key)} " if page.overflows else "", "$accent")
 
 
 def _pass_note(view: View, passed: str) -> list[Block]:
@@ -155,7 +154,7 @@ class Results(VerticalGroup):
             self._draw()
 
     def on_text_page_moved(self) -> None:
-        set_title(self, literal(f" {self._title} ") + more_hint(self.page, self._store.say, "ui.more_with_key"))
+        set_title(self, literal(f" {self._title} ") + more_hint(self.page, self._store, "ui.more_with_key"))
 
     def on_results_paste_stopped(self) -> None:
         self.notify(self._store.say("ui.paste_stopped"), severity="warning")
