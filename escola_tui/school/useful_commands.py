@@ -5,7 +5,7 @@ from escola_tui.school.core.input_state import InputState
 from escola_tui.school.core.permissions import permissions
 from escola_tui.school.core.step_context import StepContext
 from escola_tui.school.cue import Cue
-from escola_tui.school.planning import ramp
+from escola_tui.school.planning import assignments, ramp
 from escola_tui.school.rules import puzzles
 from escola_tui.school.stored.state import State
 
@@ -64,7 +64,9 @@ class UsefulCommands:
         match verb:
             case Verb.HAND_IN:
                 return self._in_exam
-            case Verb.ASSIGNMENTS | Verb.TEACHER | Verb.TALK:
+            case Verb.ASSIGNMENTS:
+                return context.in_class and bool(assignments.assigned_work(context, state))
+            case Verb.TEACHER | Verb.TALK:
                 return context.in_class
             case Verb.COMMENTS | Verb.REPLY:
                 return bool(state.comments)

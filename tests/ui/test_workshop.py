@@ -189,12 +189,24 @@ async def test_a_puzzle_has_help_keeps_its_task_in_view_and_closes_to_be_put_off
         assert user.state.work_on("twice").outcome == "deferred"
 
 
-async def test_after_running_an_example_the_way_back_to_the_lesson_is_offered():
+@pytest.mark.parametrize("size", [NARROW, WIDE])
+@pytest.mark.parametrize("keys", [["f5"], ["f6", "escape"]])
+async def test_after_watching_an_example_enter_goes_back_to_the_lesson_and_changes_no_code(size, keys):
+    async with sitting(size=size) as user:
+        await user.press("f12")
+        for key in keys:
+            await user.press(key)
+        assert user.reads("Enter Back to the lesson")
+        await user.press("enter")
+        assert user.app.store.now.cue == "reading" and user.state.programs == {}
+        assert user.panes.tutor.line.has_focus
+
+
+async def test_after_running_an_own_program_the_way_back_from_the_editor_is_offered():
     async with sitting(size=NARROW) as user:
-        await user.press("f12", "f5")
-        assert user.reads("Esc, Esc Back to the lesson")
-        await user.press("escape", "escape")
-        assert user.app.store.now.cue == "reading"
+        await user.press("f12", "f7")
+        await user.press("f5")
+        assert user.editor.has_focus and user.reads("Esc, Esc Back to the lesson")
 
 
 async def test_an_authors_puzzles_open_with_enter_as_a_question_and_as_an_exercise(tmp_path):

@@ -102,6 +102,7 @@ class StudyScreen(PatchedScreen[None]):
     async def on_workshop_router_example_wanted(self, message: WorkshopRouter.ExampleWanted) -> None:
         self.on_input_sent(InputSent(ExampleChosen(message.code)))
         if message.then and self.store.now.program:
+            self.panes.stay_in_chat()
             # A quick program would end before the pane that shows its output had begun to listen.
             await self.panes.load_editor(self.store.now)
             self.action_obey(message.then)
@@ -133,6 +134,9 @@ class StudyScreen(PatchedScreen[None]):
 
     def action_enter(self) -> None:
         """Go back to the chat line, or go on. Only a page of text, which has no use for Enter, lets it get here."""
+        if self.store.now.cue == "playing" and self.panes.tab == "exercise":
+            self.action_obey(Verb.BACK)
+            return
         if self.panes.close_drawing():
             return
         in_chat = self.panes.tab == "tutor"

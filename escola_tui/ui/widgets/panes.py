@@ -51,6 +51,7 @@ class Panes(Vertical):
         self._prompt: str | None = None
         self._program: str | None = None
         self._editor_wanted = False
+        self._stays_in_chat = False
         self._goal: tuple[CodeSource, Picture] | None = None
         """An exercise and the drawing that it asks for, until the student is in its pane to see it."""
         self._titled: tuple[str | None, bool] = (None, False)
@@ -143,6 +144,10 @@ class Panes(Vertical):
             self.call_after_refresh(self.tutor.chat.reflow)
         return AwaitMount(self._frame, [self.exercise] if self.exercise else [])
 
+    def stay_in_chat(self) -> None:
+        """Leave the focus where it is when the editor next opens, so that Enter still goes on."""
+        self._stays_in_chat = True
+
     def toggle_filled(self) -> None:
         """Give the editor the whole screen, or give it back."""
         if exercise := self.open_exercise:
@@ -230,7 +235,7 @@ class Panes(Vertical):
         elif not running and self._before_run and self.exercise:
             before, self._before_run = self._before_run, None
             away = self._frame not in before.ancestors
-            if self.shows_drawing and not self.folded:
+            if self.shows_drawing and not (self.folded or away):
                 self.go("exercise")
             elif self.shows_drawing or (self._has_output and self.folded and self.tab == "exercise" and away):
                 # The output stays in view, and any letter goes back to the chat line that the run came from.
@@ -252,7 +257,7 @@ class Panes(Vertical):
                 self._goal = draft.source, picture
             case Present("editor"):
                 # The view that follows may be what opens it.
-                self._editor_wanted = True
+                self._editor_wanted, self._stays_in_chat = not self._stays_in_chat, False
             case Tell(Message(voice="fault") as message) if self.tab == "exercise" and self.exercise:
                 # The chat may be scrolled elsewhere, and this is why a key did nothing.
                 self.exercise.results.add_note(message)

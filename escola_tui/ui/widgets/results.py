@@ -156,6 +156,12 @@ class Results(VerticalGroup):
     def on_text_page_moved(self) -> None:
         set_title(self, literal(f" {self._title} ") + more_hint(self.page, self._store, "ui.more_with_key"))
 
+    def on_descendant_focus(self) -> None:
+        self._offer(self._store.now)
+
+    def on_descendant_blur(self) -> None:
+        self._offer(self._store.now)
+
     def on_results_paste_stopped(self) -> None:
         self.notify(self._store.say("ui.paste_stopped"), severity="warning")
 
@@ -230,8 +236,9 @@ class Results(VerticalGroup):
         if card and not card.ok:
             any_step = key_hint("f6", say("ui.step_through")) if can_start(view) else None
             offers += [step_offer(view) or any_step, help_offer(view)]
-        if card and view.program and esc_leaves:
-            offers.append(key_hint("Esc, Esc", say("ui.back_to_lesson"), action="screen.obey('back')"))
+        if card and view.program and (self.page.has_focus or esc_leaves):
+            keys = "enter" if self.page.has_focus else "Esc, Esc"
+            offers.append(key_hint(keys, say("ui.back_to_lesson"), action="screen.obey('back')"))
         return offers
 
     def _hear(self, update: Update) -> None:
