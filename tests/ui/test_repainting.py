@@ -87,3 +87,14 @@ async def test_the_terminal_never_keeps_a_row_that_has_changed(size):
         for keys in steps:
             await user.press(*keys)
             assert recorder.stale_rows() == [], keys
+
+
+async def test_code_is_drawn_as_it_is_wrapped_when_the_editor_changes_width():
+    line = "turtle.forward(100)  # a comment long enough to wrap in a narrow pane"
+    async with sitting(course="python", size=(151, 30)) as user:
+        await user.say("/play star")
+        await user.write(f"import turtle\n{line}\n")
+        recorder = Recorder(user.app)
+        for key in ("f9", "f9", "f5", "escape"):
+            await user.press(key)
+            assert recorder.stale_rows() == []
