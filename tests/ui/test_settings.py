@@ -51,6 +51,8 @@ async def test_a_provider_is_chosen_tested_and_saved_with_its_key_only_in_the_ke
             assert KEY not in user.sees
             await user.press("ctrl+t")
             assert "✘" in user.sees
+            await fill(user, model="scripted")
+            assert "✘" not in user.sees
             await user.press("ctrl+t")
             assert user.reads("The connection works.")
             await user.press("ctrl+s")

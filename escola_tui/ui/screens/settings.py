@@ -112,6 +112,12 @@ class SettingsScreen(Dialog[bool]):
     async def on_button_pressed(self, event: Button.Pressed) -> None:
         await self.run_action(str(event.button.id))
 
+    @on(Choice.Changed, "#provider")
+    @on(Field.Changed, "#model, #base_url, #embedding_model")
+    def _clear_outcome(self) -> None:
+        """What a test said of one connection is not true of the next."""
+        self.query_one("#outcome", Static).update("")
+
     def on_input_submitted(self) -> None:
         self.action_save()
 
