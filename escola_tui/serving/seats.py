@@ -61,7 +61,7 @@ class Seat:
             for name, content in portfolio_of(app_context, profile, course).files.items()
         }
         if not files:
-            raise BadInput("workshop.portfolio_empty", name=self.name)
+            raise BadInput("serve.portfolio_empty")
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
             for name, content in files.items():
                 writer.writestr(name, content)

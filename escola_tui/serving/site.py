@@ -73,7 +73,7 @@ class WebSite:
     async def _front_page(self, request: web.Request) -> web.Response:
         visit = self._visit(request)
         if visit is None:
-            response = self._page(request, "sign_in.html")
+            response = self._page(request, "sign_in.html", has_left="left" in request.query)
         elif self.tabs.has_room_for(visit):
             response = self._page(request, "tab.html", seat=visit.seat)
         else:
@@ -111,7 +111,7 @@ class WebSite:
     async def _sign_out(self, request: web.Request) -> web.Response:
         if visit := self._visit(request):
             await self.tabs.sign_out(visit)
-        response = web.Response(status=303, headers={"Location": "./"})
+        response = web.Response(status=303, headers={"Location": "./?left"})
         response.del_cookie(VISIT_COOKIE)
         return response
 

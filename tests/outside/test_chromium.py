@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pyte
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.served import PATIENCE, Server, served_class
 
@@ -21,6 +21,7 @@ FLAGS = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
     "--disable-sync --window-size=1366,768 --window-position=0,0"
 )
+expect.set_options(timeout=PATIENCE * 1000)
 # A name that is not `localhost` gives the page no more than a school's plain HTTP does.
 HOST = "escola.test"
 PROXY = """
@@ -144,6 +145,8 @@ def test_a_student_behind_a_proxy_studies_with_no_f_keys_and_loses_nothing(home,
         server.stop()
         page.wait_for_selector("#dropped", state="visible")
         window.shoot("dropped")
+        page.click("#portfolio")
+        expect(page.locator("#problem")).to_contain_text("Não deu para baixar")
         server = Server(home, "--public-url", url, port=inner)
         page.wait_for_selector("#code")
         window.line(codes["João da Conceição"])
@@ -173,7 +176,7 @@ def test_a_student_behind_a_proxy_studies_with_no_f_keys_and_loses_nothing(home,
         assert names == {"hello-world.py", "estrela.py"}
 
         page.click("header button")
-        page.wait_for_selector("#code")
+        expect(page.locator("#note")).to_contain_text("seu trabalho está salvo")
         page.go_back()
         assert "João" not in page.content()
     finally:
@@ -183,3 +186,31 @@ def test_a_student_behind_a_proxy_studies_with_no_f_keys_and_loses_nothing(home,
     assert all(address.startswith((url, "blob:")) for address in window.requests)
     room.collect()
     assert room.summaries()[0].passed == ["hello-world"]
+
+
+def test_the_keys_that_a_browser_would_keep_or_lose_reach_the_app(home, tmp_path, window):
+    _, codes = served_class(home, tmp_path / "turma", ["Bia"])
+    page = window.page
+    with Server(home) as server:
+        page.goto(server.url.replace("127.0.0.1", HOST))
+        page.click("#code")
+        window.line(codes["Bia"])
+        window.sees("1/")
+        page.click("#portfolio")
+        expect(page.locator("#problem")).to_contain_text("Ainda não há o que baixar")
+        page.click("header strong")
+        window.line("/pular")
+        window.sees("Exercício 1/")
+        expect(page.locator("#advice")).to_be_visible()
+
+        window.keys("Return")
+        window.paste("for n in range(40): print(n * 111) sobra")
+        window.keys("ctrl+BackSpace", "ctrl+slash")
+        window.sees("# for n in range(40): print(n * 111)  ")
+        window.keys("ctrl+slash", "ctrl+5")
+        window.sees("há mais texto: Alt+T")
+        window.keys("alt+t")
+        window.sees("↑↓ rolam")
+
+        window.keys("ctrl+q")
+        expect(page.locator("#note")).to_contain_text("seu trabalho está salvo")

@@ -44,7 +44,8 @@ async def test_a_student_signs_in_works_and_comes_back_to_the_same_draft(home, s
             status, page = await ana.sign_in(codes["Ana <b>"].lower().replace("-", " "))
             assert status == 200 and "Ana &lt;b&gt;" in page and "Caio" not in page
             assert not re.search(r"""(src|href|action)=["'](/|\w+:)""", page)
-            assert (await ana.get("portfolio.zip")).status == 409
+            empty = await ana.get("portfolio.zip")
+            assert empty.status == 409 and b"Nothing to download yet" in empty.body
             await (await ana.connect()).sees("1/")
             await in_the_editor(ana)
             await ana.paste('print("Hello, ')
