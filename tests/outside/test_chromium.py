@@ -208,6 +208,7 @@ def test_the_keys_that_a_browser_would_keep_or_lose_reach_the_app(home, tmp_path
         window.keys("ctrl+BackSpace", "ctrl+slash")
         window.sees("# for n in range(40): print(n * 111)  ")
         window.keys("ctrl+slash", "ctrl+5")
+        window.sees("O programa terminou")
         window.sees("há mais texto: Alt+T")
         window.keys("alt+t")
         window.sees("↑↓ rolam")
