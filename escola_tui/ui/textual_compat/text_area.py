@@ -46,6 +46,9 @@ class PatchedTextArea(TextArea):
         self.__styles_may_differ |= not regions
         return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
 
+    def on_resize(self) -> None:
+        self.refresh()  # The text is wrapped again only now, after it was drawn at the new width.
+
     def render_lines(self, crop: Region) -> list[Strip]:
         """Textual works out the theme's styles for every frame, which takes longer than drawing a row."""
         if self.__styles_may_differ:

@@ -39,9 +39,6 @@ class CodeArea(PatchedTextArea):
         self.move_cursor(self.document.end)
         self.watch(self.app, "theme", self._take_colours)
 
-    def on_resize(self) -> None:
-        self.refresh()  # The text is wrapped again only now, after it was drawn at the new width.
-
     def load_text(self, text: str) -> None:
         self.move_cursor((0, 0))
         self._wrap_if_affordable(text)

@@ -27,9 +27,6 @@ class ProseArea(PatchedTextArea):
         super().__init__(clean(text), compact=True, highlight_cursor_line=False)
         self.cursor_blink = False
 
-    def on_resize(self) -> None:
-        self.refresh()  # Textual wraps the text only now, after it has drawn it once.
-
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         event.prevent_default()
