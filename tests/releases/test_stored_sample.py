@@ -75,7 +75,7 @@ home, backup, folder = map(pathlib.Path, (os.environ["ESCOLA_HOME"], {backup!r},
 room = restore_class(home, read_backup(backup), {passphrase!r}, folder)
 room.collect(thorough=True)
 print([summary.hand for summary in room.summaries()])
-room.notes.send("Do computador antigo")
+room.note("Do computador antigo")
 """
 
 
