@@ -2,11 +2,14 @@
 
 import ast
 import graphlib
+import importlib
 from collections import Counter
 
 import grimp
+import pytest
 
 from tests.support.command import ROOT
+from tests.support.systems import linux_by_design
 
 SOURCES = sorted((ROOT / "escola_tui").rglob("*.py"))
 
@@ -30,3 +33,10 @@ def test_there_is_no_import_circle_even_through_a_late_or_a_type_only_import():
     graph = grimp.build_graph("escola_tui", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(SOURCES)
+
+
+@pytest.mark.slow
+@linux_by_design("the benchmarks")
+def test_every_benchmark_can_still_be_imported():
+    for path in (ROOT / "tests" / "benchmarks").glob("[!_]*.py"):
+        assert importlib.import_module(f"tests.benchmarks.{path.stem}").__doc__

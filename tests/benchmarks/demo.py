@@ -5,7 +5,7 @@ import compileall
 import sys
 import tempfile
 
-from escola_tui.authoring.demo.invented import CAST
+from escola_tui.authoring.demo.invented import STUDENTS
 from escola_tui.curriculum.loader import find_course, load_course
 from tests.benchmarks.figures import Figures
 from tests.benchmarks.speed import APP, first_frames
@@ -24,7 +24,7 @@ def main():
 
         programs = {
             "app": (APP, home, course.lessons[course.order[0]].title("en")),
-            "demo": ([*ESCOLA, "teacher", "--demo", "--lang", "en"], home, CAST[0].name),
+            "demo": ([*ESCOLA, "teacher", "--demo", "--lang", "en"], home, STUDENTS[0].name),
         }
         (app, _), (demo, _) = first_frames(programs, rounds).values()
     figures = Figures("The demo")

@@ -169,7 +169,7 @@ def seconds_between_verdicts(source, batch):
 def against_the_release(figures):
     spent = {"now": [], "release": []}
     with tempfile.TemporaryDirectory() as folder:
-        release = unpack_release(Path(folder, "release"), Path(folder, "bytecode"))
+        release = unpack_release(Path(folder))
         for batch in sorted(CASES.glob("*.jsonl")):
             spent["release"] += seconds_between_verdicts(release.source, batch)
             spent["now"] += seconds_between_verdicts(ROOT, batch)

@@ -6,6 +6,7 @@ to the tutor with its reply. Times are processor seconds. Needs Linux or macOS.
 
 import argparse
 import asyncio
+import gc
 import os
 import statistics
 import subprocess
@@ -65,6 +66,7 @@ async def student_screen(lab, name):
             await pilot.pause(0.05)
         app.store.update(wanted=name)
         await pilot.pause()
+        gc.collect()  # Or the garbage of the apps before this one is charged to whichever side meets it.
         start = time.process_time()
         await pilot.press("enter")
         while not any(browser.table.rows for browser in app.screen.query(Browser)):
@@ -91,9 +93,8 @@ def main():
             detail = f"{year:.2f} s against {new:.2f} s; {megabytes:.0f} MB of log"
             figures.at_most(f"Opening after another seat's line, {label}", year / new, 1.3, "×", detail)
         lab.room.collect()
-        week, year = (
-            statistics.median(asyncio.run(student_screen(lab, name)) for _ in runs) for name in ("Week", "Year")
-        )
+        pairs = [[asyncio.run(student_screen(lab, name)) for name in ("Week", "Year")] for _ in runs]
+        week, year = map(statistics.median, zip(*pairs, strict=True))
         detail = f"{year:.2f} s against {week:.2f} s"
         figures.at_most("The teacher's screen of a student, a year against a week", year / week, 1.5, "×", detail)
     return figures.exit_status
